@@ -1,0 +1,1 @@
+//! Spillway's register allocators.

@@ -1,0 +1,1 @@
+//! Proves register allocations correct, and generates programs to try them on.

@@ -1,0 +1,1 @@
+//! Runs Spillway's experiments.

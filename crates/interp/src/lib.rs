@@ -1,0 +1,1 @@
+//! Runs a Spillway program for its output and edge profile.

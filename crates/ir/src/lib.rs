@@ -1,0 +1,1 @@
+//! Spillway's programs, machines, profiles, ILOC text and analyses.

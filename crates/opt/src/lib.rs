@@ -1,0 +1,1 @@
+//! Spillway's passes before and after register allocation.

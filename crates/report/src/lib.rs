@@ -1,0 +1,1 @@
+//! Spillway's statistics, tables and figures.

@@ -1,0 +1,1 @@
+//! Spillway's bundled programs and the published figures.

@@ -1,0 +1,1 @@
+//! Spillway's bundled experiment files.
