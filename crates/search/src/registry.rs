@@ -1,0 +1,86 @@
+//! The strategies that users can name.
+
+use crate::{HillClimber, Space, Strategy};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum StrategyKind {
+    HillClimb,
+}
+
+impl StrategyKind {
+    pub const ALL: [Self; 1] = [Self::HillClimb];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::HillClimb => "hill-climb",
+        }
+    }
+
+    pub fn description(self) -> &'static str {
+        match self {
+            Self::HillClimb => "Random-restart impatient hill climber (Peixotto 2008, §5.3)",
+        }
+    }
+
+    pub fn from_name(name: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|kind| kind.name() == name)
+    }
+
+    /// Begins a run, which depends only on these arguments and the costs that it is told.
+    pub fn start(self, space: &Space, patience_percent: u32, seed: u64) -> Box<dyn Strategy> {
+        match self {
+            Self::HillClimb => Box::new(HillClimber::new(space.clone(), patience_percent, seed)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Point, minimise};
+    use std::collections::BTreeSet;
+
+    #[test]
+    fn names_round_trip() {
+        for kind in StrategyKind::ALL {
+            assert_eq!(StrategyKind::from_name(kind.name()), Some(kind));
+        }
+        assert_eq!(
+            StrategyKind::from_name("hill-climb"),
+            Some(StrategyKind::HillClimb)
+        );
+        assert_eq!(StrategyKind::from_name("hill"), None);
+    }
+
+    fn assert_exhausts(kind: StrategyKind, sizes: &[u32], patience_percent: u32) {
+        let space = Space::new(sizes.to_vec());
+        let mut strategy = kind.start(&space, patience_percent, 7);
+        let mut seen = BTreeSet::new();
+        let visit = |point: &Point| {
+            assert!(
+                point
+                    .indices()
+                    .iter()
+                    .zip(sizes)
+                    .all(|(index, size)| index < size)
+            );
+            assert!(seen.insert(point.clone()), "{point:?} was asked for twice");
+            Ok::<_, ()>(point.indices().iter().map(|&i| u64::from(i * 7 % 5)).sum())
+        };
+        minimise(strategy.as_mut(), u32::MAX, visit).unwrap();
+        assert_eq!(seen.len() as u128, space.size());
+        assert_eq!(strategy.ask(), None);
+    }
+
+    #[test]
+    fn every_strategy_visits_each_point_of_a_small_space_once_and_stops() {
+        let spaces: [&[u32]; 7] = [&[], &[0], &[4, 0], &[1, 1], &[2], &[3, 1, 4], &[10, 10, 10]];
+        for kind in StrategyKind::ALL {
+            for sizes in spaces {
+                for patience_percent in [0, 20, 100, u32::MAX] {
+                    assert_exhausts(kind, sizes, patience_percent);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Search spaces and their neighbourhoods (Peixotto 2008, §5.2).
+//!
+//! A space is a product of dimensions, each with a number of unordered settings. Two points are
+//! neighbours when they differ in exactly one dimension.
+
+use crate::random::Random;
+
+/// One setting for each dimension of a [`Space`].
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Point(Vec<u32>);
+
+impl Point {
+    pub fn new(indices: Vec<u32>) -> Self {
+        Self(indices)
+    }
+
+    /// The index of the chosen setting in each dimension.
+    pub fn indices(&self) -> &[u32] {
+        &self.0
+    }
+}
+
+/// Every combination of settings.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Space {
+    sizes: Vec<u32>,
+}
+
+impl Space {
+    /// A space with `sizes[d]` settings in dimension `d`.
+    ///
+    /// With no dimensions it has one point; with a dimension of no settings it has none.
+    pub fn new(sizes: Vec<u32>) -> Self {
+        Self { sizes }
+    }
+
+    /// The number of points, or `u128::MAX` if there are more.
+    pub fn size(&self) -> u128 {
+        let sizes = self.sizes.iter().map(|&size| u128::from(size));
+        sizes.fold(1, u128::saturating_mul)
+    }
+
+    /// The number of neighbours, which is the same for every point.
+    pub fn neighbours(&self) -> u64 {
+        if self.sizes.contains(&0) {
+            return 0;
+        }
+        self.sizes.iter().map(|&size| u64::from(size - 1)).sum()
+    }
+
+    /// Draws each dimension uniformly. The space must not be empty.
+    pub(crate) fn random_point(&self, random: &mut Random) -> Point {
+        let draw = |&size: &u32| random.below(size.into()) as u32;
+        Point(self.sizes.iter().map(draw).collect())
+    }
+
+    /// The neighbour at `rank` in the flat list of all of them, ordered by dimension, then setting.
+    pub(crate) fn neighbour(&self, point: &Point, mut rank: u64) -> Point {
+        debug_assert!(rank < self.neighbours());
+        let mut indices = point.0.clone();
+        for (index, &size) in indices.iter_mut().zip(&self.sizes) {
+            let others = u64::from(size - 1);
+            if rank < others {
+                let setting = rank as u32;
+                *index = setting + u32::from(setting >= *index);
+                break;
+            }
+            rank -= others;
+        }
+        Point(indices)
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests {
+    use super::*;
+
+    /// The dimensions of Table 5.1 for `k` registers.
+    pub(crate) fn thesis_space(k: u32) -> Space {
+        let locals = (k - 3) * ((k - 6) / 2 + 1);
+        Space::new(vec![11, locals, 2, 2, 2, 4, 2, 2, 2, 2, 2, 4, 2, 5])
+    }
+
+    #[test]
+    fn sizes_and_neighbours_are_those_of_table_5_2() {
+        for (k, size, neighbours) in [
+            (32, 182_927_360, 434),
+            (24, 94_617_600, 238),
+            (16, 35_143_680, 106),
+            (8, 4_505_600, 38),
+        ] {
+            let space = thesis_space(k);
+            assert_eq!((space.size(), space.neighbours()), (size, neighbours));
+        }
+    }
+
+    #[test]
+    fn extreme_spaces_have_sane_sizes() {
+        let measure = |sizes: &[u32]| {
+            let space = Space::new(sizes.to_vec());
+            (space.size(), space.neighbours())
+        };
+        let max = u32::MAX;
+        assert_eq!(measure(&[]), (1, 0));
+        assert_eq!(measure(&[3, 0]), (0, 0));
+        assert_eq!(measure(&[max; 5]), (u128::MAX, 5 * u64::from(max - 1)));
+        assert_eq!(measure(&[max, max, max, max, max, 0]), (0, 0));
+    }
+
+    #[test]
+    fn the_flat_list_holds_each_neighbour_once() {
+        let space = Space::new(vec![3, 1, 4]);
+        let point = Point::new(vec![1, 0, 3]);
+        let list: Vec<_> = (0..space.neighbours())
+            .map(|rank| space.neighbour(&point, rank).0)
+            .collect();
+        let expected = [[0, 0, 3], [2, 0, 3], [1, 0, 0], [1, 0, 1], [1, 0, 2]];
+        assert_eq!(list, expected);
+    }
+}
