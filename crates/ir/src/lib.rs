@@ -1,1 +1,32 @@
-//! Spillway's programs, machines, profiles, ILOC text and analyses.
+//! Spillway's intermediate representation: an ILOC with routines, calls and four value types.
+//!
+//! One [`Routine`] type serves before and after allocation. Only the operands' [`Place`]s differ,
+//! and every operation, block and edge remembers where it came from, so that an allocation can be
+//! checked against its input and counted from the input's [`RoutineProfile`].
+
+pub mod analysis;
+mod counts;
+pub mod eval;
+mod ids;
+mod machine;
+mod op;
+mod opcode;
+mod origin;
+mod profile;
+mod program;
+mod routine;
+pub mod text;
+mod types;
+pub mod verify;
+
+pub use counts::{Counts, count};
+pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, VReg};
+pub use machine::{Machine, MachineError, MachineKind, Reg, RegSet};
+pub use op::{Constraint, Constraints, Op, Operand, Operands, Place};
+pub use opcode::{Access, BinaryOp, Builtin, Effects, Opcode, UnaryOp};
+pub use origin::{BlockOrigin, Insertion, Origin, Reason};
+pub use profile::{Profile, RoutineProfile};
+pub use program::{DataSegment, Global, Memory, Program};
+pub use routine::{Block, Edge, Routine};
+pub use types::{Class, PerClass, Type};

@@ -1,0 +1,58 @@
+//! Many short lists in one allocation.
+
+use std::marker::PhantomData;
+use std::ops::{Index, Range};
+
+use crate::EntityRef;
+
+/// A list of `T` for each key.
+#[derive(Clone, Debug)]
+pub struct Lists<K, T> {
+    starts: Vec<u32>,
+    items: Vec<T>,
+    key: PhantomData<K>,
+}
+
+impl<K: EntityRef, T: Copy> Lists<K, T> {
+    /// Groups `pairs` by key, keeping their order within each list.
+    pub fn group(keys: usize, pairs: &[(K, T)]) -> Self {
+        let mut starts = vec![0u32; keys + 1];
+        for (key, _) in pairs {
+            starts[key.index()] += 1;
+        }
+        for key in 1..=keys {
+            starts[key] += starts[key - 1];
+        }
+        let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
+        for &(key, item) in pairs.iter().rev() {
+            starts[key.index()] -= 1;
+            items[starts[key.index()] as usize] = item;
+        }
+        Self {
+            starts,
+            items,
+            key: PhantomData,
+        }
+    }
+
+    /// All lists, end to end.
+    #[inline]
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    /// Where a key's list lies in [`Self::items`].
+    #[inline]
+    pub fn range(&self, key: K) -> Range<usize> {
+        self.starts[key.index()] as usize..self.starts[key.index() + 1] as usize
+    }
+}
+
+impl<K: EntityRef, T: Copy> Index<K> for Lists<K, T> {
+    type Output = [T];
+
+    #[inline]
+    fn index(&self, key: K) -> &[T] {
+        &self.items[self.range(key)]
+    }
+}

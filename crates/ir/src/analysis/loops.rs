@@ -1,0 +1,107 @@
+//! Loop nesting, for irreducible graphs too (after Havlak, "Nesting of Reducible and Irreducible
+//! Loops").
+//!
+//! A header is the target of a retreating edge of the depth-first search. Its loop is those of its
+//! descendants that reach such an edge without passing it. Inner loops are found first and
+//! collapsed into their headers, so each block is walked once.
+
+use super::{Cfg, UnionFind};
+use crate::{BlockId, EntityRef, Routine};
+
+#[derive(Clone, Debug)]
+pub struct Loops {
+    depths: Vec<u32>,
+}
+
+impl Loops {
+    /// Weights stop growing at this depth, so that they stay finite.
+    const MAX_WEIGHTED_DEPTH: u32 = 12;
+
+    pub fn new(routine: &Routine, cfg: &Cfg) -> Self {
+        let search = DepthFirst::new(routine);
+        let blocks = cfg.block_count();
+        let mut enclosing: Vec<Option<BlockId>> = vec![None; blocks];
+        let mut is_header = vec![false; blocks];
+        // Sets are keyed by preorder number, so that a loop's header names its set.
+        let mut collapsed = UnionFind::<BlockId>::new(blocks);
+        // Sources of edges that enter a loop past its header; they belong to an outer loop.
+        let mut side_entries: Vec<Vec<BlockId>> = vec![Vec::new(); blocks];
+        for &header in search.preorder.iter().rev() {
+            let inside = |block: &BlockId| search.is_ancestor(header, *block);
+            let mut work: Vec<_> = cfg.predecessors(header).filter(inside).collect();
+            is_header[header.index()] = !work.is_empty();
+            while let Some(source) = work.pop() {
+                if !inside(&source) {
+                    side_entries[header.index()].push(source);
+                    continue;
+                }
+                let member = search.preorder[collapsed.find(search.number(source)).index()];
+                if member != header {
+                    collapsed.union(search.number(header), search.number(member));
+                    enclosing[member.index()] = Some(header);
+                    work.extend(cfg.predecessors(member));
+                    work.append(&mut side_entries[member.index()]);
+                }
+            }
+        }
+        let mut depths = vec![0; blocks];
+        for block in search.preorder {
+            let outer = enclosing[block.index()].map_or(0, |header| depths[header.index()]);
+            depths[block.index()] = outer + u32::from(is_header[block.index()]);
+        }
+        Self { depths }
+    }
+
+    /// How many loops contain the block.
+    #[inline]
+    pub fn depth(&self, block: BlockId) -> u32 {
+        self.depths[block.index()]
+    }
+
+    pub fn max_depth(&self) -> u32 {
+        self.depths.iter().copied().max().unwrap_or(0)
+    }
+
+    /// The block's estimated frequency, if every loop runs `base` times.
+    #[inline]
+    pub fn weight(&self, block: BlockId, base: f64) -> f64 {
+        let depth = self.depth(block).min(Self::MAX_WEIGHTED_DEPTH);
+        // `powi` may round differently from one platform to the next.
+        (0..depth).fold(1.0, |weight, _| weight * base)
+    }
+}
+
+/// A depth-first spanning tree.
+struct DepthFirst {
+    preorder: Vec<BlockId>,
+    /// The positions in `preorder` of each block's subtree.
+    subtrees: Vec<std::ops::Range<usize>>,
+}
+
+impl DepthFirst {
+    fn new(routine: &Routine) -> Self {
+        let mut preorder = vec![routine.entry()];
+        let mut subtrees = vec![0..0; routine.blocks.len()];
+        subtrees[routine.entry().index()] = 0..1;
+        let mut stack = vec![(routine.entry(), routine.blocks[routine.entry()].targets())];
+        while let Some((block, targets)) = stack.last_mut() {
+            if let Some(next) = targets.find(|target| subtrees[target.index()].is_empty()) {
+                subtrees[next.index()] = preorder.len()..preorder.len() + 1;
+                preorder.push(next);
+                stack.push((next, routine.blocks[next].targets()));
+            } else {
+                subtrees[block.index()].end = preorder.len();
+                stack.pop();
+            }
+        }
+        Self { preorder, subtrees }
+    }
+
+    fn number(&self, block: BlockId) -> BlockId {
+        BlockId::new(self.subtrees[block.index()].start)
+    }
+
+    fn is_ancestor(&self, a: BlockId, b: BlockId) -> bool {
+        self.subtrees[a.index()].contains(&self.subtrees[b.index()].start)
+    }
+}

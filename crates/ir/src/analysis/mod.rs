@@ -1,0 +1,22 @@
+//! Facts about a routine. Each analysis describes the routine as it was when computed.
+
+mod cfg;
+mod dominators;
+mod interference;
+mod lists;
+mod liveness;
+mod loops;
+mod sparse_set;
+pub mod ssa;
+mod union_find;
+mod webs;
+
+pub use cfg::{Cfg, EdgeRef, reverse_postorder};
+pub use dominators::Dominators;
+pub use interference::Interference;
+pub use lists::Lists;
+pub use liveness::{Liveness, peak_pressure};
+pub use loops::Loops;
+pub use sparse_set::SparseSet;
+pub use union_find::UnionFind;
+pub use webs::{PhiArgument, Tag, ValueId, Values};

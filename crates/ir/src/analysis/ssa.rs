@@ -1,0 +1,1 @@
+//! Static single assignment form.

@@ -1,0 +1,78 @@
+//! Executed operations, computed from a profile instead of a run.
+//!
+//! Allocation does not change which way a branch goes, and every edge of an allocated routine
+//! names an input edge that is taken as often. So the input's profile gives every block's
+//! frequency, and with it the exact count.
+
+use std::ops::AddAssign;
+
+use crate::{EntityRef, Insertion, Op, Opcode, Origin, Routine, RoutineProfile};
+
+/// Operations executed in a routine, callees excluded.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Counts {
+    /// All of them, the five kinds below included.
+    pub ops: u64,
+    /// Reads of a spill slot.
+    pub loads: u64,
+    /// Writes to a spill slot.
+    pub stores: u64,
+    /// Register-to-register copies, the input's own included.
+    pub copies: u64,
+    pub remats: u64,
+    /// Jumps that the allocator added.
+    pub jumps: u64,
+}
+
+impl AddAssign for Counts {
+    fn add_assign(&mut self, other: Self) {
+        self.ops += other.ops;
+        self.loads += other.loads;
+        self.stores += other.stores;
+        self.copies += other.copies;
+        self.remats += other.remats;
+        self.jumps += other.jumps;
+    }
+}
+
+impl Counts {
+    #[inline]
+    fn add(&mut self, op: &Op, started: u64, finished: u64) {
+        if op.opcode == Opcode::Copy || op.opcode.takes_slots() {
+            let loads = op.uses.iter().filter(|from| from.is_slot()).count() as u64 * started;
+            let stores = op.defs.iter().filter(|to| to.is_slot()).count() as u64 * finished;
+            self.loads += loads;
+            self.stores += stores;
+            self.ops += loads + stores;
+        }
+        match (op.opcode, op.origin) {
+            (Opcode::Enter, _) => return,
+            (Opcode::Copy, _) if op.operands().any(|operand| operand.is_slot()) => return,
+            (Opcode::Copy, _) => self.copies += started,
+            (_, Origin::Inserted(Insertion::Remat, _)) => self.remats += started,
+            (_, Origin::Inserted(Insertion::Jump, _)) => self.jumps += started,
+            _ => {}
+        }
+        self.ops += started;
+    }
+}
+
+/// Counts a stamped routine, or any allocation of it, from the stamped routine's profile.
+pub fn count(routine: &Routine, profile: &RoutineProfile) -> Counts {
+    let mut frequency = vec![0; routine.blocks.len()];
+    frequency[routine.entry().index()] = profile.entries;
+    for edge in routine.blocks.values().flat_map(|block| &block.successors) {
+        frequency[edge.target.index()] += edge.origin.map_or(0, |origin| profile.edge(origin));
+    }
+    let mut counts = Counts::default();
+    for (block, mut reaching) in routine.blocks.values().zip(frequency) {
+        for op in &block.ops {
+            let started = reaching;
+            if let Origin::Input(origin) = op.origin {
+                reaching = reaching.saturating_sub(profile.stops_at(origin));
+            }
+            counts.add(op, started, reaching);
+        }
+    }
+    counts
+}

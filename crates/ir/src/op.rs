@@ -1,0 +1,198 @@
+//! Operations and their operands.
+
+use smallvec::SmallVec;
+
+use crate::{
+    BinaryOp, Builtin, Class, Effects, Insertion, Opcode, Origin, PerClass, Reason, Reg, RegSet,
+    Slot, Type, UnaryOp, VReg,
+};
+
+/// Where a value is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Place {
+    Virtual(VReg),
+    /// A register of the value's class; for a pair, the first of the two.
+    Register(Reg),
+    Slot(Slot),
+}
+
+/// A typed reference to a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Operand {
+    pub place: Place,
+    pub ty: Type,
+}
+
+pub type Operands = SmallVec<[Operand; 2]>;
+
+impl Operand {
+    #[inline]
+    pub fn new(place: Place, ty: Type) -> Self {
+        Self { place, ty }
+    }
+
+    #[inline]
+    pub fn virt(vreg: VReg, ty: Type) -> Self {
+        Self::new(Place::Virtual(vreg), ty)
+    }
+
+    #[inline]
+    pub fn vreg(self) -> Option<VReg> {
+        match self.place {
+            Place::Virtual(vreg) => Some(vreg),
+            _ => None,
+        }
+    }
+
+    #[inline]
+    pub fn is_slot(self) -> bool {
+        matches!(self.place, Place::Slot(_))
+    }
+}
+
+/// Which registers an operand may be given.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Constraint {
+    Any,
+    Fixed(Reg),
+    Subset(RegSet),
+    /// On a use: the same register as the result with this index.
+    Tied(u8),
+}
+
+/// What an irregular operation demands of an allocation.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Constraints {
+    /// One for each use.
+    pub uses: Vec<Constraint>,
+    /// One for each result.
+    pub defs: Vec<Constraint>,
+    /// Overwritten after the uses are read and before the results are written.
+    pub clobbers: PerClass<RegSet>,
+}
+
+/// An operation. It reads all of its uses before it writes any result.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Op {
+    pub opcode: Opcode,
+    pub uses: Operands,
+    pub defs: Operands,
+    pub origin: Origin,
+    /// Boxed, because few operations have any.
+    pub constraints: Option<Box<Constraints>>,
+}
+
+impl Op {
+    #[inline]
+    pub fn new(opcode: Opcode, uses: &[Operand], defs: &[Operand]) -> Self {
+        Self {
+            opcode,
+            uses: Operands::from_slice(uses),
+            defs: Operands::from_slice(defs),
+            origin: Origin::New,
+            constraints: None,
+        }
+    }
+
+    #[inline]
+    pub fn copy(from: Operand, to: Operand) -> Self {
+        Self::new(Opcode::Copy, &[from], &[to])
+    }
+
+    #[inline]
+    pub fn constant(bits: u64, to: Operand) -> Self {
+        Self::new(Opcode::Const(bits), &[], &[to])
+    }
+
+    pub fn jump() -> Self {
+        Self::new(Opcode::Jump, &[], &[])
+    }
+
+    /// Marks a copy, constant or jump as an allocator's addition.
+    #[inline]
+    pub fn inserted(mut self, reason: Reason) -> Self {
+        let kind = match self.opcode {
+            Opcode::Jump => Insertion::Jump,
+            Opcode::Const(_) => Insertion::Remat,
+            _ if self.uses.iter().any(|from| from.is_slot()) => Insertion::Load,
+            _ if self.defs.iter().any(|to| to.is_slot()) => Insertion::Store,
+            _ => Insertion::Copy,
+        };
+        self.origin = Origin::Inserted(kind, reason);
+        self
+    }
+
+    /// The source and destination, if this is a copy.
+    #[inline]
+    pub fn as_copy(&self) -> Option<(Operand, Operand)> {
+        match (self.opcode, &self.uses[..], &self.defs[..]) {
+            (Opcode::Copy, &[from], &[to]) => Some((from, to)),
+            _ => None,
+        }
+    }
+
+    /// The uses, then the results.
+    #[inline]
+    pub fn operands(&self) -> impl Iterator<Item = &Operand> {
+        self.uses.iter().chain(&self.defs)
+    }
+
+    #[inline]
+    pub fn operands_mut(&mut self) -> impl Iterator<Item = &mut Operand> {
+        self.uses.iter_mut().chain(&mut self.defs)
+    }
+
+    #[inline]
+    pub fn used_vregs(&self) -> impl Iterator<Item = VReg> {
+        self.uses.iter().filter_map(|operand| operand.vreg())
+    }
+
+    #[inline]
+    pub fn defined_vregs(&self) -> impl Iterator<Item = VReg> {
+        self.defs.iter().filter_map(|operand| operand.vreg())
+    }
+
+    #[inline]
+    pub fn effects(&self) -> Effects {
+        let mut effects = Effects::NONE;
+        match self.opcode {
+            Opcode::Load(..) => (effects.reads, effects.may_trap) = (true, true),
+            Opcode::Store(..) => (effects.writes, effects.may_trap) = (true, true),
+            Opcode::GetGlobal(_) | Opcode::Builtin(Builtin::MemorySize) => effects.reads = true,
+            Opcode::SetGlobal(_) => effects.writes = true,
+            Opcode::Call(_) | Opcode::CallIndirect | Opcode::Builtin(_) => effects = Effects::ALL,
+            Opcode::Trap => effects.may_trap = true,
+            Opcode::Unary(UnaryOp::Convert | UnaryOp::ConvertU) => {
+                effects.may_trap = self.uses.iter().all(|from| from.ty.class() == Class::Float)
+                    && self.defs.iter().all(|to| to.ty.class() == Class::Int);
+            }
+            Opcode::Binary(op) => effects.may_trap = self.division_may_trap(op, None),
+            Opcode::BinaryImm(op, bits) => {
+                effects.may_trap = self.division_may_trap(op, Some(bits));
+            }
+            _ => {}
+        }
+        effects
+    }
+
+    fn division_may_trap(&self, op: BinaryOp, divisor: Option<u64>) -> bool {
+        use BinaryOp::*;
+        if !matches!(op, Div | DivU | Rem | RemU) {
+            return false;
+        }
+        let minus_one = match self.uses.first().map(|left| left.ty) {
+            Some(Type::I32) => u64::from(u32::MAX),
+            Some(Type::I64) => u64::MAX,
+            _ => return false,
+        };
+        divisor.is_none_or(|bits| bits == 0 || (op == Div && bits == minus_one))
+    }
+
+    /// Whether the operation may be deleted when nothing reads its results.
+    #[inline]
+    pub fn is_removable(&self) -> bool {
+        let effects = self.effects();
+        let observable = effects.writes || effects.input_output || effects.may_trap;
+        !observable && self.opcode != Opcode::Enter && !self.opcode.is_terminator()
+    }
+}

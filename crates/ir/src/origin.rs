@@ -1,0 +1,58 @@
+//! Where operations and blocks come from.
+
+use crate::opcode::mnemonics;
+use crate::{BlockId, EdgeId, OpId};
+
+/// Where an operation comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Origin {
+    /// Made before allocation, and not yet stamped.
+    New,
+    /// This operation of the allocator's input.
+    Input(OpId),
+    /// Added by an allocator.
+    Inserted(Insertion, Reason),
+}
+
+mnemonics! {
+    /// The kinds of operation that an allocator may add.
+    Insertion {
+        Load "load",
+        Store "store",
+        Copy "copy",
+        Remat "remat",
+        Jump "jump",
+    }
+}
+
+mnemonics! {
+    /// Why an allocator added an operation.
+    Reason {
+        /// The live range got no register.
+        Spilled "spilled",
+        /// Control passes from one piece of a split range to another.
+        Boundary "boundary",
+        /// Another value needed the register.
+        Evicted "evicted",
+        /// Temporaries do not outlive their block.
+        BlockEnd "block-end",
+        /// A value in a temporary moves to its range's register.
+        Promoted "promoted",
+        /// A constant meets other values of its variable.
+        RematSplit "remat-split",
+        /// Code on a critical edge needs a block of its own.
+        EdgeSplit "edge-split",
+    }
+}
+
+/// Where a block comes from. Merged blocks keep the origin of the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum BlockOrigin {
+    /// Made before allocation, and not yet stamped.
+    #[default]
+    New,
+    /// This block of the allocator's input.
+    Input(BlockId),
+    /// Splits this edge of the allocator's input.
+    Edge(EdgeId),
+}
