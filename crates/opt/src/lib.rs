@@ -1,1 +1,44 @@
-//! Spillway's passes before and after register allocation.
+//! The passes before and after register allocation, and the rewriting that they share with the
+//! allocators.
+
+mod clean;
+pub mod coalesce;
+mod dead_code;
+pub mod edges;
+pub mod parallel_copy;
+mod passes;
+mod slots;
+mod unwritten;
+
+pub use passes::optimise;
+pub use slots::share_slots;
+pub use unwritten::define_unwritten;
+
+use spillway_ir::{Machine, Program, Routine};
+
+/// Turns a program into what allocators receive: every register written before it is read,
+/// optimised if asked, put through the same clean-up as an allocation, and stamped.
+///
+/// Routines that are already allocated stay as they are.
+pub fn prepare(program: &mut Program, optimised: bool) {
+    for routine in program.routines.values_mut() {
+        if routine.is_allocated() {
+            continue;
+        }
+        clean::clean(routine);
+        define_unwritten(routine);
+        if optimised {
+            optimise(routine);
+        }
+        dead_code::sweep(routine, None);
+        clean::clean(routine);
+        routine.stamp();
+    }
+}
+
+/// The thesis's clean-up after allocation: dead code, then Clean. Every branch stays, so the
+/// input's profile still gives each block's frequency.
+pub fn clean_up(routine: &mut Routine, machine: &Machine) {
+    dead_code::sweep(routine, Some(machine));
+    clean::clean(routine);
+}
