@@ -1,0 +1,39 @@
+//! Why a report could not be made or written.
+
+use std::io;
+use std::path::PathBuf;
+
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ReportError {
+    #[error("nothing was measured; name at least one program that has a routine")]
+    NoRows,
+    #[error("{measurement} has no result under `{baseline}` to compare with; measure that too")]
+    MissingBaseline {
+        measurement: String,
+        baseline: String,
+    },
+    #[error(
+        "{measurement} was measured twice; name each program, allocator and register count once"
+    )]
+    DuplicateRow { measurement: String },
+    #[error("this report covers one machine, but has rows for both `{0}` and `{1}`")]
+    MixedMachines(String, String),
+    #[error("the published values cannot be read: {0}")]
+    Published(#[from] csv::Error),
+    #[error("a figure's {what} must be from {least} to {most} points, not {given}")]
+    FigureStyle {
+        what: &'static str,
+        least: f64,
+        most: f64,
+        given: f64,
+    },
+    #[error("cannot draw the figure: {0}")]
+    Drawing(String),
+    #[error("cannot aggregate the rows: {0}")]
+    Aggregation(String),
+    #[error("cannot create the folder {}: {cause}; choose another place", path.display())]
+    CreateFolder { path: PathBuf, cause: io::Error },
+    #[error("cannot write {}: {cause}; check its folder, or choose another place", path.display())]
+    Write { path: PathBuf, cause: io::Error },
+}

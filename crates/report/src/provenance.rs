@@ -1,0 +1,49 @@
+//! What made a report, so that a reader can judge it and make it again.
+
+const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Provenance {
+    /// Spillway's version.
+    pub version: String,
+    pub programs: Vec<String>,
+    pub machine: String,
+    pub seed: u64,
+    /// The strategy and its budget, such as "hill-climb, 1000 evaluations, best of 2 runs".
+    pub search: String,
+    /// Whether the budget was cut down from the published one.
+    pub quick: bool,
+    /// Allocations that the checker proved equal to their input.
+    pub checked: u64,
+    /// Allocations that were also executed.
+    pub executed: u64,
+    /// The command that makes the report again.
+    pub command: String,
+}
+
+impl Provenance {
+    pub(crate) fn warning(&self) -> Option<String> {
+        self.quick.then(|| QUICK_WARNING.to_owned())
+    }
+
+    /// `title`, with the warning if there is one, since a table may be quoted without its notes.
+    pub(crate) fn title(&self, title: &str) -> String {
+        match self.warning() {
+            Some(warning) => format!("{title} ({warning})"),
+            None => title.to_owned(),
+        }
+    }
+
+    pub(crate) fn notes(&self) -> [String; 5] {
+        [
+            format!("Programs: {}.", self.programs.join(", ")),
+            format!("Search: {}; seed {}.", self.search, self.seed),
+            format!(
+                "Allocations: {} checked, {} executed.",
+                self.checked, self.executed
+            ),
+            format!("Spillway {}, machine {}.", self.version, self.machine),
+            format!("Command: {}", self.command),
+        ]
+    }
+}

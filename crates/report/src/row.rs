@@ -1,0 +1,96 @@
+//! One routine's measurement, and the tables that list measurements as they are.
+
+use crate::{Cell, Table};
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Row {
+    pub program: String,
+    pub routine: String,
+    /// The allocator with its settings, as text that replays this allocation.
+    pub allocator: String,
+    pub machine: String,
+    pub registers: u32,
+    /// Static operations before allocation.
+    pub size: u64,
+    /// Operations executed before allocation; 0 if the routine never ran.
+    pub base: u64,
+    /// Operations executed after allocation.
+    pub ops: u64,
+    /// Spill loads executed.
+    pub loads: u64,
+    /// Spill stores executed.
+    pub stores: u64,
+    /// Copies executed.
+    pub copies: u64,
+    /// Rematerialisations executed.
+    pub remats: u64,
+    /// Added jumps executed.
+    pub jumps: u64,
+    /// The time that the allocator took.
+    pub micros: u64,
+    /// The evaluations of the search that chose the settings, if one did.
+    pub trials: Option<u32>,
+    /// What rows are grouped by, such as `AC`. It is not `allocator`, because a tuned series has
+    /// different settings for each routine.
+    pub series: String,
+    /// Whether the thesis's allocator would have accepted the routine with this many registers.
+    pub in_subset: bool,
+}
+
+/// A column's name, and how to fill it from a row.
+pub(crate) type RowColumn<T> = (&'static str, fn(&Row) -> T);
+
+const IDENTITY: [RowColumn<Cell>; 5] = [
+    ("program", |row| row.program.as_str().into()),
+    ("routine", |row| row.routine.as_str().into()),
+    ("allocator", |row| row.allocator.as_str().into()),
+    ("machine", |row| row.machine.as_str().into()),
+    ("registers", |row| row.registers.into()),
+];
+
+/// The columns that depend only on the inputs and add up over routines.
+pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
+    ("size", |row| row.size),
+    ("base", |row| row.base),
+    ("ops", |row| row.ops),
+    ("loads", |row| row.loads),
+    ("stores", |row| row.stores),
+    ("copies", |row| row.copies),
+    ("remats", |row| row.remats),
+    ("jumps", |row| row.jumps),
+];
+
+const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
+
+impl Row {
+    /// Names the measurement in an error.
+    pub(crate) fn describe(&self) -> String {
+        crate::text::printable(&format!(
+            "routine `{}` of `{}` under `{}` with {} registers on `{}`",
+            self.routine, self.program, self.series, self.registers, self.machine
+        ))
+    }
+}
+
+/// The rows in the order given: identity, counts, and then the `extra` columns.
+pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
+    let names = IDENTITY.iter().map(|column| column.0);
+    let names = names.chain(COUNTS.iter().map(|column| column.0));
+    let mut table = Table::new(names.chain(extra.iter().map(|column| column.0)));
+    for row in rows {
+        let cells = IDENTITY.iter().map(|(_, cell)| cell(row));
+        let cells = cells.chain(COUNTS.iter().map(|(_, count)| count(row).into()));
+        table.push(cells.chain(extra.iter().map(|(_, cell)| cell(row))));
+    }
+    table
+}
+
+/// What `compare` prints: a line for each row.
+pub fn compare_table(rows: &[Row]) -> Table {
+    routine_table(rows, &[MICROS])
+}
+
+/// What `tune` prints: the columns of `compare`, then `trials`.
+pub fn tune_table(rows: &[Row]) -> Table {
+    routine_table(rows, &[MICROS, ("trials", |row| row.trials.into())])
+}

@@ -1,0 +1,97 @@
+//! Tables of typed cells, and the formats they are written in.
+
+mod cell;
+mod data;
+mod human;
+
+pub use cell::Cell;
+
+/// How a table is written to standard output.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Table,
+    Csv,
+    Json,
+}
+
+/// Named columns and rows of cells. The title and notes appear only in the formats for people.
+///
+/// ```
+/// let mut table = spillway_report::Table::new(["name", "routines"]);
+/// table.push(["svd".into(), 2.into()]);
+/// assert_eq!(table.to_csv(), "name,routines\nsvd,2\n");
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    columns: Vec<String>,
+    rows: Vec<Vec<Cell>>,
+    title: Option<String>,
+    notes: Vec<String>,
+}
+
+impl Table {
+    /// The names must differ, since they are the keys in JSON.
+    pub fn new(columns: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        Self {
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows: Vec::new(),
+            title: None,
+            notes: Vec::new(),
+        }
+    }
+
+    /// Sets the heading, which is the caption in LaTeX.
+    #[must_use]
+    pub fn with_title(mut self, title: impl Into<String>) -> Self {
+        self.title = Some(title.into());
+        self
+    }
+
+    /// Adds lines to go under the table.
+    #[must_use]
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.notes.extend(notes.into_iter().map(Into::into));
+        self
+    }
+
+    /// Adds a row.
+    ///
+    /// # Panics
+    /// If there is not one cell for each column.
+    pub fn push(&mut self, cells: impl IntoIterator<Item = Cell>) {
+        let row = Vec::from_iter(cells);
+        assert_eq!(
+            row.len(),
+            self.columns.len(),
+            "a row needs one cell for each column"
+        );
+        self.rows.push(row);
+    }
+
+    pub fn columns(&self) -> &[String] {
+        &self.columns
+    }
+
+    pub fn rows(&self) -> &[Vec<Cell>] {
+        &self.rows
+    }
+
+    /// The table in `format`, ending with a newline.
+    pub fn render(&self, format: Format) -> String {
+        match format {
+            Format::Table => self.to_text(),
+            Format::Csv => self.to_csv(),
+            Format::Json => self.to_json(),
+        }
+    }
+
+    /// The header and then each row, as written.
+    fn lines(&self, escape: fn(&str) -> String) -> Vec<Vec<String>> {
+        let mut lines = vec![self.columns.iter().map(|name| escape(name)).collect()];
+        for row in &self.rows {
+            lines.push(row.iter().map(|cell| cell.show(escape)).collect());
+        }
+        lines
+    }
+}

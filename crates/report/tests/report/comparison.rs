@@ -1,0 +1,162 @@
+use spillway_report::{ReportError, Row, compare_table, summary_table, totals_table, tune_table};
+
+use crate::{lines, row};
+
+#[test]
+fn each_field_lands_in_its_column() {
+    let rows = [Row {
+        size: 1,
+        loads: 2,
+        stores: 3,
+        copies: 4,
+        remats: 5,
+        jumps: 6,
+        micros: 7,
+        trials: Some(9),
+        ..row("x", "f", 120)
+    }];
+    let header = "program,routine,allocator,machine,registers,size,base,ops,loads,stores,copies,\
+                  remats,jumps,micros";
+    let line = "p,f,x:for=f,thesis,8,1,100,120,2,3,4,5,6,7";
+    assert_eq!(compare_table(&rows).to_csv(), format!("{header}\n{line}\n"));
+    assert_eq!(
+        tune_table(&rows).to_csv(),
+        format!("{header},trials\n{line},9\n")
+    );
+}
+
+#[test]
+fn totals_follow_first_appearance_and_do_not_overflow() {
+    let rows = [
+        row("z", "f", u64::MAX),
+        row("a", "f", 1),
+        Row {
+            program: "b".into(),
+            ..row("z", "f", 2)
+        },
+        Row {
+            registers: 4,
+            ..row("z", "f", 3)
+        },
+        row("z", "g", 1),
+    ];
+    let expected = [
+        "program,allocator,machine,registers,routines,size,base,ops,loads,stores,copies,remats,jumps",
+        "p,z,thesis,8,2,0,200,18446744073709551616,0,0,0,0,0",
+        "p,a,thesis,8,1,0,100,1,0,0,0,0,0",
+        "b,z,thesis,8,1,0,100,2,0,0,0,0,0",
+        "p,z,thesis,4,1,0,100,3,0,0,0,0,0",
+    ];
+    assert_eq!(lines(&totals_table(&rows).unwrap().to_csv()), expected);
+}
+
+fn summary(rows: &[Row]) -> Vec<String> {
+    let csv = summary_table(rows, "b").unwrap().to_csv();
+    csv.lines().skip(1).map(String::from).collect()
+}
+
+#[test]
+fn the_summary_matches_a_worked_example() {
+    // The ratios 1/2, 2 and 8 have the base-2 logarithms -1, 1 and 3: mean 1, sample deviation 2.
+    let rows = [
+        row("x", "f", 100),
+        row("x", "g", 300),
+        row("x", "h", 800),
+        Row {
+            base: 0,
+            ..row("x", "idle", 0)
+        },
+        Row {
+            base: 0,
+            ..row("b", "idle", 0)
+        },
+        row("b", "h", 100),
+        row("b", "g", 150),
+        row("b", "f", 200),
+    ];
+    let expected = [
+        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2",
+        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0",
+    ];
+    assert_eq!(summary(&rows), expected);
+}
+
+#[test]
+fn a_baseline_must_share_program_machine_and_registers() {
+    let changes: [fn(&mut Row); 3] = [
+        |r| r.program = "q".into(),
+        |r| r.machine = "flat".into(),
+        |r| r.registers = 16,
+    ];
+    for change in changes {
+        let mut rows = vec![row("b", "f", 100), row("x", "f", 150), row("x", "f", 300)];
+        change(&mut rows[2]);
+        let result = summary_table(&rows, "b");
+        assert!(
+            matches!(result, Err(ReportError::MissingBaseline { .. })),
+            "{result:?}"
+        );
+        rows.push(Row {
+            series: "b".into(),
+            ops: 200,
+            ..rows[2].clone()
+        });
+        let summary = summary(&rows);
+        let of_x: Vec<_> = summary.iter().filter(|line| line.contains(",x,")).collect();
+        assert!(!of_x.is_empty());
+        assert!(
+            of_x.iter()
+                .all(|line| line.contains(",1.5000,1.0000,1.5000,1.5000,")),
+            "{of_x:?}"
+        );
+    }
+}
+
+#[test]
+fn nothing_to_average_gives_empty_cells() {
+    assert_eq!(
+        summary(&[Row {
+            base: 0,
+            ..row("b", "f", 0)
+        }]),
+        ["thesis,8,b,0,,,,,,0,0"]
+    );
+    assert!(summary(&[]).is_empty());
+    assert!(totals_table(&[]).unwrap().rows().is_empty());
+}
+
+#[test]
+fn absent_and_repeated_measurements_are_named() {
+    let message = |rows: &[Row]| summary_table(rows, "b").unwrap_err().to_string();
+    let name = "routine `f` of `p` under `x` with 8 registers on `thesis`";
+    assert!(message(&[row("x", "f", 1)]).starts_with(&format!("{name} has no result under `b`")));
+    let repeated = [row("b", "f", 1), row("x", "f", 1), row("x", "f", 2)];
+    assert!(message(&repeated).starts_with(&format!("{name} was measured twice")));
+    assert!(totals_table(&repeated).is_err());
+}
+
+/// Enough rows for polars to spread the work over threads.
+#[test]
+fn many_rows_are_summed_in_input_order() {
+    let ops = |routine: u64, series: u64| 100 + routine * (series + 3) * 7919 % 997;
+    let names = ["z", "b", "m"];
+    let mut rows = Vec::new();
+    for routine in 0..4000 {
+        let measure = |(at, name)| row(name, &format!("f{routine}"), ops(routine, at));
+        rows.extend((0..).zip(names).map(measure));
+    }
+    let table = summary_table(&rows, "b").unwrap();
+    assert_eq!(table.rows().len(), names.len());
+    for ((series, name), cells) in (0..).zip(names).zip(table.rows()) {
+        let logs = (0..4000).map(|at| libm::log(ops(at, series) as f64 / ops(at, 1) as f64));
+        let mean = libm::exp(logs.sum::<f64>() / 4000.0);
+        assert_eq!(
+            cells[2..5],
+            [
+                name.into(),
+                4000.into(),
+                spillway_report::Cell::real(mean, 4)
+            ]
+        );
+    }
+}
