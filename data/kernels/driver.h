@@ -57,4 +57,12 @@ static inline double input_real(const char *label, double least, double most) {
     return value;
 }
 
+/* Test data in [-1, 1), from Marsaglia's xorshift generator. The state must not be zero. */
+static inline double noise(unsigned *state) {
+    *state ^= *state << 13;
+    *state ^= *state >> 17;
+    *state ^= *state << 5;
+    return *state * 0x1p-31 - 1;
+}
+
 #endif

@@ -23,4 +23,10 @@ INTRINSIC double dmax(double a, double b) { return a > b ? a : b; }
 INTRINSIC double dmin(double a, double b) { return a < b ? a : b; }
 INTRINSIC double square(double a) { return a * a; }
 
+INTRINSIC void swap(double *a, double *b) {
+    double old = *a;
+    *a = *b;
+    *b = old;
+}
+
 #endif

@@ -61,14 +61,90 @@ macro_rules! kernel {
 }
 
 /// The manifest: every bundled program, in the order of Table 6.1.
-pub static KERNELS: &[Kernel] = &[kernel!(
-    "fmin",
-    Fmm,
-    "Brent's minimiser in one variable",
-    ["fmin"]
-)];
+pub static KERNELS: &[Kernel] = &[
+    kernel!("fmin", Fmm, "Brent's minimiser in one variable", ["fmin"]),
+    kernel!(
+        "rkf45",
+        Fmm,
+        "Adaptive Runge-Kutta-Fehlberg integration",
+        ["rkf45", "rkfs", "fehl"]
+    ),
+    kernel!(
+        "seval",
+        Fmm,
+        "Cubic spline interpolation",
+        ["spline", "seval"]
+    ),
+    kernel!(
+        "solve",
+        Fmm,
+        "Gaussian elimination with a condition estimate",
+        ["decomp", "solve"]
+    ),
+    kernel!("svd", Fmm, "Singular value decomposition", ["svd"]),
+    kernel!(
+        "urand",
+        Fmm,
+        "Linear congruential random numbers",
+        ["urand"]
+    ),
+    kernel!("zeroin", Fmm, "Brent's root finder", ["zeroin"]),
+    kernel!(
+        "applu",
+        Spec95,
+        "SSOR solver for five coupled nonlinear PDEs",
+        [
+            "blts", "buts", "erhs", "error", "exact", "jacld", "jacu", "l2norm", "maxnorm",
+            "pintgr", "rhs", "setbv", "setiv", "ssor"
+        ]
+    ),
+];
 
 /// The bundled program of that name.
 pub fn kernel(name: &str) -> Option<&'static Kernel> {
     KERNELS.iter().find(|kernel| kernel.name == name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::collections::BTreeSet;
+    use std::{fs, path::Path};
+
+    #[test]
+    fn the_manifest_lists_each_program_folder_once() {
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("kernels");
+        let mut folders: Vec<_> = fs::read_dir(root)
+            .unwrap()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().join("first.in").exists())
+            .map(|entry| entry.file_name().into_string().unwrap())
+            .collect();
+        let mut names: Vec<_> = KERNELS.iter().map(|kernel| kernel.name).collect();
+        folders.sort();
+        names.sort();
+        assert_eq!(names, folders);
+    }
+
+    #[test]
+    fn programs_have_the_suites_and_routine_counts_of_table_6_1() {
+        for kernel in KERNELS {
+            let routines: BTreeSet<_> = kernel.routines.iter().collect();
+            assert_eq!(routines.len(), kernel.routines.len(), "{}", kernel.name);
+            // The table spells one program "wave5X".
+            let start = format!("{},{}", kernel.group, kernel.name);
+            let end = format!(",{}", routines.len());
+            let mut rows = published::TABLE_6_1.lines();
+            assert!(
+                rows.any(|row| row.starts_with(&start) && row.ends_with(&end)),
+                "no row {start}{end}"
+            );
+        }
+    }
+
+    #[test]
+    fn programs_are_found_by_name() {
+        assert_eq!(kernel("svd").map(|svd| svd.routines), Some(&["svd"][..]));
+        assert!(kernel("suite").is_none());
+    }
 }

@@ -33,7 +33,7 @@ static double minimiser(void) {
 }
 
 void _start(void) {
-    for (int left_to_do = input_int("problems", 1, 1000); left_to_do > 0; left_to_do--) {
+    for (int problems = input_int("problems", 1, 1000); problems > 0; problems--) {
         shape = input_int("shape", EXPONENTIAL, QUARTIC);
         p = input_real("parameter", 1e-3, 100);
         double left = input_real("left", 0, 100), right = input_real("right", left, 100);
