@@ -12,7 +12,7 @@
  *     W = diffusion g u + (0,  s,  s.v / 2 + conduction g e),   s = viscosity (g v + n v.n / 3).
  *
  * The forcing and the boundary values come from a manufactured solution. The differences are
- * central and of second order, with a fourth difference to damp odd-even modes.
+ * central and of second order, with artificial damping of odd-even modes.
  */
 #ifndef APPLU_H
 #define APPLU_H

@@ -161,7 +161,7 @@ static void check_steady_state(void) {
         check("the mean square", fabs(square(norm[m]) * points - squares) <= 1e-12 * squares);
     }
     error(norm);
-    check_norm("error", norm, 0.02 * mean_square_spacing());
+    check_norm("error", norm, 0.05 * mean_square_spacing());
     check("the steps reduce the error", norm[4] < 0.1 * initial_error);
 }
 

@@ -4,6 +4,11 @@
  */
 #include "gas.h"
 
+#define SENSOR_GAIN 0.25
+
+/* Along the current line, for the damping. */
+static double pressure[MAX_SIDE], wave_speed[MAX_SIDE];
+
 INTRINSIC void subtract_flux_differences(int axis, const Vector *restrict line, Vector *restrict out) {
     static Vector flux[MAX_SIDE], potential[MAX_SIDE];
     for (int i = 0; i < size[axis]; i++) {
@@ -11,6 +16,9 @@ INTRINSIC void subtract_flux_differences(int axis, const Vector *restrict line, 
         Gas gas = gas_at(state);
         convective_flux(state, gas, normal[axis], flux[i]);
         diffusive_potential(state, gas, normal[axis], potential[i]);
+        pressure[i] = gas.pressure;
+        wave_speed[i] = fabs(dot(gas.v, normal[axis])) +
+                        sqrt(GAMMA * gas.pressure * gas.volume * dot(normal[axis], normal[axis]));
     }
     double first = 0.5 / spacing[axis], second = 1 / square(spacing[axis]);
     for (int i = 1; i < size[axis] - 1; i++)
@@ -19,16 +27,24 @@ INTRINSIC void subtract_flux_differences(int axis, const Vector *restrict line, 
                           first * (flux[i + 1][m] - flux[i - 1][m]));
 }
 
-/* The fourth difference, as a flux of third differences that stops short of the boundary. */
+/* Scalar dissipation (Jameson, Schmidt and Turkel), across the faces between interior points: a
+ * fourth difference where the pressure is smooth, giving way to a second where it is not. */
 INTRINSIC void subtract_damping(int axis, const Vector *restrict line, Vector *restrict out) {
+    static double sensor[MAX_SIDE];
     const int step = STRIDE(axis);
-    double weight = damping / spacing[axis];
+    for (int i = 1; i < size[axis] - 1; i++) {
+        double sides = pressure[i - 1] + pressure[i + 1];
+        sensor[i] = fabs(sides - 2 * pressure[i]) / (sides + 2 * pressure[i]);
+    }
     for (int i = 1; i < size[axis] - 2; i++) {
+        double scale = 0.5 * (wave_speed[i] + wave_speed[i + 1]) / spacing[axis];
+        double rough = SENSOR_GAIN * dmax(sensor[i], sensor[i + 1]), smooth = dmax(0, damping - rough);
         const Vector *at = &line[i * step];
         EACH_COMPONENT(m, {
-            double third = weight * (at[2 * step][m] - at[-step][m] - 3 * (at[step][m] - at[0][m]));
-            out[i * step][m] -= third;
-            out[(i + 1) * step][m] += third;
+            double first = at[step][m] - at[0][m], third = at[2 * step][m] - at[-step][m] - 3 * first;
+            double damped = scale * (smooth * third - rough * first);
+            out[i * step][m] -= damped;
+            out[(i + 1) * step][m] += damped;
         });
     }
 }
