@@ -1,0 +1,239 @@
+//! Programs to text. Invalid programs print too, because error messages show them.
+
+use std::fmt;
+
+use rustc_hash::FxHashMap;
+
+use super::VERSION;
+use super::literals::{letter, print_constant, print_name, print_string};
+use super::mnemonics::mnemonic;
+use crate::{
+    Block, BlockId, BlockOrigin, Class, Constraint, Constraints, EdgeId, EntityRef, Op, OpId,
+    Opcode, Operand, Origin, Place, Program, RegSet, Routine, RoutineId, Type, VReg,
+};
+
+const DATA_BYTES_PER_LINE: usize = 32;
+const TABLE_ENTRIES_PER_LINE: usize = 8;
+/// Where the origins of operations line up, counted from the mnemonic.
+const ORIGIN_COLUMN: usize = 36;
+
+/// The program as ILOC.
+pub fn print(program: &Program) -> String {
+    let mut text = declarations(program).join("\n") + "\n";
+    for routine in program.routines.values() {
+        text.push('\n');
+        text += &print_routine(program, routine);
+    }
+    text
+}
+
+/// One routine, with its virtual registers numbered by first appearance. The program names its
+/// callees, and need not contain it.
+pub fn print_routine(program: &Program, routine: &Routine) -> String {
+    let mut text = format!(".routine {}", print_name(&routine.name));
+    let results = routine.results.iter().map(Type::to_string);
+    push_list(&mut text, " -> ", results);
+    text.push('\n');
+
+    let mut numbers = FxHashMap::default();
+    for vreg in routine.operands().filter_map(|operand| operand.vreg()) {
+        let next = VReg::new(numbers.len());
+        numbers.entry(vreg).or_insert(next);
+    }
+    let printer = Printer {
+        program: Some(program),
+        numbers,
+        annotated: !is_own_origin(routine),
+    };
+    let label_width = format!("L{}: ", routine.blocks.len().saturating_sub(1)).len();
+    for (id, block) in routine.blocks.iter() {
+        printer.block(&mut text, id, block, label_width);
+    }
+    text
+}
+
+/// One operation, without targets or origin. A callee appears by number.
+pub fn print_op(op: &Op) -> String {
+    let printer = Printer::default();
+    printer.op(op) + &clobbers(op)
+}
+
+impl fmt::Display for Operand {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (sigil, number) = match self.place {
+            Place::Virtual(vreg) => ("", vreg.index()),
+            Place::Register(reg) => ("%", reg.index()),
+            Place::Slot(slot) => ("@", slot.index()),
+        };
+        write!(f, "{sigil}{}{number}", letter(self.ty))
+    }
+}
+
+fn declarations(program: &Program) -> Vec<String> {
+    let name = |id| routine_name(Some(program), id);
+    let mut lines = vec![format!(".iloc {VERSION}")];
+    lines.extend((program.machine).map(|m| format!(".machine {} {}", m.kind(), m.k())));
+    match (program.memory.pages, program.memory.max_pages) {
+        (0, None) => {}
+        (pages, None) => lines.push(format!(".memory {pages}")),
+        (pages, Some(max)) => lines.push(format!(".memory {pages} max {max}")),
+    }
+    for segment in &program.memory.data {
+        let mut pieces = segment.bytes.chunks(DATA_BYTES_PER_LINE);
+        let first = print_string(pieces.next().unwrap_or_default());
+        lines.push(format!(".data {} {first}", segment.address));
+        lines.extend(pieces.map(|piece| format!("    {}", print_string(piece))));
+    }
+    for (id, global) in program.globals.iter() {
+        let initial = print_constant(global.initial, global.ty);
+        lines.push(format!(".global {id} {} {initial}", global.ty));
+    }
+    for entries in program.table.chunks(TABLE_ENTRIES_PER_LINE) {
+        let mut line = String::new();
+        let names = entries.iter().map(|entry| entry.map_or("-".into(), name));
+        push_list(&mut line, ".table ", names);
+        lines.push(line);
+    }
+    lines.extend(program.start.map(|id| format!(".start {}", name(id))));
+    lines
+}
+
+fn routine_name(program: Option<&Program>, id: RoutineId) -> String {
+    let routine = program.and_then(|program| program.routines.get(id));
+    routine.map_or_else(|| id.to_string(), |routine| print_name(&routine.name))
+}
+
+/// Whether the origins are those that [`Routine::stamp`] gives, so that the parser can supply them.
+fn is_own_origin(routine: &Routine) -> bool {
+    let edges = routine.blocks.values().flat_map(|block| &block.successors);
+    (routine.blocks.iter()).all(|(id, block)| block.origin == BlockOrigin::Input(id))
+        && (routine.ops().zip(0..)).all(|(op, n)| op.origin == Origin::Input(OpId::new(n)))
+        && (edges.zip(0..)).all(|(edge, n)| edge.origin == Some(EdgeId::new(n)))
+}
+
+/// Adds the items with commas between them, and `opening` before them if there are any.
+fn push_list(text: &mut String, opening: &str, items: impl IntoIterator<Item = String>) {
+    for (index, item) in items.into_iter().enumerate() {
+        *text += if index == 0 { opening } else { ", " };
+        *text += &item;
+    }
+}
+
+#[derive(Default)]
+struct Printer<'a> {
+    program: Option<&'a Program>,
+    /// The printed number of each virtual register, if not its own.
+    numbers: FxHashMap<VReg, VReg>,
+    annotated: bool,
+}
+
+impl Printer<'_> {
+    fn block(&self, text: &mut String, id: BlockId, block: &Block, label_width: usize) {
+        let mut label = format!("{id}:");
+        if self.annotated || block.ops.is_empty() {
+            *text += &match block.origin {
+                BlockOrigin::New => format!("{id} {{new}}:\n"),
+                BlockOrigin::Input(origin) => format!("{id} {{{origin}}}:\n"),
+                BlockOrigin::Edge(origin) => format!("{id} {{{origin}}}:\n"),
+            };
+            label.clear();
+        }
+        for (index, op) in block.ops.iter().enumerate() {
+            let mut line = self.op(op);
+            if index + 1 == block.ops.len() {
+                let targets = block.successors.iter().map(|edge| match edge.origin {
+                    Some(origin) if self.annotated => format!("{} {{{origin}}}", edge.target),
+                    _ => edge.target.to_string(),
+                });
+                push_list(&mut line, " -> ", targets);
+            }
+            line += &clobbers(op);
+            let line = match op.origin {
+                Origin::Input(origin) if self.annotated => {
+                    format!("{line:ORIGIN_COLUMN$} {{{}}}", origin.index())
+                }
+                Origin::Inserted(kind, reason) => {
+                    let (kind, reason) = (kind.mnemonic(), reason.mnemonic());
+                    format!("{line:ORIGIN_COLUMN$} {{{kind} {reason}}}")
+                }
+                _ => line,
+            };
+            *text += &format!("{:label_width$}{line}\n", std::mem::take(&mut label));
+        }
+    }
+
+    fn op(&self, op: &Op) -> String {
+        let constraints = op.constraints.as_deref();
+        let mut left = self.operands(&op.uses, constraints.map_or(&[], |all| &all.uses));
+        let mut right = self.operands(&op.defs, constraints.map_or(&[], |all| &all.defs));
+        let constant = |bits, typed: &[Operand]| {
+            print_constant(bits, typed.first().map_or(Type::I64, |operand| operand.ty))
+        };
+        let offset = |offset: u32| (offset != 0).then(|| offset.to_string());
+        match op.opcode {
+            Opcode::Const(bits) => left.push(constant(bits, &op.defs)),
+            Opcode::BinaryImm(_, bits) => left.push(constant(bits, &op.uses)),
+            Opcode::Load(_, bytes) => left.extend(offset(bytes)),
+            Opcode::Store(_, bytes) => {
+                right.extend(left.drain(left.len().min(1)..));
+                right.extend(offset(bytes));
+            }
+            Opcode::GetGlobal(id) => left.push(id.to_string()),
+            Opcode::SetGlobal(id) => right.push(id.to_string()),
+            Opcode::Call(id) => left.insert(0, routine_name(self.program, id)),
+            _ => {}
+        }
+        let mut text = mnemonic(op).into_owned();
+        push_list(&mut text, " ", left);
+        push_list(&mut text, " => ", right);
+        text
+    }
+
+    fn operands(&self, operands: &[Operand], constraints: &[Constraint]) -> Vec<String> {
+        let print = |(index, &operand): (usize, &Operand)| {
+            let renamed = operand.vreg().and_then(|vreg| self.numbers.get(&vreg));
+            let operand = renamed.map_or(operand, |&vreg| Operand::virt(vreg, operand.ty));
+            match constraints.get(index) {
+                None | Some(Constraint::Any) => operand.to_string(),
+                Some(Constraint::Fixed(reg)) => format!("{operand}[{}]", reg.0),
+                Some(Constraint::Subset(set)) => format!("{operand}[in {}]", runs(*set).join(", ")),
+                Some(Constraint::Tied(result)) => format!("{operand}[tied {result}]"),
+            }
+        };
+        operands.iter().enumerate().map(print).collect()
+    }
+}
+
+/// The `clobbers` clause, if there is any.
+fn clobbers(op: &Op) -> String {
+    let Some(Constraints {
+        uses,
+        defs,
+        clobbers,
+    }) = op.constraints.as_deref()
+    else {
+        return String::new();
+    };
+    let file = |class, prefix| {
+        let runs = runs(clobbers[class]).into_iter();
+        runs.map(move |run| format!("{prefix}{run}"))
+    };
+    let mut text = String::new();
+    let registers = file(Class::Int, "%r").chain(file(Class::Float, "%f"));
+    push_list(&mut text, " clobbers ", registers);
+    // Constraints that demand nothing would otherwise leave no trace.
+    if text.is_empty() && uses.iter().chain(defs).all(|&c| c == Constraint::Any) {
+        text += " clobbers none";
+    }
+    text
+}
+
+/// The set as `3` and `5-7`.
+fn runs(set: RegSet) -> Vec<String> {
+    let members: Vec<_> = set.iter().map(|reg| reg.0).collect();
+    let print = |run: &[u8]| match run {
+        [first, .., last] => format!("{first}-{last}"),
+        _ => run[0].to_string(),
+    };
+    members.chunk_by(|a, b| a + 1 == *b).map(print).collect()
+}
