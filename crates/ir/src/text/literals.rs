@@ -55,7 +55,7 @@ struct FloatLayout {
 impl FloatLayout {
     fn of(ty: Type) -> Self {
         let sign = 1 << (8 * ty.bytes() - 1);
-        let fraction = (1 << if ty == Type::F32 { 23 } else { 52 }) - 1;
+        let fraction = (1 << if ty.bytes() == 4 { 23 } else { 52 }) - 1;
         Self {
             sign,
             exponent: sign - 1 - fraction,
