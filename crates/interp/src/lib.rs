@@ -1,1 +1,97 @@
-//! Runs a Spillway program for its output and edge profile.
+//! Runs a Spillway program for its output, edge profile and counts.
+//!
+//! Each routine is lowered once to flat code over a frame of 64-bit cells (`lower`, `frame`).
+//! `execute` runs that code until it calls, returns or stops, `activations` keeps the call stack on
+//! the heap, and `tally` turns the run's counters into the profile and the counts.
+//!
+//! The program must have passed the verifier. Its routines may be virtual or allocated, mixed.
+
+mod activations;
+mod code;
+mod execute;
+mod frame;
+mod lower;
+mod memory;
+mod outcome;
+mod runtime;
+mod tally;
+
+use std::io::{BufRead, Write};
+
+use spillway_ir::Program;
+
+pub use frame::POISON;
+pub use outcome::{Cause, End, Execution, RunError, Trap};
+
+use activations::Activations;
+use execute::State;
+use outcome::Halt;
+use runtime::Runtime;
+
+/// Bounds on a run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Limits {
+    /// A run of more operations is a [`RunError::TooManyOps`].
+    pub max_ops: u64,
+    /// A call that would make more activations than this traps.
+    pub max_depth: usize,
+    /// Memory does not grow beyond this many pages: `memGrow` gives -1.
+    pub max_pages: u32,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self {
+            max_ops: 10_000_000_000,
+            max_depth: 100_000,
+            max_pages: 16_384,
+        }
+    }
+}
+
+/// Runs a verified program from its start routine. A trap is an [`End`], not an error.
+pub fn run(
+    program: &Program,
+    input: &mut dyn BufRead,
+    output: &mut dyn Write,
+    limits: &Limits,
+) -> Result<Execution, RunError> {
+    let start = program.start.ok_or(RunError::NoStart)?;
+    let code = lower::lower(program)?;
+    let mut state = State::new(program, &code, limits)?;
+    let mut runtime = Runtime::new(input, output);
+    let mut activations = Activations::new(&code, &program.table, start, limits.max_depth);
+    let halt = activations.run(&mut state, &mut runtime);
+    let flushed = runtime.flush();
+
+    let routine = program.routines[activations.last_routine()].name.clone();
+    let too_many_ops = RunError::TooManyOps {
+        routine: routine.clone(),
+        limit: limits.max_ops,
+    };
+    let end = match halt {
+        Halt::Exit(status) => End::Exit(status),
+        Halt::Trap(cause) => End::Trap(Trap { routine, cause }),
+        Halt::OutOfOps => return Err(too_many_ops),
+        Halt::Error(error) => return Err(error),
+    };
+    flushed?;
+
+    let (profile, counts) = state.tally.finish(program, activations.stops());
+    // The tally has yet to be charged for the blocks that the halt cut short.
+    if counts.values().map(|counts| counts.ops).sum::<u64>() > limits.max_ops {
+        return Err(too_many_ops);
+    }
+    Ok(Execution {
+        end,
+        profile,
+        counts,
+    })
+}
+
+/// Runs a verified program under the default limits, and collects its output.
+pub fn capture(program: &Program, mut input: &[u8]) -> Result<(Execution, Vec<u8>), RunError> {
+    let mut output = Vec::new();
+    let execution = run(program, &mut input, &mut output, &Limits::default())?;
+    Ok((execution, output))
+}

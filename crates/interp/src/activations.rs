@@ -1,0 +1,150 @@
+//! The call stack. It lives on the heap, so the program's recursion is not the host's.
+
+use spillway_ir::{OpId, RoutineId};
+
+use crate::Cause;
+use crate::code::{Callee, Code, Site, Value};
+use crate::execute::{State, execute};
+use crate::outcome::Halt;
+use crate::runtime::Runtime;
+
+/// 512 MiB of frames: the depth limit alone would let a large routine exhaust the host.
+const MAX_CELLS: usize = 1 << 26;
+
+struct Activation<'a> {
+    routine: RoutineId,
+    /// Where its frame starts.
+    base: usize,
+    /// The instruction after the last that it started.
+    pc: usize,
+    /// The cells of the caller's frame that take its results.
+    results: &'a [Value],
+}
+
+pub(crate) struct Activations<'a> {
+    code: &'a Code,
+    table: &'a [Option<RoutineId>],
+    start: RoutineId,
+    max_depth: usize,
+    stack: Vec<Activation<'a>>,
+    /// The frames, end to end.
+    cells: Vec<u64>,
+}
+
+impl<'a> Activations<'a> {
+    pub(crate) fn new(
+        code: &'a Code,
+        table: &'a [Option<RoutineId>],
+        start: RoutineId,
+        max_depth: usize,
+    ) -> Self {
+        Self {
+            code,
+            table,
+            start,
+            max_depth,
+            stack: Vec::new(),
+            cells: Vec::new(),
+        }
+    }
+
+    pub(crate) fn run(&mut self, state: &mut State, runtime: &mut Runtime) -> Halt {
+        let mut going = self.enter(self.start, &[], &[], state).map_err(Halt::from);
+        loop {
+            match going {
+                Ok(()) => going = self.resume(state, runtime),
+                Err(halt) => return halt,
+            }
+        }
+    }
+
+    /// The routine that was running when the program halted.
+    pub(crate) fn last_routine(&self) -> RoutineId {
+        self.stack.last().map_or(self.start, |top| top.routine)
+    }
+
+    /// The operation that each activation has started and not finished.
+    pub(crate) fn stops(&self) -> impl Iterator<Item = (RoutineId, OpId)> {
+        let stack = self.stack.iter();
+        stack.map(|stopped| (stopped.routine, self.code.positions[stopped.pc - 1]))
+    }
+
+    /// Runs the top activation through its next call or return.
+    #[inline]
+    fn resume(&mut self, state: &mut State, runtime: &mut Runtime) -> Result<(), Halt> {
+        let Some(top) = self.stack.last_mut() else {
+            return Err(Halt::Exit(0));
+        };
+        let frame = &mut self.cells[top.base..];
+        let site = execute(self.code, state, frame, &mut top.pc)?;
+        let callee = match site.callee {
+            Callee::Routine(routine) => routine,
+            Callee::Indirect(cell, signature) => {
+                let index = frame[cell.index()] as u32;
+                let entry = self.table.get(index as usize).copied().flatten();
+                let routine = entry.ok_or(Cause::NoTableEntry(index))?;
+                if self.code.entries[routine].signature != signature {
+                    return Err(Cause::WrongSignature(index).into());
+                }
+                routine
+            }
+            Callee::Builtin(builtin) => {
+                return runtime.call(builtin, site, frame, &mut state.memory);
+            }
+            Callee::Caller => {
+                self.leave(site);
+                return Ok(());
+            }
+        };
+        Ok(self.enter(callee, &site.arguments, &site.results, state)?)
+    }
+
+    #[inline]
+    fn enter(
+        &mut self,
+        routine: RoutineId,
+        arguments: &[Value],
+        results: &'a [Value],
+        state: &mut State,
+    ) -> Result<(), Cause> {
+        let (entry, base) = (&self.code.entries[routine], self.cells.len());
+        if self.stack.len() >= self.max_depth || base + entry.frame.len() > MAX_CELLS {
+            return Err(Cause::StackExhausted);
+        }
+        state.tally.enter(routine);
+        self.cells.extend_from_slice(&entry.frame);
+        let (caller, callee) = self.split(base);
+        pass(arguments, caller, &entry.parameters, callee);
+        self.stack.push(Activation {
+            routine,
+            base,
+            pc: entry.pc,
+            results,
+        });
+        Ok(())
+    }
+
+    #[inline]
+    fn leave(&mut self, site: &Site) {
+        if let Some(Activation { base, results, .. }) = self.stack.pop() {
+            let (caller, callee) = self.split(base);
+            pass(&site.arguments, callee, results, caller);
+            self.cells.truncate(base);
+        }
+    }
+
+    /// The frame of the top activation, and that of its callee, which starts at `base`.
+    #[inline]
+    fn split(&mut self, base: usize) -> (&mut [u64], &mut [u64]) {
+        let (below, callee) = self.cells.split_at_mut(base);
+        let caller_base = self.stack.last().map_or(0, |caller| caller.base);
+        (&mut below[caller_base..], callee)
+    }
+}
+
+#[inline]
+fn pass(values: &[Value], from: &[u64], targets: &[Value], to: &mut [u64]) {
+    for (value, target) in values.iter().zip(targets) {
+        to[target.cell.index()] = value.read(from);
+    }
+}

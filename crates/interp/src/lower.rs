@@ -1,0 +1,344 @@
+//! Lowers routines to flat code.
+//!
+//! Most operations become one instruction. The rare ones go through scratch cells, so that no
+//! instruction has to know of them: half of a pair is read into one or written from one, and an
+//! operation that clobbers registers has its uses moved to safety first.
+
+use rustc_hash::FxHashMap;
+use spillway_ir::{
+    Access, BinaryOp, Class, EntityRef, Machine, Op, Opcode, Operand, PerClass, Place, Program,
+    RegSet, Routine, Type, UnaryOp,
+};
+
+use crate::RunError;
+use crate::code::{Callee, Cell, Code, Entry, Instr, JumpTable, Signature, Site, Transfer, Value};
+use crate::frame::{Layout, Location, POISON};
+
+type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
+
+pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
+    let (mut code, mut signatures) = (Code::default(), Signatures::default());
+    let mut first_block = 0;
+    for routine in program.routines.values() {
+        let name = || routine.name.clone();
+        let mut operands = routine.operands();
+        let has_registers = operands.any(|operand| matches!(operand.place, Place::Register(_)));
+        if has_registers && program.machine.is_none() {
+            return Err(RunError::NoMachine { routine: name() });
+        }
+        let machine = program.machine.as_ref().filter(|_| has_registers);
+        let lowering = Lowering {
+            code: &mut code,
+            signatures: &mut signatures,
+            machine,
+            layout: Layout::new(routine, machine),
+            parameters: Vec::new(),
+            block: first_block,
+            scratch_in_use: 0,
+        };
+        let entry = lowering.routine(routine);
+        code.entries
+            .push(entry.ok_or_else(|| RunError::Malformed { routine: name() })?);
+        first_block += routine.blocks.len() as u32;
+    }
+    Ok(code)
+}
+
+/// Lowers one routine. Its methods give `None` for what the verifier would have rejected.
+struct Lowering<'a> {
+    code: &'a mut Code,
+    signatures: &'a mut Signatures,
+    /// Only if the routine has machine registers.
+    machine: Option<&'a Machine>,
+    layout: Layout,
+    parameters: Vec<Value>,
+    block: u32,
+    scratch_in_use: usize,
+}
+
+impl Lowering<'_> {
+    fn routine(mut self, routine: &Routine) -> Option<Entry> {
+        let first_edge = self.code.targets.len();
+        let mut starts = Vec::with_capacity(routine.blocks.len());
+        let mut position = 0;
+        for block in routine.blocks.values() {
+            starts.push(self.code.instrs.len() as u32);
+            block.ops.last().filter(|op| op.opcode.is_terminator())?;
+            for op in &block.ops {
+                self.op(op, block.successors.len() as u32)?;
+                self.code.attribute(position);
+                position += 1;
+            }
+            let targets = block.targets().map(|target| target.index() as u32);
+            self.code.targets.extend(targets);
+            self.block += 1;
+        }
+        for target in &mut self.code.targets[first_edge..] {
+            *target = *starts.get(*target as usize)?;
+        }
+        let parameter_types = types(&self.parameters);
+        Some(Entry {
+            pc: *starts.first()? as usize,
+            signature: self.signature(parameter_types, routine.results.clone()),
+            parameters: self.parameters,
+            frame: self.layout.finish(),
+        })
+    }
+
+    fn op(&mut self, op: &Op, successors: u32) -> Option<()> {
+        self.scratch_in_use = 0;
+        let clobbers = self.clobbers(op);
+        let is_clobbering = clobbers != PerClass::default();
+        let uses = op.uses.iter().map(|&from| self.read(from, is_clobbering));
+        let uses = uses.collect::<Option<Vec<_>>>()?;
+        if is_clobbering {
+            self.poison(clobbers);
+        }
+        let mut write_backs = Vec::new();
+        let defs = op.defs.iter().map(|&to| self.write(to, &mut write_backs));
+        let defs = defs.collect::<Option<Vec<_>>>()?;
+        match op.opcode {
+            Opcode::Enter => self.parameters = defs,
+            opcode if opcode.takes_slots() => self.call_or_return(opcode, uses, defs)?,
+            opcode if opcode.is_terminator() => self.terminator(opcode, &uses, successors)?,
+            opcode => self.computation(opcode, &uses, &defs)?,
+        }
+        self.code.instrs.append(&mut write_backs);
+        Some(())
+    }
+
+    fn computation(&mut self, opcode: Opcode, uses: &[Value], defs: &[Value]) -> Option<()> {
+        let instr = match (opcode, uses, defs) {
+            (Opcode::Const(bits), [], [to]) => Instr::Const { to: to.cell, bits },
+            (Opcode::Copy, &[from], [to]) => copy(from, to.cell),
+            (Opcode::Unary(op), &[from], &[to]) => unary(op, from, to),
+            (Opcode::Binary(op), [left, right], [to]) => {
+                Instr::binary(op, left.ty, to.cell, left.cell, right.cell)
+            }
+            (Opcode::BinaryImm(op, bits), &[left], [to]) => self.immediate(op, left, bits, to.cell),
+            (Opcode::Load(access, offset), [address], &[to]) => {
+                self.load(access, transfer(to, *address, offset), to);
+                return Some(());
+            }
+            (Opcode::Store(access, offset), &[value, address], []) => {
+                let transfer = transfer(value, address, offset);
+                match bytes(access, value.ty) {
+                    1 => Instr::Store8(transfer),
+                    2 => Instr::Store16(transfer),
+                    4 => Instr::Store32(transfer),
+                    _ => Instr::Store64(transfer),
+                }
+            }
+            (Opcode::GetGlobal(global), [], &[Value { cell: to, .. }]) => {
+                Instr::GetGlobal { to, global }
+            }
+            (Opcode::SetGlobal(global), &[Value { cell: from, .. }], []) => {
+                Instr::SetGlobal { from, global }
+            }
+            _ => return None,
+        };
+        self.emit(instr);
+        Some(())
+    }
+
+    fn immediate(&mut self, op: BinaryOp, left: Value, bits: u64, to: Cell) -> Instr {
+        let specialised = Instr::immediate(op, to, left.cell, bits as u32);
+        specialised
+            .filter(|_| left.ty == Type::I32)
+            .unwrap_or_else(|| {
+                let right = self.constant(bits);
+                Instr::binary(op, left.ty, to, left.cell, right)
+            })
+    }
+
+    fn load(&mut self, access: Access, transfer: Transfer, to: Value) {
+        self.emit(match bytes(access, to.ty) {
+            1 => Instr::Load8(transfer),
+            2 => Instr::Load16(transfer),
+            4 => Instr::Load32(transfer),
+            _ => Instr::Load64(transfer),
+        });
+        match access {
+            Access::S8 => self.emit(unary(UnaryOp::Extend8, to, to)),
+            Access::S16 => self.emit(unary(UnaryOp::Extend16, to, to)),
+            Access::S32 if to.ty == Type::I64 => self.emit(unary(UnaryOp::Extend32, to, to)),
+            _ => {}
+        }
+    }
+
+    fn terminator(&mut self, opcode: Opcode, uses: &[Value], successors: u32) -> Option<()> {
+        let (block, edge) = (self.block, self.code.targets.len() as u32);
+        let instr = match (opcode, uses, successors) {
+            (Opcode::Jump, [], 1) => Instr::Jump { block, edge },
+            (Opcode::Branch, [condition], 2) => Instr::Branch {
+                block,
+                edge,
+                condition: condition.cell,
+            },
+            (Opcode::Table, [index], 1..) => {
+                self.code.tables.push(JumpTable {
+                    first_edge: edge,
+                    last_index: successors - 1,
+                });
+                Instr::Table {
+                    block,
+                    table: self.code.tables.len() as u32 - 1,
+                    index: index.cell,
+                }
+            }
+            (Opcode::Trap, [], 0) => Instr::Trap,
+            _ => return None,
+        };
+        self.emit(instr);
+        Some(())
+    }
+
+    fn call_or_return(
+        &mut self,
+        opcode: Opcode,
+        mut arguments: Vec<Value>,
+        results: Vec<Value>,
+    ) -> Option<()> {
+        let callee = match opcode {
+            Opcode::Call(routine) => Callee::Routine(routine),
+            Opcode::CallIndirect if !arguments.is_empty() => {
+                let index = arguments.remove(0).cell;
+                Callee::Indirect(index, self.signature(types(&arguments), types(&results)))
+            }
+            Opcode::Builtin(builtin) => Callee::Builtin(builtin),
+            Opcode::Return => Callee::Caller,
+            _ => return None,
+        };
+        let (block, site) = (self.block, self.code.sites.len() as u32);
+        self.emit(match callee {
+            Callee::Caller => Instr::Return { block, site },
+            _ => Instr::Call { site },
+        });
+        self.code.sites.push(Site {
+            callee,
+            arguments,
+            results,
+        });
+        Some(())
+    }
+
+    fn clobbers(&self, op: &Op) -> PerClass<RegSet> {
+        let Some(machine) = self.machine else {
+            return PerClass::default();
+        };
+        let is_call = matches!(
+            op.opcode,
+            Opcode::Call(_) | Opcode::CallIndirect | Opcode::Builtin(_)
+        );
+        PerClass::from_fn(|class| {
+            let constraints = op.constraints.as_ref();
+            let mut clobbers = constraints.map_or(RegSet::EMPTY, |own| own.clobbers[class]);
+            if is_call {
+                clobbers |= machine.call_clobbers(class);
+            }
+            clobbers
+        })
+    }
+
+    fn poison(&mut self, clobbers: PerClass<RegSet>) {
+        let from = self.constant(POISON);
+        for class in Class::ALL {
+            for reg in clobbers[class].iter() {
+                let instr = match self.layout.register(class, reg) {
+                    Location::Whole(to) => Instr::Copy64 { to, from },
+                    Location::Half { cell: to, shift } => Instr::SetHalf { to, from, shift },
+                };
+                self.emit(instr);
+            }
+        }
+    }
+
+    /// The cell from which an instruction can read the operand.
+    fn read(&mut self, Operand { place, ty }: Operand, to_scratch: bool) -> Option<Value> {
+        let cell = match self.layout.locate(place, ty)? {
+            Location::Whole(cell) if !to_scratch => cell,
+            Location::Whole(cell) => self.staged(|to| copy(Value { cell, ty }, to)),
+            Location::Half { cell: from, shift } => {
+                self.staged(|to| Instr::GetHalf { to, from, shift })
+            }
+        };
+        Some(Value { cell, ty })
+    }
+
+    /// The cell to which an instruction can write the operand, if `write_backs` follow it.
+    fn write(&mut self, operand: Operand, write_backs: &mut Vec<Instr>) -> Option<Value> {
+        let Operand { place, ty } = operand;
+        let cell = match self.layout.locate(place, ty)? {
+            Location::Whole(cell) => cell,
+            Location::Half { cell: to, shift } => {
+                let from = self.scratch();
+                write_backs.push(Instr::SetHalf { to, from, shift });
+                from
+            }
+        };
+        Some(Value { cell, ty })
+    }
+
+    fn constant(&mut self, bits: u64) -> Cell {
+        self.staged(|to| Instr::Const { to, bits })
+    }
+
+    /// Fills a scratch cell.
+    fn staged(&mut self, fill: impl FnOnce(Cell) -> Instr) -> Cell {
+        let cell = self.scratch();
+        self.emit(fill(cell));
+        cell
+    }
+
+    fn scratch(&mut self) -> Cell {
+        self.scratch_in_use += 1;
+        self.layout.scratch(self.scratch_in_use)
+    }
+
+    fn signature(&mut self, parameters: Vec<Type>, results: Vec<Type>) -> Signature {
+        let next = Signature(self.signatures.len() as u32);
+        *self.signatures.entry((parameters, results)).or_insert(next)
+    }
+
+    fn emit(&mut self, instr: Instr) {
+        self.code.instrs.push(instr);
+    }
+}
+
+fn types(values: &[Value]) -> Vec<Type> {
+    values.iter().map(|value| value.ty).collect()
+}
+
+fn copy(Value { cell: from, ty }: Value, to: Cell) -> Instr {
+    match ty.bytes() {
+        4 => Instr::Copy32 { to, from },
+        _ => Instr::Copy64 { to, from },
+    }
+}
+
+fn unary(op: UnaryOp, from: Value, to: Value) -> Instr {
+    Instr::Unary {
+        op,
+        from_ty: from.ty,
+        to_ty: to.ty,
+        to: to.cell,
+        from: from.cell,
+    }
+}
+
+fn transfer(value: Value, address: Value, offset: u32) -> Transfer {
+    Transfer {
+        value: value.cell,
+        address: address.cell,
+        offset,
+    }
+}
+
+fn bytes(access: Access, ty: Type) -> u32 {
+    match access {
+        Access::Whole => ty.bytes(),
+        Access::S8 | Access::U8 => 1,
+        Access::S16 | Access::U16 => 2,
+        Access::S32 | Access::U32 => 4,
+    }
+}

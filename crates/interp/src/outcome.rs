@@ -1,0 +1,105 @@
+//! How a run ends.
+
+use std::io;
+
+use spillway_ir::eval::ArithmeticTrap;
+use spillway_ir::{Counts, PrimaryMap, Profile, RoutineId, Type};
+
+/// A finished run.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Execution {
+    pub end: End,
+    /// Edges and operations are numbered by their position in the routines that ran, whatever
+    /// their origins say.
+    pub profile: Profile,
+    /// Tallied from the code that ran, without the profile.
+    pub counts: PrimaryMap<RoutineId, Counts>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum End {
+    /// Returning from the start routine is status 0.
+    Exit(i32),
+    Trap(Trap),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("trap in `{routine}`: {cause}")]
+pub struct Trap {
+    pub routine: String,
+    pub cause: Cause,
+}
+
+/// Why a program trapped.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Cause {
+    #[error("reached a trap operation")]
+    Explicit,
+    #[error(transparent)]
+    Arithmetic(#[from] ArithmeticTrap),
+    #[error("memory access out of bounds")]
+    OutOfBounds,
+    #[error("indirect call through table entry {0}, which holds no routine")]
+    NoTableEntry(u32),
+    #[error("indirect call through table entry {0}, whose routine has another signature")]
+    WrongSignature(u32),
+    #[error("call stack exhausted")]
+    StackExhausted,
+    #[error("the input ended where an {0} was expected; supply more input")]
+    MissingInput(Type),
+    #[error("the input has {token:?} where an {expected} was expected")]
+    MalformedInput { token: String, expected: Type },
+}
+
+/// Why a run has no result.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("the program has no start routine; export `_start`, or name one with `.start`")]
+    NoStart,
+    #[error("`{routine}` uses machine registers, but the program names no machine")]
+    NoMachine { routine: String },
+    #[error("`{routine}` is malformed; run the verifier to learn why")]
+    Malformed { routine: String },
+    #[error("the program starts with {pages} pages of memory, over the limit of {limit}")]
+    TooMuchMemory { pages: u32, limit: u32 },
+    #[error("the data at address {address} does not fit in the program's memory")]
+    DataOutOfBounds { address: u32 },
+    /// Not a trap, because where it strikes depends on the allocation.
+    #[error(
+        "stopped in `{routine}` after {limit} operations; raise the limit if the program does end"
+    )]
+    TooManyOps { routine: String, limit: u64 },
+    #[error("cannot read the program's input: {0}")]
+    Input(io::Error),
+    #[error("cannot write the program's output: {0}")]
+    Output(io::Error),
+}
+
+/// Why execution cannot go on.
+#[derive(Debug)]
+pub(crate) enum Halt {
+    Exit(i32),
+    Trap(Cause),
+    OutOfOps,
+    Error(RunError),
+}
+
+impl From<Cause> for Halt {
+    #[cold]
+    fn from(cause: Cause) -> Self {
+        Halt::Trap(cause)
+    }
+}
+
+impl From<ArithmeticTrap> for Halt {
+    #[cold]
+    fn from(trap: ArithmeticTrap) -> Self {
+        Halt::Trap(trap.into())
+    }
+}
+
+impl From<RunError> for Halt {
+    fn from(error: RunError) -> Self {
+        Halt::Error(error)
+    }
+}
