@@ -1,0 +1,91 @@
+//! Puts the program together: the module's own routines, then those that it needs made.
+
+use rustc_hash::FxHashMap;
+use spillway_ir::{Block, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type};
+
+use crate::sections::Sections;
+use crate::translate::translate;
+use crate::{ImportError, names};
+
+pub(crate) fn link(sections: Sections) -> Result<Program, ImportError> {
+    let mut linker = Linker {
+        sections: &sections,
+        routines: PrimaryMap::new(),
+        thunks: FxHashMap::default(),
+    };
+    let imports = sections.functions.len() - sections.bodies.len();
+    for (function, body) in (imports as u32..).zip(&sections.bodies) {
+        let routine = translate(&sections, linker.declare(function), function, body)?;
+        linker.routines.push(routine);
+    }
+    let entries = sections.table.iter();
+    let table = entries.map(|entry| entry.map(|function| linker.routine(function)));
+    let mut program = Program {
+        table: table.collect(),
+        start: linker.start(),
+        routines: linker.routines,
+        memory: sections.memory,
+        globals: sections.globals,
+        machine: None,
+    };
+    names::make_unique(&mut program);
+    program.routines.values_mut().for_each(Routine::stamp);
+    Ok(program)
+}
+
+struct Linker<'a> {
+    sections: &'a Sections<'a>,
+    routines: PrimaryMap<RoutineId, Routine>,
+    thunks: FxHashMap<u32, RoutineId>,
+}
+
+impl Linker<'_> {
+    /// A routine for the function, with no blocks yet.
+    fn declare(&self, function: u32) -> Routine {
+        let name = self.sections.functions[function as usize].name;
+        let name = name.map_or_else(|| format!("func{function}"), str::to_owned);
+        Routine::new(name, self.sections.signature(function).results.clone())
+    }
+
+    /// An import is an operation, so it needs a thunk to be a routine.
+    fn routine(&mut self, function: u32) -> RoutineId {
+        if let Opcode::Call(routine) = self.sections.functions[function as usize].opcode {
+            return routine;
+        }
+        if let Some(&thunk) = self.thunks.get(&function) {
+            return thunk;
+        }
+        let thunk = self.wrapper(self.declare(function), &[function]);
+        self.thunks.insert(function, thunk);
+        thunk
+    }
+
+    fn start(&mut self) -> Option<RoutineId> {
+        match self.sections.starts[..] {
+            [] => None,
+            [function] => Some(self.routine(function)),
+            [.., last] => {
+                let results = self.sections.signature(last).results.clone();
+                Some(self.wrapper(Routine::new("start", results), &self.sections.starts))
+            }
+        }
+    }
+
+    /// Makes `routine` call each function with its own parameters, and return the last's results.
+    fn wrapper(&mut self, mut routine: Routine, functions: &[u32]) -> RoutineId {
+        let mut fresh = |types: &[Type]| -> Vec<Operand> {
+            types.iter().map(|&ty| routine.fresh(ty)).collect()
+        };
+        let parameters = fresh(&self.sections.signature(functions[0]).parameters);
+        let (mut block, mut results) = (Block::default(), Vec::new());
+        block.ops.push(Op::new(Opcode::Enter, &[], &parameters));
+        for &function in functions {
+            let opcode = self.sections.functions[function as usize].opcode;
+            results = fresh(&self.sections.signature(function).results);
+            block.ops.push(Op::new(opcode, &parameters, &results));
+        }
+        block.ops.push(Op::new(Opcode::Return, &results, &[]));
+        routine.blocks.push(block);
+        self.routines.push(routine)
+    }
+}

@@ -1,0 +1,246 @@
+//! Reads the sections of a module, which must be valid.
+
+use spillway_ir::{
+    DataSegment, EntityRef, Global, GlobalId, Memory, Opcode, PrimaryMap, RoutineId,
+};
+use wasmparser::{
+    ConstExpr, Data, DataKind, Element, ElementItems, ElementKind, Export, ExternalKind,
+    FromReader, FunctionBody, Import, KnownCustom, Name, NameSectionReader, Operator, Parser,
+    Payload, RecGroup, SectionLimited, Table, TypeRef,
+};
+
+use crate::types::{Signature, constant, value_type};
+use crate::{Feature, ImportError, host};
+
+/// The limit that browsers have agreed on.
+const MAX_TABLE_ENTRIES: u64 = 10_000_000;
+
+type Result<T = ()> = std::result::Result<T, ImportError>;
+
+/// An imported or defined function.
+pub(crate) struct Function<'a> {
+    /// What a call to it becomes.
+    pub opcode: Opcode,
+    pub name: Option<&'a str>,
+    type_index: u32,
+}
+
+/// Functions are referred to by their index in the module, in which imports come first.
+#[derive(Default)]
+pub(crate) struct Sections<'a> {
+    pub types: Vec<Signature>,
+    pub functions: Vec<Function<'a>>,
+    pub bodies: Vec<FunctionBody<'a>>,
+    pub memory: Memory,
+    pub globals: PrimaryMap<GlobalId, Global>,
+    /// Up to the last entry that a segment sets.
+    pub table: Vec<Option<u32>>,
+    /// The functions that run when the program starts, in order.
+    pub starts: Vec<u32>,
+    table_size: Option<u64>,
+}
+
+impl<'a> Sections<'a> {
+    pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
+        let mut sections = Self::default();
+        let (mut names, mut exported_start) = (None, None);
+        for payload in Parser::new(0).parse_all(bytes) {
+            match payload? {
+                Payload::ExportSection(exports) => each(exports, |export: Export<'a>, offset| {
+                    if export.name == "_start" {
+                        exported_start = Some(sections.exported_start(export, offset)?);
+                    }
+                    sections.export(export);
+                    Ok(())
+                })?,
+                Payload::CustomSection(custom) => {
+                    if let KnownCustom::Name(section) = custom.as_known() {
+                        names = Some(section);
+                    }
+                }
+                payload => sections.payload(payload)?,
+            }
+        }
+        sections.starts.extend(exported_start);
+        if let Some(names) = names {
+            sections.names(names);
+        }
+        Ok(sections)
+    }
+
+    pub(crate) fn signature(&self, function: u32) -> &Signature {
+        &self.types[self.functions[function as usize].type_index as usize]
+    }
+
+    fn payload(&mut self, payload: Payload<'a>) -> Result {
+        match payload {
+            Payload::TypeSection(groups) => each(groups, |group, at| self.type_group(group, at))?,
+            Payload::ImportSection(imports) => {
+                for import in imports.into_imports_with_offsets() {
+                    let (offset, import) = import?;
+                    self.import(import, offset)?;
+                }
+            }
+            Payload::FunctionSection(type_indices) => {
+                for (index, type_index) in type_indices.into_iter().enumerate() {
+                    self.functions.push(Function {
+                        opcode: Opcode::Call(RoutineId::new(index)),
+                        name: None,
+                        type_index: type_index?,
+                    });
+                }
+            }
+            Payload::TableSection(tables) => each(tables, |table, at| self.table(table, at))?,
+            Payload::MemorySection(memories) => each(memories, |memory, _| {
+                self.memory.pages = memory.initial as u32;
+                self.memory.max_pages = memory.maximum.map(|pages| pages as u32);
+                Ok(())
+            })?,
+            Payload::GlobalSection(globals) => each(globals, |global, offset| {
+                self.globals.push(Global {
+                    ty: value_type(global.ty.content_type, offset)?,
+                    initial: evaluate(&global.init_expr)?,
+                });
+                Ok(())
+            })?,
+            Payload::StartSection { func, .. } => self.starts.push(func),
+            Payload::ElementSection(all) => each(all, |segment, at| self.elements(segment, at))?,
+            Payload::DataSection(all) => each(all, |segment, at| self.data(segment, at))?,
+            Payload::CodeSectionEntry(body) => self.bodies.push(body),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn type_group(&mut self, group: RecGroup, offset: u64) -> Result {
+        for ty in group.types() {
+            // Without GC, a valid module has function types only.
+            self.types.push(Signature::new(ty.unwrap_func(), offset)?);
+        }
+        Ok(())
+    }
+
+    fn import(&mut self, import: Import<'a>, offset: u64) -> Result {
+        let type_index = match import.ty {
+            TypeRef::Func(type_index) => Some(type_index),
+            _ => None,
+        };
+        let declared = type_index.map(|index| &self.types[index as usize]);
+        let opcode = host::resolve(&import, declared, offset)?;
+        self.functions.extend(type_index.map(|type_index| Function {
+            opcode,
+            name: Some(import.name),
+            type_index,
+        }));
+        Ok(())
+    }
+
+    fn table(&mut self, table: Table, offset: u64) -> Result {
+        let entries = table.ty.initial;
+        if self.table_size.replace(entries).is_some() {
+            return Err(Feature::MultipleTables.at(offset));
+        }
+        if entries > MAX_TABLE_ENTRIES {
+            return Err(ImportError::TableTooLarge {
+                entries,
+                limit: MAX_TABLE_ENTRIES,
+                offset,
+            });
+        }
+        Ok(())
+    }
+
+    fn export(&mut self, export: Export<'a>) {
+        if export.kind == ExternalKind::Func && !export.name.is_empty() {
+            let function = &mut self.functions[export.index as usize];
+            function.name.get_or_insert(export.name);
+        }
+    }
+
+    fn exported_start(&self, export: Export, offset: u64) -> Result<u32> {
+        if export.kind == ExternalKind::Func && self.signature(export.index).parameters.is_empty() {
+            Ok(export.index)
+        } else {
+            Err(ImportError::BadStart { offset })
+        }
+    }
+
+    /// Passive segments are dropped, because the instructions that use them are refused.
+    fn elements(&mut self, segment: Element, offset: u64) -> Result {
+        let ElementKind::Active { offset_expr, .. } = segment.kind else {
+            return Ok(());
+        };
+        let mut entries = Vec::new();
+        match segment.items {
+            ElementItems::Functions(functions) => each(functions, |function, _| {
+                entries.push(Some(function));
+                Ok(())
+            })?,
+            ElementItems::Expressions(_, expressions) => each(expressions, |expression, _| {
+                entries.push(match expression.get_operators_reader().read()? {
+                    Operator::RefFunc { function_index } => Some(function_index),
+                    _ => None,
+                });
+                Ok(())
+            })?,
+        }
+        let start = evaluate(&offset_expr)?;
+        let end = start + entries.len() as u64;
+        if end > self.table_size.unwrap_or(0) {
+            return Err(ImportError::ElementsOutOfBounds { offset });
+        }
+        self.table.resize(self.table.len().max(end as usize), None);
+        self.table[start as usize..end as usize].copy_from_slice(&entries);
+        Ok(())
+    }
+
+    fn data(&mut self, segment: Data, offset: u64) -> Result {
+        let DataKind::Active { offset_expr, .. } = segment.kind else {
+            return Ok(());
+        };
+        let address = evaluate(&offset_expr)?;
+        if address + segment.data.len() as u64 > u64::from(self.memory.pages) * Memory::PAGE_BYTES {
+            return Err(ImportError::DataOutOfBounds { offset });
+        }
+        if !segment.data.is_empty() {
+            self.memory.data.push(DataSegment {
+                address: address as u32,
+                bytes: segment.data.to_vec(),
+            });
+        }
+        Ok(())
+    }
+
+    /// A custom section cannot make a module invalid, so this reads as far as it can.
+    fn names(&mut self, section: NameSectionReader<'a>) {
+        for subsection in section.map_while(|subsection| subsection.ok()) {
+            let Name::Function(namings) = subsection else {
+                continue;
+            };
+            for naming in namings.into_iter().map_while(|naming| naming.ok()) {
+                if let Some(function) = self.functions.get_mut(naming.index as usize)
+                    && !naming.name.is_empty()
+                {
+                    function.name = Some(naming.name);
+                }
+            }
+        }
+    }
+}
+
+/// Visits each item of a section with its offset.
+fn each<'a, T: FromReader<'a>>(
+    section: SectionLimited<'a, T>,
+    mut visit: impl FnMut(T, u64) -> Result,
+) -> Result {
+    section.into_iter_with_offsets().try_for_each(|item| {
+        let (offset, item) = item?;
+        visit(item, offset)
+    })
+}
+
+fn evaluate(expression: &ConstExpr) -> Result<u64> {
+    let (operator, offset) = expression.get_operators_reader().read_with_offset()?;
+    let (_, bits) = constant(&operator).ok_or(Feature::ExtendedConstants.at(offset))?;
+    Ok(bits)
+}
