@@ -1,5 +1,9 @@
 //! Proves register allocations correct, and generates programs to try them on.
 
 mod builder;
+mod checker;
 pub mod generate;
+pub mod mutate;
 pub mod shapes;
+
+pub use checker::{CheckError, Problem, check};

@@ -8,14 +8,30 @@ use super::Writer;
 use super::style::Construct;
 
 const MAX_DEPTH: u32 = 5;
+const MOST_TRIPS: u32 = 12;
 
 /// The most times that a block runs in one activation of the start routine, and of a callee.
-const START_FREQUENCY: u32 = 300;
+const START_FREQUENCY: u32 = 600;
 const CALLEE_FREQUENCY: u32 = 16;
 
 impl Writer<'_> {
+    /// All of the routine's statements. Those of the start routine usually repeat, so that a run
+    /// takes more of their paths.
+    pub(super) fn body(&mut self) {
+        let regions = |writer: &mut Self| {
+            while writer.statements_left > 0 {
+                writer.region(0);
+            }
+        };
+        if self.is_start && self.rng.random_bool(0.7) {
+            self.with_fuel(60, |writer, fuel| writer.repeat_while(fuel, regions));
+        } else {
+            regions(self);
+        }
+    }
+
     /// Statements, one construct and more statements.
-    pub(super) fn region(&mut self, depth: u32) {
+    fn region(&mut self, depth: u32) {
         self.straight();
         if depth == MAX_DEPTH || (depth > 0 && self.statements_left == 0) {
             return;
@@ -117,14 +133,14 @@ impl Writer<'_> {
     }
 
     /// Writes a cyclic part of the routine, which gets a register of fuel to burn.
-    fn with_fuel(&mut self, write: impl FnOnce(&mut Self, Operand)) {
+    fn with_fuel(&mut self, most_trips: u32, write: impl FnOnce(&mut Self, Operand)) {
         let outer = self.frequency;
         let limit = if self.is_start {
             START_FREQUENCY
         } else {
             CALLEE_FREQUENCY
         };
-        let trips = self.rng.random_range(2..14u32).min(limit / outer);
+        let trips = self.rng.random_range(2..=most_trips).min(limit / outer);
         let fuel = self.builder.constant(trips.into(), Type::I32);
         self.frequency *= trips;
         self.readable.push(fuel);
@@ -132,19 +148,26 @@ impl Writer<'_> {
         self.frequency = outer;
     }
 
+    /// A loop that is tested at the bottom.
+    fn repeat_while(&mut self, fuel: Operand, write: impl FnOnce(&mut Self)) {
+        let [header, exit] = self.builder.blocks();
+        self.builder.fall_into(header);
+        write(self);
+        let again = self.builder.burn(fuel);
+        self.builder.branch(again, header, exit);
+        self.builder.switch_to(exit);
+    }
+
     fn counted_loop(&mut self, depth: u32) {
-        self.with_fuel(|writer, fuel| {
-            let [header, exit] = writer.builder.blocks();
-            writer.builder.fall_into(header);
+        self.with_fuel(MOST_TRIPS, |writer, fuel| {
             if writer.rng.random_bool(0.6) {
-                writer.region(depth + 1);
-                let again = writer.builder.burn(fuel);
-                writer.builder.branch(again, header, exit);
-            } else {
-                let (body, again) = (writer.builder.block(), writer.builder.burn(fuel));
-                writer.builder.branch(again, body, exit);
-                writer.nested(depth, body, header);
+                return writer.repeat_while(fuel, |writer| writer.region(depth + 1));
             }
+            let [header, body, exit] = writer.builder.blocks();
+            writer.builder.fall_into(header);
+            let again = writer.builder.burn(fuel);
+            writer.builder.branch(again, body, exit);
+            writer.nested(depth, body, header);
             writer.builder.switch_to(exit);
         });
     }
@@ -152,7 +175,7 @@ impl Writer<'_> {
     /// An arbitrary graph, often irreducible. Each node can lead to the next, which makes all
     /// reachable, and only forward edges are taken once the fuel is gone.
     fn tangle(&mut self) {
-        self.with_fuel(|writer, fuel| {
+        self.with_fuel(MOST_TRIPS, |writer, fuel| {
             let count = writer.rng.random_range(2..7u32) as usize;
             let nodes: Vec<_> = (0..=count).map(|_| writer.builder.block()).collect();
             let (condition, side_entry) = (writer.condition(), writer.pick(&nodes));

@@ -6,6 +6,7 @@
 //! it returns, so a wrong value shows in the output.
 
 mod control;
+mod shrink;
 mod statements;
 mod style;
 mod values;
@@ -18,6 +19,7 @@ use spillway_ir::{
 };
 
 use crate::builder::Builder;
+pub use shrink::shrink;
 use style::Style;
 
 /// Bytes of initialised memory for each type. Floats have their own, so that they load numbers.
@@ -108,9 +110,7 @@ struct Writer<'a> {
 impl Writer<'_> {
     fn routine(mut self) -> (Routine, u32) {
         self.declare_variables();
-        while self.statements_left > 0 {
-            self.region(0);
-        }
+        self.body();
         // Unprinted parameters would hide arguments passed wrongly.
         for value in self.readable.clone() {
             let is_parameter = self.builder.routine().parameters().contains(&value);

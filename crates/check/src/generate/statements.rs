@@ -9,7 +9,7 @@ use super::values::region;
 use super::{REGION_BYTES, Writer};
 
 /// The most statements that one call site may run in one activation of the caller.
-const CALL_BUDGET: u32 = 4_000;
+const CALL_BUDGET: u32 = 10_000;
 
 impl Writer<'_> {
     /// A few statements, or none.

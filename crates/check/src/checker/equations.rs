@@ -1,0 +1,300 @@
+//! Proves that each operand holds the right value, by carrying equations backwards.
+//!
+//! A kept operation needs `place = virtual register` for each operand. Going back over a copy or a
+//! constant, on either side, substitutes its source for its destination. Going back over a kept
+//! operation discharges the equations between its corresponding results. Any other write to
+//! either side of an equation refutes it, and so does reaching the entry.
+//!
+//! Equations are independent of each other, so each crosses each node at most once, and only live
+//! values are ever carried. There are finitely many, so the search ends.
+
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use spillway_ir::text::print_op;
+use spillway_ir::{Class, Machine, Op, Opcode, Operand, Place, Reg, RegSet, Type};
+
+use super::error::{Fault, Problem};
+use super::product::{Node, Step};
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Term {
+    Place(Place),
+    Constant(u64),
+}
+
+/// Both terms are read as the one type, so a value is never seen through a view of another.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Equation {
+    allocated: Term,
+    input: Term,
+    ty: Type,
+}
+
+impl Equation {
+    fn between(allocated: Operand, input: Operand) -> Self {
+        Self {
+            allocated: Term::Place(allocated.place),
+            input: Term::Place(input.place),
+            ty: input.ty,
+        }
+    }
+}
+
+/// The operand that an equation stems from.
+#[derive(Clone, Copy)]
+struct Reader<'a> {
+    allocated: &'a Op,
+    place: &'a Operand,
+    value: &'a Operand,
+}
+
+impl<'a> Reader<'a> {
+    fn fails(self, because: String) -> Fault<'a> {
+        let (place, value) = (*self.place, *self.value);
+        Problem::WrongValue {
+            place,
+            value,
+            because,
+        }
+        .at(self.allocated)
+    }
+}
+
+pub(super) fn solve<'a>(nodes: &[Node<'a>], machine: &Machine) -> Result<(), Fault<'a>> {
+    let mut open = Open {
+        machine,
+        readers: FxHashMap::default(),
+        history: Vec::new(),
+        by_cell: FxHashMap::default(),
+    };
+    let mut seen = vec![FxHashSet::default(); nodes.len()];
+    let mut pending = vec![Vec::new(); nodes.len()];
+    let mut visited = vec![false; nodes.len()];
+    // Later nodes go first, so that equations travel in large batches.
+    let mut queue: BinaryHeap<_> = (0..nodes.len()).collect();
+    while let Some(id) = queue.pop() {
+        let is_first_visit = !std::mem::replace(&mut visited[id], true);
+        for (equation, reader) in std::mem::take(&mut pending[id]) {
+            open.require(equation, reader);
+        }
+        for &step in nodes[id].steps.iter().rev() {
+            open.step_back(step, is_first_visit)?;
+        }
+        for (equation, reader) in open.drain() {
+            if id == 0 {
+                holds_on_entry(equation, reader)?;
+            }
+            for &predecessor in &nodes[id].predecessors {
+                if seen[predecessor].insert(equation) {
+                    if visited[predecessor] && pending[predecessor].is_empty() {
+                        queue.push(predecessor);
+                    }
+                    pending[predecessor].push((equation, reader));
+                }
+            }
+        }
+    }
+    Ok(())
+}
+
+/// An unwritten virtual register holds zero. An unwritten register or slot holds nothing.
+fn holds_on_entry(equation: Equation, reader: Reader<'_>) -> Result<(), Fault<'_>> {
+    match equation.allocated {
+        Term::Constant(0) => Ok(()),
+        Term::Constant(_) => Err(reader.fails("it holds a constant instead of zero".into())),
+        Term::Place(place) => {
+            let source = Operand::new(place, equation.ty);
+            Err(reader.fails(format!("{source} is never written")))
+        }
+    }
+}
+
+/// The unit of overwriting: a virtual register, a slot, or one register of a file.
+type Cell = (Place, Option<Class>);
+
+fn cells(operand: Operand, machine: &Machine) -> impl Iterator<Item = Cell> + use<> {
+    let (class, width) = (Some(operand.ty.class()), machine.width(operand.ty));
+    let cells = match operand.place {
+        Place::Register(first) => [
+            Some((operand.place, class)),
+            (width == 2).then(|| (Place::Register(Reg(first.0 + 1)), class)),
+        ],
+        place => [Some((place, None)), None],
+    };
+    cells.into_iter().flatten()
+}
+
+/// The equations that must hold at one point.
+struct Open<'a, 'm> {
+    machine: &'m Machine,
+    readers: FxHashMap<Equation, Reader<'a>>,
+    /// These two also list equations that have since left `readers`.
+    history: Vec<Equation>,
+    by_cell: FxHashMap<Cell, Vec<Equation>>,
+}
+
+impl<'a> Open<'a, '_> {
+    fn require(&mut self, equation: Equation, reader: Reader<'a>) {
+        if self.readers.insert(equation, reader).is_some() {
+            return;
+        }
+        self.history.push(equation);
+        for cell in self.cells_of(equation) {
+            self.by_cell.entry(cell).or_default().push(equation);
+        }
+    }
+
+    fn cells_of(&self, equation: Equation) -> impl Iterator<Item = Cell> + use<> {
+        let machine = self.machine;
+        let of_term = |term| match term {
+            Term::Place(place) => Some(cells(Operand::new(place, equation.ty), machine)),
+            Term::Constant(_) => None,
+        };
+        [equation.allocated, equation.input]
+            .map(of_term)
+            .into_iter()
+            .flatten()
+            .flatten()
+    }
+
+    /// Removes all equations, and gives them in an order that does not depend on hashing.
+    fn drain(&mut self) -> Vec<(Equation, Reader<'a>)> {
+        let mut all = Vec::with_capacity(self.readers.len());
+        for equation in std::mem::take(&mut self.history) {
+            for cell in self.cells_of(equation) {
+                self.by_cell.get_mut(&cell).map(Vec::clear);
+            }
+            all.extend(self.readers.remove_entry(&equation));
+        }
+        all
+    }
+
+    /// Removes the equations that mention any of the cells.
+    fn take(&mut self, cells: impl Iterator<Item = Cell>) -> Vec<(Equation, Reader<'a>)> {
+        let mut taken = Vec::new();
+        for cell in cells {
+            if let Some(equations) = self.by_cell.get_mut(&cell) {
+                taken.extend(
+                    equations
+                        .drain(..)
+                        .filter_map(|e| self.readers.remove_entry(&e)),
+                );
+            }
+        }
+        taken
+    }
+
+    fn step_back(&mut self, step: Step<'a>, is_first_visit: bool) -> Result<(), Fault<'a>> {
+        match step {
+            Step::Alone(op) if is_move(op) => self.substitute(op, &[op]),
+            Step::Alone(op) => {
+                let machine = self.machine;
+                let results = op.defs.iter().flat_map(|&def| cells(def, machine));
+                self.refute(results, || {
+                    format!("it needs the deleted `{}`", print_op(op))
+                })
+            }
+            // Either side's copy or constant may stand in for the other's, so they part company.
+            Step::Together { input, allocated } if is_move(input) => {
+                self.substitute(input, &[])?;
+                self.substitute(allocated, &[input, allocated])
+            }
+            Step::Together { input, allocated } => {
+                self.discharge(input, allocated)?;
+                self.clobber(allocated, &[input, allocated])?;
+                for (place, value) in allocated.uses.iter().zip(&input.uses) {
+                    if is_first_visit {
+                        let reader = Reader {
+                            allocated,
+                            place,
+                            value,
+                        };
+                        self.require(Equation::between(*place, *value), reader);
+                    }
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Steps back over a copy or constant, which clobbers what the `clobbering` operations do.
+    fn substitute(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
+        let to = op.defs[0];
+        let source = match op.opcode {
+            Opcode::Const(bits) => Term::Constant(bits),
+            _ => Term::Place(op.uses[0].place),
+        };
+        let affected = self.take(cells(to, self.machine));
+        // A deleted operation clobbers nothing.
+        if to.vreg().is_none() {
+            self.clobber(op, clobbering)?;
+        }
+        for (mut equation, reader) in affected {
+            let term = match to.place {
+                Place::Virtual(_) => &mut equation.input,
+                _ => &mut equation.allocated,
+            };
+            if *term != Term::Place(to.place) || equation.ty != to.ty {
+                return Err(reader.fails(format!("`{}` overwrites it", print_op(op))));
+            }
+            *term = source;
+            match (equation.allocated, equation.input) {
+                (Term::Constant(held), Term::Constant(wanted)) if held == wanted => {}
+                (Term::Constant(held), Term::Constant(wanted)) => {
+                    return Err(reader.fails(format!("its bits are {held:#x}, not {wanted:#x}")));
+                }
+                _ => self.require(equation, reader),
+            }
+        }
+        Ok(())
+    }
+
+    /// Steps back over the results of a kept operation.
+    fn discharge(&mut self, input: &Op, allocated: &Op) -> Result<(), Fault<'a>> {
+        let machine = self.machine;
+        for (&place, &value) in allocated.defs.iter().zip(&input.defs) {
+            self.readers.remove(&Equation::between(place, value));
+        }
+        let overwritten = allocated.defs.iter().flat_map(|&def| cells(def, machine));
+        self.refute(overwritten, || {
+            format!("`{}` overwrites it", print_op(allocated))
+        })?;
+        let redefined = input.defs.iter().flat_map(|&def| cells(def, machine));
+        self.refute(redefined, || {
+            format!("`{}` leaves that value elsewhere", print_op(allocated))
+        })
+    }
+
+    fn clobber(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
+        use Opcode::{Builtin, Call, CallIndirect};
+        for class in Class::ALL {
+            let mut lost = RegSet::EMPTY;
+            if matches!(op.opcode, Call(_) | CallIndirect | Builtin(_)) {
+                lost = self.machine.call_clobbers(class);
+            }
+            for constraints in clobbering.iter().flat_map(|op| &op.constraints) {
+                lost |= constraints.clobbers[class];
+            }
+            let cells = lost.iter().map(|reg| (Place::Register(reg), Some(class)));
+            self.refute(cells, || format!("`{}` clobbers it", print_op(op)))?;
+        }
+        Ok(())
+    }
+
+    /// Fails if any equation mentions one of the cells.
+    fn refute(
+        &mut self,
+        cells: impl Iterator<Item = Cell>,
+        because: impl FnOnce() -> String,
+    ) -> Result<(), Fault<'a>> {
+        match self.take(cells).first() {
+            Some((_, reader)) => Err(reader.fails(because())),
+            None => Ok(()),
+        }
+    }
+}
+
+fn is_move(op: &Op) -> bool {
+    matches!(op.opcode, Opcode::Copy | Opcode::Const(_))
+}

@@ -1,0 +1,55 @@
+//! The symbolic checker: translation validation in the manner of Rideau and Leroy, "Validating
+//! Register Allocation and Spilling".
+//!
+//! An allocation equals its input if both run the same operations, in the same order, on the same
+//! values, along every path. Four phases prove that, and none shares an analysis with the
+//! allocators:
+//!
+//! 1. [`rules`]: each allocated operation, taken alone, is legal on the machine and is what its
+//!    origin says.
+//! 2. [`product`]: the two graphs, walked in step, differ only by deleted operations that may be
+//!    deleted and by inserted copies, constants and jumps.
+//! 3. [`equations`]: each operand holds the value of the virtual register that it replaces.
+//! 4. [`edges`]: each edge is taken as often as the input edge that it names, so counts are exact.
+
+mod edges;
+mod equations;
+mod error;
+mod product;
+mod rules;
+
+use spillway_ir::{BlockId, Machine, Routine, SecondaryMap};
+
+use error::Fault;
+pub use error::{CheckError, Problem};
+
+/// Proves that `allocated` behaves as `input` on every path, and that a profile of `input` counts
+/// it exactly.
+///
+/// `input` is stamped and unallocated. `allocated` has no unreachable blocks, as after clean-up.
+pub fn check(input: &Routine, allocated: &Routine, machine: &Machine) -> Result<(), CheckError> {
+    prove(input, allocated, machine).map_err(|fault| fault.in_routine(input))
+}
+
+fn prove<'a>(
+    input: &'a Routine,
+    allocated: &'a Routine,
+    machine: &Machine,
+) -> Result<(), Fault<'a>> {
+    let kept = rules::check(input, allocated, machine)?;
+    let product = product::build(input, allocated, &kept)?;
+    equations::solve(&product, machine)?;
+    edges::check(input, allocated)
+}
+
+/// Which blocks a path from the entry leads to.
+pub(crate) fn reachable(routine: &Routine) -> SecondaryMap<BlockId, bool> {
+    let mut reached = SecondaryMap::new();
+    let mut stack = vec![routine.entry()];
+    while let Some(block) = stack.pop() {
+        if !std::mem::replace(&mut reached[block], true) {
+            stack.extend(routine.blocks[block].targets());
+        }
+    }
+    reached
+}
