@@ -1,0 +1,86 @@
+//! The passes before allocation (Peixotto 2008, chapter 6): dead code, value numbering, lazy code
+//! motion, constant propagation, copy coalescing, and dead code again.
+//!
+//! Each takes and gives an ordinary routine, and keeps the order of the operations within a block.
+//! Operations with constraints are never changed, moved or merged.
+
+mod branches;
+mod constant_propagation;
+mod dead_code;
+mod expression;
+mod lazy_code_motion;
+mod simplify;
+#[cfg(test)]
+mod tests;
+mod value_numbering;
+
+use spillway_ir::analysis::ssa::Ssa;
+use spillway_ir::analysis::{Cfg, Loops};
+use spillway_ir::{BlockId, Op, Routine};
+
+use crate::clean::clean;
+use crate::coalesce::coalesce_copies;
+use crate::dead_code::sweep;
+
+/// Optimises an unallocated routine that writes every register before reading it. The result needs
+/// stamping.
+pub fn optimise(routine: &mut Routine) {
+    eliminate_dead_code(routine);
+    // Copies hide equal operands, and fill blocks that code motion should see as the bare edges
+    // they will become. So the passes that lead up to it coalesce too.
+    coalesce_copies(routine);
+    number_values(routine);
+    coalesce_copies(routine);
+    move_code(routine);
+    propagate_constants(routine);
+    coalesce_copies(routine);
+    constant_propagation::load_copied_constants(routine);
+    eliminate_dead_code(routine);
+    branches::fold_and_hoist(routine);
+    sweep(routine, None);
+    clean(routine);
+}
+
+fn eliminate_dead_code(routine: &mut Routine) {
+    in_ssa(routine, dead_code::mark_and_sweep);
+}
+
+fn number_values(routine: &mut Routine) {
+    in_ssa(routine, value_numbering::remove_redundancies);
+}
+
+fn move_code(routine: &mut Routine) {
+    clean(routine);
+    lazy_code_motion::add_landing_pads(routine);
+    in_ssa(routine, lazy_code_motion::move_expressions);
+}
+
+fn propagate_constants(routine: &mut Routine) {
+    in_ssa(routine, constant_propagation::propagate);
+}
+
+/// Runs a pass, and clears away the blocks and operations that it leaves unused.
+fn in_ssa(routine: &mut Routine, pass: fn(&mut Ssa)) {
+    let mut ssa = Ssa::new(routine);
+    pass(&mut ssa);
+    ssa.leave();
+    clean(routine);
+    sweep(routine, None);
+}
+
+fn loops(ssa: &Ssa) -> Loops {
+    Loops::new(ssa.routine, &ssa.cfg)
+}
+
+/// Whether an edge goes back in reverse postorder. Every cycle has such an edge.
+fn retreats(cfg: &Cfg, from: BlockId, to: BlockId) -> bool {
+    cfg.rank(to) <= cfg.rank(from)
+}
+
+/// Replaces a block's terminator by a jump.
+fn jump(routine: &mut Routine, from: BlockId, to: BlockId) {
+    let block = &mut routine.blocks[from];
+    block.ops.pop();
+    block.ops.push(Op::jump());
+    block.successors = smallvec::smallvec![spillway_ir::Edge::to(to)];
+}
