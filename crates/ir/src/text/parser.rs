@@ -173,7 +173,8 @@ impl<'a> Parser<'a> {
         let initial = pages(cursor.take());
         self.map.memory_damaged = initial.is_err();
         self.program.memory.pages = initial?;
-        if cursor.eat("max") {
+        if !cursor.at_end() {
+            cursor.expect("max")?;
             self.program.memory.max_pages = Some(pages(cursor.take())?);
         }
         Ok(())

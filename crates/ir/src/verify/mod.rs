@@ -33,6 +33,7 @@ mod signatures;
 use rustc_hash::FxHashSet;
 
 pub use error::{Location, Problem, VerifyError};
+pub(crate) use routine::errors as routine_errors;
 
 use crate::{Machine, Memory, Program, Routine};
 
@@ -43,35 +44,26 @@ pub const MAX_SLOTS: u32 = 1 << 20;
 
 /// Verifies a whole program, and gives its first error.
 pub fn verify(program: &Program) -> Result<(), VerifyError> {
-    first(errors(program))
+    first(declaration_errors(program))?;
+    let mut routines = program.routines.values();
+    routines.try_for_each(|routine| verify_routine(program, routine))
 }
 
 /// Verifies a routine against the program's other routines, globals and machine.
 pub fn verify_routine(program: &Program, routine: &Routine) -> Result<(), VerifyError> {
     let machine = program.machine.as_ref();
-    first(routine::errors(routine, Some(program), machine))
+    first(routine_errors(routine, Some(program), machine))
 }
 
 /// Verifies all that needs no program: everything but callees and globals. A routine that names
 /// machine registers needs a machine.
 pub fn verify_alone(routine: &Routine, machine: Option<&Machine>) -> Result<(), VerifyError> {
-    first(routine::errors(routine, None, machine))
+    first(routine_errors(routine, None, machine))
 }
 
 fn first(errors: Vec<VerifyError>) -> Result<(), VerifyError> {
     errors.into_iter().next().map_or(Ok(()), Err)
 }
-
-fn errors(program: &Program) -> Vec<VerifyError> {
-    let mut errors = declaration_errors(program);
-    for routine in program.routines.values() {
-        let machine = program.machine.as_ref();
-        errors.extend(routine::errors(routine, Some(program), machine));
-    }
-    errors
-}
-
-pub(crate) use routine::errors as routine_errors;
 
 /// The errors outside the routines' bodies.
 pub(crate) fn declaration_errors(program: &Program) -> Vec<VerifyError> {
