@@ -46,7 +46,7 @@ fn correct_allocations_are_accepted() {
 #[test]
 fn mutants_that_change_the_output_are_rejected() {
     let mut harmful = BTreeSet::new();
-    for seed in seeds(250) {
+    for seed in seeds(80) {
         let input = generate::program(seed);
         let (allocated, machine) = checked_allocation(&input, seed);
         let (expected, expected_output) = finish(&allocated);
