@@ -1,1 +1,19 @@
-//! Spillway's register allocators.
+//! The register allocators.
+//!
+//! Each family has a folder and one entry in [`ALLOCATORS`]. A [`Spec`] names an entry with its
+//! settings, as users write it, and a [`Tuning`] is the space of settings around a spec.
+
+mod allocator;
+mod briggs;
+mod parameter;
+mod priority;
+mod registry;
+mod spec;
+mod spill;
+mod tuning;
+
+pub use allocator::{AllocError, Allocator};
+pub use parameter::{Domain, Parameter, Settings, Value};
+pub use registry::{ALLOCATORS, Entry, Preset};
+pub use spec::{Spec, SpecError, suggestion};
+pub use tuning::Tuning;

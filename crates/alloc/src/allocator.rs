@@ -1,0 +1,37 @@
+//! What every allocator does.
+
+use spillway_ir::{Class, Routine};
+
+use crate::Settings;
+
+/// An allocator at work on one routine and one machine.
+///
+/// A search allocates a routine thousands of times, so an allocator may keep analyses and buffers
+/// between calls. What it returns must depend on the settings alone.
+pub trait Allocator {
+    /// Gives every value a machine register or a slot. Operations, blocks and edges keep their
+    /// origins. The result has not been cleaned up.
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError>;
+}
+
+/// Why a routine cannot be allocated.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum AllocError {
+    #[error("k = {k} is too small for its {class} values; the minimum is k = {minimum}")]
+    TooFewRegisters { class: Class, k: u32, minimum: u32 },
+    #[error(
+        "`{parameter}` reserves {extra} more {class} registers, which leaves none to colour with \
+         at k = {k}; the minimum for this setting is k = {minimum}"
+    )]
+    TooManyReserved {
+        parameter: &'static str,
+        class: Class,
+        extra: u32,
+        k: u32,
+        minimum: u32,
+    },
+    #[error("it constrains operands to particular registers, which this allocator cannot honour")]
+    Constraints,
+    #[error("it is already allocated; give the program as it was before allocation")]
+    AlreadyAllocated,
+}

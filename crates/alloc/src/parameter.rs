@@ -1,0 +1,177 @@
+//! Typed parameters and their settings.
+
+use spillway_ir::{Class, Machine, PerClass};
+
+/// One setting of a parameter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Value {
+    Flag(bool),
+    /// An index into the parameter's choices.
+    Choice(u32),
+    Integer(u32),
+    PerClass(PerClass<u32>),
+}
+
+/// The values that a parameter takes, and which of them a search tries.
+#[derive(Clone, Copy, Debug)]
+pub enum Domain {
+    Flag,
+    /// Written by name, or by position counting from 0.
+    Choice(&'static [&'static str]),
+    /// A search leaves the parameter alone if `searched` is empty.
+    Integer {
+        min: u32,
+        max: u32,
+        searched: &'static [u32],
+    },
+    /// A number for each register class, written `INT/FLOAT`, or once for both.
+    PerClass {
+        searched: fn(&Machine, Class) -> Vec<u32>,
+    },
+}
+
+/// A knob of an allocator.
+#[derive(Clone, Copy, Debug)]
+pub struct Parameter {
+    pub name: &'static str,
+    /// The paper's one-letter name, accepted as an alias.
+    pub letter: Option<char>,
+    pub description: &'static str,
+    pub domain: Domain,
+    pub default: Value,
+}
+
+impl Parameter {
+    pub(crate) fn answers_to(&self, key: &str) -> bool {
+        let key = key.to_ascii_lowercase().replace('_', "-");
+        key == self.name || self.letter.is_some_and(|letter| key == letter.to_string())
+    }
+
+    pub(crate) fn parse(&self, text: &str) -> Option<Value> {
+        let text = text.to_ascii_lowercase();
+        match self.domain {
+            Domain::Flag => match text.as_str() {
+                "on" | "true" | "yes" | "1" => Some(Value::Flag(true)),
+                "off" | "false" | "no" | "0" => Some(Value::Flag(false)),
+                _ => None,
+            },
+            Domain::Choice(names) => {
+                let index = names.iter().position(|&name| name == text);
+                let index = index.or_else(|| text.parse().ok())?;
+                (index < names.len()).then_some(Value::Choice(index as u32))
+            }
+            Domain::Integer { min, max, .. } => {
+                let number = text.parse().ok()?;
+                (min..=max)
+                    .contains(&number)
+                    .then_some(Value::Integer(number))
+            }
+            Domain::PerClass { .. } => {
+                let (int, float) = text.split_once('/').unwrap_or((&text, &text));
+                let registers = |text: &str| {
+                    let number = text.trim().parse().ok();
+                    number.filter(|&number| number <= Machine::MAX_REGISTERS)
+                };
+                Some(Value::PerClass(PerClass::new(
+                    registers(int)?,
+                    registers(float)?,
+                )))
+            }
+        }
+    }
+
+    /// A value as users write it.
+    pub fn show(&self, value: Value) -> String {
+        match (value, self.domain) {
+            (Value::Flag(on), _) => if on { "on" } else { "off" }.to_owned(),
+            (Value::Choice(index), Domain::Choice(names)) => names[index as usize].to_owned(),
+            (Value::Choice(number) | Value::Integer(number), _) => number.to_string(),
+            (Value::PerClass(each), _) => format!("{}/{}", each[Class::Int], each[Class::Float]),
+        }
+    }
+
+    /// The accepted values, for people.
+    pub fn accepted(&self) -> String {
+        match self.domain {
+            Domain::Flag => "on, off".to_owned(),
+            Domain::Choice(names) => names.join(", "),
+            Domain::Integer { min, max, .. } => format!("{min} to {max}"),
+            Domain::PerClass { .. } => "N or INT/FLOAT".to_owned(),
+        }
+    }
+
+    /// The settings that a search tries on this machine.
+    pub fn searched(&self, machine: &Machine) -> Vec<Value> {
+        match self.domain {
+            Domain::Flag => vec![Value::Flag(false), Value::Flag(true)],
+            Domain::Choice(names) => (0..names.len() as u32).map(Value::Choice).collect(),
+            Domain::Integer { searched, .. } => {
+                searched.iter().copied().map(Value::Integer).collect()
+            }
+            Domain::PerClass { searched } => {
+                let floats = searched(machine, Class::Float);
+                let with = |int| floats.iter().map(move |&float| PerClass::new(int, float));
+                let pairs = searched(machine, Class::Int).into_iter().flat_map(with);
+                pairs.map(Value::PerClass).collect()
+            }
+        }
+    }
+}
+
+/// A value for each of an allocator's parameters.
+///
+/// The typed getters panic if the parameter is not the allocator's or has another type: that is a
+/// mistake in the allocator, not in its input.
+#[derive(Clone, Debug)]
+pub struct Settings {
+    pub(crate) parameters: &'static [Parameter],
+    pub(crate) values: Vec<Value>,
+}
+
+impl Settings {
+    pub(crate) fn defaults(parameters: &'static [Parameter]) -> Self {
+        let values = parameters.iter().map(|parameter| parameter.default);
+        Self {
+            parameters,
+            values: values.collect(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
+        self.parameters.iter().zip(self.values.iter().copied())
+    }
+
+    fn get(&self, wanted: &Parameter) -> Option<Value> {
+        let mut settings = self.iter();
+        settings.find_map(|(parameter, value)| (parameter.name == wanted.name).then_some(value))
+    }
+
+    pub fn flag(&self, parameter: &Parameter) -> bool {
+        match self.get(parameter) {
+            Some(Value::Flag(on)) => on,
+            _ => panic!("`{}` is not a flag of this allocator", parameter.name),
+        }
+    }
+
+    pub fn integer(&self, parameter: &Parameter) -> u32 {
+        match self.get(parameter) {
+            Some(Value::Integer(number)) => number,
+            _ => panic!("`{}` is not an integer of this allocator", parameter.name),
+        }
+    }
+
+    /// The element of `choices`, which lie in the order of the parameter's names, that is set.
+    pub fn choice<T: Copy>(&self, parameter: &Parameter, choices: &[T]) -> T {
+        match self.get(parameter) {
+            Some(Value::Choice(index)) => choices[index as usize],
+            _ => panic!("`{}` is not a choice of this allocator", parameter.name),
+        }
+    }
+
+    pub fn per_class(&self, parameter: &Parameter) -> PerClass<u32> {
+        match self.get(parameter) {
+            Some(Value::PerClass(each)) => each,
+            _ => panic!("`{}` is not per class in this allocator", parameter.name),
+        }
+    }
+}

@@ -1,0 +1,321 @@
+//! The main loop (Algorithms 1 to 5), with optimistic simplification (§4.5).
+//!
+//! Constrained ranges are coloured in order of priority, the lowest id first among equals. Each
+//! colour may leave a neighbour with none, and that neighbour is split at once. Unconstrained ranges
+//! are sure of a colour, and wait until the end.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use spillway_ir::{BlockId, EntityRef, Reg, RegSet, SecondaryMap};
+
+use super::Problem;
+use super::bits::{Dense, Word};
+use super::boundary::Boundary;
+use super::graph::{Graph, PieceId, Status};
+use super::split::SplitBuffers;
+
+/// All that a colouring changes. It is kept between runs for the sake of its memory.
+#[derive(Default)]
+pub(super) struct State {
+    pub(super) graph: Graph,
+    /// The colours taken in each segment.
+    pub(super) used: Vec<RegSet>,
+    /// The colours taken anywhere in each word of segments.
+    used_in_word: Vec<RegSet>,
+    /// For widths 1 and 2, the segments with no colour of that width left.
+    full: [Dense; 2],
+    /// Constrained ranges, by the bits of their priority. Entries that no longer hold are skipped.
+    queue: BinaryHeap<(u64, Reverse<PieceId>)>,
+    /// Constrained ranges that are not yet in the queue.
+    pending: Vec<PieceId>,
+    stack: Vec<PieceId>,
+    /// Ranges that have become unconstrained and wait to be simplified.
+    simplifiable: Vec<PieceId>,
+    pub(super) neighbours: Vec<PieceId>,
+    exhausted: Vec<PieceId>,
+    weights: SecondaryMap<BlockId, f64>,
+    pub(super) boundary: Boundary,
+    pub(super) split: SplitBuffers,
+    pub(super) splits: u32,
+}
+
+pub(super) struct Colouring<'a> {
+    pub(super) problem: Problem<'a>,
+    pub(super) colours: RegSet,
+    /// How many colours there are of widths 1 and 2.
+    capacity: [u32; 2],
+    pub(super) state: &'a mut State,
+}
+
+impl<'a> Colouring<'a> {
+    pub(super) fn new(
+        problem: Problem<'a>,
+        colours: RegSet,
+        initial: &Graph,
+        state: &'a mut State,
+    ) -> Self {
+        let words = problem.segments.words();
+        state.graph.reset_to(initial);
+        for (sets, count) in [
+            (&mut state.used, problem.segments.len()),
+            (&mut state.used_in_word, words),
+        ] {
+            sets.clear();
+            sets.resize(count, RegSet::EMPTY);
+        }
+        state.full.iter_mut().for_each(|full| full.reset(words));
+        state.boundary.reset(words);
+        state.split.reset(words);
+        state.splits = 0;
+        let base = f64::from(problem.options.loop_weight);
+        for &block in problem.shape.cfg.order() {
+            state.weights[block] = problem.shape.loops.weight(block, base);
+        }
+        Self {
+            problem,
+            colours,
+            capacity: [1, 2].map(|width| colours.starts(width).len()),
+            state,
+        }
+    }
+
+    /// Algorithm 1.
+    pub(super) fn run(&mut self) {
+        self.separate_constrained();
+        while let Some(top) = self.highest_priority() {
+            self.assign_colour(top);
+            self.split_neighbours();
+        }
+        self.colour_unconstrained();
+    }
+
+    pub(super) fn separate_constrained(&mut self) {
+        for piece in self.state.graph.pieces.keys() {
+            self.requeue(piece);
+        }
+        self.simplify();
+    }
+
+    fn highest_priority(&mut self) -> Option<PieceId> {
+        let mut pending = std::mem::take(&mut self.state.pending);
+        pending.sort_unstable();
+        for piece in pending.drain(..) {
+            if self.state.graph.pieces[piece].status != Status::Constrained {
+                continue;
+            }
+            match self.priority(piece) {
+                priority if priority > 0.0 => {
+                    self.state.queue.push((priority.to_bits(), Reverse(piece)))
+                }
+                _ => self.delete_from_graph(piece),
+            }
+        }
+        self.state.pending = pending;
+        while let Some((bits, Reverse(id))) = self.state.queue.pop() {
+            let piece = &self.state.graph.pieces[id];
+            if piece.status == Status::Constrained && piece.priority.map(f64::to_bits) == Some(bits)
+            {
+                return Some(id);
+            }
+        }
+        None
+    }
+
+    /// Equations 3.1 to 3.3.
+    pub(super) fn priority(&mut self, id: PieceId) -> f64 {
+        let (problem, state) = (self.problem, &mut *self.state);
+        let (piece, words) = (&state.graph.pieces[id], state.graph.words(id));
+        if let Some(priority) = piece.priority {
+            return priority;
+        }
+        let weight = |segment| state.weights[problem.segments.block(segment)];
+        let references = problem.references(piece.family, words);
+        let mut savings: f64 = references.map(|(_, segment)| weight(segment)).sum();
+        if !piece.is_whole {
+            state.boundary.mark(problem, piece.family, words, &[]);
+            let moves = state.boundary.loads.iter().chain(&state.boundary.stores);
+            savings -= moves.map(|&segment| weight(segment)).sum::<f64>();
+        }
+        // Memory costs twice what recomputing does (§4.3.3).
+        if problem.options.rematerialise && piece.constant.is_none() {
+            savings *= 2.0;
+        }
+        let units: u32 = words.iter().map(|word| word.mask.count_ones()).sum();
+        let priority = problem
+            .options
+            .priority_function
+            .apply(savings, f64::from(units));
+        state.graph.pieces[id].priority = Some(priority);
+        priority
+    }
+
+    /// Algorithm 5. The range stays in memory if no colour is free.
+    pub(super) fn assign_colour(&mut self, id: PieceId) {
+        let width = self.state.graph.pieces[id].width;
+        let free = self.free(self.state.graph.pieces[id].forbidden, width);
+        if free.is_empty() {
+            return self.state.graph.detach(id);
+        }
+        self.state.graph.neighbours(id, &mut self.state.neighbours);
+        let Some(colour) = self.choose_colour(id, free) else {
+            return;
+        };
+        let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
+        state.graph.pieces[id].status = Status::Coloured(colour);
+        for word in state.graph.words(id) {
+            state.used_in_word[word.index()] |= taken;
+            for segment in word.members() {
+                let used = &mut state.used[segment.index()];
+                *used |= taken;
+                let left = self.colours - *used;
+                for (full, width) in state.full.iter_mut().zip(1..) {
+                    full[word.index()] |= if left.starts(width).is_empty() {
+                        segment.bit()
+                    } else {
+                        0
+                    };
+                }
+            }
+        }
+        state.exhausted.clear();
+        for &id in &state.neighbours {
+            let neighbour = &mut state.graph.pieces[id];
+            neighbour.forbidden |= taken;
+            let left = self.colours - neighbour.forbidden;
+            if neighbour.status.is_candidate() && left.starts(neighbour.width).is_empty() {
+                state.exhausted.push(id);
+            }
+        }
+    }
+
+    /// Algorithm 2, for the neighbours that the last colour left with none. The newest goes first.
+    pub(super) fn split_neighbours(&mut self) {
+        self.state.exhausted.sort_unstable();
+        while let Some(id) = self.state.exhausted.pop() {
+            let capped = self.problem.options.split_cap == Some(self.state.splits);
+            match self.splitting_point(id).filter(|_| !capped) {
+                None => self.delete_from_graph(id),
+                Some(start) => self.split(id, start),
+            }
+            let rest = &self.state.graph.pieces[id];
+            if rest.status.is_candidate() && self.free(rest.forbidden, rest.width).is_empty() {
+                self.state.exhausted.push(id);
+            }
+        }
+    }
+
+    /// Algorithm 3.
+    fn delete_from_graph(&mut self, id: PieceId) {
+        self.relieve_neighbours(id);
+        self.state.graph.detach(id);
+        self.simplify();
+    }
+
+    /// Stops counting a range in its neighbours' degrees.
+    fn relieve_neighbours(&mut self, id: PieceId) {
+        let mut neighbours = std::mem::take(&mut self.state.neighbours);
+        self.state.graph.neighbours(id, &mut neighbours);
+        let width = self.state.graph.pieces[id].width;
+        for &neighbour in &neighbours {
+            self.change_degree(neighbour, 0, width);
+        }
+        self.state.neighbours = neighbours;
+    }
+
+    /// Changes a candidate's degree, and moves it to the set where it now belongs (Algorithm 13).
+    #[inline]
+    pub(super) fn change_degree(&mut self, id: PieceId, gained: u32, lost: u32) {
+        let piece = &mut self.state.graph.pieces[id];
+        if piece.status.is_candidate() {
+            piece.degree = piece.degree + gained - lost;
+            let constrained = piece.degree >= self.capacity[piece.width as usize - 1];
+            if constrained != (piece.status == Status::Constrained) {
+                self.requeue(id);
+            }
+        }
+    }
+
+    /// Puts a candidate that is new or has changed on the set where it belongs.
+    pub(super) fn requeue(&mut self, id: PieceId) {
+        let piece = &mut self.state.graph.pieces[id];
+        if !piece.status.is_candidate() {
+            return;
+        }
+        if piece.degree >= self.capacity[piece.width as usize - 1] {
+            piece.status = Status::Constrained;
+            self.state.pending.push(id);
+        } else if self.problem.options.optimistic {
+            piece.status = Status::Simplified;
+            self.state.simplifiable.push(id);
+        } else {
+            piece.status = Status::Unconstrained;
+        }
+    }
+
+    /// Stacks the ranges that have become unconstrained, and those that this makes so.
+    pub(super) fn simplify(&mut self) {
+        while !self.state.simplifiable.is_empty() {
+            let first = self.state.stack.len();
+            self.state.simplifiable.sort_unstable();
+            self.state.stack.append(&mut self.state.simplifiable);
+            for at in first..self.state.stack.len() {
+                self.relieve_neighbours(self.state.stack[at]);
+            }
+        }
+    }
+
+    pub(super) fn colour_unconstrained(&mut self) {
+        let pieces = self.state.graph.pieces.iter().rev();
+        let waiting = pieces.filter(|(_, piece)| piece.status == Status::Unconstrained);
+        self.state.stack.extend(waiting.map(|(id, _)| id));
+        while let Some(id) = self.state.stack.pop() {
+            if self.problem.options.all_unconstrained || self.priority(id) > 0.0 {
+                self.assign_colour(id);
+            } else {
+                self.state.graph.detach(id);
+            }
+        }
+    }
+
+    /// Where a value of this width can start, if `forbidden` is taken.
+    #[inline]
+    pub(super) fn free(&self, forbidden: RegSet, width: u32) -> RegSet {
+        (self.colours - forbidden).starts(width)
+    }
+
+    /// The segments in which a value of this width can have no colour.
+    pub(super) fn full(&self, width: u32) -> &Dense {
+        &self.state.full[width as usize - 1]
+    }
+
+    /// The colours taken in any of these segments. It stops early once none of this width is left.
+    pub(super) fn forbidden(&self, words: &[Word], width: u32) -> RegSet {
+        let mut forbidden = RegSet::EMPTY;
+        for word in words {
+            let anywhere = self.state.used_in_word[word.index()];
+            if word.mask == u64::MAX {
+                forbidden |= anywhere;
+            } else if !(anywhere - forbidden).is_empty() {
+                word.members()
+                    .for_each(|segment| forbidden |= self.state.used[segment.index()]);
+            }
+            if self.free(forbidden, width).is_empty() {
+                break;
+            }
+        }
+        forbidden
+    }
+
+    /// Each coloured range, with its colour.
+    pub(super) fn coloured(&self) -> impl Iterator<Item = (PieceId, Reg)> {
+        self.state
+            .graph
+            .pieces
+            .iter()
+            .filter_map(|(id, piece)| match piece.status {
+                Status::Coloured(colour) => Some((id, colour)),
+                _ => None,
+            })
+    }
+}

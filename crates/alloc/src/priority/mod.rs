@@ -1,0 +1,183 @@
+//! Chow and Hennessy's priority-based allocator, as Peixotto built and extended it (*Tuning a
+//! Priority-Based Register Allocator Using Adaptive Compilation*, 2008, chapters 3 and 4).
+//!
+//! Live ranges are sets of blocks. They are coloured once, in order of priority, and a range that
+//! runs out of colours is split. What gets no colour is left to a local allocator, which works in
+//! a few reserved temporaries.
+//!
+//! Each phase depends on fewer parameters than the next, so a search reuses most of them:
+//!
+//! | Phase | Depends on |
+//! |---|---|
+//! | [`families`] | the routine |
+//! | [`segments`], [`units`] | the block size |
+//! | [`initial`] | rematerialisation, and whether locals are coloured |
+//! | [`colouring`], [`local`], [`crossings`] | everything but the other class's temporaries |
+//! | [`emit`] | both classes |
+
+mod bits;
+mod boundary;
+mod colour_choice;
+mod colouring;
+mod crossings;
+mod emit;
+mod families;
+#[cfg(test)]
+mod figures;
+mod graph;
+mod initial;
+mod local;
+mod options;
+mod segments;
+mod shape;
+mod split;
+mod temporaries;
+mod trim;
+mod units;
+
+use rustc_hash::FxHashMap;
+use spillway_ir::{Class, Machine, PerClass, Routine};
+
+use crate::{AllocError, Allocator, Entry, Preset, Settings};
+use colouring::Colouring;
+use emit::ClassPlan;
+use families::Families;
+use graph::Graph;
+use options::{Options, Registers};
+use segments::Segments;
+use shape::Shape;
+use units::Units;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "priority",
+    description: "Chow and Hennessy's priority-based colouring, with Peixotto's extensions",
+    parameters: options::PARAMETERS,
+    presets: &[
+        Preset {
+            name: "classic",
+            description: "The thesis's CC: no extensions, blocks of one operation",
+            settings: "b=1",
+        },
+        Preset {
+            name: "engineered",
+            description: "The thesis's EC: its chosen extensions, blocks of one operation",
+            settings: "b=1,t,z,e,o,c=2,g,n,a",
+        },
+    ],
+    // Two temporaries and one colour.
+    needs: |machine: &Machine, class: Class| 3 * machine.widest(class),
+    start: |routine, machine| Box::new(Priority::new(routine, machine)),
+};
+
+/// Enough for all the settings of one class's temporaries that a climber meets around one point.
+const REMEMBERED_PLANS: usize = 96;
+
+struct Priority<'a> {
+    shape: Shape<'a>,
+    machine: Machine,
+    families: PerClass<Families>,
+    /// By block size.
+    cuts: FxHashMap<u32, (Segments, PerClass<Units>)>,
+    /// By class, block size, rematerialisation and global locals.
+    graphs: FxHashMap<(Class, u32, bool, bool), Graph>,
+    plans: FxHashMap<Options, ClassPlan>,
+    /// Buffers that each colouring reuses.
+    state: colouring::State,
+}
+
+/// All that is known of one class of a routine before it is coloured.
+#[derive(Clone, Copy)]
+struct Problem<'a> {
+    shape: &'a Shape<'a>,
+    families: &'a Families,
+    segments: &'a Segments,
+    units: &'a Units,
+    options: &'a Options,
+}
+
+impl<'a> Priority<'a> {
+    fn new(routine: &'a Routine, machine: Machine) -> Self {
+        let shape = Shape::new(routine);
+        Self {
+            families: Families::find(&shape, &machine),
+            shape,
+            machine,
+            cuts: FxHashMap::default(),
+            graphs: FxHashMap::default(),
+            plans: FxHashMap::default(),
+            state: colouring::State::default(),
+        }
+    }
+
+    /// Builds the initial graph of one class, and hands it to `work` uncoloured.
+    fn with_colouring<T>(
+        &mut self,
+        options: &Options,
+        registers: Registers,
+        work: impl FnOnce(Colouring) -> T,
+    ) -> T {
+        let class = options.class;
+        let (segments, units) = self.cuts.entry(options.block_size).or_insert_with(|| {
+            let segments = Segments::new(&self.shape, options.block_size);
+            let units = PerClass::from_fn(|class| Units::new(&self.families[class], &segments));
+            (segments, units)
+        });
+        let problem = Problem {
+            shape: &self.shape,
+            families: &self.families[class],
+            segments,
+            units: &units[class],
+            options,
+        };
+        let key = (
+            class,
+            options.block_size,
+            options.rematerialise,
+            options.global_locals,
+        );
+        let graph = self
+            .graphs
+            .entry(key)
+            .or_insert_with(|| initial::build(problem));
+        work(Colouring::new(
+            problem,
+            registers.colours,
+            graph,
+            &mut self.state,
+        ))
+    }
+
+    fn plan(&mut self, options: &Options) -> Result<ClassPlan, AllocError> {
+        if self.families[options.class].references.is_empty() {
+            return Ok(ClassPlan::default());
+        }
+        let (machine, registers) = (self.machine, options.registers(&self.machine)?);
+        Ok(self.with_colouring(options, registers, |mut colouring| {
+            colouring.run();
+            let local = local::allocate(&colouring, registers.temporaries);
+            let crossings = crossings::place(&mut colouring, local.crossings, &machine);
+            ClassPlan {
+                places: local.places,
+                local_code: local.code,
+                crossings,
+            }
+        }))
+    }
+}
+
+impl Allocator for Priority<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let options = PerClass::from_fn(|class| Options::new(settings, class));
+        if self.plans.len() >= REMEMBERED_PLANS {
+            self.plans.clear();
+        }
+        for options in Class::ALL.map(|class| options[class]) {
+            if !self.plans.contains_key(&options) {
+                let plan = self.plan(&options)?;
+                self.plans.insert(options, plan);
+            }
+        }
+        let plans = PerClass::from_fn(|class| &self.plans[&options[class]]);
+        Ok(emit::emit(&self.shape, plans))
+    }
+}

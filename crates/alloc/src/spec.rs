@@ -1,0 +1,203 @@
+//! An allocator as users write it: `NAME` or `NAME:key=value,key=value`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{ALLOCATORS, Entry, Preset, Settings};
+
+/// An allocator with its settings. It prints as text that reads back as the same settings.
+#[derive(Clone, Debug)]
+pub struct Spec {
+    entry: &'static Entry,
+    preset: Option<&'static Preset>,
+    settings: Settings,
+    /// Which parameters were written out.
+    written: Vec<bool>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SpecError {
+    #[error("there is no allocator `{name}`; {remedy}")]
+    UnknownAllocator { name: String, remedy: String },
+    #[error("`{allocator}` has no parameter `{key}`; {remedy}")]
+    UnknownParameter {
+        allocator: &'static str,
+        key: String,
+        remedy: String,
+    },
+    #[error("`{value}` is not a value of `{parameter}`; it takes {accepted}")]
+    BadValue {
+        parameter: &'static str,
+        value: String,
+        accepted: String,
+    },
+    #[error("`{0}` is set twice; keep one")]
+    Repeated(&'static str),
+}
+
+/// The remedy for a wrong name: the nearest right one, or else all of them.
+pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<&str> = names.into_iter().collect();
+    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), name);
+    let nearest = (names.iter().rev()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
+        Some(_) => format!("choose from {}", names.join(", ")),
+        None => "there are none".to_owned(),
+    }
+}
+
+impl Spec {
+    /// Every name that a spec can start with: each family, then its presets.
+    pub fn names() -> impl Iterator<Item = &'static str> {
+        ALLOCATORS.iter().flat_map(|entry| {
+            let presets = entry.presets.iter().map(|preset| preset.name);
+            std::iter::once(entry.name).chain(presets)
+        })
+    }
+
+    /// The family with these settings, written as their differences from the defaults.
+    pub(crate) fn with(entry: &'static Entry, settings: Settings) -> Self {
+        let differs = settings.iter().map(|(p, value)| value != p.default);
+        Self {
+            entry,
+            preset: None,
+            written: differs.collect(),
+            settings,
+        }
+    }
+
+    pub fn entry(&self) -> &'static Entry {
+        self.entry
+    }
+
+    pub fn settings(&self) -> &Settings {
+        &self.settings
+    }
+
+    pub fn names_a_preset(&self) -> bool {
+        self.preset.is_some()
+    }
+
+    pub(crate) fn written(&self) -> &[bool] {
+        &self.written
+    }
+
+    /// Whether both allocate alike, however they were written.
+    pub fn same_as(&self, other: &Spec) -> bool {
+        self.entry.name == other.entry.name && self.settings.values == other.settings.values
+    }
+
+    /// Sets one parameter from text.
+    pub fn set(&mut self, key: &str, text: &str) -> Result<(), SpecError> {
+        let parameters = self.entry.parameters;
+        let found = parameters.iter().position(|p| p.answers_to(key));
+        let index = found.ok_or_else(|| SpecError::UnknownParameter {
+            allocator: self.entry.name,
+            key: key.to_owned(),
+            remedy: suggestion(key, parameters.iter().map(|p| p.name)),
+        })?;
+        let parameter = &parameters[index];
+        if std::mem::replace(&mut self.written[index], true) {
+            return Err(SpecError::Repeated(parameter.name));
+        }
+        self.settings.values[index] = parameter.parse(text).ok_or_else(|| SpecError::BadValue {
+            parameter: parameter.name,
+            value: text.to_owned(),
+            accepted: parameter.accepted(),
+        })?;
+        Ok(())
+    }
+
+    fn set_all(&mut self, list: &str) -> Result<(), SpecError> {
+        let mut pairs: Vec<(&str, String)> = Vec::new();
+        for item in list.split(',').map(str::trim).filter(|s| !s.is_empty()) {
+            match (item.split_once('='), pairs.last_mut()) {
+                (Some((key, value)), _) => pairs.push((key.trim(), value.trim().to_owned())),
+                // `l=4,2` is how the thesis's allocator took one number for each class.
+                (None, Some((_, value))) if item.parse::<u32>().is_ok() => {
+                    *value = format!("{value}/{item}");
+                }
+                (None, _) => pairs.push((item, "on".to_owned())),
+            }
+        }
+        pairs
+            .iter()
+            .try_for_each(|(key, value)| self.set(key, value))
+    }
+}
+
+impl FromStr for Spec {
+    type Err = SpecError;
+
+    fn from_str(text: &str) -> Result<Self, SpecError> {
+        let (name, list) = text.split_once(':').unwrap_or((text, ""));
+        let is_named = |candidate: &str| candidate.eq_ignore_ascii_case(name.trim());
+        let found = ALLOCATORS.iter().find_map(|entry| {
+            let preset = entry.presets.iter().find(|preset| is_named(preset.name));
+            (preset.is_some() || is_named(entry.name)).then_some((entry, preset))
+        });
+        let (entry, preset) = found.ok_or_else(|| SpecError::UnknownAllocator {
+            name: name.to_owned(),
+            remedy: suggestion(name, Spec::names()),
+        })?;
+        let mut spec = Spec::with(entry, Settings::defaults(entry.parameters));
+        spec.preset = preset;
+        spec.set_all(preset.map_or("", |preset| preset.settings))?;
+        spec.written.fill(false);
+        spec.set_all(list)?;
+        Ok(spec)
+    }
+}
+
+impl fmt::Display for Spec {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.preset.map_or(self.entry.name, |preset| preset.name))?;
+        let written = self.settings.iter().zip(&self.written).filter(|(_, w)| **w);
+        for (nth, ((parameter, value), _)) in written.enumerate() {
+            let separator = if nth == 0 { ':' } else { ',' };
+            write!(f, "{separator}{}={}", parameter.name, parameter.show(value))?;
+        }
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn canonical(text: &str) -> String {
+        text.parse::<Spec>().unwrap().to_string()
+    }
+
+    fn error(text: &str) -> String {
+        text.parse::<Spec>().unwrap_err().to_string()
+    }
+
+    #[test]
+    fn letters_are_aliases_and_the_text_replays() {
+        let text = canonical("Priority: x=3, l=4,2, t, b=5");
+        assert_eq!(
+            text,
+            "priority:block-size=5,local-registers=4/2,trim=on,priority-function=log"
+        );
+        assert_eq!(canonical(&text), text);
+    }
+
+    #[test]
+    fn presets_are_the_thesis_settings() {
+        let same = |a: &str, b: &str| a.parse::<Spec>().unwrap().same_as(&b.parse().unwrap());
+        assert!(same("engineered", "priority:b=1,t,z,e,o,c=2,g,n,a"));
+        assert!(same("classic", "priority:b=1"));
+        assert!(same("classic:b=0", "priority"));
+        assert!(!same("classic", "priority"));
+    }
+
+    #[test]
+    fn mistakes_get_a_remedy() {
+        assert!(error("brigs").ends_with("did you mean `briggs`?"));
+        assert!(error("priority:trimm=on").ends_with("did you mean `trim`?"));
+        assert!(error("priority:c=4").contains("it takes first, "));
+        assert!(error("priority:t=on,trim=off").contains("set twice"));
+    }
+}
