@@ -10,7 +10,9 @@ pub enum ImportError {
     Text(#[from] wat::Error),
     #[error("byte {offset:#x}: invalid WebAssembly: {message}")]
     Invalid { message: String, offset: u64 },
-    #[error("byte {offset:#x}: Spillway does not support {feature}; build the module without")]
+    #[error(
+        "byte {offset:#x}: Spillway does not support {feature}; rebuild the module to avoid that"
+    )]
     Unsupported { feature: Feature, offset: u64 },
     #[error(
         "byte {offset:#x}: unknown import {module:?} {name:?}; \
@@ -90,7 +92,6 @@ impl Feature {
             WasmFeatures::GC => Feature::Gc,
             WasmFeatures::MEMORY64 => Feature::Memory64,
             WasmFeatures::TAIL_CALL => Feature::TailCalls,
-            WasmFeatures::MULTI_MEMORY => Feature::MultipleMemories,
             WasmFeatures::EXTENDED_CONST => Feature::ExtendedConstants,
             _ => {
                 let names = missing.iter_names().map(|(name, _)| name.to_lowercase());

@@ -19,8 +19,11 @@ pub use error::{Feature, ImportError};
 use sections::Sections;
 
 /// Compilers encode plain indirect calls and `memory.copy` as the reference-types and bulk-memory
-/// proposals do. The rest of those two is refused where it is met.
-const FEATURES: WasmFeatures = WasmFeatures::WASM2.difference(WasmFeatures::SIMD);
+/// proposals do. The rest of those two is refused where it is met. So is a second memory, which
+/// the validator would call invalid.
+const FEATURES: WasmFeatures = WasmFeatures::WASM2
+    .difference(WasmFeatures::SIMD)
+    .union(WasmFeatures::MULTI_MEMORY);
 
 /// Imports a binary module. Its routines come out stamped, and in the module's order.
 ///

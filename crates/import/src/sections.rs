@@ -91,6 +91,9 @@ impl<'a> Sections<'a> {
                 }
             }
             Payload::TableSection(tables) => each(tables, |table, at| self.table(table, at))?,
+            Payload::MemorySection(memories) if memories.count() > 1 => {
+                return Err(Feature::MultipleMemories.at(memories.range().start));
+            }
             Payload::MemorySection(memories) => each(memories, |memory, _| {
                 self.memory.pages = memory.initial as u32;
                 self.memory.max_pages = memory.maximum.map(|pages| pages as u32);
