@@ -6,7 +6,7 @@
 //! decided branches become jumps. No operation is added, so code motion is not undone.
 
 use spillway_ir::analysis::ssa::Ssa;
-use spillway_ir::analysis::{Cfg, EdgeRef, Lists, Liveness, Tag, Values};
+use spillway_ir::analysis::{EdgeRef, Lists, Tag};
 use spillway_ir::{BlockId, EntityRef, Op, Opcode, Routine, SecondaryMap, VReg};
 
 use super::jump;
@@ -33,19 +33,11 @@ pub(super) fn propagate(ssa: &mut Ssa) {
 
 /// Turns the copies of constants into load-immediates, which cost the same and keep no register
 /// busy. It must wait until coalescing has removed the copies that cost nothing.
-pub(super) fn load_copied_constants(routine: &mut Routine) {
-    let cfg = Cfg::new(routine);
-    let values = Values::new(routine, &cfg, &Liveness::new(routine, &cfg));
-    for (id, block) in routine.blocks.iter_mut() {
-        let mut operands = values.operands(id);
-        for op in &mut block.ops {
-            let (own, rest) = operands.split_at(op.operands().count());
-            operands = rest;
-            if let Some((_, to)) = op.as_copy().filter(|_| op.constraints.is_none())
-                && let Some(bits) = values.tags[own[0]].constant()
-            {
-                *op = Op::constant(bits, to);
-            }
+pub(super) fn load_copied_constants(ssa: &mut Ssa) {
+    let facts = Propagation::new(ssa).solve();
+    for op in ssa.routine.ops_mut().filter(|op| op.opcode == Opcode::Copy) {
+        if let Some(bits) = fold(op, |value| facts.tags[value].constant()) {
+            *op = Op::constant(bits, op.defs[0]);
         }
     }
 }

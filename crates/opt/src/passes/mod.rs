@@ -34,7 +34,7 @@ pub fn optimise(routine: &mut Routine) {
     move_code(routine);
     propagate_constants(routine);
     coalesce_copies(routine);
-    constant_propagation::load_copied_constants(routine);
+    load_copied_constants(routine);
     eliminate_dead_code(routine);
     branches::fold_and_hoist(routine);
     sweep(routine, None);
@@ -59,6 +59,10 @@ fn propagate_constants(routine: &mut Routine) {
     in_ssa(routine, constant_propagation::propagate);
 }
 
+fn load_copied_constants(routine: &mut Routine) {
+    in_ssa(routine, constant_propagation::load_copied_constants);
+}
+
 /// Runs a pass, and clears away the blocks and operations that it leaves unused.
 fn in_ssa(routine: &mut Routine, pass: fn(&mut Ssa)) {
     let mut ssa = Ssa::new(routine);
@@ -75,6 +79,10 @@ fn loops(ssa: &Ssa) -> Loops {
 /// Whether an edge goes back in reverse postorder. Every cycle has such an edge.
 fn retreats(cfg: &Cfg, from: BlockId, to: BlockId) -> bool {
     cfg.rank(to) <= cfg.rank(from)
+}
+
+fn is_header(cfg: &Cfg, block: BlockId) -> bool {
+    cfg.predecessors(block).any(|b| retreats(cfg, b, block))
 }
 
 /// Replaces a block's terminator by a jump.

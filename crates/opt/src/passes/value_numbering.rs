@@ -16,7 +16,7 @@ use spillway_ir::{BlockId, Op, Opcode, SecondaryMap, VReg};
 
 use super::expression::{Expression, MemoryStates};
 use super::simplify::simplified;
-use super::{loops, retreats};
+use super::{is_header, loops};
 
 /// Loops nested this deep settle in time. A long chain of φs could take a round for each link.
 const MAX_ROUNDS: usize = 24;
@@ -95,9 +95,7 @@ impl Numbers {
         let mut expressions = FxHashMap::default();
         let mut changed = false;
         for &block in ssa.cfg.order() {
-            let mut sources = ssa.cfg.predecessors(block);
-            let opaque = back_edges == BackEdges::Unknown
-                && sources.any(|source| retreats(&ssa.cfg, source, block));
+            let opaque = back_edges == BackEdges::Unknown && is_header(&ssa.cfg, block);
             // The φs of a block act at once, so none may see another's new number.
             let mut phis = FxHashMap::default();
             let number = |phi: &Phi| match opaque {

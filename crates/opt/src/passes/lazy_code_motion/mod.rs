@@ -24,15 +24,12 @@ use spillway_ir::{Block, BlockId, Edge, Op, Opcode, Routine, SecondaryMap, VReg}
 
 use self::equations::{Bits, Graph, Problem};
 use super::expression::{Expression, MemoryStates, Site, sited_ops};
-use super::{loops, retreats};
+use super::{is_header, loops, retreats};
 
 /// Splits the critical edges that enter loops. Clean removes the pads that stay empty.
 pub(super) fn add_landing_pads(routine: &mut Routine) {
     let cfg = Cfg::new(routine);
-    for &header in cfg.order() {
-        if !cfg.predecessors(header).any(|b| retreats(&cfg, b, header)) {
-            continue;
-        }
+    for &header in cfg.order().iter().filter(|&&b| is_header(&cfg, b)) {
         for edge in cfg.incoming(header) {
             if !retreats(&cfg, edge.from, header) && !routine.blocks[edge.from].ends_in_jump() {
                 let mut pad = Block::default();

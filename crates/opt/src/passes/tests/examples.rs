@@ -215,8 +215,24 @@ fn a_hoisted_constant_stays_out_of_its_loop() {
 }
 
 #[test]
+fn a_copied_constant_that_cannot_coalesce_is_loaded() {
+    let counting = repeat("addI r3, 1 => r3; addI r4, 2 => r4; write r3; write r4");
+    let body = format!("loadI 0 => r3; copy r3 => r4; {counting}");
+    let expected = "const const jump | addI addI write write subI branch * return";
+    assert_shape(optimise, &body, expected);
+}
+
+#[test]
 fn clean_folds_and_hoists_branches() {
-    let body = "cbr r0 -> L1, L1; L1: cbr r1 -> L2, L3; L2: read => r1; jump -> L1; L3: ret";
-    let expected = "branch | read branch * return";
+    let body = "cbr r0 -> L1, L1; L1: cbr r1 -> L2, L3; L2: read => r2; jump -> L3;
+        L3: cbr r2 -> L4, L5; L4: write r2; ret; L5: ret";
+    let expected = "branch | read branch | branch | write return | return";
     assert_shape(branches::fold_and_hoist, body, expected);
+}
+
+#[test]
+fn clean_gives_no_loop_a_second_entry() {
+    let body = repeat("cbr r0 -> L2, L3; L2: write r0; jump -> L3; L3: write r1");
+    let expected = "jump | branch * write jump * write subI branch * return";
+    assert_shape(branches::fold_and_hoist, &body, expected);
 }

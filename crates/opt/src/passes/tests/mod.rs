@@ -27,11 +27,6 @@ fn fold_copies(routine: &mut Routine) {
     in_ssa(routine, |ssa| ssa.fold_copies());
 }
 
-fn load_copied_constants(routine: &mut Routine) {
-    clean(routine);
-    constant_propagation::load_copied_constants(routine);
-}
-
 fn after(pass: Pass, program: &Program) -> Program {
     let mut program = program.clone();
     for routine in program.routines.values_mut() {
