@@ -39,24 +39,30 @@ impl Entry {
         used.map(|class| (need(class), class)).max()
     }
 
-    /// Sets to work on a routine that `spillway_opt::prepare` has prepared.
-    pub fn start<'a>(
-        &self,
-        routine: &'a Routine,
-        machine: Machine,
-    ) -> Result<Box<dyn Allocator + 'a>, AllocError> {
+    /// Whether the family can allocate the routine on this machine, under some setting.
+    pub fn accepts(&self, routine: &Routine, machine: &Machine) -> Result<(), AllocError> {
         if routine.is_allocated() {
             return Err(AllocError::AlreadyAllocated);
         }
         if routine.ops().any(|op| op.constraints.is_some()) {
             return Err(AllocError::Constraints);
         }
-        match self.neediest(routine, &machine) {
+        match self.neediest(routine, machine) {
             Some((minimum, class)) if machine.size(class) < minimum => {
                 let k = machine.size(class);
                 Err(AllocError::TooFewRegisters { class, k, minimum })
             }
-            _ => Ok((self.start)(routine, machine)),
+            _ => Ok(()),
         }
+    }
+
+    /// Sets to work on a routine that `spillway_opt::prepare` has prepared.
+    pub fn start<'a>(
+        &self,
+        routine: &'a Routine,
+        machine: Machine,
+    ) -> Result<Box<dyn Allocator + 'a>, AllocError> {
+        self.accepts(routine, &machine)?;
+        Ok((self.start)(routine, machine))
     }
 }

@@ -34,6 +34,11 @@ impl Space {
         Self { sizes }
     }
 
+    /// How many settings each dimension has.
+    pub fn sizes(&self) -> &[u32] {
+        &self.sizes
+    }
+
     /// The number of points, or `u128::MAX` if there are more.
     pub fn size(&self) -> u128 {
         let sizes = self.sizes.iter().map(|&size| u128::from(size));

@@ -1,1 +1,20 @@
-//! A register-allocation laboratory.
+//! A register-allocation laboratory: which allocator, with which settings, is best on a program?
+
+mod arguments;
+mod commands;
+mod console;
+mod failure;
+mod measure;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Runs the `spillway` command on this process's arguments.
+///
+/// The status is 0 when done, 1 if a check failed, and 2 for bad input or usage; after `run`, it is
+/// the program's own.
+pub fn main() -> ExitCode {
+    let arguments = arguments::Arguments::parse();
+    commands::dispatch(arguments).unwrap_or_else(failure::Failure::report)
+}

@@ -72,7 +72,7 @@ fn insert_splits(code: &mut Routine, cfg: &Cfg, values: &Values, names: &[Operan
             continue;
         }
         let target = code.blocks[flow.edge.from].successors[flow.edge.index as usize].target;
-        if loops.depth(flow.edge.from) > loops.depth(target) {
+        if loops.leaves_a_loop(flow.edge.from, target) {
             on_edges.entry(flow.edge).or_default().push(split(from, to));
         } else {
             at_ends.push((flow.edge.from, from, to));

@@ -11,6 +11,8 @@ use crate::{BlockId, EntityRef, Routine};
 #[derive(Clone, Debug)]
 pub struct Loops {
     depths: Vec<u32>,
+    /// For each block, the header of the innermost loop that contains it and that it does not head.
+    enclosing: Vec<Option<BlockId>>,
 }
 
 impl Loops {
@@ -49,13 +51,24 @@ impl Loops {
             let outer = enclosing[block.index()].map_or(0, |header| depths[header.index()]);
             depths[block.index()] = outer + u32::from(is_header[block.index()]);
         }
-        Self { depths }
+        Self { depths, enclosing }
     }
 
     /// How many loops contain the block.
     #[inline]
     pub fn depth(&self, block: BlockId) -> u32 {
         self.depths[block.index()]
+    }
+
+    /// Whether some loop contains `from` but not `to`.
+    pub fn leaves_a_loop(&self, from: BlockId, to: BlockId) -> bool {
+        let innermost = |block: BlockId| {
+            let outer = self.enclosing[block.index()];
+            let is_header = self.depth(block) > outer.map_or(0, |header| self.depth(header));
+            if is_header { Some(block) } else { outer }
+        };
+        let mut around_target = std::iter::successors(innermost(to), |h| self.enclosing[h.index()]);
+        innermost(from).is_some_and(|header| !around_target.any(|other| other == header))
     }
 
     pub fn max_depth(&self) -> u32 {

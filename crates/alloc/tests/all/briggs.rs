@@ -1,0 +1,136 @@
+//! The quality of Chaitin-Briggs: each refinement on the example that calls for it.
+
+use spillway_ir::{Counts, Machine, MachineKind};
+
+use crate::support::{Reference, parse};
+
+/// Allocates `body` as the whole of a program, unoptimised, with `k - 1` integer registers.
+fn counts(body: &str, input: &str, k: u32) -> Counts {
+    let source = format!(".iloc 1\n.memory 1\n.start main\n.routine main\nL0: enter\n{body}");
+    let reference = Reference::new(parse(&source), false, input.as_bytes());
+    let machine = Machine::new(MachineKind::Thesis, k).unwrap();
+    let allocated = reference.allocate(&"briggs".parse().unwrap(), machine);
+    reference.judge(&allocated).unwrap()[0]
+}
+
+fn spill_code(counts: Counts) -> [u64; 4] {
+    [counts.loads, counts.stores, counts.copies, counts.remats]
+}
+
+/// The lecture's example: `p` is constant in the first loop and varies in the second.
+const LECTURE: &str = "
+    loadI 123 => r1
+    read => r2
+    read => r3
+    jump -> L1
+L1: load r1 => r4
+    add r2, r4 => r2
+    addI r3, 7 => r5
+    add r2, r5 => r2
+    add r2, r3 => r2
+    subI r3, 1 => r3
+    cbr r3 -> L1, L2
+L2: addI r1, 1 => r1
+    cmp_LTI r1, 130 => r6
+    cbr r6 -> L2, L3
+L3: write r1
+    write r2
+    ret";
+
+#[test]
+fn the_lectures_example_gets_the_ideal_code() {
+    // `p ← 123` in each of five trips round the first loop, and once on the way to the second.
+    assert_eq!(spill_code(counts(LECTURE, "0 5", 4)), [0, 0, 0, 6]);
+}
+
+#[test]
+fn a_split_that_is_not_needed_leaves_no_copy() {
+    let counts = counts(LECTURE, "0 5", 5);
+    assert_eq!(spill_code(counts), [0; 4]);
+    assert_eq!(counts.jumps, 0);
+}
+
+/// Peixotto's Figure 4.2.
+#[test]
+fn only_the_constant_part_of_a_range_is_rematerialised() {
+    let body = "
+        loadI 1 => r1
+        read => r2
+        read => r3
+        add r2, r3 => r2
+        write r1
+        cbr r2 -> L1, L2
+    L1: write r1
+        jump -> L3
+    L2: read => r1
+        jump -> L3
+    L3: write r1
+        ret";
+    assert_eq!(spill_code(counts(body, "1 1", 3)), [0, 0, 0, 2]);
+    assert_eq!(spill_code(counts(body, "0 0 9", 3)), [0, 0, 0, 1]);
+}
+
+/// Briggs's diamond: every node has two neighbours, and yet two colours are enough.
+#[test]
+fn optimism_colours_the_diamond() {
+    let body = "
+        read => r1
+        read => r2
+        jump -> L1
+    L1: addI r1, 1 => r3
+        addI r2, 1 => r4
+        subI r3, 2 => r1
+        addI r4, 1 => r2
+        cbr r1 -> L1, L2
+    L2: write r2
+        ret";
+    assert_eq!(spill_code(counts(body, "3 0", 3)), [0; 4]);
+}
+
+#[test]
+fn chains_of_copies_are_coalesced() {
+    let body = "
+        read => r1
+        jump -> L1
+    L1: copy r1 => r2
+        subI r2, 1 => r3
+        copy r3 => r4
+        copy r4 => r1
+        cbr r4 -> L1, L2
+    L2: ret";
+    assert_eq!(spill_code(counts(body, "4", 8)), [0; 4]);
+}
+
+#[test]
+fn close_uses_share_a_reload_and_the_loop_stays_clean() {
+    let body = "
+        read => r1
+        read => r2
+        read => r3
+        jump -> L1
+    L1: add r3, r2 => r3
+        subI r2, 1 => r2
+        cbr r2 -> L1, L2
+    L2: write r3
+        addI r1, 1 => r4
+        add r1, r4 => r5
+        write r5
+        ret";
+    assert_eq!(spill_code(counts(body, "7 100 0", 3)), [1, 1, 0, 0]);
+}
+
+#[test]
+fn singles_pack_beside_pairs() {
+    let body = "
+        read => f1
+        read => d2
+        read => f3
+        read => d4
+        write f1
+        write d2
+        write f3
+        write d4
+        ret";
+    assert_eq!(spill_code(counts(body, "1 2 3 4", 6)), [0; 4]);
+    assert_eq!(spill_code(counts(body, "1 2 3 4", 5)), [1, 1, 0, 0]);
+}

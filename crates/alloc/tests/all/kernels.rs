@@ -1,0 +1,108 @@
+//! The bundled programs, through every allocator.
+
+use spillway_alloc::{Spec, Tuning};
+use spillway_data::{KERNELS, Kernel, published};
+use spillway_interp::End;
+use spillway_ir::{Machine, MachineKind, count};
+
+use crate::support::{Reference, allocate};
+
+fn reference(kernel: &Kernel, optimise: bool, input: usize) -> Reference {
+    let program = spillway_import::import(kernel.wasm).unwrap();
+    let reference = Reference::new(program, optimise, kernel.inputs[input].as_bytes());
+    assert_eq!(reference.execution.end, End::Exit(0), "{}", kernel.name);
+    reference
+}
+
+fn thesis(k: u32) -> Machine {
+    Machine::new(MachineKind::Thesis, k).unwrap()
+}
+
+fn every_allocator(name: &str, reference: &Reference, machine: Machine) {
+    for spec in Spec::names().map(|name| name.parse::<Spec>().unwrap()) {
+        let verdict = reference.judge(&reference.allocate(&spec, machine));
+        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"));
+    }
+}
+
+/// The importer's tests show that the program as imported agrees with wasmi.
+#[test]
+fn every_program_runs_the_same_after_every_allocator_at_every_k() {
+    for kernel in KERNELS {
+        let optimised = reference(kernel, true, 0);
+        for k in [32, 24, 16, 8] {
+            every_allocator(kernel.name, &optimised, thesis(k));
+        }
+    }
+}
+
+#[test]
+fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine() {
+    for kernel in KERNELS {
+        every_allocator(kernel.name, &reference(kernel, false, 1), thesis(6));
+        let flat = Machine::new(MachineKind::Flat, 8).unwrap();
+        every_allocator(kernel.name, &reference(kernel, true, 1), flat);
+    }
+}
+
+#[test]
+fn the_search_space_is_that_of_table_5_2() {
+    let priority: Spec = "priority".parse().unwrap();
+    let local_settings = |k| priority.entry().parameters[1].searched(&thesis(k)).len();
+    let rows: Vec<_> = published::TABLE_5_2.lines().skip(1).collect();
+    assert_eq!(rows.len(), 16);
+    for row in rows {
+        let [k, measure, value] = row.split(',').collect::<Vec<_>>()[..] else {
+            panic!("{row}");
+        };
+        let k = k.parse().unwrap();
+        let space = Tuning::new(&priority, &thesis(k)).space();
+        let ours = match measure {
+            "total_size" => space.size(),
+            "local_settings" => local_settings(k) as u128,
+            "neighbors" => space.neighbours().into(),
+            _ => space.size() / (365 * 24 * 60),
+        };
+        assert_eq!(ours.to_string(), value, "{row}");
+    }
+}
+
+#[test]
+fn every_setting_of_every_parameter_changes_some_count() {
+    let references: Vec<_> = KERNELS
+        .iter()
+        .take(7)
+        .map(|k| reference(k, true, 0))
+        .collect();
+    let counts = |spec: &Spec| -> Vec<u64> {
+        let routines = references.iter().flat_map(|reference| {
+            reference
+                .program
+                .routines
+                .values()
+                .zip(reference.execution.profile.values())
+        });
+        let ops = |(routine, profile)| count(&allocate(routine, spec, thesis(12)), profile).ops;
+        routines.map(ops).collect()
+    };
+    // Without motion, it cannot matter whether two pieces of a range share a colour.
+    let base: Spec = "classic:aggressive-motion=on".parse().unwrap();
+    let unchanged = counts(&base);
+    let mut searched = 0;
+    for (parameter, current) in base.settings().iter() {
+        let values = parameter.searched(&thesis(8));
+        searched += usize::from(!values.is_empty());
+        for value in values.into_iter().filter(|&value| value != current) {
+            let (name, value) = (parameter.name, parameter.show(value));
+            let motion = if name == "aggressive-motion" {
+                ""
+            } else {
+                ",e"
+            };
+            let spec = format!("classic:{name}={value}{motion}").parse().unwrap();
+            assert_ne!(counts(&spec), unchanged, "{spec}");
+        }
+    }
+    assert_eq!(searched, 14);
+    assert_ne!(counts(&"classic:e,split-cap=1".parse().unwrap()), unchanged);
+}

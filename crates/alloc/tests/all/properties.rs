@@ -1,0 +1,193 @@
+//! Random programs and hard shapes, through random settings of every allocator.
+
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use spillway_alloc::{ALLOCATORS, AllocError, Spec};
+use spillway_check::mutate::{self, Mutation};
+use spillway_check::{generate, shapes};
+use spillway_interp::{Limits, run};
+use spillway_ir::{Machine, MachineKind, Program, text};
+
+use crate::support::{Reference, random_settings};
+
+const CASES_PER_PROGRAM: u64 = 10;
+
+/// Mutants and half-shrunk programs may not end.
+const SHORT: Limits = Limits {
+    max_ops: 1_000_000,
+    max_depth: 1000,
+    max_pages: 16,
+};
+
+fn machine(kind: MachineKind, k: u32) -> Machine {
+    Machine::new(kind, k).unwrap()
+}
+
+/// A family at a random k, most often near its minimum, with random settings.
+fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec, Machine) {
+    let family: Spec = ALLOCATORS[nth % ALLOCATORS.len()].name.parse().unwrap();
+    let kind = MachineKind::ALL[rng.random_range(0..MachineKind::ALL.len())];
+    let spare = [2, 6, 30, 120][rng.random_range(0..4)];
+    let k = reference.minimum_k(&family, &machine(kind, 8)) + rng.random_range(0..spare);
+    let machine = machine(kind, k);
+    let mut spec = random_settings(&family, &machine, rng);
+    // Settings that a search never tries.
+    for (key, value) in [("split-cap", rng.random_range(1..6)), ("block-size", 11)] {
+        let mut changed = spec.clone();
+        if rng.random_ratio(1, 8) && changed.set(key, &value.to_string()).is_ok() {
+            spec = changed;
+        }
+    }
+    (spec, machine)
+}
+
+fn try_seeds(seeds: Range<u64>) {
+    for seed in seeds {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reference = Reference::new(generate::program(seed), rng.random(), &[]);
+        for nth in 0..CASES_PER_PROGRAM as usize {
+            let (spec, machine) = random_case(&reference, nth, &mut rng);
+            if let Err(problem) = reference.judge(&reference.allocate(&spec, machine)) {
+                let fails = |program: &Program| {
+                    if run(program, &mut &[][..], &mut Vec::new(), &SHORT).is_err() {
+                        return false;
+                    }
+                    let reference = Reference::new(program.clone(), false, &[]);
+                    reference
+                        .judge(&reference.allocate(&spec, machine))
+                        .is_err()
+                };
+                let small = text::print(&generate::shrink(reference.program, fails));
+                panic!("seed {seed}, {spec} on {machine:?}: {problem}\n{small}");
+            }
+        }
+    }
+}
+
+#[test]
+fn random_programs_are_allocated_correctly() {
+    try_seeds(0..300);
+}
+
+#[test]
+#[ignore = "takes minutes; `just soak` runs it"]
+fn soak_a_million_cases() {
+    let half = 1_000_000 / CASES_PER_PROGRAM / 2;
+    std::thread::scope(|scope| {
+        scope.spawn(|| try_seeds(0..half));
+        try_seeds(half..2 * half);
+    });
+}
+
+#[test]
+fn hard_shapes_are_allocated_correctly_at_every_small_k() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for (name, program) in shapes::all() {
+        for (optimise, &kind) in [false, true].into_iter().zip(MachineKind::ALL) {
+            let reference = Reference::new(program.clone(), optimise, &[]);
+            for named in Spec::names().map(|name| name.parse::<Spec>().unwrap()) {
+                for k in reference.minimum_k(&named, &machine(kind, 8))..=8 {
+                    let machine = machine(kind, k);
+                    for spec in [named.clone(), random_settings(&named, &machine, &mut rng)] {
+                        let verdict = reference.judge(&reference.allocate(&spec, machine));
+                        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, k = {k}: {why}"));
+                    }
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn too_few_registers_is_an_error_that_names_the_minimum() {
+    let reference = Reference::new(shapes::widest_operations(), false, &[]);
+    for entry in ALLOCATORS {
+        for routine in reference.program.routines.values() {
+            let least = entry.minimum_k(routine, &machine(MachineKind::Thesis, 8));
+            for k in 0..least {
+                let error = entry.start(routine, machine(MachineKind::Thesis, k)).err();
+                let Some(AllocError::TooFewRegisters { minimum, .. }) = error else {
+                    panic!("{} at k = {k} gave {error:?}", entry.name);
+                };
+                assert_eq!(minimum, least);
+            }
+        }
+    }
+}
+
+#[test]
+fn an_allocation_does_not_depend_on_those_before_it() {
+    for seed in 0..40 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reference = Reference::new(generate::program(seed), true, &[]);
+        let machine = machine(MachineKind::Thesis, 8);
+        for (entry, routine) in ALLOCATORS.iter().flat_map(|entry| {
+            reference
+                .program
+                .routines
+                .values()
+                .map(move |routine| (entry, routine))
+        }) {
+            let mut reused = entry.start(routine, machine).unwrap();
+            for _ in 0..12 {
+                let spec = random_settings(&entry.name.parse().unwrap(), &machine, &mut rng);
+                let fresh = entry
+                    .start(routine, machine)
+                    .unwrap()
+                    .allocate(spec.settings());
+                assert_eq!(
+                    reused.allocate(spec.settings()),
+                    fresh,
+                    "seed {seed}, {spec}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn allocated_text_round_trips() {
+    for seed in 0..60 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reference = Reference::new(generate::program(seed), true, &[]);
+        let (spec, machine) = random_case(&reference, seed as usize, &mut rng);
+        for program in [reference.allocate(&spec, machine), reference.program] {
+            assert_eq!(text::parse(&text::print(&program)).unwrap(), program);
+        }
+    }
+}
+
+#[test]
+fn the_checker_rejects_every_mutant_that_changes_a_run() {
+    let mut harmful = [0; Mutation::ALL.len()];
+    for seed in 0..250 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reference = Reference::new(generate::program(seed), false, &[]);
+        let family: Spec = ALLOCATORS[seed as usize % ALLOCATORS.len()]
+            .name
+            .parse()
+            .unwrap();
+        let machine = machine(MachineKind::Thesis, 8);
+        let correct = reference.allocate(&random_settings(&family, &machine, &mut rng), machine);
+        for (id, routine) in correct.routines.iter() {
+            for (kind, harmful) in Mutation::ALL.into_iter().zip(&mut harmful) {
+                let Some(mutant) = mutate::draw(routine, &machine, kind, rng.random()) else {
+                    continue;
+                };
+                let verdict =
+                    spillway_check::check(&reference.program.routines[id], &mutant, &machine);
+                let (mut program, mut output) = (correct.clone(), Vec::new());
+                program.routines[id] = mutant;
+                let end = run(&program, &mut &[][..], &mut output, &SHORT).map(|run| run.end);
+                if output != reference.output || end.ok().as_ref() != Some(&reference.execution.end)
+                {
+                    assert!(verdict.is_err(), "seed {seed}: {kind:?} passed the checker");
+                    *harmful += 1;
+                }
+            }
+        }
+    }
+    assert!(harmful.iter().all(|&count| count > 0), "{harmful:?}");
+}

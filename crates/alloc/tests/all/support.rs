@@ -1,0 +1,84 @@
+//! What makes an allocation right: the checker passes, the run is the same, and the count is exact.
+
+use rand::Rng;
+use spillway_alloc::{Spec, Tuning};
+use spillway_interp::{Execution, capture};
+use spillway_ir::{Counts, Machine, Program, Routine, count, text, verify};
+use spillway_search::Point;
+
+/// A prepared program, with its run.
+pub(crate) struct Reference {
+    pub(crate) program: Program,
+    pub(crate) input: Vec<u8>,
+    pub(crate) execution: Execution,
+    pub(crate) output: Vec<u8>,
+}
+
+impl Reference {
+    pub(crate) fn new(mut program: Program, optimise: bool, input: &[u8]) -> Self {
+        let (raw, raw_output) = capture(&program, input).unwrap();
+        spillway_opt::prepare(&mut program, optimise);
+        let (execution, output) = capture(&program, input).unwrap();
+        assert_eq!((&execution.end, &output), (&raw.end, &raw_output));
+        Self {
+            program,
+            input: input.to_vec(),
+            execution,
+            output,
+        }
+    }
+
+    pub(crate) fn minimum_k(&self, spec: &Spec, machine: &Machine) -> u32 {
+        let routines = self.program.routines.values();
+        let minima = routines.map(|routine| spec.entry().minimum_k(routine, machine));
+        minima.max().unwrap()
+    }
+
+    pub(crate) fn allocate(&self, spec: &Spec, machine: Machine) -> Program {
+        let mut program = self.program.clone();
+        program.machine = Some(machine);
+        for routine in program.routines.values_mut() {
+            *routine = allocate(routine, spec, machine);
+        }
+        program
+    }
+
+    /// Each routine's counts, or what is wrong with the allocation.
+    pub(crate) fn judge(&self, allocated: &Program) -> Result<Vec<Counts>, String> {
+        verify::verify(allocated).map_err(|error| error.to_string())?;
+        let machine = allocated.machine.unwrap();
+        let mut counts = Vec::new();
+        for (id, routine) in allocated.routines.iter() {
+            spillway_check::check(&self.program.routines[id], routine, &machine)
+                .map_err(|error| error.to_string())?;
+            counts.push(count(routine, &self.execution.profile[id]));
+        }
+        let (execution, output) = capture(allocated, &self.input).map_err(|e| e.to_string())?;
+        if (&execution.end, &output) != (&self.execution.end, &self.output) {
+            return Err("the run differs".to_owned());
+        }
+        if !execution.counts.values().eq(&counts) {
+            return Err(format!("counted {counts:?}, ran {:?}", execution.counts));
+        }
+        Ok(counts)
+    }
+}
+
+pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
+    let mut allocator = spec.entry().start(routine, machine).unwrap();
+    let mut allocated = allocator.allocate(spec.settings()).unwrap();
+    spillway_opt::clean_up(&mut allocated, &machine);
+    spillway_opt::share_slots(&mut allocated);
+    allocated
+}
+
+pub(crate) fn random_settings(family: &Spec, machine: &Machine, rng: &mut impl Rng) -> Spec {
+    let tuning = Tuning::new(family, machine);
+    let sizes = tuning.space().sizes().to_vec();
+    let indices = sizes.into_iter().map(|size| rng.random_range(0..size));
+    tuning.spec(&Point::new(indices.collect()))
+}
+
+pub(crate) fn parse(source: &str) -> Program {
+    text::parse(source).unwrap()
+}

@@ -1,0 +1,85 @@
+//! What can go wrong in an experiment.
+
+use std::io;
+use std::ops::Range;
+use std::path::PathBuf;
+
+use spillway_alloc::AllocError;
+use spillway_check::CheckError;
+use spillway_import::ImportError;
+use spillway_interp::RunError;
+use spillway_ir::MachineError;
+
+/// One mistake in a text file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Diagnostic {
+    /// Bytes of the text.
+    pub span: Range<usize>,
+    pub message: String,
+}
+
+/// All the mistakes in one file, with its text, so that they can be shown in place.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{file}: {}", self.list.first().map_or("", |first| &first.message))]
+pub struct Mistakes {
+    pub file: String,
+    pub text: String,
+    pub list: Vec<Diagnostic>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    #[error("there is no program `{name}`; {remedy}")]
+    UnknownProgram { name: String, remedy: String },
+    #[error("{}: Spillway reads .iloc, .wasm and .wat files; compile this to WebAssembly first", .0.display())]
+    UnknownFormat(PathBuf),
+    #[error("cannot read {}: {source}", path.display())]
+    Read { path: PathBuf, source: io::Error },
+    #[error("{}: this is not UTF-8 or UTF-16 text; save it as UTF-8", .0.display())]
+    NotText(PathBuf),
+    #[error(transparent)]
+    Mistakes(#[from] Mistakes),
+    #[error("{program}: {source}")]
+    Import {
+        program: String,
+        source: ImportError,
+    },
+    #[error("{0} is not a bundled program, so it has no second input; give --input a file")]
+    NoSecondInput(String),
+    #[error("{program}: {source}")]
+    Run { program: String, source: RunError },
+    #[error(transparent)]
+    Machine(#[from] MachineError),
+    #[error("`{allocator}` cannot allocate {place}: {source}")]
+    Alloc {
+        allocator: String,
+        place: String,
+        source: AllocError,
+    },
+    #[error("`{allocator}` allocated {place} wrongly at k = {k}: {source}")]
+    Check {
+        allocator: String,
+        place: String,
+        k: u32,
+        source: Box<CheckError>,
+    },
+    #[error("{program} does not run the same after `{series}` at k = {k}: {difference}")]
+    Diverged {
+        program: String,
+        series: String,
+        k: u32,
+        difference: String,
+    },
+    #[error("{0} fails its own check of its answer")]
+    SelfCheck(String),
+}
+
+impl Error {
+    /// Whether a check failed, as opposed to the input being wrong.
+    pub fn is_failed_check(&self) -> bool {
+        matches!(
+            self,
+            Error::Check { .. } | Error::Diverged { .. } | Error::SelfCheck(_)
+        )
+    }
+}

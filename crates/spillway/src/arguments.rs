@@ -1,0 +1,244 @@
+//! The command line.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+
+use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
+use spillway_alloc::{Spec, suggestion};
+use spillway_harness::{Experiment, Input, Search};
+use spillway_ir::MachineKind;
+use spillway_search::StrategyKind;
+
+const TERMS: &str = "\
+PROGRAM is a .iloc, .wasm or .wat file, a bundled program, or a group such as `suite`.
+ALLOCATOR is NAME or NAME:key=value,key=value. `spillway list` shows what exists.";
+
+/// A register-allocation laboratory
+#[derive(Debug, Parser)]
+#[command(name = "spillway", version, after_help = TERMS)]
+pub(crate) struct Arguments {
+    #[command(subcommand)]
+    pub(crate) command: Command,
+    #[command(flatten)]
+    pub(crate) shared: Shared,
+}
+
+#[derive(Debug, Subcommand)]
+pub(crate) enum Command {
+    /// Compute a published table or figure
+    #[command(after_help = "Example: spillway reproduce table-6.3 --quick")]
+    Reproduce(Reproduce),
+    /// Count each routine's executed operations under several allocators
+    #[command(after_help = "Example: spillway compare svd -a briggs -a engineered -k 8,16")]
+    Compare(Compare),
+    /// Search for each routine's best settings
+    #[command(after_help = "Example: spillway tune rkf45 -a priority -k 16 --budget 200")]
+    Tune(Tune),
+    /// Execute a program, allocated or not
+    #[command(after_help = "Example: spillway run fmin -a briggs -k 8 --stats fmin.csv")]
+    Run(Run),
+    /// Print a program's allocated ILOC
+    #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
+    Alloc(Alloc),
+    /// Print a program as ILOC
+    #[command(after_help = "Example: spillway import fmin --opt")]
+    Import(Import),
+    /// Show what exists
+    #[command(after_help = "Example: spillway list parameters")]
+    List { what: Listing },
+}
+
+#[derive(Debug, Args)]
+#[command(next_help_heading = "Shared options")]
+pub(crate) struct Shared {
+    /// The machine to allocate for [default: thesis]
+    #[arg(long, global = true, value_parser = machine)]
+    pub(crate) machine: Option<MachineKind>,
+    /// Skip the passes before allocation
+    #[arg(long, global = true)]
+    pub(crate) no_opt: bool,
+    /// What programs read: `first` or `second` of a bundled program's inputs, a file, or `-` for
+    /// stdin [default: first, or stdin for a program of your own]
+    #[arg(long, global = true)]
+    pub(crate) input: Option<Input>,
+    /// The seed of every search [default: 1]
+    #[arg(long, global = true)]
+    pub(crate) seed: Option<u64>,
+    /// How many threads to use; results do not depend on it [default: one for each core]
+    #[arg(long, global = true, value_parser = threads)]
+    pub(crate) threads: Option<NonZeroUsize>,
+    /// Where tables and figures go [default: reports, or reports/quick under --quick]
+    #[arg(long, global = true, value_name = "DIR")]
+    pub(crate) out: Option<PathBuf>,
+    /// How results are printed
+    #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
+    pub(crate) format: Format,
+    /// Print no progress and no messages, only results and errors
+    #[arg(long, short, global = true)]
+    pub(crate) quiet: bool,
+}
+
+impl Shared {
+    /// Overrides whatever was given on the command line.
+    pub(crate) fn apply(&self, experiment: &mut Experiment) {
+        experiment.optimise &= !self.no_opt;
+        experiment.machine = self.machine.unwrap_or(experiment.machine);
+        experiment.seed = self.seed.unwrap_or(experiment.seed);
+        if let Some(input) = &self.input {
+            experiment.input = input.clone();
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Format {
+    Table,
+    Csv,
+    Json,
+}
+
+impl From<Format> for spillway_report::Format {
+    fn from(format: Format) -> Self {
+        match format {
+            Format::Table => Self::Table,
+            Format::Csv => Self::Csv,
+            Format::Json => Self::Json,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, ValueEnum)]
+pub(crate) enum Listing {
+    Allocators,
+    Parameters,
+    Programs,
+    Experiments,
+    Machines,
+    Strategies,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Reproduce {
+    /// A name from `spillway list experiments`
+    #[arg(required = true, value_name = "NAME")]
+    pub(crate) names: Vec<String>,
+    /// Search with a small budget, for a first look
+    #[arg(long)]
+    pub(crate) quick: bool,
+    /// Measure these programs instead of the study's own
+    #[arg(long, num_args = 1.., value_name = "PROGRAM")]
+    pub(crate) programs: Vec<PathBuf>,
+    /// Add a row or series
+    #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
+    pub(crate) allocators: Vec<Spec>,
+}
+
+/// What `compare` and `tune` both take.
+#[derive(Debug, Args)]
+pub(crate) struct Field {
+    #[arg(required = true, value_name = "PROGRAM")]
+    pub(crate) programs: Vec<PathBuf>,
+    /// Registers in each file, as a comma list
+    #[arg(
+        short = 'k',
+        long,
+        value_name = "K",
+        value_delimiter = ',',
+        default_value = "32,24,16,8"
+    )]
+    pub(crate) registers: Vec<u32>,
+    /// What the summary divides by
+    #[arg(long, value_name = "ALLOCATOR", default_value = "briggs")]
+    pub(crate) relative_to: Spec,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Compare {
+    #[command(flatten)]
+    pub(crate) field: Field,
+    /// An allocator to measure; repeat it for more
+    #[arg(short, long = "allocator", value_name = "ALLOCATOR", default_values = ["briggs", "engineered", "classic"])]
+    pub(crate) allocators: Vec<Spec>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Tune {
+    #[command(flatten)]
+    pub(crate) field: Field,
+    /// An allocator to tune; the settings written after its name stay fixed
+    #[arg(
+        short,
+        long = "allocator",
+        value_name = "ALLOCATOR",
+        default_value = "priority"
+    )]
+    pub(crate) allocators: Vec<Spec>,
+    /// A name from `spillway list strategies`
+    #[arg(long, value_parser = strategy, default_value = Search::default().strategy.name())]
+    pub(crate) strategy: StrategyKind,
+    /// Evaluations for each routine in each run
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), default_value_t = Search::default().budget)]
+    pub(crate) budget: u32,
+    /// Independent runs, of which the best counts
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000), default_value_t = Search::default().runs)]
+    pub(crate) runs: u32,
+    /// The percentage of its neighbours that a climber tries before it restarts
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100), default_value_t = Search::default().patience)]
+    pub(crate) patience: u32,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Run {
+    pub(crate) program: PathBuf,
+    /// Allocate first
+    #[arg(short, long, requires = "registers")]
+    pub(crate) allocator: Option<Spec>,
+    /// Registers in each file
+    #[arg(short = 'k', long, value_name = "K", requires = "allocator")]
+    pub(crate) registers: Option<u32>,
+    /// Write each routine's executed operations as CSV
+    #[arg(long, value_name = "FILE")]
+    pub(crate) stats: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Alloc {
+    pub(crate) program: PathBuf,
+    /// The allocator
+    #[arg(short, long)]
+    pub(crate) allocator: Spec,
+    /// Registers in each file
+    #[arg(short = 'k', long, value_name = "K")]
+    pub(crate) registers: u32,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Import {
+    pub(crate) program: PathBuf,
+    /// Print it optimised, as allocators receive it
+    #[arg(long, conflicts_with = "no_opt")]
+    pub(crate) opt: bool,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+fn machine(name: &str) -> Result<MachineKind, String> {
+    let names = MachineKind::ALL.iter().map(|kind| kind.name());
+    MachineKind::from_name(name).ok_or_else(|| suggestion(name, names))
+}
+
+fn strategy(name: &str) -> Result<StrategyKind, String> {
+    let names = StrategyKind::ALL.map(StrategyKind::name);
+    StrategyKind::from_name(name).ok_or_else(|| suggestion(name, names))
+}
+
+fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
+    let count = text.parse::<NonZeroUsize>().ok();
+    count
+        .filter(|count| count.get() <= 1024)
+        .ok_or("choose from 1 to 1024")
+}

@@ -1,0 +1,47 @@
+//! One module for each command, or pair of commands that are alike.
+
+mod compare;
+mod list;
+mod program;
+mod reproduce;
+
+use std::process::ExitCode;
+
+use crate::arguments::{Arguments, Command, Shared};
+use crate::console::Console;
+use crate::failure::Failure;
+
+pub(crate) fn dispatch(Arguments { command, shared }: Arguments) -> Result<ExitCode, Failure> {
+    if let Some(threads) = shared.threads {
+        rayon::ThreadPoolBuilder::new()
+            .num_threads(threads.get())
+            .build_global()?;
+    }
+    match command {
+        Command::Reproduce(arguments) => reproduce::reproduce(&arguments, &shared),
+        Command::Compare(arguments) => compare::compare(arguments, &shared),
+        Command::Tune(arguments) => compare::tune(arguments, &shared),
+        Command::Run(arguments) => return program::run(&arguments, &shared),
+        Command::Alloc(arguments) => program::alloc(&arguments, &shared),
+        Command::Import(arguments) => program::import(&arguments),
+        Command::List { what } => list::list(what, &shared),
+    }?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Shared {
+    fn console(&self) -> Console {
+        Console { quiet: self.quiet }
+    }
+}
+
+/// Keeps the first of the items that have equal keys.
+fn distinct<T, K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+    let mut kept: Vec<T> = Vec::new();
+    for item in items {
+        if !kept.iter().any(|earlier| key(earlier) == key(&item)) {
+            kept.push(item);
+        }
+    }
+    kept
+}
