@@ -16,17 +16,32 @@ mod spill_plan;
 use spillway_ir::analysis::{Cfg, Loops};
 use spillway_ir::{Class, Machine, Op, Place, Routine};
 
-use crate::{AllocError, Allocator, Entry, Settings};
+use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
 use ranges::Ranges;
 use spill_plan::{Planner, Sharing};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "briggs",
     description: "Chaitin-Briggs: optimistic colouring, coalescing and rematerialisation",
-    parameters: &[],
+    parameters: &[REMATERIALISE, CLOSE_REFERENCES],
     presets: &[],
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
     start: |routine, machine| Box::new(Briggs { routine, machine }),
+};
+
+const REMATERIALISE: Parameter = Parameter {
+    name: "remat",
+    letter: None,
+    description: "Which values are recomputed instead of stored and loaded",
+    domain: Domain::Choice(&["none", "briggs"]),
+    default: Value::Choice(1),
+};
+const CLOSE_REFERENCES: Parameter = Parameter {
+    name: "close-references",
+    letter: None,
+    description: "References to a spilled range share a register if no range dies between them",
+    domain: Domain::Flag,
+    default: Value::Flag(true),
 };
 
 /// After this many rounds, spilled ranges stop sharing reloads. Each spill then leaves only ranges
@@ -39,8 +54,12 @@ struct Briggs<'a> {
 }
 
 impl Allocator for Briggs<'_> {
-    fn allocate(&mut self, _: &Settings) -> Result<Routine, AllocError> {
-        let mut ranges = renumber::renumber(self.routine);
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let mut ranges = renumber::renumber(
+            self.routine,
+            settings.choice(&REMATERIALISE, &[false, true]),
+        );
+        let shares = settings.flag(&CLOSE_REFERENCES);
         let cfg = Cfg::new(&ranges.code);
         let loops = Loops::new(&ranges.code, &cfg);
         let mut round = 0;
@@ -48,7 +67,11 @@ impl Allocator for Briggs<'_> {
             round += 1;
             let (liveness, graph) = coalesce::coalesce(&mut ranges, &cfg, &loops, &self.machine);
             let planner = Planner::new(&ranges, &liveness, &loops);
-            let (costs, mut sharing) = planner.spill_costs();
+            let (costs, mut sharing) = planner.spill_costs(if shares {
+                Sharing::All
+            } else {
+                Sharing::Nothing
+            });
             let splits = coalesce::splits(&ranges.code, &loops);
             match colour::colour(&ranges.code, &graph, &costs, &splits, &self.machine) {
                 Ok(colours) => return Ok(assign(ranges, |vreg| Place::Register(colours[vreg]))),

@@ -12,7 +12,7 @@
 
 use std::collections::BTreeMap;
 
-use spillway_ir::analysis::{Cfg, Liveness, Loops, UnionFind, ValueId, Values};
+use spillway_ir::analysis::{Cfg, Liveness, Loops, Tag, UnionFind, ValueId, Values};
 use spillway_ir::{EntityRef, Op, Operand, Reason, Routine};
 use spillway_opt::coalesce::rename;
 use spillway_opt::edges::insert_on_edges;
@@ -20,9 +20,12 @@ use spillway_opt::edges::insert_on_edges;
 use super::ranges::{Range, Ranges};
 use crate::spill::Home;
 
-pub(super) fn renumber(routine: &Routine) -> Ranges {
+pub(super) fn renumber(routine: &Routine, rematerialise: bool) -> Ranges {
     let cfg = Cfg::new(routine);
-    let values = Values::new(routine, &cfg, &Liveness::new(routine, &cfg));
+    let mut values = Values::new(routine, &cfg, &Liveness::new(routine, &cfg));
+    if !rematerialise {
+        values.tags.values_mut().for_each(|tag| *tag = Tag::Bottom);
+    }
     let mut sets = values.remat_sets();
     join_constant_copies(routine, &values, &mut sets);
 

@@ -50,13 +50,12 @@ impl Cost {
 }
 
 /// Which close references of a spilled range share a register.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Sharing {
-    #[default]
-    All,
+    Nothing,
     /// Operands of calls go to the slot, which is what frees a register when all are close.
     NotWithCalls,
-    Nothing,
+    All,
 }
 
 /// What becomes of one operand if its range is spilled.
@@ -112,13 +111,16 @@ impl<'a> Planner<'a> {
     }
 
     /// Each range's cost, and the sharing that the cost assumes.
-    pub(super) fn spill_costs(&self) -> (PrimaryMap<VReg, Cost>, SecondaryMap<VReg, Sharing>) {
-        let mut sharing = SecondaryMap::new();
+    pub(super) fn spill_costs(
+        &self,
+        at_most: Sharing,
+    ) -> (PrimaryMap<VReg, Cost>, SecondaryMap<VReg, Sharing>) {
+        let mut sharing = SecondaryMap::with_default(at_most);
         let Walk { mut plan, tracks } = self.walk(&sharing);
         for (range, _) in tracks.iter().filter(|(_, t)| t.meets_call && !t.has_gap) {
-            sharing[range] = Sharing::NotWithCalls;
+            sharing[range] = at_most.min(Sharing::NotWithCalls);
         }
-        if sharing.values().any(|&each| each != Sharing::All) {
+        if sharing.values().any(|&each| each != at_most) {
             plan = self.plan(&sharing);
         }
         let totals = self.price(&plan);

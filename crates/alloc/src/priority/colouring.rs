@@ -97,7 +97,7 @@ impl<'a> Colouring<'a> {
         self.simplify();
     }
 
-    fn highest_priority(&mut self) -> Option<PieceId> {
+    pub(super) fn highest_priority(&mut self) -> Option<PieceId> {
         let mut pending = std::mem::take(&mut self.state.pending);
         pending.sort_unstable();
         for piece in pending.drain(..) {

@@ -297,7 +297,7 @@ fn figure_4_4_a_rematerialised_constant_is_still_stored_for_a_later_load() {
     // The other definition's block loses its colour too, so the last use is a piece of its own.
     let busy = format!("L2: read => r3\n{}", "write r3\n".repeat(9));
     let inserted = insertions(&FIGURE_4_3.replace("L2:", &busy), "z,g", 4);
-    assert_eq!(inserted, [vec![Remat, Store], vec![Store], vec![Load]]);
+    assert_eq!(inserted, [vec![Store, Remat], vec![Store], vec![Load]]);
 }
 
 #[test]

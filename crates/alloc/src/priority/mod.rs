@@ -26,6 +26,8 @@ mod families;
 mod figures;
 mod graph;
 mod initial;
+#[cfg(test)]
+mod invariants;
 mod local;
 mod options;
 mod segments;

@@ -6,10 +6,33 @@
 //! the loop depths from which allocators estimate frequency.
 
 use spillway_ir::analysis::Cfg;
-use spillway_ir::{BlockId, Op, Opcode, Routine};
+use spillway_ir::{BinaryOp, BlockId, Op, Opcode, Routine, Type};
 
 use super::{is_header, jump};
 use crate::clean::clean;
+
+/// Branches on `x` where the code branches on `x == 0` or `x != 0`.
+///
+/// WebAssembly's branch has one target, so compilers negate conditions that ILOC would not. Left
+/// in, the negations would pad every count, and so shrink every ratio.
+pub(super) fn fold_negations(routine: &mut Routine) {
+    for block in routine.blocks.values_mut() {
+        let [.., test, branch] = &mut block.ops[..] else {
+            continue;
+        };
+        let Opcode::BinaryImm(relation @ (BinaryOp::Eq | BinaryOp::Ne), 0) = test.opcode else {
+            continue;
+        };
+        let feeds = branch.opcode == Opcode::Branch && branch.uses == test.defs;
+        let survives = test.uses[0].ty == Type::I32 && test.uses != test.defs;
+        if feeds && survives && branch.constraints.is_none() {
+            branch.uses[0] = test.uses[0];
+            if relation == BinaryOp::Eq {
+                block.successors.swap(0, 1);
+            }
+        }
+    }
+}
 
 /// Applies all of Clean until nothing changes.
 pub(super) fn fold_and_hoist(routine: &mut Routine) {

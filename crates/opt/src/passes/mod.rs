@@ -25,6 +25,7 @@ use crate::dead_code::sweep;
 /// Optimises an unallocated routine that writes every register before reading it. The result needs
 /// stamping.
 pub fn optimise(routine: &mut Routine) {
+    branches::fold_negations(routine);
     eliminate_dead_code(routine);
     // Copies hide equal operands, and fill blocks that code motion should see as the bare edges
     // they will become. So the passes that lead up to it coalesce too.

@@ -236,3 +236,9 @@ fn clean_gives_no_loop_a_second_entry() {
     let expected = "jump | branch * write jump * write subI branch * return";
     assert_shape(branches::fold_and_hoist, &body, expected);
 }
+
+#[test]
+fn a_negated_condition_swaps_the_targets_instead() {
+    let body = "cmp_EQI r0, 0 => r3; cbr r3 -> L1, L2; L1: write r1; ret; L2: ret";
+    assert_shape(optimise, body, "branch | return | write return");
+}

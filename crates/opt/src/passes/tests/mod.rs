@@ -12,7 +12,8 @@ use super::*;
 
 type Pass = fn(&mut Routine);
 
-const PASSES: [(&str, Pass); 8] = [
+const PASSES: [(&str, Pass); 9] = [
+    ("negations", branches::fold_negations),
     ("copy folding", fold_copies),
     ("dead code", eliminate_dead_code),
     ("value numbering", number_values),
