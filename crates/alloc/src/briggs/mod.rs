@@ -3,8 +3,8 @@
 //!
 //! After `renumber`, each round builds the interference graph, coalesces, estimates spill costs,
 //! simplifies and selects. Ranges that get no colour are spilled, and the round repeats on the new
-//! code. Every result in Spillway is divided by this allocator's, so it has every published
-//! refinement.
+//! code. Every result in Spillway is divided by this allocator's, so it has all of Briggs's
+//! refinements.
 
 mod coalesce;
 mod colour;

@@ -77,10 +77,12 @@ pub(super) type Plan = Vec<Action>;
 /// What the walk knows of a range.
 #[derive(Clone, Copy, Default)]
 struct Track {
-    /// The epoch of the last reference, and whether that left the value in a register.
+    /// The epoch of the last reference, and whether that can leave the value in a register.
     last: Option<(u32, bool)>,
     /// Where the plan has this block's latest definition, until something reads it from its home.
     definition: Option<usize>,
+    /// Where the plan has the last reference, if that is a use which could name the home.
+    direct_use: Option<usize>,
     /// Some stretch of the range lies between references that are not close.
     has_gap: bool,
     meets_call: bool,
@@ -204,14 +206,18 @@ impl<'a> Planner<'a> {
         track.meets_call |= at_call;
         track.has_gap |= track.last.is_none_or(|(then, _)| then != epoch);
         if track.last == Some((epoch, true)) && sharing.allows(op) && !self.is_transfer(op, range) {
-            // A definition that could have named the slot needs a register after all.
+            // A reference that could have named the home needs a register after all.
             if let Some(at) = track.definition {
                 walk.plan[at] = Action::Define { store: false };
+            }
+            if let Some(at) = track.direct_use.take() {
+                walk.plan[at] = Action::Reload;
             }
             return Action::Share;
         }
         let direct = op.opcode == Opcode::Copy || (at_call && !self.is_constant(range));
-        track.last = Some((epoch, !direct && sharing.allows(op)));
+        track.last = Some((epoch, sharing.allows(op) && !self.is_transfer(op, range)));
+        track.direct_use = direct.then_some(walk.plan.len());
         walk.require_store(range);
         if direct {
             Action::Direct
@@ -226,6 +232,7 @@ impl<'a> Planner<'a> {
         let takes_slot = op.opcode == Opcode::Copy || op.opcode.takes_slots();
         track.meets_call |= op.opcode.takes_slots();
         track.last = Some((epoch, !vanishes && sharing.allows(op)));
+        track.direct_use = None;
         track.definition = (!vanishes).then_some(walk.plan.len());
         walk.plan.push(if vanishes || takes_slot {
             Action::Direct
