@@ -24,6 +24,19 @@ pub struct Counts {
     pub jumps: u64,
 }
 
+/// What a spill load and a spill store cost, where any other operation costs 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Weights {
+    pub load: u32,
+    pub store: u32,
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self { load: 1, store: 1 }
+    }
+}
+
 impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.ops += other.ops;
@@ -36,6 +49,12 @@ impl AddAssign for Counts {
 }
 
 impl Counts {
+    /// The operations, with spill code weighted.
+    pub fn cost(&self, weights: Weights) -> u64 {
+        let memory = self.loads * u64::from(weights.load) + self.stores * u64::from(weights.store);
+        self.ops - self.loads - self.stores + memory
+    }
+
     #[inline]
     fn add(&mut self, op: &Op, started: u64, finished: u64) {
         if op.opcode == Opcode::Copy || op.opcode.takes_slots() {

@@ -19,7 +19,7 @@ pub mod text;
 mod types;
 pub mod verify;
 
-pub use counts::{Counts, count};
+pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, VReg};
 pub use machine::{Machine, MachineError, MachineKind, Reg, RegSet};

@@ -21,6 +21,6 @@ pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
 pub use output::{OutputFile, Report, write_atomically};
 pub use provenance::Provenance;
-pub use row::{Row, compare_table, tune_table};
+pub use row::{Effect, Row, Step, Weights, compare_table, tune_table};
 pub use table::{Cell, Format, Table};
 pub use thesis::{figure_6_4, table_6_3};

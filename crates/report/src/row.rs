@@ -35,6 +35,47 @@ pub struct Row {
     pub series: String,
     /// Whether the thesis's allocator would have accepted the routine with this many registers.
     pub in_subset: bool,
+    /// The label of the experiment file's series, before it was crossed with anything.
+    pub group: String,
+    /// What sets this series apart within its group: parameters, `strategy` or `seed`, by name.
+    pub varied: Vec<(String, String)>,
+    /// The seed of the search that chose the settings, if one did.
+    pub seed: Option<u64>,
+    pub weights: Weights,
+    /// Every parameter of the allocator, by name, with its setting.
+    pub settings: Vec<(String, String)>,
+    /// For each run of the search, the cost at its first trial and at each improvement.
+    pub descents: Vec<Vec<Step>>,
+    /// The cost with one searched parameter changed, if the experiment asks for that.
+    pub effects: Vec<Effect>,
+}
+
+/// What a spill load and a spill store cost, where any other operation costs 1.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Weights {
+    pub load: u32,
+    pub store: u32,
+}
+
+impl Default for Weights {
+    fn default() -> Self {
+        Self { load: 1, store: 1 }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Step {
+    /// Counted from 1.
+    pub trial: u32,
+    pub cost: u64,
+}
+
+/// A row's allocation again, with one parameter changed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Effect {
+    pub parameter: String,
+    pub setting: String,
+    pub cost: u64,
 }
 
 /// A column's name, and how to fill it from a row.
@@ -63,6 +104,13 @@ pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
 const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
 
 impl Row {
+    /// `ops`, with spill code weighted. Ratios are of this.
+    pub fn cost(&self) -> u64 {
+        let memory =
+            self.loads * u64::from(self.weights.load) + self.stores * u64::from(self.weights.store);
+        self.ops.saturating_sub(self.loads + self.stores) + memory
+    }
+
     /// Names the measurement in an error.
     pub(crate) fn describe(&self) -> String {
         crate::text::printable(&format!(

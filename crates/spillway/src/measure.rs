@@ -59,5 +59,6 @@ fn row(measurement: Measurement) -> Row {
         trials: measurement.trials,
         series: measurement.series,
         in_subset: measurement.in_subset,
+        ..Row::default()
     }
 }
