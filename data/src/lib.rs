@@ -6,6 +6,9 @@ pub mod published;
 
 use std::fmt;
 
+/// The counts that `spillway regress` holds the allocators to.
+pub const BASELINE: &str = include_str!("../baseline.csv");
+
 /// The benchmark suite that has a program of the same kind. No program is the suite's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Suite {

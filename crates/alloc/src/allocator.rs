@@ -1,6 +1,6 @@
 //! What every allocator does.
 
-use spillway_ir::{Class, Routine};
+use spillway_ir::{Class, Counts, Machine, Routine, RoutineProfile};
 
 use crate::Settings;
 
@@ -12,6 +12,20 @@ pub trait Allocator {
     /// Gives every value a machine register or a slot. Operations, blocks and edges keep their
     /// origins. The result has not been cleaned up.
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError>;
+
+    /// What the allocation would execute once cleaned up. An allocator may have a quicker way to
+    /// the same answer. The profile only counts: it must not change the allocation, and is the
+    /// same in every call.
+    fn count(
+        &mut self,
+        settings: &Settings,
+        machine: &Machine,
+        profile: &RoutineProfile,
+    ) -> Result<Counts, AllocError> {
+        let mut allocated = self.allocate(settings)?;
+        spillway_opt::clean_up(&mut allocated, machine);
+        Ok(spillway_ir::count(&allocated, profile))
+    }
 }
 
 /// Why a routine cannot be allocated.

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::{ALLOCATORS, Entry, Preset, Settings};
+use crate::{ALLOCATORS, Entry, Preset, Settings, Value};
 
 /// An allocator with its settings. It prints as text that reads back as the same settings.
 #[derive(Clone, Debug)]
@@ -86,6 +86,28 @@ impl Spec {
     /// Whether both allocate alike, however they were written.
     pub fn same_as(&self, other: &Spec) -> bool {
         self.entry.name == other.entry.name && self.settings.values == other.settings.values
+    }
+
+    /// Short text that replays these settings, and is the same however they were written.
+    pub fn compact(&self) -> String {
+        let mut text = self.entry.name.to_owned();
+        let changed = self
+            .settings
+            .iter()
+            .filter(|(p, value)| *value != p.default);
+        for (nth, (parameter, value)) in changed.enumerate() {
+            text.push(if nth == 0 { ':' } else { ',' });
+            match parameter.letter {
+                Some(letter) => text.push(letter),
+                None => text.push_str(parameter.name),
+            }
+            match value {
+                Value::Flag(true) => {}
+                Value::Choice(index) => text += &format!("={index}"),
+                _ => text += &format!("={}", parameter.show(value)),
+            }
+        }
+        text
     }
 
     /// Sets one parameter from text.
@@ -182,6 +204,9 @@ mod tests {
             "priority:block-size=5,local-registers=4/2,trim=on,priority-function=log"
         );
         assert_eq!(canonical(&text), text);
+        let compact = text.parse::<Spec>().unwrap().compact();
+        assert_eq!(compact, "priority:b=5,l=4/2,t,x=3");
+        assert_eq!(canonical(&compact), text);
     }
 
     #[test]
