@@ -1,35 +1,42 @@
 //! Series of measurements, added up and compared with a baseline series.
 
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
-use crate::row::COUNTS;
-use crate::statistics::{Geometric, mean};
-use crate::{Cell, ReportError, Row, Table};
+use crate::row::{COUNTS, weighted};
+use crate::statistics::{Geometric, Interval, mean};
+use crate::{Cell, ReportError, Row, Table, Weights};
 
 /// The decimals of a ratio in data files.
 pub(crate) const DATA_DECIMALS: usize = 4;
 
 /// A routine's measurement beside the baseline's.
 #[derive(Clone, Copy)]
-struct Pair<'a> {
-    row: &'a Row,
-    baseline: &'a Row,
+pub(crate) struct Pair<'a> {
+    pub(crate) row: &'a Row,
+    pub(crate) baseline: &'a Row,
 }
 
 impl Pair<'_> {
     /// A count of zero has no ratio or no logarithm.
     fn ran(&self) -> bool {
-        self.row.base > 0 && self.row.ops > 0 && self.baseline.ops > 0
+        self.row.base > 0 && self.row.cost() > 0 && self.baseline.cost() > 0
+    }
+
+    pub(crate) fn ratio(&self) -> f64 {
+        self.row.cost() as f64 / self.baseline.cost() as f64
     }
 }
 
-/// One series against the baseline, on one machine with one register count.
+/// One series against the baseline, on one machine with one register count and one weighting.
 #[derive(Clone)]
 pub(crate) struct Comparison<'a> {
     pub(crate) machine: &'a str,
     pub(crate) registers: u32,
     pub(crate) series: &'a str,
+    pub(crate) weights: Weights,
+    /// The series' first row, for what all of them share: `group`, `varied` and `seed`.
+    pub(crate) first: &'a Row,
     /// The routines that ran, in input order.
-    pairs: Vec<Pair<'a>>,
+    pub(crate) pairs: Vec<Pair<'a>>,
 }
 
 impl<'a> Comparison<'a> {
@@ -46,10 +53,12 @@ impl<'a> Comparison<'a> {
                 machine: &first.machine,
                 registers: first.registers,
                 series: &first.series,
+ weights: first.weights,
+ first,
                 pairs: group.iter().map(pair).filter(Pair::ran).collect(),
             }
         };
-        let groups = group_by(rows, &[Key::Machine, Key::Registers, Key::Series])?;
+        let groups = group_by(rows, &[Key::Machine, Key::Registers, Key::Weights, Key::Series])?;
         Ok(groups.into_iter().map(compare).collect())
     }
 
@@ -64,13 +73,22 @@ impl<'a> Comparison<'a> {
         self.pairs.len()
     }
 
-    /// Of `ops` over the baseline's `ops`.
+    /// Of the cost over the baseline's cost.
     pub(crate) fn ratio(&self) -> Option<Geometric> {
-        Geometric::of(
-            self.pairs
-                .iter()
-                .map(|pair| pair.row.ops as f64 / pair.baseline.ops as f64),
-        )
+        Geometric::of(self.pairs.iter().map(Pair::ratio))
+    }
+
+    pub(crate) fn geomean(&self) -> Option<f64> {
+        self.ratio().map(|ratio| ratio.mean)
+    }
+
+    /// The geometric mean's bootstrap 95% interval, over routines. Needs two routines.
+    pub(crate) fn interval(&self) -> Option<Interval> {
+        Interval::of_geomean(self.pairs.iter().map(Pair::ratio))
+    }
+
+    pub(crate) fn interval_cells(&self, decimals: usize) -> [Cell; 2] {
+        interval_cells(self.interval(), decimals)
     }
 
     /// The geometric mean, σ, ×σ and /σ.
@@ -81,36 +99,47 @@ impl<'a> Comparison<'a> {
         std::array::from_fn(|at| Cell::optional_real(values.map(|values| values[at]), decimals))
     }
 
-    fn mean_overhead(&self) -> Option<f64> {
-        let overhead = |pair: &Pair| pair.row.ops as f64 / pair.row.base as f64 - 1.0;
+    pub(crate) fn mean_overhead(&self) -> Option<f64> {
+        let overhead = |pair: &Pair| pair.row.cost() as f64 / pair.row.base as f64 - 1.0;
         mean(&Vec::from_iter(self.pairs.iter().map(overhead)))
     }
 
-    fn count(&self, relation: fn(&u64, &u64) -> bool) -> usize {
+    pub(crate) fn count(&self, relation: fn(&u64, &u64) -> bool) -> usize {
         self.pairs
             .iter()
-            .filter(|pair| relation(&pair.row.ops, &pair.baseline.ops))
+            .filter(|pair| relation(&pair.row.cost(), &pair.baseline.cost()))
             .count()
     }
 }
 
+pub(crate) fn interval_cells(interval: Option<Interval>, decimals: usize) -> [Cell; 2] {
+    [interval.map(|i| i.low), interval.map(|i| i.high)].map(|end| Cell::optional_real(end, decimals))
+}
+
 /// Each program's counts added up over its routines, for each series, machine and register count.
+///
+/// Unless the weights are 1, `weights` and `cost` come last.
 pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     check_distinct(rows)?;
     let names = ["program", "allocator", "machine", "registers", "routines"];
     let names = names.into_iter().chain(COUNTS.map(|(name, _)| name));
+    let weighted = weighted(rows);
+    let names = names.chain(["weights", "cost"].into_iter().filter(|_| weighted));
     let mut table = Table::new(names).with_title("Program totals");
     for group in group_by(
         rows,
-        &[Key::Program, Key::Series, Key::Machine, Key::Registers],
+        &[Key::Program, Key::Series, Key::Machine, Key::Registers, Key::Weights],
     )? {
         let first = &rows[group[0]];
         let labels = [&first.program, &first.series, &first.machine].map(Cell::from);
         let sizes = [first.registers.into(), group.len().into()];
-        let totals = COUNTS.map(|(_, count)| {
+        let total = |count: fn(&Row) -> u64| {
             Cell::Integer(group.iter().map(|&at| i128::from(count(&rows[at]))).sum())
-        });
-        table.push(labels.into_iter().chain(sizes).chain(totals));
+        };
+        let totals = COUNTS.map(|(_, count)| total(count));
+        let cost = weighted.then(|| [first.weights.to_string().into(), total(Row::cost)]);
+        let cells = labels.into_iter().chain(sizes).chain(totals);
+        table.push(cells.chain(cost.into_iter().flatten()));
     }
     Ok(table)
 }
@@ -118,12 +147,15 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
 /// Each series against the series `baseline`, for each machine and register count.
 ///
 /// Every routine weighs the same, and those that never ran are left out. `better` and `worse`
-/// count the routines that execute fewer and more operations than under the baseline.
+/// count the routines that cost less and more than under the baseline. `ci_low` and `ci_high`
+/// are the geometric mean's bootstrap 95% interval. Unless the weights are 1, `weights` comes last.
 pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError> {
     let columns = "machine,registers,allocator,routines,geomean,geo_stddev,times_sigma,\
-                   over_sigma,mean_overhead,better,worse";
-    let mut table = Table::new(columns.split(','))
-        .with_title(format!("Operations executed, relative to {baseline}"));
+                   over_sigma,mean_overhead,better,worse,ci_low,ci_high";
+    let weighted = weighted(rows);
+    let measure = if weighted { "Weighted cost" } else { "Operations executed" };
+    let mut table = Table::new(columns.split(',').chain(weighted.then_some("weights")))
+        .with_title(format!("{measure}, relative to {baseline}"));
     for comparison in Comparison::all(rows, baseline)? {
         let mut cells = vec![
             comparison.machine.into(),
@@ -137,6 +169,8 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
             DATA_DECIMALS,
         ));
         cells.extend([u64::lt, u64::gt].map(|relation| comparison.count(relation).into()));
+        cells.extend(comparison.interval_cells(DATA_DECIMALS));
+        cells.extend(weighted.then(|| comparison.weights.to_string().into()));
         table.push(cells);
     }
     Ok(table)

@@ -21,10 +21,11 @@ pub(crate) enum Key {
     Machine,
     Registers,
     Series,
+    Weights,
 }
 
 /// What two rows share when they measure the same problem.
-const PROBLEM: [Key; 4] = [Key::Program, Key::Routine, Key::Machine, Key::Registers];
+const PROBLEM: [Key; 5] = [Key::Program, Key::Routine, Key::Machine, Key::Registers, Key::Weights];
 
 impl Key {
     fn name(self) -> String {
@@ -43,6 +44,10 @@ impl Key {
             Self::Routine => text(|row| &row.routine),
             Self::Machine => text(|row| &row.machine),
             Self::Series => text(|row| &row.series),
+            Self::Weights => {
+                let pack = |r: &&Row| u64::from(r.weights.load) << 32 | u64::from(r.weights.store);
+                Column::new(self.name().into(), Vec::from_iter(rows.iter().map(pack)))
+            }
             Self::Registers => Column::new(
                 self.name().into(),
                 Vec::from_iter(rows.iter().map(|r| r.registers)),

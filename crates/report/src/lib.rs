@@ -5,6 +5,8 @@
 //! the number of threads.
 
 mod comparison;
+mod context;
+mod custom;
 mod error;
 pub mod figure;
 mod frame;
@@ -15,12 +17,16 @@ mod statistics;
 mod table;
 mod text;
 mod thesis;
+mod thesis_figures;
 
 pub use comparison::{summary_table, totals_table};
+pub use context::{Context, Maker, ParameterFacts, SpaceFacts, bundled, bundled_names};
+pub use custom::{TableKind, custom_table, raw_rows};
 pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
 pub use output::{OutputFile, Report, write_atomically};
 pub use provenance::Provenance;
 pub use row::{Effect, Row, Step, Weights, compare_table, tune_table};
 pub use table::{Cell, Format, Table};
-pub use thesis::{figure_6_4, table_6_3};
+pub use thesis::table_6_3;
+pub use thesis_figures::{Axis, FigureKind, FigureSpec, Measure, custom_figure};

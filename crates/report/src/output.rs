@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::{Format, ReportError, Table};
+use crate::{Format, Provenance, ReportError, Table};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputFile {
@@ -33,6 +33,32 @@ pub struct Report {
 }
 
 impl Report {
+    /// `NAME.csv` from `data`, and `NAME.md` and `NAME.tex` from `shown`, with their provenance.
+    pub(crate) fn of_tables(
+        name: &str,
+        data: Table,
+        shown: Vec<Table>,
+        provenance: &Provenance,
+    ) -> Self {
+        let warn = |table: Table| {
+            let title = provenance.title(table.title().unwrap_or(name));
+            table.with_title(title)
+        };
+        let mut shown = Vec::from_iter(shown.into_iter().map(warn));
+        let last = shown.pop().map(|last| last.with_notes(provenance.notes()));
+        shown.extend(last);
+        let all = |render: fn(&Table) -> String| Vec::from_iter(shown.iter().map(render)).join("\n");
+        Self {
+            text: all(Table::to_text),
+            files: vec![
+                OutputFile::new(format!("{name}.csv"), data.to_csv()),
+                OutputFile::new(format!("{name}.md"), all(Table::to_markdown)),
+                OutputFile::new(format!("{name}.tex"), all(Table::to_latex)),
+            ],
+            data,
+        }
+    }
+
     /// What to print on standard output.
     pub fn render(&self, format: Format) -> String {
         match format {

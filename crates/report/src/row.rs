@@ -1,5 +1,7 @@
 //! One routine's measurement, and the tables that list measurements as they are.
 
+use std::fmt;
+
 use crate::{Cell, Table};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -51,10 +53,21 @@ pub struct Row {
 }
 
 /// What a spill load and a spill store cost, where any other operation costs 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Weights {
     pub load: u32,
     pub store: u32,
+}
+
+/// As experiment files have it: `2`, or `2/3` if loads and stores differ.
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.load == self.store {
+            write!(f, "{}", self.load)
+        } else {
+            write!(f, "{}/{}", self.load, self.store)
+        }
+    }
 }
 
 impl Default for Weights {
@@ -102,13 +115,26 @@ pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
 ];
 
 const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
+pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
+
+/// Whether any row's cost can differ from its operations.
+pub(crate) fn weighted(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.weights != Weights::default())
+}
 
 impl Row {
     /// `ops`, with spill code weighted. Ratios are of this.
     pub fn cost(&self) -> u64 {
-        let memory =
-            self.loads * u64::from(self.weights.load) + self.stores * u64::from(self.weights.store);
-        self.ops.saturating_sub(self.loads + self.stores) + memory
+        let loads = self.loads.saturating_mul(self.weights.load.into());
+        let stores = self.stores.saturating_mul(self.weights.store.into());
+        let others = self.ops.saturating_sub(self.loads).saturating_sub(self.stores);
+        others.saturating_add(loads).saturating_add(stores)
+    }
+
+    /// The setting of the allocator's parameter of that name.
+    pub(crate) fn setting(&self, parameter: &str) -> Option<&str> {
+        let found = self.settings.iter().find(|(name, _)| name == parameter);
+        found.map(|(_, setting)| setting.as_str())
     }
 
     /// Names the measurement in an error.
@@ -133,12 +159,17 @@ pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
     table
 }
 
-/// What `compare` prints: a line for each row.
+fn with_cost(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
+    let cost = weighted(rows).then_some(COST);
+    routine_table(rows, &[extra, cost.as_slice()].concat())
+}
+
+/// What `compare` prints: a line for each row. Unless the weights are 1, `cost` comes last.
 pub fn compare_table(rows: &[Row]) -> Table {
-    routine_table(rows, &[MICROS])
+    with_cost(rows, &[MICROS])
 }
 
 /// What `tune` prints: the columns of `compare`, then `trials`.
 pub fn tune_table(rows: &[Row]) -> Table {
-    routine_table(rows, &[MICROS, ("trials", |row| row.trials.into())])
+    with_cost(rows, &[MICROS, ("trials", |row| row.trials.into())])
 }

@@ -4,6 +4,56 @@ pub(crate) fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
+const RESAMPLES: usize = 2000;
+
+/// The ends of a 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub(crate) low: f64,
+    pub(crate) high: f64,
+}
+
+impl Interval {
+    /// The percentile bootstrap (Efron 1979) of the geometric mean of some positive ratios.
+    ///
+    /// Gives `None` for fewer than two, which say nothing about the spread.
+    pub(crate) fn of_geomean(ratios: impl Iterator<Item = f64>) -> Option<Self> {
+        let mut logs = Vec::from_iter(ratios.map(libm::log));
+        if logs.len() < 2 {
+            return None;
+        }
+        // Sorted, so that the order in which programs were named does not matter.
+        logs.sort_by(f64::total_cmp);
+        let mut state = 0;
+        let mut sums = Vec::from_iter((0..RESAMPLES).map(|_| resampled_sum(&logs, &mut state)));
+        sums.sort_by(f64::total_cmp);
+        let geomean = |at: usize| libm::exp(sums[at] / logs.len() as f64);
+        let tail = RESAMPLES / 40;
+        Some(Self {
+            low: geomean(tail - 1),
+            high: geomean(RESAMPLES - tail),
+        })
+    }
+}
+
+/// The sum of as many draws, with replacement, as there are `values`.
+///
+/// This crate is built unoptimised, where an iterator or a generic generator would cost many times
+/// the draw. Hence a bare loop over the high bits of Knuth's MMIX congruential generator.
+fn resampled_sum(values: &[f64], state: &mut u64) -> f64 {
+    let count = values.len() as u64;
+    let (mut sum, mut left, mut bits) = (0.0, count, *state);
+    while left > 0 {
+        bits = bits
+            .wrapping_mul(6_364_136_223_846_793_005)
+            .wrapping_add(1_442_695_040_888_963_407);
+        sum += values[(((bits >> 32) * count) >> 32) as usize];
+        left -= 1;
+    }
+    *state = bits;
+    sum
+}
+
 /// The geometric mean and geometric standard deviation of some ratios (Peixotto 2008, §6.3).
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Geometric {

@@ -69,6 +69,10 @@ impl Table {
         self.rows.push(row);
     }
 
+    pub fn title(&self) -> Option<&str> {
+        self.title.as_deref()
+    }
+
     pub fn columns(&self) -> &[String] {
         &self.columns
     }

@@ -14,16 +14,16 @@ const BASELINE: &str = "CB";
 /// A longer name is moved to a note, to keep the table within 100 columns.
 const MAX_LABEL_WIDTH: usize = 18;
 
-pub(super) struct Headline<'a> {
+pub(crate) struct Headline<'a> {
     /// The series other than the baseline, by first appearance.
-    pub(super) versions: Vec<&'a str>,
+    pub(crate) versions: Vec<&'a str>,
     /// From most registers to fewest, and then in the order of `versions`.
-    pub(super) comparisons: Vec<Comparison<'a>>,
+    pub(crate) comparisons: Vec<Comparison<'a>>,
     published: Published,
 }
 
 impl<'a> Headline<'a> {
-    pub(super) fn new(rows: &'a [Row], published_csv: &str) -> Result<Self, ReportError> {
+    pub(crate) fn new(rows: &'a [Row], published_csv: &str) -> Result<Self, ReportError> {
         let first = rows.first().ok_or(ReportError::NoRows)?;
         if let Some(other) = rows.iter().find(|row| row.machine != first.machine) {
             return Err(ReportError::MixedMachines(
@@ -49,7 +49,7 @@ impl<'a> Headline<'a> {
         })
     }
 
-    pub(super) fn published(&self, comparison: &Comparison, measure: Measure) -> Option<f64> {
+    pub(crate) fn published(&self, comparison: &Comparison, measure: Measure) -> Option<f64> {
         self.published
             .get(comparison.registers, comparison.series, measure)
     }
@@ -63,14 +63,14 @@ impl<'a> Headline<'a> {
     }
 
     /// The version's name, or a mark that [`Self::label_notes`] explains.
-    pub(super) fn label(&self, version: &str) -> String {
+    pub(crate) fn label(&self, version: &str) -> String {
         match self.long_versions().find(|&(_, &long)| long == version) {
             Some((number, _)) => format!("[{number}]"),
             None => version.to_owned(),
         }
     }
 
-    pub(super) fn label_notes(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn label_notes(&self) -> impl Iterator<Item = String> {
         self.long_versions()
             .map(|(number, version)| format!("[{number}] is {version}"))
     }

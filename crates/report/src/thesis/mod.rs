@@ -1,9 +1,14 @@
-//! The tables and figures of Peixotto (2008), with the published values beside ours.
+//! The tables of Peixotto (2008), with the published values beside ours.
 
-mod figure_6_4;
-mod headline;
-mod published;
+pub(crate) mod headline;
+pub(crate) mod published;
 mod table_6_3;
 
-pub use figure_6_4::figure_6_4;
 pub use table_6_3::table_6_3;
+
+use crate::Maker;
+
+pub(crate) const ALL: &[(&str, Maker)] = &[("table-6.3", |context| {
+    let published = spillway_data::published::TABLE_6_3;
+    table_6_3(context.rows, published, context.provenance)
+})];

@@ -6,7 +6,7 @@ use crate::ReportError;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Measure {
+pub(crate) enum Measure {
     Geomean,
     GeoStddev,
     TimesSigma,
@@ -14,7 +14,7 @@ pub(super) enum Measure {
 }
 
 impl Measure {
-    pub(super) const ALL: [Self; 4] = [
+    pub(crate) const ALL: [Self; 4] = [
         Self::Geomean,
         Self::GeoStddev,
         Self::TimesSigma,
@@ -30,15 +30,15 @@ struct Record {
     value: f64,
 }
 
-pub(super) struct Published(Vec<Record>);
+pub(crate) struct Published(Vec<Record>);
 
 impl Published {
-    pub(super) fn parse(text: &str) -> Result<Self, ReportError> {
+    pub(crate) fn parse(text: &str) -> Result<Self, ReportError> {
         let mut reader = csv::Reader::from_reader(text.as_bytes());
         Ok(Self(reader.deserialize().collect::<Result<_, _>>()?))
     }
 
-    pub(super) fn get(&self, registers: u32, version: &str, measure: Measure) -> Option<f64> {
+    pub(crate) fn get(&self, registers: u32, version: &str, measure: Measure) -> Option<f64> {
         let wanted = (registers, version, measure);
         let found = self
             .0
