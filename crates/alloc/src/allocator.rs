@@ -14,8 +14,7 @@ pub trait Allocator {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError>;
 
     /// What the allocation would execute once cleaned up. An allocator may have a quicker way to
-    /// the same answer. The profile only counts: it must not change the allocation, and is the
-    /// same in every call.
+    /// the same answer. The profile only counts: it must not change the allocation.
     fn count(
         &mut self,
         settings: &Settings,

@@ -72,7 +72,7 @@ pub struct Constraints {
 }
 
 /// An operation. It reads all of its uses before it writes any result.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Op {
     pub opcode: Opcode,
     pub uses: Operands,
@@ -82,13 +82,36 @@ pub struct Op {
     pub constraints: Option<Box<Constraints>>,
 }
 
+/// Every trial of a search clones every operation, and a `SmallVec` clones one element at a time.
+impl Clone for Op {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self {
+            origin: self.origin,
+            constraints: self.constraints.clone(),
+            ..Self::new(self.opcode, &self.uses, &self.defs)
+        }
+    }
+}
+
+/// Fixed-size copies need no call to `memcpy`.
+#[inline]
+fn operands(list: &[Operand]) -> Operands {
+    match *list {
+        [] => Operands::new(),
+        [only] => Operands::from_buf_and_len([only, only], 1),
+        [first, second] => Operands::from_buf([first, second]),
+        _ => Operands::from_slice(list),
+    }
+}
+
 impl Op {
     #[inline]
     pub fn new(opcode: Opcode, uses: &[Operand], defs: &[Operand]) -> Self {
         Self {
             opcode,
-            uses: Operands::from_slice(uses),
-            defs: Operands::from_slice(defs),
+            uses: operands(uses),
+            defs: operands(defs),
             origin: Origin::New,
             constraints: None,
         }

@@ -33,10 +33,12 @@ pub struct Block {
 }
 
 impl Block {
+    #[inline]
     pub fn targets(&self) -> impl DoubleEndedIterator<Item = BlockId> + ExactSizeIterator {
         self.successors.iter().map(|edge| edge.target)
     }
 
+    #[inline]
     pub fn ends_in_jump(&self) -> bool {
         self.ops.last().is_some_and(|op| op.opcode == Opcode::Jump)
     }
@@ -90,6 +92,7 @@ impl Routine {
     }
 
     /// Every operation, in block order.
+    #[inline]
     pub fn ops(&self) -> impl Iterator<Item = &Op> {
         self.blocks.values().flat_map(|block| &block.ops)
     }
@@ -98,6 +101,7 @@ impl Routine {
         self.blocks.values_mut().flat_map(|block| &mut block.ops)
     }
 
+    #[inline]
     pub fn operands(&self) -> impl Iterator<Item = &Operand> {
         self.ops().flat_map(Op::operands)
     }
@@ -113,11 +117,13 @@ impl Routine {
 
     /// One more than the highest slot that the routine names.
     pub fn slot_count(&self) -> usize {
-        let ends = self.operands().map(|operand| match operand.place {
-            Place::Slot(slot) => slot.index() + 1,
-            _ => 0,
+        let mut count = 0;
+        self.operands().for_each(|operand| {
+            if let Place::Slot(slot) = operand.place {
+                count = count.max(slot.index() + 1);
+            }
         });
-        ends.max().unwrap_or(0)
+        count
     }
 
     pub fn uses_class(&self, class: Class) -> bool {

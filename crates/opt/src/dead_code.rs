@@ -66,31 +66,22 @@ pub(crate) fn sweep(routine: &mut Routine, machine: Option<&Machine>) {
     let mut live = FixedBitSet::with_capacity(cells.count(routine));
     let mut live_in = vec![FixedBitSet::new(); routine.blocks.len()];
     let mut dead = vec![Vec::new(); routine.blocks.len()];
-    let mut stale = vec![true; routine.blocks.len()];
-    let mut again = true;
-    while std::mem::take(&mut again) {
-        for &id in cfg.order().iter().rev() {
-            if !std::mem::take(&mut stale[id.index()]) {
-                continue;
-            }
-            let block = &routine.blocks[id];
-            live.clear();
-            for target in block.targets() {
-                live.union_with(&live_in[target.index()]);
-            }
-            let dead = &mut dead[id.index()];
-            dead.clear();
-            let backwards = (0..block.ops.len()).rev();
-            dead.extend(backwards.filter(|&at| !cells.step(&block.ops[at], &mut live)));
-            if !live.is_subset(&live_in[id.index()]) {
-                live_in[id.index()].clone_from(&live);
-                for source in cfg.predecessors(id) {
-                    stale[source.index()] = true;
-                    again = true;
-                }
-            }
+    cfg.until_stable_backwards(|id| {
+        let block = &routine.blocks[id];
+        live.clear();
+        for target in block.targets() {
+            live.union_with(&live_in[target.index()]);
         }
-    }
+        let dead = &mut dead[id.index()];
+        dead.clear();
+        let backwards = (0..block.ops.len()).rev();
+        dead.extend(backwards.filter(|&at| !cells.step(&block.ops[at], &mut live)));
+        let changed = !live.is_subset(&live_in[id.index()]);
+        if changed {
+            live_in[id.index()].clone_from(&live);
+        }
+        changed
+    });
     for (block, mut dead) in routine.blocks.values_mut().zip(dead) {
         if !dead.is_empty() {
             let mut positions = 0..;

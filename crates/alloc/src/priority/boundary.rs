@@ -65,7 +65,7 @@ impl Boundary {
         }
         let is_exit = |&tail: &Segment| {
             let mut outside = segments
-                .after_tail(shape, tail)
+                .successors(tail)
                 .filter(|&s| !self.inside.contains(s));
             outside.any(|head| problem.families.is_live_in(family, segments.block(head)))
         };
@@ -93,7 +93,7 @@ impl Problem<'_> {
     pub(super) fn entries(&self, inside: &Dense, index: usize, candidates: u64) -> u64 {
         let heads = self.segments.heads[index];
         let entered = members(index, candidates & heads).filter(|&head| {
-            let mut sources = self.segments.before_head(self.shape, head);
+            let mut sources = self.segments.predecessors(head);
             sources.any(|source| !inside.contains(source))
         });
         let cuts = candidates & !heads & !inside.followers(index);

@@ -9,13 +9,13 @@ use super::graph::{PieceId, Status};
 use super::options::ColourChoice;
 
 impl Colouring<'_> {
-    /// One of `free`, for a range whose neighbours have just been listed.
+    /// One of `free`, if there is any. A heuristic that consults neighbours needs them listed.
     pub(super) fn choose_colour(&self, id: PieceId, free: RegSet) -> Option<Reg> {
         let graph = &self.state.graph;
         let neighbours = self.state.neighbours.iter();
         let forbidden = neighbours.map(|&other| (graph.pieces[other].forbidden, other));
         match self.problem.options.colour_choice {
-            _ if free.len() == 1 => free.lowest(),
+            _ if free.iter().nth(1).is_none() => free.lowest(),
             ColourChoice::First => free.lowest(),
             ColourChoice::MostConstrained => {
                 let helped = forbidden.filter(|(colours, _)| colours.intersects(free));

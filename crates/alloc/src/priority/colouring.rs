@@ -12,7 +12,7 @@ use spillway_ir::{BlockId, EntityRef, Reg, RegSet, SecondaryMap};
 use super::Problem;
 use super::bits::{Dense, Word};
 use super::boundary::Boundary;
-use super::graph::{Graph, PieceId, Status};
+use super::graph::{Graph, Piece, PieceId, Status};
 use super::split::SplitBuffers;
 
 /// All that a colouring changes. It is kept between runs for the sake of its memory.
@@ -150,35 +150,22 @@ impl<'a> Colouring<'a> {
         priority
     }
 
-    /// Algorithm 5. The range stays in memory if no colour is free.
+    /// Algorithm 5.
     pub(super) fn assign_colour(&mut self, id: PieceId) {
-        let width = self.state.graph.pieces[id].width;
-        let free = self.free(self.state.graph.pieces[id].forbidden, width);
-        if free.is_empty() {
-            return self.state.graph.detach(id);
-        }
         self.state.graph.neighbours(id, &mut self.state.neighbours);
-        let Some(colour) = self.choose_colour(id, free) else {
+        self.state.exhausted.clear();
+        let Some(taken) = self.take_colour(id) else {
             return;
         };
-        let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
-        state.graph.pieces[id].status = Status::Coloured(colour);
+        let state = &mut *self.state;
         for word in state.graph.words(id) {
-            state.used_in_word[word.index()] |= taken;
             for segment in word.members() {
-                let used = &mut state.used[segment.index()];
-                *used |= taken;
-                let left = self.colours - *used;
+                let left = self.colours - state.used[segment.index()];
                 for (full, width) in state.full.iter_mut().zip(1..) {
-                    full[word.index()] |= if left.starts(width).is_empty() {
-                        segment.bit()
-                    } else {
-                        0
-                    };
+                    full[word.index()] |= u64::from(left.starts(width).is_empty()) * segment.bit();
                 }
             }
         }
-        state.exhausted.clear();
         for &id in &state.neighbours {
             let neighbour = &mut state.graph.pieces[id];
             neighbour.forbidden |= taken;
@@ -187,6 +174,25 @@ impl<'a> Colouring<'a> {
                 state.exhausted.push(id);
             }
         }
+    }
+
+    /// Gives a range a colour and returns its registers, or leaves it in memory if none is free.
+    fn take_colour(&mut self, id: PieceId) -> Option<RegSet> {
+        let Piece {
+            forbidden, width, ..
+        } = self.state.graph.pieces[id];
+        let Some(colour) = self.choose_colour(id, self.free(forbidden, width)) else {
+            self.state.graph.detach(id);
+            return None;
+        };
+        let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
+        state.graph.pieces[id].status = Status::Coloured(colour);
+        for word in state.graph.words(id) {
+            state.used_in_word[word.index()] |= taken;
+            word.members()
+                .for_each(|segment| state.used[segment.index()] |= taken);
+        }
+        Some(taken)
     }
 
     /// Algorithm 2, for the neighbours that the last colour left with none. The newest goes first.
@@ -270,10 +276,16 @@ impl<'a> Colouring<'a> {
         let waiting = pieces.filter(|(_, piece)| piece.status == Status::Unconstrained);
         self.state.stack.extend(waiting.map(|(id, _)| id));
         while let Some(id) = self.state.stack.pop() {
-            if self.problem.options.all_unconstrained || self.priority(id) > 0.0 {
+            if !self.problem.options.all_unconstrained && self.priority(id) <= 0.0 {
+                self.state.graph.detach(id);
+            } else if self.problem.options.colour_choice.consults_neighbours() {
                 self.assign_colour(id);
             } else {
-                self.state.graph.detach(id);
+                // Nothing more is split, so no neighbour needs to hear of the colour.
+                let width = self.state.graph.pieces[id].width;
+                self.state.graph.pieces[id].forbidden =
+                    self.forbidden(self.state.graph.words(id), width);
+                self.take_colour(id);
             }
         }
     }

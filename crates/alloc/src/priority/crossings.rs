@@ -147,8 +147,7 @@ fn insert_loads_and_stores(
     };
     for &entry in &state.boundary.loads {
         let is_head = segments.heads.contains(entry);
-        if is_head && (options.aggressive_motion || segments.before_head(shape, entry).any(inside))
-        {
+        if is_head && (options.aggressive_motion || segments.predecessors(entry).any(inside)) {
             for &edge in shape.cfg.incoming(segments.block(entry)) {
                 if !inside(segments.tail(edge.from)) {
                     add(Site::Edge(edge), load_from(segments.tail(edge.from)));
@@ -164,8 +163,8 @@ fn insert_loads_and_stores(
         let from = segments.block(exit);
         if !segments.tails.contains(exit) {
             add(Site::Cut(exit.next()), Action::Store(colour));
-        } else if options.aggressive_motion || segments.after_tail(shape, exit).any(inside) {
-            for (head, index) in segments.after_tail(shape, exit).zip(0..) {
+        } else if options.aggressive_motion || segments.successors(exit).any(inside) {
+            for (head, index) in segments.successors(exit).zip(0..) {
                 if !inside(head) && families.is_live_in(family, segments.block(head)) {
                     add(Site::Edge(EdgeRef { from, index }), Action::Store(colour));
                 }

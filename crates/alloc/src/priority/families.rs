@@ -27,6 +27,7 @@ pub(super) struct Family {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Role {
     Plain,
+    Constant,
     Copy,
     /// The operand may name a slot.
     Call,
@@ -128,6 +129,7 @@ impl Families {
             for (op, at) in routine.blocks[block].ops.iter().zip(positions) {
                 let role = match op.opcode {
                     Opcode::Copy => Role::Copy,
+                    Opcode::Const(_) => Role::Constant,
                     opcode if opcode.takes_slots() => Role::Call,
                     _ => Role::Plain,
                 };

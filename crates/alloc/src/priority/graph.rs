@@ -53,13 +53,30 @@ pub(super) struct Piece {
     words: (u32, u32),
 }
 
+/// A piece's share of one word.
+#[derive(Clone, Copy, Debug)]
+struct Occupant {
+    mask: u64,
+    piece: PieceId,
+    /// Its index in [`Graph::words`].
+    word: u32,
+}
+
+/// What a search for neighbours has learnt of a piece.
+#[derive(Clone, Copy, Debug, Default)]
+struct Sighting {
+    search: u32,
+    meets: [bool; 2],
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     pub(super) pieces: PrimaryMap<PieceId, Piece>,
     words: Vec<Word>,
-    occupants: Vec<Vec<(u64, PieceId)>>,
-    /// The last search that met each piece.
-    met: Vec<u32>,
+    /// Where each of `words` is among the occupants.
+    seats: Vec<u32>,
+    occupants: Vec<Vec<Occupant>>,
+    sightings: Vec<Sighting>,
     search: u32,
 }
 
@@ -79,8 +96,10 @@ impl Graph {
         }
         self.words.clone_from(&other.words);
         self.occupants.clone_from(&other.occupants);
-        self.met.clear();
-        self.met.resize(other.met.len(), 0);
+        self.seats.clone_from(&other.seats);
+        self.sightings.clear();
+        self.sightings
+            .resize(other.sightings.len(), Sighting::default());
         self.search = 0;
     }
 
@@ -98,11 +117,17 @@ impl Graph {
             std::mem::replace(&mut self.pieces[relative].sibling, id)
         });
         let start = self.words.len() as u32;
-        self.words.extend(words);
-        for word in words {
-            self.occupants[word.index()].push((word.mask, id));
+        for &word in words {
+            let occupants = &mut self.occupants[word.index()];
+            self.seats.push(occupants.len() as u32);
+            occupants.push(Occupant {
+                mask: word.mask,
+                piece: id,
+                word: self.words.len() as u32,
+            });
+            self.words.push(word);
         }
-        self.met.push(0);
+        self.sightings.push(Sighting::default());
         self.pieces.push(Piece {
             forbidden: RegSet::EMPTY,
             constant: None,
@@ -133,72 +158,90 @@ impl Graph {
         ring.skip(1).take_while(move |&id| id != piece)
     }
 
-    /// Shrinks a piece to a subset of its segments.
+    /// Shrinks a piece that is in the graph to a subset of its segments.
     pub(super) fn shrink(&mut self, piece: PieceId, kept: &[Word]) {
         let (start, end) = self.pieces[piece].words;
-        let mut rest = kept.iter().peekable();
-        for at in start..end {
-            let old = self.words[at as usize];
-            let mask = rest
-                .next_if(|word| word.index == old.index)
-                .map_or(0, |word| word.mask);
-            if mask != old.mask {
-                self.occupy(old.index(), piece, mask);
-            }
+        let (mut kept, mut next) = (kept.iter().peekable(), start as usize);
+        for at in start as usize..end as usize {
+            let index = self.words[at].index;
+            let Some(&word) = kept.next_if(|word| word.index == index) else {
+                self.vacate(at);
+                continue;
+            };
+            (self.words[next], self.seats[next]) = (word, self.seats[at]);
+            let occupant = &mut self.occupants[word.index()][self.seats[next] as usize];
+            (occupant.mask, occupant.word) = (word.mask, next as u32);
+            next += 1;
         }
-        self.words[start as usize..][..kept.len()].copy_from_slice(kept);
-        self.pieces[piece].words.1 = start + kept.len() as u32;
+        self.pieces[piece].words.1 = next as u32;
     }
 
     /// Takes a piece out of the graph. It still owns its segments.
     pub(super) fn detach(&mut self, piece: PieceId) {
         let (start, end) = self.pieces[piece].words;
-        for at in start..end {
-            self.occupy(self.words[at as usize].index(), piece, 0);
-        }
+        (start..end).for_each(|at| self.vacate(at as usize));
         self.pieces[piece].status = Status::Memory;
     }
 
-    fn occupy(&mut self, word: usize, piece: PieceId, mask: u64) {
-        let occupants = &mut self.occupants[word];
-        if let Some(at) = occupants.iter().rposition(|&(_, other)| other == piece) {
-            occupants[at].0 = mask;
-            if mask == 0 {
-                occupants.swap_remove(at);
-            }
+    #[inline]
+    fn vacate(&mut self, word: usize) {
+        let (occupants, seat) = (
+            &mut self.occupants[self.words[word].index()],
+            self.seats[word],
+        );
+        occupants.swap_remove(seat as usize);
+        if let Some(moved) = occupants.get(seat as usize) {
+            self.seats[moved.word as usize] = seat;
         }
     }
 
     /// Lists the pieces that share a segment with `piece`, in no particular order.
-    #[inline]
     pub(super) fn neighbours(&mut self, piece: PieceId, found: &mut Vec<PieceId>) {
-        self.neighbours_within(piece, |word| word.mask, found);
+        self.neighbours_within(piece, |word| (word.mask, []), found);
     }
 
-    /// Lists the neighbours that `piece` meets in the segments that `within` picks from each word.
+    /// Lists the neighbours that `piece` meets in part of itself. For each word, `pick` gives the
+    /// segments to look in, and up to two masks for [`Self::meets`] to tell of.
     #[inline]
-    pub(super) fn neighbours_within(
+    pub(super) fn neighbours_within<const N: usize>(
         &mut self,
         piece: PieceId,
-        within: impl Fn(Word) -> u64,
+        pick: impl Fn(Word) -> (u64, [u64; N]),
         found: &mut Vec<PieceId>,
     ) {
-        found.clear();
         self.search += 1;
-        self.met[piece.index()] = self.search;
+        let search = self.search;
+        self.sightings[piece.index()].search = search;
         let (start, end) = self.pieces[piece].words;
+        found.clear();
         for &word in &self.words[start as usize..end as usize] {
-            let wanted = within(word);
+            let (wanted, probes) = pick(word);
             if wanted == 0 {
                 continue;
             }
-            for &(mask, other) in &self.occupants[word.index()] {
-                if mask & wanted != 0
-                    && std::mem::replace(&mut self.met[other.index()], self.search) != self.search
-                {
-                    found.push(other);
+            for occupant in self.occupants[word.index()]
+                .iter()
+                .filter(|o| o.mask & wanted != 0)
+            {
+                let sighting = &mut self.sightings[occupant.piece.index()];
+                if sighting.search != search {
+                    *sighting = Sighting {
+                        search,
+                        meets: [false; 2],
+                    };
+                    found.push(occupant.piece);
+                }
+                for (meets, probe) in sighting.meets.iter_mut().zip(probes) {
+                    *meets |= occupant.mask & probe != 0;
                 }
             }
         }
+    }
+
+    /// Whether the last search saw a neighbour in each of its probes. It misses a probe that lies
+    /// outside the segments that it looked in.
+    #[inline]
+    pub(super) fn meets(&self, neighbour: PieceId) -> [bool; 2] {
+        self.sightings[neighbour.index()].meets
     }
 }

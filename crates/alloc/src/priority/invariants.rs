@@ -21,23 +21,8 @@ fn set(words: &[Word]) -> Set {
     words.iter().flat_map(|word| word.members()).collect()
 }
 
-fn successors(problem: Problem, segment: Segment) -> Vec<Segment> {
-    if problem.segments.tails.contains(segment) {
-        problem
-            .segments
-            .after_tail(problem.shape, segment)
-            .collect()
-    } else {
-        vec![segment.next()]
-    }
-}
-
 fn edges(problem: Problem) -> Vec<(Segment, Segment)> {
-    let out_of = |from| {
-        successors(problem, from)
-            .into_iter()
-            .map(move |to| (from, to))
-    };
+    let out_of = |from| problem.segments.successors(from).map(move |to| (from, to));
     (0..problem.segments.len())
         .map(Segment::new)
         .flat_map(out_of)

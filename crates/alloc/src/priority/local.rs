@@ -183,12 +183,11 @@ impl Local<'_> {
         let Some(register) = self.find_temporary(operand, home, *pinned) else {
             return Place::Slot(family.slot);
         };
-        let span = RegSet::span(register, family.width);
-        *pinned |= span;
+        *pinned |= RegSet::span(register, family.width);
         self.temporaries.admit(Resident {
             family: operand.family,
             register,
-            span,
+            width: family.width,
             next_use: operand.next_use,
             live_out: operand.live_out,
             dirty: operand.is_def,
@@ -213,7 +212,7 @@ impl Local<'_> {
         let width = self.problem.families.list[operand.family].width;
         if self.temporaries.lowest_free(width).is_none() {
             let spent = |held: &Resident| {
-                held.next_use == Reference::NEVER && !held.span.intersects(pinned)
+                held.next_use == Reference::NEVER && !held.span().intersects(pinned)
             };
             self.evict(operand.at, Reason::Evicted, spent);
         }
@@ -228,7 +227,7 @@ impl Local<'_> {
         }
         let place = RegSet::span(victim, width);
         self.evict(operand.at, Reason::Evicted, |held| {
-            held.span.intersects(place)
+            held.span().intersects(place)
         });
         Some(victim)
     }

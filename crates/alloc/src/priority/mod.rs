@@ -13,7 +13,7 @@
 //! | [`segments`], [`units`] | the block size |
 //! | [`initial`] | rematerialisation, and whether locals are coloured |
 //! | [`colouring`], [`local`], [`crossings`] | everything but the other class's temporaries |
-//! | [`emit`] | both classes |
+//! | [`emit`], or [`tally`] for a trial | both classes |
 
 mod bits;
 mod boundary;
@@ -33,12 +33,15 @@ mod options;
 mod segments;
 mod shape;
 mod split;
+mod tally;
 mod temporaries;
 mod trim;
 mod units;
 
+use std::collections::hash_map;
+
 use rustc_hash::FxHashMap;
-use spillway_ir::{Class, Machine, PerClass, Routine};
+use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
 use colouring::Colouring;
@@ -48,6 +51,7 @@ use graph::Graph;
 use options::{Options, Registers};
 use segments::Segments;
 use shape::Shape;
+use tally::{Frequencies, Tallier, Tally};
 use units::Units;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -71,8 +75,8 @@ pub(crate) const ENTRY: Entry = Entry {
     start: |routine, machine| Box::new(Priority::new(routine, machine)),
 };
 
-/// Enough for all the settings of one class's temporaries that a climber meets around one point.
-const REMEMBERED_PLANS: usize = 96;
+/// Bounds the memory of a very long search.
+const REMEMBERED_TALLIES: usize = 10_000;
 
 struct Priority<'a> {
     shape: Shape<'a>,
@@ -82,7 +86,9 @@ struct Priority<'a> {
     cuts: FxHashMap<u32, (Segments, PerClass<Units>)>,
     /// By class, block size, rematerialisation and global locals.
     graphs: FxHashMap<(Class, u32, bool, bool), Graph>,
-    plans: FxHashMap<Options, ClassPlan>,
+    /// The last profile that was counted with, and each class's tallies under it.
+    counted: Option<(Frequencies, FxHashMap<Options, Tally>)>,
+    tallier: Tallier,
     /// Buffers that each colouring reuses.
     state: colouring::State,
 }
@@ -106,7 +112,8 @@ impl<'a> Priority<'a> {
             machine,
             cuts: FxHashMap::default(),
             graphs: FxHashMap::default(),
-            plans: FxHashMap::default(),
+            counted: None,
+            tallier: Tallier::default(),
             state: colouring::State::default(),
         }
     }
@@ -169,17 +176,37 @@ impl<'a> Priority<'a> {
 
 impl Allocator for Priority<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let int = self.plan(&Options::new(settings, Class::Int))?;
+        let float = self.plan(&Options::new(settings, Class::Float))?;
+        Ok(emit::emit(&self.shape, PerClass::new(&int, &float)))
+    }
+
+    fn count(
+        &mut self,
+        settings: &Settings,
+        machine: &Machine,
+        profile: &RoutineProfile,
+    ) -> Result<Counts, AllocError> {
+        let known = self.counted.take().filter(|(frequencies, tallies)| {
+            frequencies.profile == *profile && tallies.len() < REMEMBERED_TALLIES
+        });
+        let (frequencies, mut tallies) =
+            known.unwrap_or_else(|| (Frequencies::new(&self.shape, profile), FxHashMap::default()));
         let options = PerClass::from_fn(|class| Options::new(settings, class));
-        if self.plans.len() >= REMEMBERED_PLANS {
-            self.plans.clear();
-        }
-        for options in Class::ALL.map(|class| options[class]) {
-            if !self.plans.contains_key(&options) {
-                let plan = self.plan(&options)?;
-                self.plans.insert(options, plan);
+        for class in Class::ALL {
+            if let hash_map::Entry::Vacant(vacant) = tallies.entry(options[class]) {
+                let plan = self.plan(&options[class])?;
+                vacant.insert(self.tallier.tally(
+                    &self.shape,
+                    &self.families[class],
+                    &plan,
+                    machine,
+                    &frequencies,
+                ));
             }
         }
-        let plans = PerClass::from_fn(|class| &self.plans[&options[class]]);
-        Ok(emit::emit(&self.shape, plans))
+        let counts = frequencies.total(PerClass::from_fn(|class| &tallies[&options[class]]));
+        self.counted = Some((frequencies, tallies));
+        Ok(counts)
     }
 }

@@ -149,6 +149,12 @@ pub(super) enum ColourChoice {
     Family,
 }
 
+impl ColourChoice {
+    pub(super) fn consults_neighbours(self) -> bool {
+        matches!(self, Self::MostConstrained | Self::MostForbidden)
+    }
+}
+
 /// The priority functions of §5.2.1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum PriorityFunction {

@@ -3,6 +3,7 @@
 //! Blocks are cut from the bottom up, so the short fragment is at the top. The pieces, *segments*,
 //! exist only here: Clean would remove every jump between two of them, so none is ever emitted.
 
+use spillway_ir::analysis::Lists;
 use spillway_ir::{BlockId, EntityRef, PrimaryMap, SecondaryMap};
 
 use super::bits::{Dense, Segment};
@@ -13,6 +14,10 @@ pub(super) struct Segments {
     list: PrimaryMap<Segment, (BlockId, Position)>,
     by_position: Vec<Segment>,
     ends: SecondaryMap<BlockId, (Segment, Segment)>,
+    successors: Lists<Segment, Segment>,
+    predecessors: Lists<Segment, Segment>,
+    /// Successors, then predecessors.
+    both: Lists<Segment, Segment>,
     /// The first segment of each block.
     pub(super) heads: Dense,
     /// The last segment of each block.
@@ -40,11 +45,27 @@ impl Segments {
         }
         let words = list.len().div_ceil(64);
         let (mut heads, mut tails) = (Dense::new(words), Dense::new(words));
+        let mut edges = Vec::new();
         for &block in shape.cfg.order() {
-            heads.insert(ends[block].0);
-            tails.insert(ends[block].1);
+            let (head, tail) = ends[block];
+            heads.insert(head);
+            tails.insert(tail);
+            edges.extend(
+                (head.index()..tail.index())
+                    .map(Segment::new)
+                    .map(|cut| (cut, cut.next())),
+            );
+            edges.extend(
+                shape.routine.blocks[block]
+                    .targets()
+                    .map(|target| (tail, ends[target].0)),
+            );
         }
+        let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
         Self {
+            both: Lists::group(list.len(), &[&edges[..], &reversed].concat()),
+            successors: Lists::group(list.len(), &edges),
+            predecessors: Lists::group(list.len(), &reversed),
             list,
             by_position,
             ends,
@@ -86,21 +107,24 @@ impl Segments {
         self.ends[block].1
     }
 
-    /// The successors of the last segment of a block.
+    /// The successors, followed if `upwards` by the predecessors.
     #[inline]
-    pub(super) fn after_tail(&self, shape: &Shape, tail: Segment) -> impl Iterator<Item = Segment> {
-        let targets = shape.routine.blocks[self.block(tail)].targets();
-        targets.map(|target| self.head(target))
+    pub(super) fn adjacent(&self, segment: Segment, upwards: bool) -> &[Segment] {
+        &(if upwards {
+            &self.both
+        } else {
+            &self.successors
+        })[segment]
     }
 
-    /// The predecessors of the first segment of a block.
+    /// For the last segment of a block, in the order of the block's edges.
     #[inline]
-    pub(super) fn before_head(
-        &self,
-        shape: &Shape,
-        head: Segment,
-    ) -> impl Iterator<Item = Segment> {
-        let sources = shape.cfg.predecessors(self.block(head));
-        sources.map(|source| self.tail(source))
+    pub(super) fn successors(&self, segment: Segment) -> impl Iterator<Item = Segment> {
+        self.successors[segment].iter().copied()
+    }
+
+    #[inline]
+    pub(super) fn predecessors(&self, segment: Segment) -> impl Iterator<Item = Segment> {
+        self.predecessors[segment].iter().copied()
     }
 }

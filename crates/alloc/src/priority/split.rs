@@ -96,44 +96,29 @@ impl Colouring<'_> {
     /// Divides the range into `carved` and `rest`, and returns the colours forbidden to the former.
     fn carve(&self, id: PieceId, start: Segment, buffers: &mut SplitBuffers) -> RegSet {
         let SplitBuffers { in_rest, queue, .. } = buffers;
-        let (shape, segments) = (self.problem.shape, self.problem.segments);
+        let segments = self.problem.segments;
         let (words, width) = (
             self.state.graph.words(id),
             self.state.graph.pieces[id].width,
         );
-        let mut forbidden = RegSet::EMPTY;
         in_rest.spread(words);
         queue.clear();
-        let mut offer = |segment: Segment, queue: &mut Vec<Segment>| {
-            if in_rest.contains(segment) {
-                let wider = forbidden | self.state.used[segment.index()];
-                if wider == forbidden || !self.free(wider, width).is_empty() {
-                    forbidden = wider;
-                    in_rest.remove(segment);
-                    queue.push(segment);
-                }
-            }
-        };
-        offer(start, queue);
-        let mut next = 0;
+        let (used, upwards) = (&self.state.used[..], self.problem.options.split_upwards);
+        let (mut forbidden, mut next) = (used[start.index()], 0);
+        in_rest.remove(start);
+        queue.push(start);
         while let Some(&segment) = queue.get(next) {
             next += 1;
-            if segments.tails.contains(segment) {
-                segments
-                    .after_tail(shape, segment)
-                    .for_each(|head| offer(head, queue));
-            } else {
-                offer(segment.next(), queue);
-            }
-            if !self.problem.options.split_upwards {
-                continue;
-            }
-            if segments.heads.contains(segment) {
-                segments
-                    .before_head(shape, segment)
-                    .for_each(|tail| offer(tail, queue));
-            } else {
-                offer(segment.previous(), queue);
+            for &offered in segments.adjacent(segment, upwards) {
+                if !in_rest.contains(offered) {
+                    continue;
+                }
+                let wider = forbidden | used[offered.index()];
+                if !self.free(wider, width).is_empty() {
+                    forbidden = wider;
+                    in_rest.remove(offered);
+                    queue.push(offered);
+                }
             }
         }
         words.clone_into(&mut buffers.carved);
@@ -157,7 +142,10 @@ impl Colouring<'_> {
         in_carved.spread(carved);
         in_rest.spread(if rest_stays { rest } else { &[] });
         let mut neighbours = std::mem::take(&mut self.state.neighbours);
-        let leaving = |word: Word| word.mask & !in_rest[word.index()];
+        let leaving = |word: Word| {
+            let stays = in_rest[word.index()];
+            (word.mask & !stays, [in_carved[word.index()], stays])
+        };
         self.state
             .graph
             .neighbours_within(id, leaving, &mut neighbours);
@@ -165,14 +153,15 @@ impl Colouring<'_> {
         let (mut carved_degree, mut rest_loses) = (0, 0);
         for &neighbour in &neighbours {
             let graph = &self.state.graph;
-            if graph.pieces[neighbour].status == Status::Simplified {
-                continue;
+            let piece = &graph.pieces[neighbour];
+            let [meets_carved, mut meets_rest] = graph.meets(neighbour);
+            if rest_stays && !meets_rest {
+                meets_rest = in_rest.intersects(graph.words(neighbour));
             }
-            let meets_carved = u32::from(in_carved.intersects(graph.words(neighbour)));
-            let misses_rest =
-                u32::from(!(rest_stays && in_rest.intersects(graph.words(neighbour))));
-            carved_degree += meets_carved * graph.pieces[neighbour].width;
-            rest_loses += misses_rest * graph.pieces[neighbour].width;
+            let (meets_carved, misses_rest) = (u32::from(meets_carved), u32::from(!meets_rest));
+            let weight = piece.width * u32::from(piece.status != Status::Simplified);
+            carved_degree += meets_carved * weight;
+            rest_loses += misses_rest * weight;
             if meets_carved != misses_rest {
                 self.change_degree(neighbour, meets_carved * width, misses_rest * width);
             }

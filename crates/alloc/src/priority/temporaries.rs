@@ -1,7 +1,5 @@
 //! The registers that are reserved for local allocation, and which of them to give up (§3.6.1).
 
-use std::cmp::Reverse;
-
 use spillway_ir::{EntityRef, Reg, RegSet};
 
 use super::families::{FamilyId, Reference};
@@ -12,7 +10,7 @@ use super::shape::Position;
 pub(super) struct Resident {
     pub(super) family: FamilyId,
     pub(super) register: Reg,
-    pub(super) span: RegSet,
+    pub(super) width: u32,
     pub(super) next_use: Position,
     pub(super) live_out: bool,
     /// Newer than the slot.
@@ -20,6 +18,11 @@ pub(super) struct Resident {
 }
 
 impl Resident {
+    #[inline]
+    pub(super) fn span(&self) -> RegSet {
+        RegSet::span(self.register, self.width)
+    }
+
     /// Whether giving up the register takes a store.
     pub(super) fn needs_store(&self) -> bool {
         self.dirty && (self.next_use != Reference::NEVER || self.live_out)
@@ -64,7 +67,7 @@ impl Temporaries {
 
     #[inline]
     pub(super) fn admit(&mut self, resident: Resident) {
-        self.free = self.free - resident.span;
+        self.free = self.free - resident.span();
         self.holding[resident.family.index()] = Some(resident.register);
         self.residents.push(resident);
     }
@@ -79,7 +82,7 @@ impl Temporaries {
         self.residents.retain(|resident| {
             let leaves = leaves(resident);
             if leaves {
-                self.free |= resident.span;
+                self.free |= resident.span();
                 self.holding[resident.family.index()] = None;
                 gone(resident);
             }
@@ -95,26 +98,29 @@ impl Temporaries {
         pinned: RegSet,
         prefer_clean: bool,
     ) -> Option<(Reg, Position)> {
-        let places = self.residents.iter().filter_map(|resident| {
+        let candidates = (self.all - pinned).starts(width);
+        // Dirty last, then the furthest use, then the lowest register: the least key wins.
+        let key = |dirty: bool, next_use: Position, first: Reg| {
+            u64::from(dirty & prefer_clean) << 40 | u64::from(!next_use) << 8 | u64::from(first.0)
+        };
+        let mut least = u64::MAX;
+        for resident in &self.residents {
             let first = Reg(resident.register.0 & !(width as u8 - 1));
-            let place = RegSet::span(first, width);
-            if !(place - (self.all - pinned)).is_empty() {
-                return None;
-            }
             let (mut dirty, mut next_use) = (resident.dirty, resident.next_use);
-            if resident.span != place {
+            if resident.width != width {
+                let place = RegSet::span(first, width);
                 for other in self
                     .residents
                     .iter()
-                    .filter(|other| other.span.intersects(place))
+                    .filter(|other| other.span().intersects(place))
                 {
                     (dirty, next_use) = (dirty || other.dirty, next_use.min(other.next_use));
                 }
             }
-            Some((prefer_clean && dirty, Reverse(next_use), first))
-        });
-        places
-            .min()
-            .map(|(_, Reverse(next_use), first)| (first, next_use))
+            if key(dirty, next_use, first) < least && candidates.contains(first) {
+                least = key(dirty, next_use, first);
+            }
+        }
+        (least != u64::MAX).then_some((Reg(least as u8), !((least >> 8) as Position)))
     }
 }

@@ -27,6 +27,12 @@ impl Trimmer {
 
     pub(super) fn trim(&mut self, problem: Problem, words: &mut Vec<Word>) {
         for direction in [Direction::Up, Direction::Down] {
+            if words
+                .iter()
+                .all(|&word| word.mask & !problem.units.of(word).referenced() == 0)
+            {
+                return;
+            }
             self.unmarked.spread(words);
             let critical = |&word: &Word| (word.index(), problem.units.of(word).referenced());
             self.work.extend(words.iter().map(critical));
@@ -39,9 +45,7 @@ impl Trimmer {
 
     /// Marks all that the work list reaches within the piece, a word at a time.
     fn mark(&mut self, problem: Problem, direction: Direction) {
-        let Problem {
-            shape, segments, ..
-        } = problem;
+        let segments = problem.segments;
         while let Some((index, seeds)) = self.work.pop() {
             let open = self.unmarked[index];
             if seeds & open == 0 {
@@ -53,16 +57,14 @@ impl Trimmer {
             if direction == Direction::Down {
                 marked = flood(seeds & open, open & !heads, |bits, by| bits << by);
                 for tail in members(index, marked & tails) {
-                    self.work
-                        .extend(segments.after_tail(shape, tail).map(single));
+                    self.work.extend(segments.successors(tail).map(single));
                 }
                 self.work
                     .extend(members(index, marked & !tails & 1 << 63).map(|s| single(s.next())));
             } else {
                 marked = flood(seeds & open, open & !tails, |bits, by| bits >> by);
                 for head in members(index, marked & heads) {
-                    self.work
-                        .extend(segments.before_head(shape, head).map(single));
+                    self.work.extend(segments.predecessors(head).map(single));
                 }
                 self.work
                     .extend(members(index, marked & !heads & 1).map(|s| single(s.previous())));

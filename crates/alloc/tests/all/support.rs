@@ -37,8 +37,19 @@ impl Reference {
     pub(crate) fn allocate(&self, spec: &Spec, machine: Machine) -> Program {
         let mut program = self.program.clone();
         program.machine = Some(machine);
-        for routine in program.routines.values_mut() {
+        for (id, routine) in program.routines.iter_mut() {
+            let profile = &self.execution.profile[id];
+            let trial = spec.entry().start(routine, machine).unwrap().count(
+                spec.settings(),
+                &machine,
+                profile,
+            );
             *routine = allocate(routine, spec, machine);
+            assert_eq!(
+                trial,
+                Ok(count(routine, profile)),
+                "a trial of {spec} on {machine:?}"
+            );
         }
         program
     }

@@ -72,6 +72,24 @@ impl Cfg {
         self.ranks[block.index()]
     }
 
+    /// Solves a backward data-flow problem. `visit` recomputes a block from its successors, and
+    /// says whether that changed it; each block's last visit sees its successors' final state.
+    #[inline]
+    pub fn until_stable_backwards(&self, mut visit: impl FnMut(BlockId) -> bool) {
+        let mut stale = vec![true; self.block_count()];
+        let mut again = true;
+        while std::mem::take(&mut again) {
+            for &block in self.order.iter().rev() {
+                if std::mem::take(&mut stale[block.index()]) && visit(block) {
+                    for source in self.predecessors(block) {
+                        stale[source.index()] = true;
+                        again = true;
+                    }
+                }
+            }
+        }
+    }
+
     /// The edges into a block, in the order of their sources.
     #[inline]
     pub fn incoming(&self, block: BlockId) -> &[EdgeRef] {
