@@ -22,8 +22,8 @@ pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
     }
 }
 
-/// `place` names the routine in an error.
-pub(crate) fn allocate(
+/// The allocator's own result, before clean-up. `place` names the routine in an error.
+pub(crate) fn run_allocator(
     input: &Routine,
     spec: &Spec,
     machine: Machine,
@@ -33,7 +33,17 @@ pub(crate) fn allocate(
     let allocator = spec.entry().start(input, machine);
     let allocated = allocator.and_then(|mut allocator| allocator.allocate(spec.settings()));
     let time = started.elapsed();
-    let mut routine = allocated.map_err(|source| refusal(spec, place(), source))?;
+    let routine = allocated.map_err(|source| refusal(spec, place(), source))?;
+    Ok(Allocation { routine, time })
+}
+
+pub(crate) fn allocate(
+    input: &Routine,
+    spec: &Spec,
+    machine: Machine,
+    place: impl Fn() -> String,
+) -> Result<Allocation, Error> {
+    let Allocation { mut routine, time } = run_allocator(input, spec, machine, &place)?;
     spillway_opt::clean_up(&mut routine, &machine);
     spillway_opt::share_slots(&mut routine);
     spillway_check::check(input, &routine, &machine).map_err(|source| Error::Check {

@@ -10,6 +10,8 @@ use spillway_import::ImportError;
 use spillway_interp::RunError;
 use spillway_ir::MachineError;
 
+use crate::StoreError;
+
 /// One mistake in a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Diagnostic {
@@ -72,6 +74,8 @@ pub enum Error {
     },
     #[error("{0} fails its own check of its answer")]
     SelfCheck(String),
+    #[error(transparent)]
+    Store(#[from] StoreError),
 }
 
 impl Error {

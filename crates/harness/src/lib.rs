@@ -2,20 +2,38 @@
 //! every allocation that is reported.
 
 mod allocation;
+mod digest;
+mod effects;
 mod error;
 mod experiment;
 mod experiment_file;
 mod input;
+mod jobs;
+mod lab;
+mod measure;
+mod plan;
+mod results;
+mod site;
 mod source;
+mod store;
 mod subject;
 mod subset;
 mod sweep;
+mod timing;
+mod trial;
 mod tuning;
 
 pub use allocation::allocate_program;
 pub use error::{Diagnostic, Error, Mistakes};
-pub use experiment::{Experiment, Search, Series};
+pub use experiment::{
+    BadWeights, Experiment, FigureKind, FigureRequest, Measure, Search, Series, TableKind,
+    TableRequest, parse_weights,
+};
 pub use input::{Input, Inputs, Reader};
+pub use lab::Lab;
+pub use plan::Plan;
+pub use results::{Effect, Measurement, Results};
 pub use source::{GROUPS, Source};
-pub use subject::Subject;
-pub use sweep::{Measurement, Progress, Results, sweep};
+pub use store::{Archive, BuildSummary, Fault, Store, StoreError};
+pub use subject::{RoutineFacts, Subject};
+pub use sweep::Progress;

@@ -1,44 +1,20 @@
-//! The sweep: searches first, spread over threads, then every winning allocation in full.
-//!
-//! Each job's result depends on its inputs alone, and results are put back in order, so the number
-//! of threads changes nothing.
+//! The sweep, in four phases: searches, the winning allocations in full, their effects, and their
+//! times. Each of the first three is spread over threads, and does only what the store lacks.
 
-use std::cmp::Reverse;
-use std::time::Duration;
+use std::num::NonZeroU32;
 
-use rayon::prelude::*;
-use spillway_ir::{Counts, Machine, RoutineId, count};
+use spillway_alloc::{Spec, Tuning};
+use spillway_ir::PrimaryMap;
 
-use crate::allocation::{allocate, refusal, require_registers};
+use crate::effects::Changes;
+use crate::jobs::{JobId, Jobs};
+use crate::measure::{Build, Measured};
+use crate::plan::Cell;
+use crate::site::Site;
 use crate::subset::thesis_keeps;
-use crate::tuning::{Tuned, derive_seed, tune};
-use crate::{Error, Experiment, Search, Series, Subject};
-
-/// One routine under one series on one machine.
-#[derive(Clone, Debug)]
-pub struct Measurement {
-    pub program: String,
-    pub routine: String,
-    pub series: String,
-    /// Text that replays the allocation.
-    pub allocator: String,
-    pub machine: Machine,
-    pub size: u64,
-    pub base: u64,
-    pub counts: Counts,
-    pub time: Duration,
-    /// Evaluations over all runs, if the series is tuned.
-    pub trials: Option<u32>,
-    /// Whether the thesis would have kept the routine at this k.
-    pub in_subset: bool,
-}
-
-/// Each allocation was checked. Those of routines that run were also executed.
-#[derive(Clone, Debug, Default)]
-pub struct Results {
-    /// By k, series, program and routine.
-    pub measurements: Vec<Measurement>,
-}
+use crate::timing::Timings;
+use crate::tuning::Tuned;
+use crate::{Effect, Error, Measurement, Plan, Results, Store};
 
 /// Hears how far a sweep has come, in units of roughly equal time.
 pub trait Progress: Sync {
@@ -49,222 +25,192 @@ pub trait Progress: Sync {
 /// Building, checking and running an allocation takes about as long as this many trials.
 const TRIALS_PER_ALLOCATION: u64 = 20;
 
-/// One program under one series on one machine.
-struct Cell<'a> {
-    subject: &'a Subject,
-    series: &'a Series,
-    machine: Machine,
+/// One routine of a cell, once its search is over.
+struct Winner<'a> {
+    cell: &'a Cell,
+    site: Site,
+    runs: Vec<&'a Tuned>,
+    spec: &'a Spec,
 }
 
-/// One run of one routine's search.
-struct Job {
-    cell: usize,
-    /// An index into the subject's measured routines.
-    nth: usize,
-    run: u32,
-    search: Search,
-    size: u64,
-}
-
-pub fn sweep(
-    experiment: &Experiment,
-    subjects: &[Subject],
+pub(crate) fn sweep(
+    plan: &Plan,
+    store: &Store,
+    timings: &mut Timings,
     progress: &dyn Progress,
 ) -> Result<Results, Error> {
-    let cells = cells(experiment, subjects)?;
-    let mut jobs: Vec<Job> = cells
-        .iter()
-        .enumerate()
-        .flat_map(|(at, cell)| cell.jobs(at))
-        .collect();
-    let searching = jobs
-        .iter()
-        .map(|job| job.size * u64::from(job.search.budget));
-    let trials = jobs.iter().map(|job| u64::from(job.search.budget)).sum();
-    progress.start(searching.chain(cells.iter().map(Cell::work)).sum(), trials);
+    let after_searching = plan.cells.iter().flat_map(|cell| {
+        let work = move |site| effects_work(cell, &site) + timing_work(plan, &site);
+        cell.sites().map(work).chain([build_work(cell)])
+    });
+    let work = after_searching.fold(plan.runs.work(), u64::saturating_add);
+    progress.start(work, plan.trials());
 
-    // The largest go first, so that no core is left alone with one at the end.
-    jobs.sort_by_key(|job| Reverse(job.size));
-    let search = |job: &Job| cells[job.cell].search(job, experiment.seed, progress);
-    let mut found: Vec<_> = jobs
+    let tuned = search(plan, store, progress)?;
+    let by_cell: Vec<_> = plan
+        .cells
         .iter()
-        .par_bridge()
-        .map(|job| (job, search(job)))
+        .map(|cell| winners(cell, &tuned))
         .collect();
-    found.sort_by_key(|(job, _)| (job.cell, job.nth, job.run));
-    let mut winners: Vec<Vec<Option<Tuned>>> = cells
-        .iter()
-        .map(|cell| vec![None; cell.subject.measured.len()])
-        .collect();
-    for (job, tuned) in found {
-        let winner = &mut winners[job.cell][job.nth];
-        *winner = winner
-            .take()
-            .into_iter()
-            .chain(tuned?)
-            .reduce(|first, second| {
-                let trials = first.trials.saturating_add(second.trials);
-                Tuned {
-                    trials,
-                    ..if second.ops < first.ops {
-                        second
-                    } else {
-                        first
-                    }
-                }
-            });
-    }
+    let measured = measure(&plan.cells, &by_cell, store, progress)?;
+    let winners: Vec<Winner> = by_cell.into_iter().flatten().collect();
+    let effects = effects(&winners, store, progress)?;
+    // The store's writer is work too.
+    store.commit()?;
 
-    let measured: Vec<_> = (cells.par_iter().zip(winners))
-        .map(|(cell, winners)| {
-            cell.measure(&winners)
-                .inspect(|_| progress.advance(cell.work()))
-        })
-        .collect();
-    let mut results = Results::default();
-    for measurements in measured {
-        results.measurements.extend(measurements?);
-    }
-    Ok(results)
-}
-
-/// Every cell, once it is known that each has enough registers.
-fn cells<'a>(experiment: &'a Experiment, subjects: &'a [Subject]) -> Result<Vec<Cell<'a>>, Error> {
-    let mut cells = Vec::new();
-    for &k in &experiment.registers {
-        let machine = Machine::new(experiment.machine, k)?;
-        for series in &experiment.series {
-            for subject in subjects {
-                let routines = subject
-                    .measured
-                    .iter()
-                    .map(|&id| &subject.program.routines[id]);
-                require_registers(routines, &subject.name, &series.spec, machine)?;
-                cells.push(Cell {
-                    subject,
-                    series,
-                    machine,
-                });
-            }
+    let mut measurements = Vec::new();
+    for ((winner, mut measured), effects) in winners.iter().zip(measured).zip(effects) {
+        if let Some(runs) = NonZeroU32::new(plan.timing_runs) {
+            measured.time = timings.mean(&winner.site, winner.spec, runs)?;
+            progress.advance(timing_work(plan, &winner.site));
         }
+        measurements.push(winner.report(measured, effects));
     }
-    Ok(cells)
+    Ok(Results { measurements })
 }
 
-impl Cell<'_> {
-    fn size(&self, routine: RoutineId) -> u64 {
-        self.subject.program.routines[routine].size() as u64
-    }
+fn build_work(cell: &Cell) -> u64 {
+    TRIALS_PER_ALLOCATION * cell.sites().map(|site| site.size()).sum::<u64>()
+}
 
-    fn work(&self) -> u64 {
-        TRIALS_PER_ALLOCATION
-            * self
-                .subject
-                .measured
-                .iter()
-                .map(|&id| self.size(id))
-                .sum::<u64>()
+fn effects_work(cell: &Cell, site: &Site) -> u64 {
+    if !has_effects(cell, site) {
+        return 0;
     }
+    let spec = &cell.series.spec;
+    let changes = Tuning::new(spec, &cell.machine).single_changes(spec);
+    TRIALS_PER_ALLOCATION * site.size() * changes.len() as u64
+}
 
-    /// The searches that the cell needs. A routine that never ran has nothing to gain from one.
-    fn jobs(&self, cell: usize) -> Vec<Job> {
-        let Some(search) = self.series.search else {
-            return Vec::new();
+fn timing_work(plan: &Plan, site: &Site) -> u64 {
+    site.size() * u64::from(plan.timing_runs)
+}
+
+fn has_effects(cell: &Cell, site: &Site) -> bool {
+    cell.series.effects && site.profile().entries > 0
+}
+
+fn search(
+    plan: &Plan,
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<PrimaryMap<JobId, Tuned>, Error> {
+    plan.runs.run(|run, mut work_left| {
+        let size = run.site.size();
+        let on_trial = || {
+            work_left = work_left.saturating_sub(size);
+            progress.advance(size);
         };
-        let routines = self.subject.measured.iter().enumerate();
-        let ran = routines.filter(|&(_, &id)| self.subject.execution.profile[id].entries > 0);
-        let runs = |(nth, &id)| {
-            let size = self.size(id);
-            (0..search.runs).map(move |run| Job {
-                cell,
-                nth,
-                run,
-                search,
-                size,
-            })
-        };
-        ran.flat_map(runs).collect()
-    }
+        let tuned = store.answer(run.question(), || run.tune(store, on_trial));
+        progress.advance(work_left);
+        tuned
+    })
+}
 
-    fn search(
-        &self,
-        job: &Job,
-        seed: u64,
-        progress: &dyn Progress,
-    ) -> Result<Option<Tuned>, Error> {
-        let (subject, spec) = (self.subject, &self.series.spec);
-        let id = subject.measured[job.nth];
-        let (routine, profile) = (
-            &subject.program.routines[id],
-            &subject.execution.profile[id],
-        );
-        let seed = derive_seed(seed, routine, &self.machine, job.run);
-        let on_trial = || progress.advance(job.size);
-        let tuned = tune(
-            (routine, profile),
-            self.machine,
+/// The first run at the least cost wins. A routine that was not searched keeps the series' settings.
+fn winners<'a>(cell: &'a Cell, tuned: &'a PrimaryMap<JobId, Tuned>) -> Vec<Winner<'a>> {
+    let winner = |(site, runs): (Site, &Vec<JobId>)| {
+        let runs: Vec<&Tuned> = runs.iter().map(|&run| &tuned[run]).collect();
+        let found = runs
+            .iter()
+            .filter_map(|run| run.best.as_ref().zip(run.cost()));
+        let best = found.min_by_key(|&(_, cost)| cost);
+        let spec = best.map_or(&cell.series.spec, |(spec, _)| spec);
+        Winner {
+            cell,
+            site,
+            runs,
             spec,
-            &job.search,
-            seed,
-            on_trial,
-        );
-        tuned.map_err(|source| refusal(spec, subject.describe(id), source))
+        }
+    };
+    cell.sites().zip(&cell.runs).map(winner).collect()
+}
+
+/// One result for each winner, in order.
+fn measure(
+    cells: &[Cell],
+    winners: &[Vec<Winner>],
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<Vec<Measured>, Error> {
+    let mut jobs = Jobs::new();
+    let mut ids = Vec::new();
+    for (cell, winners) in cells.iter().zip(winners) {
+        let specs = winners.iter().map(|winner| winner.spec).collect();
+        let build = Build { cell, specs };
+        ids.push(jobs.add(build.key(), build, build_work(cell)));
+    }
+    progress.advance(jobs.repeated_work());
+    let measured =
+        jobs.run(|build, work| build.measure(store).inspect(|_| progress.advance(work)))?;
+    Ok(ids.iter().flat_map(|&id| &measured[id]).copied().collect())
+}
+
+/// One list for each winner, in order.
+fn effects(
+    winners: &[Winner],
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<Vec<Vec<Effect>>, Error> {
+    let mut jobs = Jobs::new();
+    let mut ids = Vec::new();
+    for winner @ Winner { cell, site, .. } in winners {
+        ids.push(has_effects(cell, site).then(|| {
+            let changes = winner.changes();
+            jobs.add(changes.question().key(), changes, effects_work(cell, site))
+        }));
+    }
+    progress.advance(jobs.repeated_work());
+    let scores =
+        jobs.run(|changes, work| changes.scores(store).inspect(|_| progress.advance(work)))?;
+    let effects = winners.iter().zip(ids).map(|(winner, id)| {
+        id.map_or_else(Vec::new, |id| {
+            winner.changes().effects(&scores[id], winner.cell.weights)
+        })
+    });
+    Ok(effects.collect())
+}
+
+impl Winner<'_> {
+    fn changes(&self) -> Changes<'_> {
+        Changes {
+            site: self.site.clone(),
+            fixed: &self.cell.series.spec,
+            winner: self.spec,
+        }
     }
 
-    /// Builds, checks and counts each routine's allocation, and runs them all together.
-    fn measure(&self, winners: &[Option<Tuned>]) -> Result<Vec<Measurement>, Error> {
-        let subject = self.subject;
-        let mut program = subject.program.clone();
-        program.machine = Some(self.machine);
-        let mut measurements = Vec::new();
-        for (&id, winner) in subject.measured.iter().zip(winners) {
-            let input = &subject.program.routines[id];
-            let spec = winner
-                .as_ref()
-                .map_or(&self.series.spec, |winner| &winner.spec);
-            let allocation = allocate(input, spec, self.machine, || subject.describe(id))?;
-            measurements.push(Measurement {
-                program: subject.name.clone(),
-                routine: input.name.clone(),
-                series: self.series.label.clone(),
-                allocator: spec.to_string(),
-                machine: self.machine,
-                size: self.size(id),
-                base: subject.execution.counts[id].ops,
-                counts: count(&allocation.routine, &subject.execution.profile[id]),
-                time: allocation.time,
-                trials: self
-                    .series
-                    .search
-                    .map(|_| winner.as_ref().map_or(0, |winner| winner.trials)),
-                in_subset: thesis_keeps(input, &self.machine),
-            });
-            program.routines[id] = allocation.routine;
-        }
-        let execution = subject.repeat(&program).map_err(|why| self.diverged(why))?;
-        for (
-            &id,
-            Measurement {
-                routine, counts, ..
-            },
-        ) in subject.measured.iter().zip(&measurements)
-        {
-            if execution.counts[id] != *counts {
-                let ran = execution.counts[id];
-                return Err(self.diverged(format!(
-                    "`{routine}` ran {ran:?}, but the profile gives {counts:?}"
-                )));
-            }
-        }
-        Ok(measurements)
-    }
-
-    fn diverged(&self, difference: String) -> Error {
-        Error::Diverged {
-            program: self.subject.name.clone(),
-            series: self.series.label.clone(),
-            k: self.machine.k(),
-            difference,
+    fn report(&self, measured: Measured, effects: Vec<Effect>) -> Measurement {
+        let Self {
+            cell,
+            site,
+            runs,
+            spec,
+        } = self;
+        let series = &cell.series;
+        let trials = runs
+            .iter()
+            .map(|run| run.trials)
+            .fold(0, u32::saturating_add);
+        Measurement {
+            program: cell.subject.name.clone(),
+            routine: site.routine().name.clone(),
+            series: series.label.clone(),
+            group: series.group.clone(),
+            varied: series.varied.clone(),
+            seed: series.search.map(|search| search.seed),
+            weights: cell.weights,
+            allocator: spec.to_string(),
+            spec: Spec::clone(spec),
+            machine: cell.machine,
+            size: site.size(),
+            base: cell.subject.execution.counts[site.id].ops,
+            counts: measured.counts,
+            time: measured.time,
+            trials: series.search.map(|_| trials),
+            descents: runs.iter().map(|run| run.descent()).collect(),
+            effects,
+            in_subset: thesis_keeps(site.routine(), &cell.machine),
         }
     }
 }

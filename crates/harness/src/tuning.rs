@@ -1,18 +1,60 @@
 //! One run of a search for one routine's settings. A trial is counted from the profile.
+//!
+//! A trial that the store holds spends budget like any other, so a run takes the same path
+//! whatever is stored, and a rerun catches up with one that was cut short.
 
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use spillway_alloc::{AllocError, Spec, Tuning};
-use spillway_ir::{EntityRef, Machine, Routine, RoutineProfile, count, text};
-use spillway_search::minimise;
+use spillway_alloc::{Spec, Tuning};
+use spillway_ir::{EntityRef, Machine, Routine, Weights, text};
+use spillway_search::{Improvement, minimise};
 
-use crate::Search;
+use crate::allocation::refusal;
+use crate::site::Site;
+use crate::store::{Kind, Question};
+use crate::trial::Trials;
+use crate::{Error, Search, Store};
 
-/// The best that a run found.
-#[derive(Clone, Debug)]
-pub(crate) struct Tuned {
+#[derive(Debug)]
+pub(crate) struct Run {
+    pub(crate) site: Site,
     pub(crate) spec: Spec,
-    pub(crate) ops: u64,
+    pub(crate) search: Search,
+    pub(crate) weights: Weights,
+    /// Which of the search's runs this is, from 0.
+    pub(crate) nth: u32,
+}
+
+/// What a run found.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Tuned {
+    /// `None` if there was nothing to try.
+    #[serde(with = "as_text")]
+    pub(crate) best: Option<Spec>,
     pub(crate) trials: u32,
+    /// Each trial that beat those before it, and its cost.
+    descent: Vec<(u32, u64)>,
+}
+
+impl Tuned {
+    pub(crate) fn cost(&self) -> Option<u64> {
+        self.descent.last().map(|&(_, cost)| cost)
+    }
+
+    pub(crate) fn descent(&self) -> Vec<Improvement> {
+        let steps = self.descent.iter();
+        steps
+            .map(|&(trial, cost)| Improvement { trial, cost })
+            .collect()
+    }
+
+    fn note(&mut self, spec: &Spec, cost: u64) {
+        self.trials += 1;
+        if self.cost().is_none_or(|least| cost < least) {
+            self.best = Some(spec.clone());
+            self.descent.push((self.trials, cost));
+        }
+    }
 }
 
 /// A seed of its own for each routine, k and run, so that no two climbers share their luck. It
@@ -34,39 +76,82 @@ pub(crate) fn derive_seed(seed: u64, routine: &Routine, machine: &Machine, run: 
         .fold(0, |seed, &byte| seed << 8 | u64::from(byte))
 }
 
-/// `on_trial` is called after each evaluation. A preset is itself the first trial, so that tuning
-/// it never makes it worse.
-pub(crate) fn tune(
-    (routine, profile): (&Routine, &RoutineProfile),
-    machine: Machine,
-    spec: &Spec,
-    search: &Search,
-    seed: u64,
-    on_trial: impl Fn(),
-) -> Result<Option<Tuned>, AllocError> {
-    let mut allocator = spec.entry().start(routine, machine)?;
-    let mut trial = |spec: &Spec| {
-        let mut allocated = allocator.allocate(spec.settings())?;
-        spillway_opt::clean_up(&mut allocated, &machine);
-        on_trial();
-        Ok(count(&allocated, profile).ops)
-    };
-    let preset = spec.names_a_preset().then(|| trial(spec)).transpose()?;
-    let spent = u32::from(preset.is_some());
-    let tuning = Tuning::new(spec, &machine);
-    let mut strategy = search
-        .strategy
-        .start(&tuning.space(), search.patience, seed);
-    let budget = search.budget.saturating_sub(spent);
-    let outcome = minimise(strategy.as_mut(), budget, |point| {
-        trial(&tuning.spec(point))
-    })?;
-    let trials = spent + outcome.as_ref().map_or(0, |outcome| outcome.trials);
-    let found = outcome.map(|outcome| (tuning.spec(&outcome.best), outcome.cost));
-    let candidates = preset
-        .map(|ops| (spec.clone(), ops))
-        .into_iter()
-        .chain(found);
-    let best = candidates.min_by_key(|&(_, ops)| ops);
-    Ok(best.map(|(spec, ops)| Tuned { spec, ops, trials }))
+impl Run {
+    pub(crate) fn question(&self) -> Question {
+        let Search {
+            strategy,
+            budget,
+            patience,
+            seed,
+            runs: _,
+        } = self.search;
+        let (strategy, nth, Weights { load, store }) = (strategy.name(), self.nth, self.weights);
+        let conditions = format!(
+            "{strategy} budget={budget} patience={patience} seed={seed} run={nth} \
+             weights={load}/{store}"
+        );
+        // The text as written, because a parameter that is written out is not searched.
+        (self.site).question(Kind::Search, self.spec.to_string(), conditions)
+    }
+
+    /// `on_trial` is called after each evaluation. A preset is itself the first trial, so that
+    /// tuning it never makes it worse.
+    pub(crate) fn tune(&self, store: &Store, mut on_trial: impl FnMut()) -> Result<Tuned, Error> {
+        let Self {
+            site, spec, search, ..
+        } = self;
+        let mut log = store.trials(site.context())?;
+        let mut started = None;
+        let mut count = |candidate: &Spec| {
+            let trials = match &mut started {
+                Some(trials) => trials,
+                None => {
+                    let trials =
+                        Trials::new(site.routine(), site.profile(), site.machine, spec.entry());
+                    started.insert(trials?)
+                }
+            };
+            trials.count(candidate)
+        };
+        let mut tuned = Tuned::default();
+        let mut trial = |candidate: &Spec| {
+            let compute = || match count(candidate) {
+                Ok(counts) => Ok(counts.into()),
+                Err(source) => Err(refusal(spec, site.describe(), source)),
+            };
+            let cost = log
+                .score(|| candidate.compact(), compute)?
+                .cost(self.weights);
+            tuned.note(candidate, cost);
+            on_trial();
+            Ok::<_, Error>(cost)
+        };
+        let mut budget = search.budget;
+        if spec.names_a_preset() {
+            trial(spec)?;
+            budget = budget.saturating_sub(1);
+        }
+        let tuning = Tuning::new(spec, &site.machine);
+        let seed = derive_seed(search.seed, site.routine(), &site.machine, self.nth);
+        let mut strategy = (search.strategy).start(&tuning.space(), search.patience, seed);
+        minimise(strategy.as_mut(), budget, |point| {
+            trial(&tuning.spec(point))
+        })?;
+        Ok(tuned)
+    }
+}
+
+mod as_text {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+    use spillway_alloc::Spec;
+
+    pub(super) fn serialize<S: Serializer>(spec: &Option<Spec>, to: S) -> Result<S::Ok, S::Error> {
+        spec.as_ref().map(Spec::to_string).serialize(to)
+    }
+
+    pub(super) fn deserialize<'a, D: Deserializer<'a>>(from: D) -> Result<Option<Spec>, D::Error> {
+        let text = Option::<String>::deserialize(from)?;
+        text.map(|text| text.parse().map_err(de::Error::custom))
+            .transpose()
+    }
 }

@@ -1,0 +1,124 @@
+//! An experiment crossed out: machines × registers × weights × series × programs.
+
+use std::sync::Arc;
+
+use spillway_ir::{Machine, Weights};
+
+use crate::allocation::require_registers;
+use crate::jobs::{JobId, Jobs};
+use crate::site::Site;
+use crate::tuning::Run;
+use crate::{Error, Experiment, Input, Series, Subject};
+
+/// One program under one series, on one machine and with one pair of weights.
+#[derive(Debug)]
+pub(crate) struct Cell {
+    pub(crate) subject: Arc<Subject>,
+    pub(crate) series: Series,
+    pub(crate) machine: Machine,
+    pub(crate) weights: Weights,
+    /// The runs of each measured routine's search.
+    pub(crate) runs: Vec<Vec<JobId>>,
+}
+
+impl Cell {
+    pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
+        Site::all(&self.subject, self.machine)
+    }
+}
+
+/// The work of one experiment, whose programs all have enough registers.
+#[derive(Debug)]
+pub struct Plan {
+    subjects: Vec<Arc<Subject>>,
+    pub(crate) cells: Vec<Cell>,
+    pub(crate) runs: Jobs<Run>,
+    pub(crate) timing_runs: u32,
+}
+
+impl Plan {
+    /// `load` gives the experiment's programs, profiled on an input.
+    pub(crate) fn new(
+        experiment: &Experiment,
+        mut load: impl FnMut(&Input) -> Result<Vec<Arc<Subject>>, Error>,
+    ) -> Result<Self, Error> {
+        let mut plan = Self {
+            subjects: load(&experiment.input)?,
+            cells: Vec::new(),
+            runs: Jobs::new(),
+            timing_runs: experiment.timing_runs,
+        };
+        for &kind in &experiment.machines {
+            for &k in &experiment.registers {
+                let machine = Machine::new(kind, k)?;
+                for &weights in &experiment.weights {
+                    for series in &experiment.series {
+                        let tuned_on = load(series.tuned_on.as_ref().unwrap_or(&experiment.input))?;
+                        plan.add_series(series, &tuned_on, machine, weights)?;
+                    }
+                }
+            }
+        }
+        Ok(plan)
+    }
+
+    fn add_series(
+        &mut self,
+        series: &Series,
+        tuned_on: &[Arc<Subject>],
+        machine: Machine,
+        weights: Weights,
+    ) -> Result<(), Error> {
+        for (subject, tuned_on) in self.subjects.iter().zip(tuned_on) {
+            let routines = (subject.measured.iter()).map(|&id| &subject.program.routines[id]);
+            require_registers(routines, &subject.name, &series.spec, machine)?;
+            let runs = Site::all(tuned_on, machine)
+                .map(|site| add_runs(&mut self.runs, &site, series, weights));
+            self.cells.push(Cell {
+                subject: Arc::clone(subject),
+                series: series.clone(),
+                machine,
+                weights,
+                runs: runs.collect(),
+            });
+        }
+        Ok(())
+    }
+
+    /// The programs, profiled on the experiment's input.
+    pub fn subjects(&self) -> &[Arc<Subject>] {
+        &self.subjects
+    }
+
+    /// The most trials that the searches can make. Equal searches count once.
+    pub fn trials(&self) -> u64 {
+        self.runs
+            .iter()
+            .map(|run| u64::from(run.search.budget))
+            .sum()
+    }
+
+    /// How many allocations are reported.
+    pub fn allocations(&self) -> u64 {
+        self.cells.iter().map(|cell| cell.runs.len() as u64).sum()
+    }
+}
+
+/// A routine that never ran has nothing to gain from a search.
+fn add_runs(runs: &mut Jobs<Run>, site: &Site, series: &Series, weights: Weights) -> Vec<JobId> {
+    let Some(search) = series.search.filter(|_| site.profile().entries > 0) else {
+        return Vec::new();
+    };
+    let work = site.size() * u64::from(search.budget);
+    let add = |nth| {
+        let run = Run {
+            site: site.clone(),
+            spec: series.spec.clone(),
+            search,
+            weights,
+            nth,
+        };
+        runs.add(run.question().key(), run, work)
+    };
+    (0..search.runs).map(add).collect()
+}

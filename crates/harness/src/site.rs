@@ -1,0 +1,70 @@
+//! One routine on one machine: where every trial and allocation takes place.
+
+use std::sync::Arc;
+
+use spillway_alloc::Spec;
+use spillway_ir::{Counts, Machine, Routine, RoutineId, RoutineProfile, count};
+
+use crate::allocation::{Allocation, allocate};
+use crate::store::{Context, Kind, Question};
+use crate::{Error, Subject};
+
+#[derive(Clone, Debug)]
+pub(crate) struct Site {
+    pub(crate) subject: Arc<Subject>,
+    pub(crate) id: RoutineId,
+    pub(crate) machine: Machine,
+}
+
+impl Site {
+    /// One for each measured routine.
+    pub(crate) fn all(subject: &Arc<Subject>, machine: Machine) -> impl Iterator<Item = Site> {
+        subject.measured.iter().map(move |&id| Site {
+            subject: Arc::clone(subject),
+            id,
+            machine,
+        })
+    }
+
+    pub(crate) fn routine(&self) -> &Routine {
+        &self.subject.program.routines[self.id]
+    }
+
+    pub(crate) fn profile(&self) -> &RoutineProfile {
+        &self.subject.execution.profile[self.id]
+    }
+
+    pub(crate) fn size(&self) -> u64 {
+        self.routine().size() as u64
+    }
+
+    /// Names the routine in an error.
+    pub(crate) fn describe(&self) -> String {
+        format!("`{}` of {}", self.routine().name, self.subject.name)
+    }
+
+    pub(crate) fn context(&self) -> Context {
+        Context {
+            content: self.subject.contents[self.id],
+            machine: self.machine,
+            program: self.subject.name.clone(),
+            routine: self.routine().name.clone(),
+        }
+    }
+
+    pub(crate) fn question(&self, kind: Kind, settings: String, conditions: String) -> Question {
+        Question {
+            context: self.context(),
+            kind,
+            settings,
+            conditions,
+        }
+    }
+
+    /// Builds, checks and counts an allocation.
+    pub(crate) fn allocate(&self, spec: &Spec) -> Result<(Allocation, Counts), Error> {
+        let allocation = allocate(self.routine(), spec, self.machine, || self.describe())?;
+        let counts = count(&allocation.routine, self.profile());
+        Ok((allocation, counts))
+    }
+}

@@ -1,0 +1,249 @@
+//! What the store holds, and the statements that read and write it.
+//!
+//! Rows name their context by a small integer. It is looked up in every statement and never kept,
+//! because another process may prune at any time. Each row has a checksum over its key and value,
+//! since SQLite notices only damage to its own structure.
+
+use std::collections::HashMap;
+use std::hash::{Hash, Hasher};
+
+use rusqlite::{Connection, OptionalExtension, params};
+use serde::{Deserialize, Serialize};
+use spillway_ir::{Counts, Machine, Weights};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::Fault;
+use crate::digest::Digest;
+
+/// A routine with its profile, on a machine.
+#[derive(Clone, Debug)]
+pub(crate) struct Context {
+    pub(crate) content: Digest,
+    pub(crate) machine: Machine,
+    /// The names are for people, and no part of the key.
+    pub(crate) program: String,
+    pub(crate) routine: String,
+}
+
+impl Hash for Context {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.content, self.machine).hash(state);
+    }
+}
+
+/// As much of an allocation's counts as gives its cost under any weights.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    pub(crate) ops: u64,
+    pub(crate) loads: u64,
+    pub(crate) stores: u64,
+}
+
+impl From<Counts> for Score {
+    fn from(counts: Counts) -> Self {
+        Self {
+            ops: counts.ops,
+            loads: counts.loads,
+            stores: counts.stores,
+        }
+    }
+}
+
+impl Score {
+    pub(crate) fn cost(self, weights: Weights) -> u64 {
+        let counts = Counts {
+            ops: self.ops,
+            loads: self.loads,
+            stores: self.stores,
+            ..Counts::default()
+        };
+        counts.cost(weights)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Kind {
+    Search,
+    Effects,
+    Measurement,
+}
+
+impl Kind {
+    fn name(self) -> &'static str {
+        match self {
+            Kind::Search => "search",
+            Kind::Effects => "effects",
+            Kind::Measurement => "measurement",
+        }
+    }
+}
+
+/// A piece of work larger than a trial. It must name everything that its answer depends on.
+#[derive(Clone, Debug, Hash)]
+pub(crate) struct Question {
+    pub(crate) context: Context,
+    pub(crate) kind: Kind,
+    pub(crate) settings: String,
+    pub(crate) conditions: String,
+}
+
+impl Question {
+    pub(crate) fn key(&self) -> Digest {
+        Digest::of(self)
+    }
+
+    fn checksum(&self, build: &str, answer: &str) -> i32 {
+        Digest::of((build, self, answer)).low_bits() as i32
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Entry {
+    Trials(Context, Vec<(String, Score)>),
+    /// The answer is JSON.
+    Answer(Question, String),
+}
+
+/// Gives the checksums of a context's trials.
+fn trial_checksums(build: &str, context: &Context) -> impl Fn(&str, Score) -> i32 {
+    let seed = Digest::of((build, context)).low_bits();
+    move |settings, score| {
+        let counts = [score.ops, score.loads, score.stores].map(u64::to_le_bytes);
+        let seed = xxh3_64_with_seed(counts.as_flattened(), seed);
+        xxh3_64_with_seed(settings.as_bytes(), seed) as i32
+    }
+}
+
+fn mismatch(context: &Context) -> Fault {
+    Fault::Damaged(format!(
+        "a row for `{}` fails its checksum",
+        context.routine
+    ))
+}
+
+/// One build's rows.
+pub(super) struct Rows<'a> {
+    pub(super) connection: &'a Connection,
+    pub(super) build: &'a str,
+}
+
+impl Rows<'_> {
+    pub(super) fn trials(&self, context: &Context) -> Result<HashMap<String, Score>, Fault> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT settings, ops, loads, stores, checksum FROM contexts JOIN trials ON context = id
+             WHERE (build, content, machine, registers) = (?, ?, ?, ?)",
+        )?;
+        let (content, machine, k) = columns(context);
+        let mut rows = select.query(params![self.build, content, machine, k])?;
+        let checksum = trial_checksums(self.build, context);
+        let mut trials = HashMap::new();
+        while let Some(row) = rows.next()? {
+            let count = |column| row.get(column).map(i64::cast_unsigned);
+            let settings: String = row.get(0)?;
+            let score = Score {
+                ops: count(1)?,
+                loads: count(2)?,
+                stores: count(3)?,
+            };
+            if checksum(&settings, score) != row.get::<_, i32>(4)? {
+                return Err(mismatch(context));
+            }
+            trials.insert(settings, score);
+        }
+        Ok(trials)
+    }
+
+    pub(super) fn answer(&self, question: &Question) -> Result<Option<String>, Fault> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT answer, checksum FROM contexts JOIN answers ON context = id
+             WHERE (build, content, machine, registers) = (?, ?, ?, ?)
+             AND (kind, settings, conditions) = (?, ?, ?)",
+        )?;
+        let (content, machine, k) = columns(&question.context);
+        let (kind, settings, conditions) = (
+            question.kind.name(),
+            &question.settings,
+            &question.conditions,
+        );
+        let key = params![self.build, content, machine, k, kind, settings, conditions];
+        let found: Option<(String, i32)> =
+            select.query_row(key, |row| row.try_into()).optional()?;
+        match found {
+            Some((answer, checksum)) if checksum != question.checksum(self.build, &answer) => {
+                Err(mismatch(&question.context))
+            }
+            found => Ok(found.map(|(answer, _)| answer)),
+        }
+    }
+
+    /// A row that is already there has the same value, so it stays.
+    pub(super) fn insert(&self, entry: Entry) -> Result<(), Fault> {
+        match entry {
+            Entry::Trials(context, mut trials) => {
+                let id = self.intern(&context, trials.len())?;
+                let mut insert = (self.connection)
+                    .prepare_cached("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?)")?;
+                let checksum = trial_checksums(self.build, &context);
+                // Keys in order touch fewer pages.
+                trials.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+                for (settings, score) in &trials {
+                    let [ops, loads, stores] =
+                        [score.ops, score.loads, score.stores].map(u64::cast_signed);
+                    insert.execute((
+                        id,
+                        settings,
+                        ops,
+                        loads,
+                        stores,
+                        checksum(settings, *score),
+                    ))?;
+                }
+            }
+            Entry::Answer(question, answer) => {
+                let id = self.intern(&question.context, 0)?;
+                let mut insert = (self.connection)
+                    .prepare_cached("INSERT OR IGNORE INTO answers VALUES (?, ?, ?, ?, ?, ?)")?;
+                let (kind, checksum) =
+                    (question.kind.name(), question.checksum(self.build, &answer));
+                insert.execute((
+                    id,
+                    kind,
+                    question.settings,
+                    question.conditions,
+                    answer,
+                    checksum,
+                ))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The context's id, noting that so many more trials were computed in it.
+    fn intern(&self, context: &Context, computed: usize) -> Result<i64, Fault> {
+        let mut upsert = self.connection.prepare_cached(
+            "INSERT INTO contexts VALUES (NULL, ?, ?, ?, ?, ?, ?, datetime(), ?)
+             ON CONFLICT DO UPDATE
+             SET written = excluded.written, computed = computed + excluded.computed
+             RETURNING id",
+        )?;
+        let (content, machine, k) = columns(context);
+        let (program, routine) = (&context.program, &context.routine);
+        let values = (
+            self.build,
+            content,
+            machine,
+            k,
+            program,
+            routine,
+            computed as i64,
+        );
+        Ok(upsert.query_row(values, |row| row.get(0))?)
+    }
+}
+
+fn columns(context: &Context) -> (String, &'static str, u32) {
+    let Context {
+        content, machine, ..
+    } = context;
+    (content.to_string(), machine.kind().name(), machine.k())
+}
