@@ -7,6 +7,7 @@
 # Other compiler versions emit other bytes, so <program>.stamp records the toolchain and digests of
 # the sources and the module. The check compares the digests, which needs no compiler, and also
 # rebuilds and compares the bytes when the toolchain is the recorded one.
+# A folder's generate.py prints its <program>.c. Rebuilding runs it, and it counts as a source.
 # CLANG and WASM_LD name the tools.
 set -euo pipefail
 shopt -s nullglob
@@ -39,7 +40,7 @@ toolchain() { echo "$("$clang" --version | sed -n 1p); $("$wasm_ld" --version)";
 sources_digest() {
     {
         echo "${compile_flags[*]} ${link_flags[*]}"
-        sha256 ./*.h "$1"/*.[ch]
+        sha256 ./*.h "$1"/*.[ch] "$1"/*.py
     } | digest
 }
 
@@ -55,9 +56,18 @@ compile() {
     "$wasm_ld" "${link_flags[@]}" "$scratch/$program"/*.o -o "$scratch/$program.wasm"
 }
 
+generate() {
+    local program=$1
+    [[ -f $program/generate.py ]] || return 0
+    python3 "$program/generate.py" >"$scratch/$program.c" ||
+        fail "$program/generate.py did not run: it needs Python 3.9 or later as python3"
+    mv "$scratch/$program.c" "$program/"
+}
+
 rebuild() {
     local program=$1
     have_toolchain || fail "$clang or $wasm_ld not found: install clang and lld, or set CLANG and WASM_LD"
+    generate "$program"
     compile "$program" || fail "$program does not compile"
     chmod a-x "$scratch/$program.wasm"
     {
