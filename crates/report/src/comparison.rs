@@ -1,5 +1,7 @@
 //! Series of measurements, added up and compared with a baseline series.
 
+use std::fmt;
+
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
 use crate::row::{COUNTS, weighted};
 use crate::statistics::{Geometric, Interval, mean};
@@ -7,6 +9,58 @@ use crate::{Cell, ReportError, Row, Table, Weights};
 
 /// The decimals of a ratio in data files.
 pub(crate) const DATA_DECIMALS: usize = 4;
+/// The same in tables for people.
+pub(crate) const SHOWN_DECIMALS: usize = 3;
+/// The same in the thesis.
+pub(crate) const PUBLISHED_DECIMALS: usize = 2;
+
+/// A geometric mean over routines, with its bootstrap 95% interval.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    routines: usize,
+    pub(crate) geomean: Option<f64>,
+    interval: Option<Interval>,
+}
+
+impl Estimate {
+    /// From one ratio for each routine.
+    pub(crate) fn of(ratios: &[f64]) -> Self {
+        Self {
+            routines: ratios.len(),
+            geomean: Geometric::of(ratios.iter().copied()).map(|ratio| ratio.mean),
+            interval: Interval::of_geomean(ratios.iter().copied()),
+        }
+    }
+
+    /// For the columns `routines,geomean,ci_low,ci_high`.
+    pub(crate) fn cells(&self) -> [Cell; 4] {
+        let [low, high] = interval_cells(self.interval, DATA_DECIMALS);
+        let mean = Cell::optional_real(self.geomean, DATA_DECIMALS);
+        [self.routines.into(), mean, low, high]
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "{:.SHOWN_DECIMALS$}-{:.SHOWN_DECIMALS$}",
+            self.low, self.high
+        )
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(mean) = self.geomean {
+            write!(f, "{mean:.SHOWN_DECIMALS$}")?;
+        }
+        if let Some(interval) = self.interval {
+            write!(f, " ({interval})")?;
+        }
+        Ok(())
+    }
+}
 
 /// A routine's measurement beside the baseline's.
 #[derive(Clone, Copy)]
@@ -53,12 +107,15 @@ impl<'a> Comparison<'a> {
                 machine: &first.machine,
                 registers: first.registers,
                 series: &first.series,
- weights: first.weights,
- first,
+                weights: first.weights,
+                first,
                 pairs: group.iter().map(pair).filter(Pair::ran).collect(),
             }
         };
-        let groups = group_by(rows, &[Key::Machine, Key::Registers, Key::Weights, Key::Series])?;
+        let groups = group_by(
+            rows,
+            &[Key::Machine, Key::Registers, Key::Weights, Key::Series],
+        )?;
         Ok(groups.into_iter().map(compare).collect())
     }
 
@@ -67,6 +124,18 @@ impl<'a> Comparison<'a> {
         let mut subset = self.clone();
         subset.pairs.retain(|pair| pair.row.in_subset);
         subset
+    }
+
+    /// The same comparison over a few routines.
+    pub(crate) fn only(&self, routines: &[&Row]) -> Self {
+        let mut only = self.clone();
+        only.pairs
+            .retain(|pair| routines.iter().any(|row| row.name() == pair.row.name()));
+        only
+    }
+
+    pub(crate) fn estimate(&self) -> Estimate {
+        Estimate::of(&Vec::from_iter(self.pairs.iter().map(Pair::ratio)))
     }
 
     pub(crate) fn routines(&self) -> usize {
@@ -113,7 +182,8 @@ impl<'a> Comparison<'a> {
 }
 
 pub(crate) fn interval_cells(interval: Option<Interval>, decimals: usize) -> [Cell; 2] {
-    [interval.map(|i| i.low), interval.map(|i| i.high)].map(|end| Cell::optional_real(end, decimals))
+    [interval.map(|i| i.low), interval.map(|i| i.high)]
+        .map(|end| Cell::optional_real(end, decimals))
 }
 
 /// Each program's counts added up over its routines, for each series, machine and register count.
@@ -128,7 +198,13 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     let mut table = Table::new(names).with_title("Program totals");
     for group in group_by(
         rows,
-        &[Key::Program, Key::Series, Key::Machine, Key::Registers, Key::Weights],
+        &[
+            Key::Program,
+            Key::Series,
+            Key::Machine,
+            Key::Registers,
+            Key::Weights,
+        ],
     )? {
         let first = &rows[group[0]];
         let labels = [&first.program, &first.series, &first.machine].map(Cell::from);
@@ -153,7 +229,11 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
     let columns = "machine,registers,allocator,routines,geomean,geo_stddev,times_sigma,\
                    over_sigma,mean_overhead,better,worse,ci_low,ci_high";
     let weighted = weighted(rows);
-    let measure = if weighted { "Weighted cost" } else { "Operations executed" };
+    let measure = if weighted {
+        "Weighted cost"
+    } else {
+        "Operations executed"
+    };
     let mut table = Table::new(columns.split(',').chain(weighted.then_some("weights")))
         .with_title(format!("{measure}, relative to {baseline}"));
     for comparison in Comparison::all(rows, baseline)? {

@@ -1,6 +1,6 @@
 //! What reports are made from, and the list of the bundled ones.
 
-use crate::{FigureStyle, Provenance, Report, ReportError, Row, thesis, thesis_figures};
+use crate::{FigureStyle, Provenance, Report, ReportError, Row, studies, thesis, thesis_figures};
 
 /// An experiment's results.
 #[derive(Clone, Copy, Debug)]
@@ -26,6 +26,14 @@ pub struct ParameterFacts {
     pub searched: Vec<(u32, Vec<String>)>,
 }
 
+impl ParameterFacts {
+    /// The settings that a search tries with that many registers.
+    pub(crate) fn settings(&self, registers: u32) -> &[String] {
+        let found = self.searched.iter().find(|entry| entry.0 == registers);
+        found.map_or(&[], |entry| &entry.1)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct SpaceFacts {
     pub registers: u32,
@@ -39,7 +47,10 @@ pub struct SpaceFacts {
 pub type Maker = fn(&Context) -> Result<Report, ReportError>;
 
 fn makers() -> impl Iterator<Item = &'static (&'static str, Maker)> {
-    thesis::ALL.iter().chain(thesis_figures::ALL)
+    thesis::ALL
+        .iter()
+        .chain(thesis_figures::ALL)
+        .chain(studies::ALL)
 }
 
 /// The bundled report of that name, which is also the name of its experiment file.

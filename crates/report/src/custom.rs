@@ -26,7 +26,12 @@ pub fn custom_table(context: &Context, name: &str, kind: TableKind) -> Result<Re
     let title = table.title().unwrap_or("Each routine's counts");
     let title = format!("{name}: {title}");
     let shown = table.clone().with_title(title);
-    Ok(Report::of_tables(name, table, vec![shown], context.provenance))
+    Ok(Report::of_tables(
+        name,
+        table,
+        vec![shown],
+        context.provenance,
+    ))
 }
 
 /// `NAME-rows.csv`: every measurement, without times, so that it is the same on every run.

@@ -3,6 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
+use crate::Weights;
+
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum ReportError {
@@ -19,6 +21,14 @@ pub enum ReportError {
     DuplicateRow { measurement: String },
     #[error("this report covers one machine, but has rows for both `{0}` and `{1}`")]
     MixedMachines(String, String),
+    #[error("this report covers one weighting, but has rows for both {0} and {1}; name only one")]
+    MixedWeights(Weights, Weights),
+    #[error("this report needs a series labelled `{0}`; add one to the experiment file")]
+    MissingSeries(&'static str),
+    #[error(
+        "no effects were measured; set `effects = true` on a searched series `AC` whose routines run"
+    )]
+    NoEffects,
     #[error("the published values cannot be read: {0}")]
     Published(#[from] csv::Error),
     #[error("a figure's {what} must be from {least} to {most} points, not {given}")]
@@ -27,6 +37,13 @@ pub enum ReportError {
         least: f64,
         most: f64,
         given: f64,
+    },
+    #[error("no series varies `{key}`; vary it, or set the figure's x to one of `{choices}`")]
+    NotVaried { key: String, choices: String },
+    #[error("{figure} needs {needs}, and this experiment has none")]
+    NothingToPlot {
+        figure: &'static str,
+        needs: &'static str,
     },
     #[error("cannot draw the figure: {0}")]
     Drawing(String),

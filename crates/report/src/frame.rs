@@ -22,10 +22,18 @@ pub(crate) enum Key {
     Registers,
     Series,
     Weights,
+    /// The setting of the allocator's parameter of that name.
+    Setting(&'static str),
 }
 
 /// What two rows share when they measure the same problem.
-const PROBLEM: [Key; 5] = [Key::Program, Key::Routine, Key::Machine, Key::Registers, Key::Weights];
+const PROBLEM: [Key; 5] = [
+    Key::Program,
+    Key::Routine,
+    Key::Machine,
+    Key::Registers,
+    Key::Weights,
+];
 
 impl Key {
     fn name(self) -> String {
@@ -44,6 +52,12 @@ impl Key {
             Self::Routine => text(|row| &row.routine),
             Self::Machine => text(|row| &row.machine),
             Self::Series => text(|row| &row.series),
+            Self::Setting(parameter) => {
+                let settings = rows
+                    .iter()
+                    .map(|row| row.setting(parameter).unwrap_or_default());
+                Column::new(self.name().into(), Vec::from_iter(settings))
+            }
             Self::Weights => {
                 let pack = |r: &&Row| u64::from(r.weights.load) << 32 | u64::from(r.weights.store);
                 Column::new(self.name().into(), Vec::from_iter(rows.iter().map(pack)))
@@ -73,10 +87,20 @@ fn frame(rows: &[&Row], keys: &[Key], position: &str) -> Result<DataFrame, Repor
 
 /// The positions of the rows that agree on `keys`: groups by first appearance, members in order.
 pub(crate) fn group_by(rows: &[Row], keys: &[Key]) -> Result<Vec<Vec<usize>>, ReportError> {
+    positions(&Vec::from_iter(rows), keys)
+}
+
+/// The groups of [`group_by`], as the rows themselves.
+pub(crate) fn groups<'a>(rows: &[&'a Row], keys: &[Key]) -> Result<Vec<Vec<&'a Row>>, ReportError> {
+    let members = |group: Vec<usize>| group.into_iter().map(|at| rows[at]).collect();
+    Ok(positions(rows, keys)?.into_iter().map(members).collect())
+}
+
+fn positions(rows: &[&Row], keys: &[Key]) -> Result<Vec<Vec<usize>>, ReportError> {
     if rows.is_empty() {
         return Ok(Vec::new());
     }
-    let frame = frame(&Vec::from_iter(rows), keys, POSITION)?;
+    let frame = frame(rows, keys, POSITION)?;
     let grouped = frame
         .group_by(keys.iter().map(|key| key.name()))
         .map_err(aggregation)?;

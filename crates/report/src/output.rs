@@ -47,7 +47,8 @@ impl Report {
         let mut shown = Vec::from_iter(shown.into_iter().map(warn));
         let last = shown.pop().map(|last| last.with_notes(provenance.notes()));
         shown.extend(last);
-        let all = |render: fn(&Table) -> String| Vec::from_iter(shown.iter().map(render)).join("\n");
+        let all =
+            |render: fn(&Table) -> String| Vec::from_iter(shown.iter().map(render)).join("\n");
         Self {
             text: all(Table::to_text),
             files: vec![

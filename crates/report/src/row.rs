@@ -127,8 +127,16 @@ impl Row {
     pub fn cost(&self) -> u64 {
         let loads = self.loads.saturating_mul(self.weights.load.into());
         let stores = self.stores.saturating_mul(self.weights.store.into());
-        let others = self.ops.saturating_sub(self.loads).saturating_sub(self.stores);
+        let others = self
+            .ops
+            .saturating_sub(self.loads)
+            .saturating_sub(self.stores);
         others.saturating_add(loads).saturating_add(stores)
+    }
+
+    /// What tells the routine from every other.
+    pub(crate) fn name(&self) -> (&str, &str) {
+        (&self.program, &self.routine)
     }
 
     /// The setting of the allocator's parameter of that name.

@@ -56,6 +56,7 @@ pub(crate) fn latex(text: &str) -> String {
             '"' => out.push_str(r#"\texttt{"}"#),
             '§' => out.push_str(r"\S{}"),
             '×' => out.push_str(r"$\times$"),
+            '²' => out.push_str("$^2$"),
             'σ' => out.push_str(r"$\sigma$"),
             ' '..='}' => out.push(c),
             'À'..='ÿ' if !"ÐÞðþ".contains(c) => out.push(c),

@@ -7,6 +7,7 @@ use unicode_width::UnicodeWidthStr;
 use super::published::{Measure, Published};
 use crate::comparison::Comparison;
 use crate::frame::{Key, group_by};
+use crate::results::check_uniform;
 use crate::{ReportError, Row};
 
 const BASELINE: &str = "CB";
@@ -24,13 +25,7 @@ pub(crate) struct Headline<'a> {
 
 impl<'a> Headline<'a> {
     pub(crate) fn new(rows: &'a [Row], published_csv: &str) -> Result<Self, ReportError> {
-        let first = rows.first().ok_or(ReportError::NoRows)?;
-        if let Some(other) = rows.iter().find(|row| row.machine != first.machine) {
-            return Err(ReportError::MixedMachines(
-                first.machine.clone(),
-                other.machine.clone(),
-            ));
-        }
+        check_uniform(rows)?;
         let groups = group_by(rows, &[Key::Series])?;
         let series = groups.iter().map(|group| rows[group[0]].series.as_str());
         let versions: Vec<_> = series.filter(|&series| series != BASELINE).collect();

@@ -2,18 +2,17 @@
 
 use super::headline::Headline;
 use super::published::Measure;
-use crate::comparison::{Comparison, DATA_DECIMALS};
-use crate::row::routine_table;
+use crate::comparison::{Comparison, DATA_DECIMALS, PUBLISHED_DECIMALS, SHOWN_DECIMALS};
+use crate::row::{COST, RowColumn, routine_table, weighted};
+use crate::sheet::{INTERVAL_NOTE, PUBLISHED_NOTE, weights_note};
 use crate::{Cell, OutputFile, Provenance, Report, ReportError, Row, Table};
 
-const SHOWN_DECIMALS: usize = 3;
-const PUBLISHED_DECIMALS: usize = 2;
-
-const EXPLANATION: [&str; 5] = [
+const EXPLANATION: [&str; 6] = [
     "Geomean: geometric mean over routines of operations executed, relative to Chaitin-Briggs.",
-    "σ: geometric standard deviation. k: registers in each class. Lower is better.",
+    "σ: geometric standard deviation. k: registers in each class. n: routines. Lower is better.",
     "AC, EC, CC: the priority-based allocator adapted to each routine, engineered, and classic.",
-    "Pub.: as published by Peixotto (2008), who measured other programs.",
+    INTERVAL_NOTE,
+    PUBLISHED_NOTE,
     "The subset leaves out, as the thesis did, routines with an operation too wide for k registers.",
 ];
 
@@ -32,33 +31,27 @@ pub fn table_6_3(
         .iter()
         .map(Comparison::subset)
         .collect();
-    let shown = [
-        beside_published(&headline, &headline.comparisons)
-            .with_title(provenance.title("Table 6.3, all routines")),
+    let shown = vec![
+        beside_published(&headline, &headline.comparisons).with_title("Table 6.3, all routines"),
         beside_published(&headline, &subsets)
-            .with_title(provenance.title("Table 6.3, the thesis's subset"))
+            .with_title("Table 6.3, the thesis's subset")
             .with_notes(EXPLANATION)
-            .with_notes(headline.label_notes())
-            .with_notes(provenance.notes()),
+            .with_notes(weights_note(rows))
+            .with_notes(headline.label_notes()),
     ];
-    let both = |render: fn(&Table) -> String| shown.each_ref().map(render).join("\n");
     let data = data_table(&headline, &subsets);
-    let routines = routine_table(rows, &[("version", |row| row.series.as_str().into())]);
-    let files = vec![
-        OutputFile::new("table-6.3.csv", data.to_csv()),
-        OutputFile::new("table-6.3-routines.csv", routines.to_csv()),
-        OutputFile::new("table-6.3.md", both(Table::to_markdown)),
-        OutputFile::new("table-6.3.tex", both(Table::to_latex)),
-    ];
-    Ok(Report {
-        text: both(Table::to_text),
-        data,
-        files,
-    })
+    let mut report = Report::of_tables("table-6.3", data, shown, provenance);
+    let mut extra: Vec<RowColumn<Cell>> = vec![("version", |row| row.series.as_str().into())];
+    extra.extend(weighted(rows).then_some(COST));
+    let routines = routine_table(rows, &extra).to_csv();
+    report
+        .files
+        .push(OutputFile::new("table-6.3-routines.csv", routines));
+    Ok(report)
 }
 
 fn beside_published(headline: &Headline, comparisons: &[Comparison]) -> Table {
-    let columns = "k,Version,Routines,Geomean,σ,×σ,/σ,Pub. mean,Pub. σ,Pub. ×σ,Pub. /σ";
+    let columns = "k,Version,n,Geomean,σ,×σ,/σ,95%,Pub.,Pub. σ,Pub. ×σ,Pub. /σ";
     let mut table = Table::new(columns.split(','));
     for comparison in comparisons {
         let labels = [
@@ -70,14 +63,16 @@ fn beside_published(headline: &Headline, comparisons: &[Comparison]) -> Table {
             Cell::optional_real(headline.published(comparison, measure), PUBLISHED_DECIMALS)
         });
         let ours = comparison.ratio_cells(SHOWN_DECIMALS);
-        table.push(labels.into_iter().chain(ours).chain(published));
+        let interval = comparison.interval().map(|interval| interval.to_string());
+        table.push([&labels[..], &ours, &[interval.into()], &published].concat());
     }
     table
 }
 
 fn data_table(headline: &Headline, subsets: &[Comparison]) -> Table {
     let columns = "registers,version,routines,geomean,geo_stddev,times_sigma,over_sigma,\
-                   published_geomean,subset_routines,subset_geomean";
+                   published_geomean,subset_routines,subset_geomean,ci_low,ci_high,\
+                   subset_ci_low,subset_ci_high";
     let mut table = Table::new(columns.split(','));
     for (all, subset) in headline.comparisons.iter().zip(subsets) {
         let mut cells = vec![
@@ -91,6 +86,11 @@ fn data_table(headline: &Headline, subsets: &[Comparison]) -> Table {
             subset.routines().into(),
             Cell::optional_real(subset.ratio().map(|ratio| ratio.mean), DATA_DECIMALS),
         ]);
+        cells.extend(
+            [all, subset]
+                .into_iter()
+                .flat_map(|c| c.interval_cells(DATA_DECIMALS)),
+        );
         table.push(cells);
     }
     table

@@ -1,4 +1,6 @@
-use spillway_report::{ReportError, Row, compare_table, summary_table, totals_table, tune_table};
+use spillway_report::{
+    Cell, ReportError, Row, Weights, compare_table, summary_table, totals_table, tune_table,
+};
 
 use crate::{lines, row};
 
@@ -23,6 +25,45 @@ fn each_field_lands_in_its_column() {
         tune_table(&rows).to_csv(),
         format!("{header},trials\n{line},9\n")
     );
+}
+
+#[test]
+fn weights_add_a_last_column() {
+    let rows = [Row {
+        loads: 2,
+        stores: 3,
+        weights: Weights { load: 4, store: 2 },
+        ..row("x", "f", 120)
+    }];
+    for table in [compare_table(&rows), tune_table(&rows)] {
+        assert_eq!(table.columns().last().unwrap(), "cost");
+        assert_eq!(table.rows()[0].last(), Some(&129.into()));
+    }
+}
+
+#[test]
+fn the_interval_agrees_with_the_binomial_and_ignores_order() {
+    // Of 400 ratios, half are 1 and half 4. A resample's geomean is 4^(X/400) with X binomial, and
+    // X is from 180 to 220 in 95% of them.
+    let measure = |at: u64| {
+        let routine = format!("f{at}");
+        [
+            row("x", &routine, 100 + 300 * (at % 2)),
+            row("b", &routine, 100),
+        ]
+    };
+    let interval = |rows: Vec<Row>| summary_table(&rows, "b").unwrap().rows()[0][11..].to_vec();
+    let ends = interval((0..400).flat_map(measure).collect());
+    assert_eq!(ends, interval((0..400).rev().flat_map(measure).collect()));
+    for (end, expected) in ends.iter().zip([180.0, 220.0]) {
+        let Cell::Real { value, .. } = *end else {
+            panic!("{end:?} is not a real")
+        };
+        assert!(
+            (200.0 * libm::log2(value) - expected).abs() < 1.5,
+            "{value}"
+        );
+    }
 }
 
 #[test]
@@ -75,18 +116,19 @@ fn the_summary_matches_a_worked_example() {
         row("b", "f", 200),
     ];
     let expected = [
-        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2",
-        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0",
+        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2,0.5000,8.0000",
+        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0,1.0000,1.0000",
     ];
     assert_eq!(summary(&rows), expected);
 }
 
 #[test]
-fn a_baseline_must_share_program_machine_and_registers() {
-    let changes: [fn(&mut Row); 3] = [
+fn a_baseline_must_share_program_machine_registers_and_weights() {
+    let changes: [fn(&mut Row); 4] = [
         |r| r.program = "q".into(),
         |r| r.machine = "flat".into(),
         |r| r.registers = 16,
+        |r| r.weights.load = 2,
     ];
     for change in changes {
         let mut rows = vec![row("b", "f", 100), row("x", "f", 150), row("x", "f", 300)];
@@ -119,7 +161,7 @@ fn nothing_to_average_gives_empty_cells() {
             base: 0,
             ..row("b", "f", 0)
         }]),
-        ["thesis,8,b,0,,,,,,0,0"]
+        ["thesis,8,b,0,,,,,,0,0,,"]
     );
     assert!(summary(&[]).is_empty());
     assert!(totals_table(&[]).unwrap().rows().is_empty());
@@ -150,13 +192,6 @@ fn many_rows_are_summed_in_input_order() {
     for ((series, name), cells) in (0..).zip(names).zip(table.rows()) {
         let logs = (0..4000).map(|at| libm::log(ops(at, series) as f64 / ops(at, 1) as f64));
         let mean = libm::exp(logs.sum::<f64>() / 4000.0);
-        assert_eq!(
-            cells[2..5],
-            [
-                name.into(),
-                4000.into(),
-                spillway_report::Cell::real(mean, 4)
-            ]
-        );
+        assert_eq!(cells[2..5], [name.into(), 4000.into(), Cell::real(mean, 4)]);
     }
 }

@@ -1,7 +1,11 @@
 //! The crate's public behaviour, on made-up rows. One binary, because each would link polars.
 
+mod bundled;
+mod claims;
 mod comparison;
+mod figures;
 mod output;
+mod studies;
 mod table;
 mod thesis;
 
@@ -18,6 +22,7 @@ fn row(series: &str, routine: &str, ops: u64) -> Row {
         base: 100,
         ops,
         series: series.into(),
+        group: series.into(),
         in_subset: true,
         ..Row::default()
     }

@@ -88,3 +88,10 @@ fn a_table_without_rows_keeps_its_header() {
     let rendered = [Format::Table, Format::Csv, Format::Json].map(|format| table.render(format));
     assert_eq!(rendered, ["name\n----\n", "name\n", "[]\n"]);
 }
+
+#[test]
+fn long_text_wraps_in_latex() {
+    let mut table = spillway_report::Table::new(["name", "text", "n"]);
+    table.push(["a".into(), "word ".repeat(30).into(), 1.into()]);
+    assert!(table.to_latex().contains(r"{@{}lp{0.91\linewidth}r@{}}"));
+}

@@ -1,6 +1,4 @@
-use spillway_report::{
-    FigureStyle, Format, Provenance, Report, ReportError, Row, figure_6_4, table_6_3,
-};
+use spillway_report::{Format, Provenance, Report, ReportError, Row, table_6_3};
 
 use crate::{lines, row};
 
@@ -12,10 +10,6 @@ const PUBLISHED: &str = "registers,allocator,measure,value
 32,AC,geomean,0.95
 ";
 const EXTRA: &str = "mine:a=<b>&c,a_long_setting=\u{1}";
-const SMALL: FigureStyle = FigureStyle {
-    width: 144.0,
-    font_size: 5.0,
-};
 
 fn rows() -> Vec<Row> {
     let mut rows = Vec::new();
@@ -52,10 +46,6 @@ fn table(quick: bool) -> Report {
     table_6_3(&rows(), PUBLISHED, &provenance(quick)).unwrap()
 }
 
-fn figure(rows: &[Row], quick: bool) -> Report {
-    figure_6_4(rows, PUBLISHED, &provenance(quick), &SMALL).unwrap()
-}
-
 fn bytes<'a>(report: &'a Report, name: &str) -> &'a [u8] {
     &report
         .files
@@ -74,11 +64,11 @@ fn the_csv_files_have_their_promised_columns() {
     let report = table(false);
     let expected = format!(
         "registers,version,routines,geomean,geo_stddev,times_sigma,over_sigma,published_geomean,\
-         subset_routines,subset_geomean
-32,\"{EXTRA}\",2,2.0000,2.6651,5.3303,0.7504,,1,1.0000
-32,AC,2,1.0000,2.6651,2.6651,0.3752,0.9500,1,0.5000
-8,\"{EXTRA}\",2,2.0000,2.6651,5.3303,0.7504,,0,
-8,AC,2,1.0000,2.6651,2.6651,0.3752,0.9100,0,
+         subset_routines,subset_geomean,ci_low,ci_high,subset_ci_low,subset_ci_high
+32,\"{EXTRA}\",2,2.0000,2.6651,5.3303,0.7504,,1,1.0000,1.0000,4.0000,,
+32,AC,2,1.0000,2.6651,2.6651,0.3752,0.9500,1,0.5000,0.5000,2.0000,,
+8,\"{EXTRA}\",2,2.0000,2.6651,5.3303,0.7504,,0,,1.0000,4.0000,,
+8,AC,2,1.0000,2.6651,2.6651,0.3752,0.9100,0,,0.5000,2.0000,,
 "
     );
     assert_eq!(text(&report, "table-6.3.csv"), expected);
@@ -100,7 +90,6 @@ fn timings_reach_no_file() {
         table_6_3(&slower, PUBLISHED, &provenance(false)).unwrap(),
         table(false)
     );
-    assert!(figure(&slower, false) == figure(&rows(), false));
 }
 
 #[test]
@@ -113,7 +102,7 @@ fn people_see_the_published_values_beside_ours_within_100_columns() {
     let words = |line: &str| Vec::from_iter(line.split_whitespace()).join(" ");
     let shown: Vec<_> = text.lines().map(words).collect();
     for line in [
-        "8 AC 2 1.000 2.665 2.665 0.375 0.91 1.02 0.93 0.89",
+        "8 AC 2 1.000 2.665 2.665 0.375 0.500-2.000 0.91 1.02 0.93 0.89",
         "32 [1] 1 1.000 1.000 1.000 1.000",
         r"[1] is mine:a=<b>&c,a_long_setting=\u{1}",
     ] {
@@ -124,9 +113,9 @@ fn people_see_the_published_values_beside_ours_within_100_columns() {
 #[test]
 fn every_human_form_says_what_made_it() {
     for quick in [false, true] {
-        let (table, figure) = (table(quick), figure(&rows(), quick));
+        let table = table(quick);
         let [markdown, latex] = ["table-6.3.md", "table-6.3.tex"].map(|name| text(&table, name));
-        for form in [&table.text, markdown, latex, &figure.text] {
+        for form in [&table.text, markdown, latex] {
             for fact in [
                 "1.2.3",
                 "p, q",
@@ -140,48 +129,6 @@ fn every_human_form_says_what_made_it() {
             }
             assert_eq!(form.contains("QUICK RUN"), quick);
         }
-        assert_eq!(text(&figure, "figure-6.4.svg").contains("QUICK RUN"), quick);
-    }
-}
-
-#[test]
-fn the_figure_has_its_labels_its_data_and_its_size_on_paper() {
-    let report = figure(&rows(), false);
-    let svg = text(&report, "figure-6.4.svg");
-    assert!(svg.starts_with(r#"<svg width="144.00pt""#), "{svg}");
-    for label in ["Registers", "32", "8", "Adapted (AC)", "Chaitin-Briggs"] {
-        assert!(lines(svg).contains(&label), "{label} is not in\n{svg}");
-    }
-    assert!(svg.contains("&lt;b&gt;&amp;c") && !svg.contains('\u{1}'));
-    // Two polygons make a marker: one in the legend, and one for each published mean.
-    assert_eq!(svg.matches("<polygon").count(), 2 * 3);
-    assert_eq!(
-        lines(text(&report, "figure-6.4.csv"))[4],
-        "8,AC,2,1.0000,2.6651,0.3752,0.9100"
-    );
-
-    let png = png::Decoder::new(bytes(&report, "figure-6.4.png"))
-        .read_info()
-        .unwrap();
-    assert_eq!(
-        (png.info().width, png.info().pixel_dims.unwrap().xppu),
-        (600, 11811)
-    );
-}
-
-#[test]
-fn a_figure_with_little_to_show_is_still_drawn() {
-    let idle = |series| Row {
-        base: 0,
-        ..row(series, "f", 0)
-    };
-    for rows in [
-        vec![row("CB", "f", 1)],
-        vec![row("CB", "f", 1), row("EC", "f", 1)],
-        vec![row("CB", "f", 1), row("EC", "f", u64::MAX)],
-        vec![idle("CB"), idle("AC")],
-    ] {
-        assert!(text(&figure(&rows, false), "figure-6.4.svg").contains("Registers"));
     }
 }
 
@@ -206,20 +153,4 @@ fn bad_input_is_an_error() {
         message.contains("line: 3") && message.contains("stdev"),
         "{message}"
     );
-
-    for (width, font_size) in [
-        (0.0, 9.0),
-        (1e9, 9.0),
-        (f64::NAN, 9.0),
-        (432.0, -1.0),
-        (432.0, 30.0),
-    ] {
-        let result = figure_6_4(
-            &rows(),
-            PUBLISHED,
-            &provenance(false),
-            &FigureStyle { width, font_size },
-        );
-        assert!(matches!(result, Err(ReportError::FigureStyle { .. })));
-    }
 }

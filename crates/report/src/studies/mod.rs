@@ -1,0 +1,18 @@
+//! Studies of what the thesis could not tell, and the test of its claims.
+
+mod chance;
+mod claims;
+mod memory_weights;
+mod other_input;
+mod parameter_effects;
+mod seed_spread;
+
+use crate::Maker;
+
+pub(crate) const ALL: &[(&str, Maker)] = &[
+    ("seed-spread", seed_spread::seed_spread),
+    ("other-input", other_input::other_input),
+    ("parameter-effects", parameter_effects::parameter_effects),
+    ("memory-weights", memory_weights::memory_weights),
+    ("claims", claims::claims),
+];
