@@ -1,99 +1,126 @@
-//! Labelled axes with named groups across and values up. Group `g` spans `g` to `g + 1`.
+//! One panel's title, grid lines, axes and ticks, and the map from its values to pixels.
 
-use std::ops::Range;
-
-use plotters::coord::Shift;
-use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::{HPos, VPos};
 
-use super::font;
-use super::symbol::{Canvas, Drawn};
-use crate::text::printable;
+use super::canvas::{Canvas, Drawn, Pixel};
+use super::{FigureStyle, Panel, font};
 
 const GRID_COLOUR: RGBColor = RGBColor(215, 215, 215);
-const MAX_TICKS: usize = 10;
+const MAX_TICKS: i32 = 10;
 
 // Lengths in ems.
-const X_LABELS_HEIGHT: f64 = 3.3;
-const Y_LABEL_LINE_HEIGHT: f64 = 1.2;
+pub(super) const LINE_HEIGHT: f64 = 1.2;
+const TICK_LENGTH: f64 = 0.25;
+const LABEL_GAP: f64 = 0.5;
+const Y_TICK_SPACING: f64 = 1.2;
 
-/// Takes a chart's coordinates to the page's pixels.
-pub(super) type Plane = Cartesian2d<RangedCoordf64, RangedCoordf64>;
+type Ticks = Vec<(f64, String)>;
 
-pub(super) struct Axes<'a> {
-    pub(super) x_label: &'a str,
-    pub(super) y_label: &'a str,
-    pub(super) groups: &'a [String],
-    pub(super) values: Range<f64>,
+fn widest(ticks: &Ticks, style: &FigureStyle) -> i32 {
+    let widths = ticks
+        .iter()
+        .map(|(_, label)| font::width(label, style.ems(1.0)));
+    widths.max().unwrap_or(0)
 }
 
-impl Axes<'_> {
-    /// `value`, with enough decimals to tell the ticks apart.
-    fn tick(&self, value: f64) -> String {
-        let span = self.values.end - self.values.start;
-        let decimals = [10.0, 1.0, 0.1]
-            .iter()
-            .filter(|&&limit| span < limit)
-            .count();
-        format!("{value:.decimals$}")
+fn y_ticks(panel: &Panel, height: i32, style: &FigureStyle) -> Ticks {
+    panel
+        .y
+        .ticks((height / style.ems(Y_TICK_SPACING)).min(MAX_TICKS) as usize)
+}
+
+/// The room that the vertical axis's ticks need, left of a plot that is `height` high.
+pub(super) fn gutter(panel: &Panel, height: i32, style: &FigureStyle) -> i32 {
+    widest(&y_ticks(panel, height, style), style) + style.ems(LABEL_GAP)
+}
+
+pub(super) struct Axes<'a> {
+    pub(super) panel: &'a Panel,
+    /// The plot's top left corner.
+    corner: Pixel,
+    size: Pixel,
+    title: Vec<String>,
+    x_ticks: Ticks,
+    /// Whether the labels of `x_ticks` are turned, being too wide to go side by side.
+    turned: bool,
+}
+
+impl<'a> Axes<'a> {
+    pub(super) fn new(
+        panel: &'a Panel,
+        title: Vec<String>,
+        corner: Pixel,
+        size: Pixel,
+        style: &FigureStyle,
+    ) -> Self {
+        let fitting =
+            |ticks: &Ticks| (size.0 / (widest(ticks, style) + style.ems(LABEL_GAP))) as usize;
+        let (x_ticks, turned) = if let super::Scale::Groups(_) = panel.x {
+            let ticks = panel.x.ticks((size.0 / style.ems(LINE_HEIGHT)) as usize);
+            let turned = fitting(&ticks) < ticks.len();
+            (ticks, turned)
+        } else {
+            let most = MAX_TICKS as usize;
+            (
+                panel.x.ticks(fitting(&panel.x.ticks(most)).min(most)),
+                false,
+            )
+        };
+        Self {
+            panel,
+            corner,
+            size,
+            title,
+            x_ticks,
+            turned,
+        }
     }
 
-    pub(super) fn draw<B: DrawingBackend>(
-        &self,
-        canvas: &Canvas<B>,
-        area: &DrawingArea<B, Shift>,
-    ) -> Drawn<B, Plane> {
-        let (style, values) = (canvas.style, self.values.clone());
-        let tick_width = |value| font::width(&self.tick(value), style.ems(1.0));
-        let widest_tick = tick_width(values.start).max(tick_width(values.end));
-        let height = area.dim_in_pixel().1 as i32 - style.ems(X_LABELS_HEIGHT);
-        let y_label = font::wrap(self.y_label, style.ems(1.0), height);
-        let y_label_width = style.ems(Y_LABEL_LINE_HEIGHT) * y_label.len() as i32;
-        let mut context = ChartBuilder::on(area)
-            .x_label_area_size(style.ems(X_LABELS_HEIGHT))
-            .y_label_area_size(y_label_width + widest_tick + style.ems(1.0))
-            .build_cartesian_2d(0.0..self.groups.len().max(1) as f64, values)?;
-        context
-            .configure_mesh()
-            .disable_x_mesh()
-            .x_labels(0)
-            .x_desc(printable(self.x_label))
-            .y_labels(MAX_TICKS)
-            .y_max_light_lines(0)
-            .y_label_formatter(&|&value| self.tick(value))
-            .bold_line_style(GRID_COLOUR.stroke_width(2))
-            .axis_style(BLACK.stroke_width(canvas.stroke_width() as u32))
-            .set_all_tick_mark_size(style.ems(0.25))
-            .label_style(canvas.text_style())
-            .axis_desc_style(canvas.text_style())
-            .draw()?;
-        let plane = context.as_coord_spec().clone();
-        self.draw_labels(canvas, &plane, &y_label, area.get_base_pixel().0)?;
-        Ok(plane)
+    /// How far down the page the ticks' labels reach.
+    pub(super) fn foot(&self, style: &FigureStyle) -> i32 {
+        let labels = if self.turned {
+            widest(&self.x_ticks, style)
+        } else {
+            style.ems(1.0)
+        };
+        self.corner.1 + self.size.1 + style.ems(LABEL_GAP) + labels
     }
 
-    /// Draws what plotters cannot: the groups' names, and a vertical label of several lines.
-    fn draw_labels<B: DrawingBackend>(
-        &self,
-        canvas: &Canvas<B>,
-        plane: &Plane,
-        y_label: &[String],
-        left: i32,
-    ) -> Drawn<B> {
-        let hanging = canvas.text_style().pos(Pos::new(HPos::Center, VPos::Top));
-        let upright = hanging.transform(FontTransform::Rotate270);
-        let (_, middle) = plane.translate(&(0.0, self.values.start.midpoint(self.values.end)));
-        for (at, line) in (0..).zip(y_label) {
-            let x = left + at * canvas.style.ems(Y_LABEL_LINE_HEIGHT);
-            canvas.area.draw_text(line, &upright, (x, middle))?;
+    /// A value beyond a scale goes to its end.
+    pub(super) fn pixel(&self, x: f64, y: f64) -> Pixel {
+        let along = |share: f64, length| (share * f64::from(length)).round() as i32;
+        (
+            self.corner.0 + along(self.panel.x.share(x), self.size.0),
+            self.corner.1 + along(1.0 - self.panel.y.share(y), self.size.1),
+        )
+    }
+
+    pub(super) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+        let style = canvas.style;
+        let (left, top) = self.corner;
+        let (right, bottom) = (left + self.size.0, top + self.size.1);
+        let (tick, gap) = (style.ems(TICK_LENGTH), style.ems(LABEL_GAP));
+        for (at, line) in (1..).zip(self.title.iter().rev()) {
+            let y = top - tick - at * style.ems(LINE_HEIGHT);
+            canvas.text(line, (left.midpoint(right), y), HPos::Center, VPos::Top)?;
         }
-        for (at, group) in self.groups.iter().enumerate() {
-            let (x, y) = plane.translate(&(at as f64 + 0.5, self.values.start));
-            canvas
-                .area
-                .draw_text(&printable(group), &hanging, (x, y + canvas.style.ems(0.5)))?;
+        for (value, label) in y_ticks(self.panel, self.size.1, style) {
+            let (_, y) = self.pixel(self.panel.x.ends().0, value);
+            canvas.rectangle((left, y - 1), (right, y + 1), GRID_COLOUR)?;
+            canvas.rule((left - tick, y), (left, y), BLACK)?;
+            canvas.text(&label, (left - gap, y), HPos::Right, VPos::Center)?;
         }
-        Ok(())
+        for (value, label) in &self.x_ticks {
+            let (x, _) = self.pixel(*value, self.panel.y.ends().0);
+            canvas.rule((x, bottom), (x, bottom + tick), BLACK)?;
+            if self.turned {
+                canvas.turned_text(label, (x, bottom + gap), HPos::Right, VPos::Center)?;
+            } else {
+                canvas.text(label, (x, bottom + gap), HPos::Center, VPos::Top)?;
+            }
+        }
+        canvas.rule((left, top), (left, bottom), BLACK)?;
+        canvas.rule((left, bottom), (right, bottom), BLACK)
     }
 }

@@ -1,8 +1,9 @@
-//! A figure as PNG and SVG files, each of which states its size on paper.
+//! A figure as PNG, SVG and PDF files, each of which states its size on paper.
 
-use plotters::prelude::{BitMapBackend, SVGBackend};
+use plotters::prelude::SVGBackend;
 
 use super::page::Page;
+use super::pdf::pdf;
 use super::raster::Raster;
 use super::style::{DOTS_PER_INCH, PIXELS_PER_POINT};
 use super::{Figure, FigureStyle};
@@ -17,6 +18,7 @@ impl Figure {
         Ok(vec![
             OutputFile::new(format!("{stem}.png"), png(&page)?),
             OutputFile::new(format!("{stem}.svg"), svg(&page)?),
+            OutputFile::new(format!("{stem}.pdf"), pdf(&page)?),
         ])
     }
 }
@@ -38,10 +40,10 @@ fn svg(page: &Page) -> Result<String, ReportError> {
 fn png(page: &Page) -> Result<Vec<u8>, ReportError> {
     let (width, height) = page.size();
     let mut pixels = vec![0; 3 * width as usize * height as usize];
-    page.draw(Raster(BitMapBackend::with_buffer(
-        &mut pixels,
-        (width, height),
-    )))?;
+    page.draw(Raster {
+        pixels: &mut pixels,
+        size: (width, height),
+    })?;
 
     let mut bytes = Vec::new();
     let mut encoder = png::Encoder::new(&mut bytes, width, height);

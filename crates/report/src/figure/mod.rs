@@ -1,62 +1,111 @@
 //! Figures: descriptions in plain data, and their drawing on any plotters backend.
 //!
-//! A figure is a page (warning, legend, notes) around one [`Chart`]. A new kind of chart adds a
-//! variant with its legend and its drawing; a new file format adds a backend in `formats`.
+//! A figure is a page (warning, legend, notes) around a grid of panels that share one kind of
+//! [`Chart`], one legend and the axes' labels. A new kind of chart adds a variant with its drawing
+//! in `chart`; a new file format adds a backend in `formats`.
 
 mod axes;
-mod bars;
+mod canvas;
+mod chart;
 mod font;
 mod formats;
+mod grid;
 mod page;
+mod pdf;
+mod pdf_font;
 mod raster;
+mod scale;
 mod style;
 mod symbol;
 
+pub use scale::Scale;
 pub use style::FigureStyle;
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figure {
     pub chart: Chart,
-    /// Shown prominently, above everything else.
-    pub warning: Option<String>,
-    /// Shown under the chart.
-    pub notes: Vec<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Chart {
-    Bars(BarChart),
-}
-
-/// Groups of bars, with one bar in each group for each series.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct BarChart {
     pub x_label: String,
     pub y_label: String,
-    pub groups: Vec<String>,
-    pub series: Vec<BarSeries>,
-    /// The value that bars grow from, marked by a line: 0 for counts and 1 for ratios.
+    /// In reading order. They go two to a row if the width allows.
+    pub panels: Vec<Panel>,
+    /// The value that bars grow from: 0 for counts and 1 for ratios.
     pub origin: f64,
-    /// The legend's entry for that line.
+    /// If given, a line marks the origin, and this is its entry in the legend.
     pub origin_label: Option<String>,
     pub whisker_label: Option<String>,
     pub marker_label: Option<String>,
+    /// Shown prominently, above everything else.
+    pub warning: Option<String>,
+    /// Shown under the panels.
+    pub notes: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Chart {
+    /// At each whole x, a bar for each series, and then a gap.
+    #[default]
+    Bars,
+    /// Bars with no gap.
+    Histogram,
+    Lines,
+    /// Each value holds until the next. Values must not rise; those above the scale are cut off.
+    Steps,
+    Scatter,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub struct BarSeries {
+pub struct Panel {
+    pub title: Option<String>,
+    pub x: Scale,
+    pub y: Scale,
+    pub series: Vec<Series>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Series {
+    /// Series with one label look alike in every panel. The legend leaves out an empty label.
     pub label: String,
-    /// One for each group; `None` leaves a gap.
-    pub bars: Vec<Option<Bar>>,
+    /// From left to right, if they are to be joined.
+    pub points: Vec<Point>,
 }
 
 /// All the values must be finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Bar {
-    pub value: f64,
-    /// The ends of an interval.
+pub struct Point {
+    pub x: f64,
+    pub y: f64,
+    /// The ends of an interval around `y`.
     pub whisker: Option<(f64, f64)>,
-    /// A value to compare the bar with.
+    /// A value to compare a bar with.
     pub marker: Option<f64>,
+}
+
+impl Point {
+    pub fn new(x: f64, y: f64) -> Self {
+        Self {
+            x,
+            y,
+            whisker: None,
+            marker: None,
+        }
+    }
+
+    /// Every value that the vertical scale must hold.
+    pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
+        let (low, high) = self.whisker.unzip();
+        [Some(self.y), low, high, self.marker].into_iter().flatten()
+    }
+}
+
+impl Figure {
+    /// The series' labels by first appearance. A label's position decides its look.
+    fn labels(&self) -> Vec<&str> {
+        let mut seen = std::collections::BTreeSet::new();
+        let series = self.panels.iter().flat_map(|panel| &panel.series);
+        series
+            .map(|series| series.label.as_str())
+            .filter(|&label| seen.insert(label))
+            .collect()
+    }
 }

@@ -1,15 +1,15 @@
-//! A figure's page: warning, legend, chart and notes, from the top down.
+//! A figure's page: warning, legend, panels and notes, from the top down.
 //!
 //! Each has a band of its own, so the legend never covers data. The page is laid out before any
 //! backend exists, because a backend must be given its height.
 
-use std::ops::Range;
-
 use plotters::prelude::*;
-use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::text_anchor::{HPos, VPos};
 
-use super::symbol::{Canvas, Drawn, Pixel, Symbol};
-use super::{Chart, Figure, FigureStyle, bars, font};
+use super::canvas::{Canvas, Drawn, Pixel};
+use super::grid::Grid;
+use super::symbol::Symbol;
+use super::{Figure, FigureStyle, chart, font};
 use crate::ReportError;
 
 const WARNING_COLOUR: RGBColor = RGBColor(176, 0, 32);
@@ -18,19 +18,27 @@ const WARNING_COLOUR: RGBColor = RGBColor(176, 0, 32);
 const MARGIN: f64 = 0.6;
 const LINE_HEIGHT: f64 = 1.4;
 const KEY_WIDTH: f64 = 1.4;
+/// Long enough to show a line's dashes on both sides of its dot.
+const CURVE_KEY_WIDTH: f64 = 2.8;
 const KEY_GAP: f64 = 0.5;
-const ENTRY_GAP: f64 = 1.5;
-const MIN_CHART_HEIGHT: f64 = 18.0;
+const ENTRY_GAP: f64 = 1.0;
 
-const CHART_HEIGHT_PER_WIDTH: f64 = 0.55;
+/// About a hundred panels. It bounds the memory that the bitmap takes.
+const MAX_HEIGHT: f64 = 600.0;
+
+fn key_width(symbol: Symbol) -> f64 {
+    match symbol {
+        Symbol::Curve(_) => CURVE_KEY_WIDTH,
+        _ => KEY_WIDTH,
+    }
+}
 
 /// Positions are of the middle of an item's left edge.
 pub(super) struct Page<'a> {
-    chart: &'a Chart,
     style: &'a FigureStyle,
     lines: Vec<(String, Pixel, RGBColor)>,
     keys: Vec<(Symbol, Pixel)>,
-    chart_band: Range<i32>,
+    grid: Option<Grid<'a>>,
     /// How far down the page is filled.
     height: i32,
 }
@@ -39,29 +47,32 @@ impl<'a> Page<'a> {
     pub(super) fn new(figure: &'a Figure, style: &'a FigureStyle) -> Result<Self, ReportError> {
         style.validate()?;
         let mut page = Self {
-            chart: &figure.chart,
             style,
             lines: Vec::new(),
             keys: Vec::new(),
-            chart_band: 0..0,
+            grid: None,
             height: style.ems(MARGIN),
         };
         if let Some(warning) = &figure.warning {
             page.add_paragraph(warning, WARNING_COLOUR);
             page.height += style.ems(MARGIN);
         }
-        let legend = match &figure.chart {
-            Chart::Bars(chart) => bars::legend(chart),
-        };
-        for row in legend {
+        for row in chart::legend(figure) {
             page.add_legend_row(&row);
         }
-        page.add_chart();
+        page.add_grid(figure);
         for note in &figure.notes {
             page.height += style.ems(MARGIN);
             page.add_paragraph(note, BLACK);
         }
         page.height += style.ems(MARGIN);
+        if page.height > style.ems(MAX_HEIGHT) {
+            return Err(ReportError::Drawing(format!(
+                "{} panels of {} series are too many for a page; sweep fewer settings at once",
+                figure.panels.len(),
+                figure.labels().len()
+            )));
+        }
         Ok(page)
     }
 
@@ -88,27 +99,41 @@ impl<'a> Page<'a> {
         self.add_text(text, (self.style.ems(MARGIN), self.height), colour);
     }
 
-    /// Sets entries side by side, on as many lines as they need.
+    /// Sets entries side by side, or in columns if they need more than one line.
     fn add_legend_row(&mut self, entries: &[(Symbol, &str)]) {
         let style = self.style;
-        let (mut left, mut top) = (style.ems(MARGIN), self.height);
-        for &(symbol, label) in entries {
-            let indent = style.ems(KEY_WIDTH + KEY_GAP);
-            let width = indent + font::width(&crate::text::printable(label), style.ems(1.0));
+        let (margin, gap) = (style.ems(MARGIN), style.ems(ENTRY_GAP));
+        let indent = |symbol| style.ems(key_width(symbol) + KEY_GAP);
+        let mut widths = Vec::from_iter(entries.iter().map(|&(symbol, label)| {
+            indent(symbol) + font::width(&crate::text::printable(label), style.ems(1.0))
+        }));
+        let total: i32 = widths.iter().map(|width| width + gap).sum();
+        if margin + total - gap > self.right_edge() {
+            let widest = widths.iter().copied().max().unwrap_or(0);
+            widths.fill(widest);
+        }
+        let (mut left, mut top) = (margin, self.height);
+        for (&(symbol, label), width) in entries.iter().zip(widths) {
             if left + width > self.right_edge() {
-                (left, top) = (style.ems(MARGIN), self.height);
+                (left, top) = (margin, self.height);
             }
             self.keys
                 .push((symbol, (left, top + style.ems(LINE_HEIGHT) / 2)));
-            self.add_text(label, (left + indent, top), BLACK);
-            left += width + style.ems(ENTRY_GAP);
+            self.add_text(label, (left + indent(symbol), top), BLACK);
+            left += width + gap;
         }
     }
 
-    fn add_chart(&mut self) {
-        let height = (f64::from(self.style.pixel_width()) * CHART_HEIGHT_PER_WIDTH) as i32;
-        self.chart_band = self.height..self.height + height.max(self.style.ems(MIN_CHART_HEIGHT));
-        self.height = self.chart_band.end;
+    fn add_grid(&mut self, figure: &'a Figure) {
+        let margin = self.style.ems(MARGIN);
+        let grid = Grid::new(
+            figure,
+            (margin, self.height + margin),
+            self.right_edge(),
+            self.style,
+        );
+        self.height = grid.bottom;
+        self.grid = Some(grid);
     }
 
     pub(super) fn draw<B: DrawingBackend>(&self, backend: B) -> Result<(), ReportError> {
@@ -122,24 +147,18 @@ impl<'a> Page<'a> {
 
     fn draw_on<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
         canvas.area.fill(&WHITE)?;
-        let text_style = canvas.text_style().pos(Pos::new(HPos::Left, VPos::Center));
+        let text_style = canvas.text_style(HPos::Left, VPos::Center);
         for (line, at, colour) in &self.lines {
             canvas
                 .area
                 .draw_text(line, &text_style.color(colour), *at)?;
         }
-        let (width, reach) = (self.style.ems(KEY_WIDTH), self.style.ems(0.42));
+        let reach = self.style.ems(0.42);
         for &(symbol, (x, y)) in &self.keys {
+            let width = self.style.ems(key_width(symbol));
             canvas.symbol(symbol, (x, y - reach), (x + width, y + reach))?;
         }
-        let (above, below) = (self.chart_band.start, self.height - self.chart_band.end);
-        let margin = self.style.ems(MARGIN);
-        let area = canvas
-            .area
-            .margin(above + 2 * margin, below, margin, margin);
-        match self.chart {
-            Chart::Bars(chart) => bars::draw(chart, canvas, &area)?,
-        }
+        self.grid.iter().try_for_each(|grid| grid.draw(canvas))?;
         canvas.area.present()
     }
 }

@@ -1,108 +1,209 @@
-//! The marks that charts and their legends share, drawn in pixels.
+//! The marks that charts and their legends share.
+//!
+//! Series differ in more than hue, so that they survive greyscale: 15 bars by lightness and
+//! hatching, and 14 lines or dots by shape. After that hues and dashes tell them apart.
 
-use plotters::coord::Shift;
+use std::f64::consts::TAU;
+
 use plotters::prelude::*;
 
-use super::{FigureStyle, font};
+use super::canvas::{Canvas, Drawn, Pixel};
 
-pub(super) type Pixel = (i32, i32);
-pub(super) type Drawn<B, T = ()> =
-    Result<T, DrawingAreaErrorKind<<B as DrawingBackend>::ErrorType>>;
-
-/// Far apart in lightness, so that they differ in greyscale too. Black shows on all of them.
-const FILLS: [RGBColor; 3] = [
-    RGBColor(44, 104, 168),
-    RGBColor(238, 150, 50),
-    RGBColor(232, 236, 212),
+/// Each row is far apart in lightness. Black shows on all of them.
+const FILLS: [[RGBColor; 3]; 3] = [
+    [
+        RGBColor(44, 104, 168),
+        RGBColor(238, 150, 50),
+        RGBColor(232, 236, 212),
+    ],
+    [
+        RGBColor(168, 50, 90),
+        RGBColor(100, 196, 150),
+        RGBColor(226, 226, 250),
+    ],
+    [
+        RGBColor(30, 124, 70),
+        RGBColor(190, 140, 220),
+        RGBColor(255, 232, 140),
+    ],
 ];
 
-/// For each fill. Never black, which would be mistaken for a whisker.
-const HATCHES: [RGBColor; 3] = [WHITE, WHITE, RGBColor(140, 140, 140)];
+/// For each lightness. Never black, which would be mistaken for a whisker.
+const HATCH_COLOURS: [RGBColor; 3] = [WHITE, WHITE, RGBColor(140, 140, 140)];
 
-#[derive(Clone, Copy)]
-pub(super) enum Symbol {
-    /// A bar of the series at this position. When the fills run out they return, hatched.
-    Bar(usize),
-    Whisker,
-    Marker,
-    Line,
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hatch {
+    Plain,
+    Across,
+    Down,
+    Crossed,
+    Dotted,
 }
 
-pub(super) struct Canvas<'a, B: DrawingBackend> {
-    pub(super) area: DrawingArea<B, Shift>,
-    pub(super) style: &'a FigureStyle,
+const HATCHES: [Hatch; 5] = [
+    Hatch::Plain,
+    Hatch::Across,
+    Hatch::Dotted,
+    Hatch::Down,
+    Hatch::Crossed,
+];
+
+/// Dark enough for a thin line on white.
+const INKS: [RGBColor; 8] = [
+    RGBColor(40, 40, 40),
+    RGBColor(213, 94, 0),
+    RGBColor(0, 114, 178),
+    RGBColor(0, 148, 105),
+    RGBColor(194, 90, 155),
+    RGBColor(175, 135, 0),
+    RGBColor(70, 160, 215),
+    RGBColor(110, 60, 170),
+];
+
+fn ink(look: usize) -> RGBColor {
+    INKS[look % INKS.len()]
+}
+
+const DASHES: [&[f64]; 5] = [
+    &[],
+    &[0.6, 0.25],
+    &[0.12, 0.2],
+    &[0.6, 0.2, 0.12, 0.2],
+    &[0.3, 0.3],
+];
+
+/// A regular polygon, or a star if every second corner is drawn in.
+#[derive(Clone, Copy)]
+struct Shape {
+    corners: u32,
+    /// The share of a turn from the top to the first corner.
+    turn: f64,
+    /// How far the even and the odd corners are from the centre, chosen for a like area.
+    radii: [f64; 2],
+}
+
+const fn shape(corners: u32, turn: f64, radii: [f64; 2]) -> Shape {
+    Shape {
+        corners,
+        turn,
+        radii,
+    }
+}
+
+const DIAMOND: Shape = shape(4, 0.0, [1.2; 2]);
+const SHAPES: [Shape; 7] = [
+    shape(16, 0.0, [0.95; 2]),
+    shape(4, 0.125, [1.2; 2]),
+    shape(3, 0.0, [1.4; 2]),
+    DIAMOND,
+    shape(3, 0.5, [1.4; 2]),
+    shape(10, 0.0, [1.5, 0.75]),
+    shape(3, 0.25, [1.4; 2]),
+];
+
+// Radii in ems.
+pub(super) const LINE_DOT: f64 = 0.3;
+pub(super) const SCATTER_DOT: f64 = 0.17;
+
+/// A number is the series' position in the legend.
+#[derive(Clone, Copy)]
+pub(super) enum Symbol {
+    Bar(usize),
+    /// A line with a dot on it.
+    Curve(usize),
+    Dot(usize),
+    /// In the colour of a series' line, or else black.
+    Whisker(Option<usize>),
+    Marker,
+    Origin,
 }
 
 impl<B: DrawingBackend> Canvas<'_, B> {
-    pub(super) fn stroke_width(&self) -> i32 {
-        self.style.ems(0.07)
-    }
-
-    pub(super) fn text_style(&self) -> TextStyle<'static> {
-        font::text_style(self.style.ems(1.0))
-    }
-
-    /// Draws `symbol` to span the box between two corners; a marker goes at its centre.
+    /// Draws `symbol` to span the box between two corners; a dot or a marker goes at its centre.
     pub(super) fn symbol(&self, symbol: Symbol, from: Pixel, to: Pixel) -> Drawn<B> {
         let (left, right) = (from.0.min(to.0), from.0.max(to.0));
         let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
         let (x, y) = (left.midpoint(right), top.midpoint(bottom));
         match symbol {
-            Symbol::Bar(series) => self.bar(series, (left, top), (right, bottom)),
-            Symbol::Whisker => {
-                let cap = self.style.ems(0.22).min(right - x);
-                self.rule((x, top), (x, bottom), BLACK)?;
-                self.rule((x - cap, top), (x + cap, top), BLACK)?;
-                self.rule((x - cap, bottom), (x + cap, bottom), BLACK)
+            Symbol::Bar(look) => self.bar(look, (left, top), (right, bottom)),
+            Symbol::Curve(look) => {
+                self.curve(look, &[(left, y), (right, y)])?;
+                self.dot(look, (x, y), LINE_DOT)
             }
-            Symbol::Marker => {
-                let radius = self.style.ems(0.36);
-                self.diamond((x, y), radius, BLACK)?;
-                self.diamond((x, y), radius - 3 * self.stroke_width() / 2, WHITE)
+            Symbol::Dot(look) => self.dot(look, (x, y), LINE_DOT),
+            Symbol::Whisker(look) => {
+                let (cap, colour) = (self.style.ems(0.22).min(right - x), look.map_or(BLACK, ink));
+                self.rule((x, top), (x, bottom), colour)?;
+                self.rule((x - cap, top), (x + cap, top), colour)?;
+                self.rule((x - cap, bottom), (x + cap, bottom), colour)
             }
-            Symbol::Line => self.rule((left, y), (right, y), BLACK),
+            Symbol::Marker => self.shape(DIAMOND, (x, y), LINE_DOT, BLACK, true),
+            Symbol::Origin => self.rule((left, y), (right, y), BLACK),
         }
     }
 
-    /// A line rightwards or downwards. As a rectangle, it has sharp edges in a bitmap.
-    fn rule(&self, from: Pixel, to: Pixel, colour: RGBColor) -> Drawn<B> {
-        let before = self.stroke_width() / 2;
-        let after = self.stroke_width() - before;
-        let corners = [
-            (from.0 - before, from.1 - before),
-            (to.0 + after, to.1 + after),
-        ];
-        self.area.draw(&Rectangle::new(corners, colour.filled()))
+    pub(super) fn curve(&self, look: usize, path: &[Pixel]) -> Drawn<B> {
+        self.line(path, DASHES[look % DASHES.len()], ink(look))
     }
 
-    fn diamond(&self, (x, y): Pixel, radius: i32, colour: RGBColor) -> Drawn<B> {
-        let corners = [
-            (x - radius, y),
-            (x, y - radius),
-            (x + radius, y),
-            (x, y + radius),
-        ];
-        self.area.draw(&Polygon::new(corners, colour))
+    /// The first is solid and the next few are hollow, which sets a baseline apart.
+    pub(super) fn dot(&self, look: usize, at: Pixel, radius: f64) -> Drawn<B> {
+        let hollow = (1..=SHAPES.len()).contains(&(look % (2 * SHAPES.len())));
+        self.shape(SHAPES[look % SHAPES.len()], at, radius, ink(look), hollow)
     }
 
-    fn bar(&self, series: usize, (left, top): Pixel, (right, bottom): Pixel) -> Drawn<B> {
-        let (hatching, shade) = (series / FILLS.len(), series % FILLS.len());
-        self.area.draw(&Rectangle::new(
-            [(left, top), (right, bottom)],
-            FILLS[shade].filled(),
-        ))?;
+    fn shape(
+        &self,
+        shape: Shape,
+        (x, y): Pixel,
+        radius: f64,
+        colour: RGBColor,
+        hollow: bool,
+    ) -> Drawn<B> {
+        let radius = f64::from(self.style.ems(radius));
+        let outline = |size: f64| {
+            let corner = |at: u32| {
+                let (sin, cos) =
+                    libm::sincos(TAU * (shape.turn + f64::from(at) / f64::from(shape.corners)));
+                let reach = size * radius * shape.radii[at as usize % 2];
+                (
+                    x + (reach * sin).round() as i32,
+                    y - (reach * cos).round() as i32,
+                )
+            };
+            (0..shape.corners).map(corner).collect()
+        };
+        self.polygon(outline(1.0), colour)?;
+        if hollow {
+            self.polygon(outline(0.6), WHITE)?;
+        }
+        Ok(())
+    }
+
+    fn bar(&self, look: usize, (left, top): Pixel, (right, bottom): Pixel) -> Drawn<B> {
+        let (round, shade) = (look / HATCH_COLOURS.len(), look % HATCH_COLOURS.len());
+        let (hatch, ink) = (HATCHES[round % HATCHES.len()], HATCH_COLOURS[shade]);
+        let fill = FILLS[round / HATCHES.len() % FILLS.len()][shade];
+        self.rectangle((left, top), (right, bottom), fill)?;
         let across = |y, colour| self.rule((left, y), (right, y), colour);
         let down = |x, colour| self.rule((x, top), (x, bottom), colour);
-        let step = self.style.ems(0.3) as usize;
-        if hatching & 1 != 0 {
-            (top..bottom)
-                .step_by(step)
-                .try_for_each(|y| across(y, HATCHES[shade]))?;
+        // Centred, so that even a narrow bar shows its pattern.
+        let step = self.style.ems(0.3);
+        let spread = |from: i32, to: i32| {
+            let count = ((to - from) / step).max(1);
+            (0..count).map(move |at| from.midpoint(to) + (2 * at + 1 - count) * step / 2)
+        };
+        if matches!(hatch, Hatch::Across | Hatch::Crossed) {
+            spread(top, bottom).try_for_each(|y| across(y, ink))?;
         }
-        if hatching & 2 != 0 {
-            (left..right)
-                .step_by(step)
-                .try_for_each(|x| down(x, HATCHES[shade]))?;
+        if matches!(hatch, Hatch::Down | Hatch::Crossed) {
+            spread(left, right).try_for_each(|x| down(x, ink))?;
+        }
+        if hatch == Hatch::Dotted {
+            for x in spread(left, right) {
+                spread(top, bottom)
+                    .try_for_each(|y| self.rule((x - 1, y - 1), (x + 1, y + 1), ink))?;
+            }
         }
         across(top, BLACK)?;
         across(bottom, BLACK)?;
@@ -117,12 +218,14 @@ mod tests {
 
     #[test]
     fn fills_differ_in_greyscale() {
-        let greys = FILLS.map(|RGBColor(r, g, b)| {
-            0.299 * f64::from(r) + 0.587 * f64::from(g) + 0.114 * f64::from(b)
-        });
-        assert!(
-            greys.windows(2).all(|pair| pair[1] - pair[0] > 60.0),
-            "{greys:?}"
-        );
+        for fills in FILLS {
+            let greys = fills.map(|RGBColor(r, g, b)| {
+                0.299 * f64::from(r) + 0.587 * f64::from(g) + 0.114 * f64::from(b)
+            });
+            assert!(
+                greys.windows(2).all(|pair| pair[1] - pair[0] > 60.0),
+                "{greys:?}"
+            );
+        }
     }
 }
