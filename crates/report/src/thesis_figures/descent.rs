@@ -11,7 +11,7 @@ use crate::{Cell, Context, Figure, Report, ReportError, Row, Step, Table};
 /// As many as there are shapes of dot.
 const MAX_ROUTINES: usize = 14;
 
-/// The trial by which the thesis finds its searches close to their best (§6.3.3).
+/// The trial by which the thesis finds its searches close to their best (§6.3).
 const EARLY_TRIALS: u32 = 200;
 
 /// The least that a panel shows above 1.
