@@ -34,16 +34,21 @@ impl Provenance {
         }
     }
 
-    pub(crate) fn notes(&self) -> [String; 5] {
-        [
+    pub(crate) fn notes(&self) -> Vec<String> {
+        let measured = [
             format!("Programs: {}.", self.programs.join(", ")),
             format!("Search: {}; seed {}.", self.search, self.seed),
             format!(
                 "Allocations: {} checked, {} executed.",
                 self.checked, self.executed
             ),
+        ];
+        // Tables 5.1 and 5.2 measure nothing.
+        let measured = measured.into_iter().filter(|_| !self.programs.is_empty());
+        let made = [
             format!("Spillway {}, machine {}.", self.version, self.machine),
             format!("Command: {}", self.command),
-        ]
+        ];
+        measured.chain(made).collect()
     }
 }

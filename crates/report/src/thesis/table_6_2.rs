@@ -6,12 +6,14 @@ use crate::results::Results;
 use crate::sheet::{INTERVAL_NOTE, by_registers, report};
 use crate::{Cell, Context, Report, ReportError, Row, Table};
 
-const NOTES: [&str; 4] = [
+const SERIES_NOTE: &str =
+    "b: most operations in a block; 0 is no limit. Allocator: the text that replays the series.";
+
+const NOTES: [&str; 3] = [
     "Each cell: geometric mean of operations executed, relative to Chaitin-Briggs, and its 95% \
-     interval. b: most operations in a block; 0 is no limit.",
+     interval.",
     INTERVAL_NOTE,
-    "Allocator: the text that replays the series, after `-a`.",
-    "Peixotto (2008) prints no numbers for these. He reports that only local-2 and global matter \
+    "Peixotto (2008) prints no numbers for these. The thesis reports that only local-2 and global matter \
      alone, and that local-2 comes within 5 to 8% of Chaitin-Briggs. The claims report tests both.",
 ];
 
@@ -19,8 +21,11 @@ pub(super) fn table_6_2(context: &Context) -> Result<Report, ReportError> {
     let results = Results::new(context)?;
     let columns = "series,block_size,allocator,registers,routines,geomean,ci_low,ci_high";
     let mut data = Table::new(columns.split(','));
-    let mut shown = by_registers(&["Series", "b", "Allocator"], &results.registers, &[])
-        .with_title("Table 6.2, each extension alone and all combined");
+    let mut series_table = Table::new(["Series", "b", "Allocator"])
+        .with_title("Table 6.2, each extension alone and all combined")
+        .with_notes([SERIES_NOTE]);
+    let mut means = by_registers(&["Series", "b"], &results.registers, &[])
+        .with_title("Table 6.2, what each series achieves");
     let rows = Vec::from_iter(
         context
             .rows
@@ -29,7 +34,8 @@ pub(super) fn table_6_2(context: &Context) -> Result<Report, ReportError> {
     );
     for series in groups(&rows, &[Key::Series])? {
         let labels = labels(&series);
-        let mut line = labels.to_vec();
+        series_table.push(labels.clone());
+        let mut line = labels[..2].to_vec();
         for &k in &results.registers {
             let estimate = results.get(&series[0].series, k).map(Comparison::estimate);
             if let Some(estimate) = estimate {
@@ -37,9 +43,15 @@ pub(super) fn table_6_2(context: &Context) -> Result<Report, ReportError> {
             }
             line.push(estimate.map(|estimate| estimate.to_string()).into());
         }
-        shown.push(line);
+        means.push(line);
     }
-    Ok(report(context, "table-6.2", data, vec![shown], &NOTES))
+    Ok(report(
+        context,
+        "table-6.2",
+        data,
+        vec![series_table, means],
+        &NOTES,
+    ))
 }
 
 fn labels(series: &[&Row]) -> [Cell; 3] {
