@@ -9,6 +9,8 @@ mod database;
 mod error;
 mod file;
 mod rows;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -21,8 +23,8 @@ use serde::de::DeserializeOwned;
 pub use archive::{Archive, BuildSummary};
 pub use error::{Fault, StoreError};
 use file::StoreFile;
-use rows::Entry;
 pub(crate) use rows::{Context, Kind, Question, Score};
+use rows::{Entry, Tried};
 
 use crate::Error;
 use crate::digest::Digest;
@@ -106,14 +108,13 @@ impl Store {
         }
     }
 
-    /// Reads all of a context's trials at once, which is cheaper than a query for each.
     pub(crate) fn trials(&self, context: Context) -> Result<TrialLog<'_>, StoreError> {
-        let known = self
+        let tried = self
             .file()
-            .map(|file| file.read(|rows| rows.trials(&context)));
+            .map(|file| file.read(|rows| rows.tried(&context)));
         Ok(TrialLog {
             file: self.file(),
-            known: known.transpose()?.unwrap_or_default(),
+            tried: tried.transpose()?.unwrap_or_default(),
             context,
             new: Vec::new(),
             handed_over: Instant::now(),
@@ -125,7 +126,7 @@ impl Store {
 pub(crate) struct TrialLog<'a> {
     file: Option<&'a StoreFile>,
     context: Context,
-    known: HashMap<String, Score>,
+    tried: Tried,
     new: Vec<(String, Score)>,
     handed_over: Instant,
 }
@@ -142,7 +143,9 @@ impl TrialLog<'_> {
         };
         file.status()?;
         let settings = settings();
-        if let Some(&score) = self.known.get(&settings) {
+        if self.tried.may_contain(&settings)
+            && let Some(score) = file.read(|rows| rows.trial(&self.context, &settings))?
+        {
             return Ok(score);
         }
         let score = compute()?;

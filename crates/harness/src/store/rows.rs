@@ -4,13 +4,13 @@
 //! because another process may prune at any time. Each row has a checksum over its key and value,
 //! since SQLite notices only damage to its own structure.
 
-use std::collections::HashMap;
 use std::hash::{Hash, Hasher};
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, OptionalExtension, Row, params};
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use spillway_ir::{Counts, Machine, Weights};
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Fault;
 use crate::digest::Digest;
@@ -104,6 +104,16 @@ pub(super) enum Entry {
     Answer(Question, String),
 }
 
+/// Hashes of the settings that a context has trials of, which spare a query for any other.
+#[derive(Default)]
+pub(super) struct Tried(FxHashSet<u64>);
+
+impl Tried {
+    pub(super) fn may_contain(&self, settings: &str) -> bool {
+        self.0.contains(&xxh3_64(settings.as_bytes()))
+    }
+}
+
 /// Gives the checksums of a context's trials.
 fn trial_checksums(build: &str, context: &Context) -> impl Fn(&str, Score) -> i32 {
     let seed = Digest::of((build, context)).low_bits();
@@ -128,29 +138,35 @@ pub(super) struct Rows<'a> {
 }
 
 impl Rows<'_> {
-    pub(super) fn trials(&self, context: &Context) -> Result<HashMap<String, Score>, Fault> {
+    pub(super) fn tried(&self, context: &Context) -> Result<Tried, Fault> {
         let mut select = self.connection.prepare_cached(
-            "SELECT settings, ops, loads, stores, checksum FROM contexts JOIN trials ON context = id
+            "SELECT settings FROM contexts JOIN trials ON context = id
              WHERE (build, content, machine, registers) = (?, ?, ?, ?)",
         )?;
         let (content, machine, k) = columns(context);
-        let mut rows = select.query(params![self.build, content, machine, k])?;
-        let checksum = trial_checksums(self.build, context);
-        let mut trials = HashMap::new();
-        while let Some(row) = rows.next()? {
+        let hash = |row: &Row| Ok(xxh3_64(row.get_ref(0)?.as_bytes()?));
+        let hashes = select.query_map((self.build, content, machine, k), hash)?;
+        Ok(Tried(hashes.collect::<Result<_, _>>()?))
+    }
+
+    pub(super) fn trial(&self, context: &Context, settings: &str) -> Result<Option<Score>, Fault> {
+        let mut select = self.connection.prepare_cached(
+            "SELECT ops, loads, stores, checksum FROM contexts JOIN trials ON context = id
+             WHERE (build, content, machine, registers, settings) = (?, ?, ?, ?, ?)",
+        )?;
+        let (content, machine, k) = columns(context);
+        let read = |row: &Row| {
             let count = |column| row.get(column).map(i64::cast_unsigned);
-            let settings: String = row.get(0)?;
-            let score = Score {
-                ops: count(1)?,
-                loads: count(2)?,
-                stores: count(3)?,
-            };
-            if checksum(&settings, score) != row.get::<_, i32>(4)? {
-                return Err(mismatch(context));
+            let (ops, loads, stores) = (count(0)?, count(1)?, count(2)?);
+            Ok((Score { ops, loads, stores }, row.get::<_, i32>(3)?))
+        };
+        let key = (self.build, content, machine, k, settings);
+        match select.query_row(key, read).optional()? {
+            Some((score, sum)) if sum != trial_checksums(self.build, context)(settings, score) => {
+                Err(mismatch(context))
             }
-            trials.insert(settings, score);
+            found => Ok(found.map(|(score, _)| score)),
         }
-        Ok(trials)
     }
 
     pub(super) fn answer(&self, question: &Question) -> Result<Option<String>, Fault> {

@@ -1,0 +1,200 @@
+//! Whole experiments, through `Lab`.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use spillway_harness::{
+    Archive, Experiment, Input, Lab, Measurement, Progress, Search, Series, Store,
+};
+use spillway_ir::{MachineKind, Weights};
+
+const HEAVY: Weights = Weights { load: 4, store: 2 };
+
+#[derive(Default)]
+struct Tally {
+    promised: AtomicU64,
+    done: AtomicU64,
+}
+
+impl Progress for Tally {
+    fn start(&self, work: u64, _trials: u64) {
+        self.promised.store(work, Relaxed);
+    }
+
+    fn advance(&self, work: u64) {
+        self.done.fetch_add(work, Relaxed);
+    }
+}
+
+fn plain(allocator: &str) -> Series {
+    Series::new(allocator.to_owned(), allocator.parse().unwrap(), None)
+}
+
+fn tuned(allocator: &str, budget: u32) -> Series {
+    let search = Search {
+        budget,
+        runs: 2,
+        ..Search::default()
+    };
+    Series {
+        search: Some(search),
+        ..plain(allocator)
+    }
+}
+
+fn on_fmin(series: Vec<Series>) -> Experiment {
+    Experiment {
+        programs: vec!["fmin".into()],
+        registers: vec![8],
+        series,
+        ..Experiment::default()
+    }
+}
+
+fn run_in(lab: &mut Lab, experiment: &Experiment) -> Vec<Measurement> {
+    let (plan, tally) = (lab.plan(experiment).unwrap(), Tally::default());
+    let measurements = lab.run(&plan, &tally).unwrap().measurements;
+    assert_eq!(tally.done.into_inner(), tally.promised.into_inner());
+    assert_eq!(measurements.len() as u64, plan.allocations());
+    measurements
+}
+
+fn run(experiment: &Experiment) -> Vec<Measurement> {
+    run_in(&mut Lab::new(Store::in_memory()), experiment)
+}
+
+fn untimed(mut measurements: Vec<Measurement>) -> String {
+    measurements
+        .iter_mut()
+        .for_each(|m| m.time = Duration::ZERO);
+    format!("{measurements:?}")
+}
+
+#[test]
+fn what_the_store_holds_changes_nothing() {
+    let study = |budget| {
+        let mut series = vec![
+            tuned("priority", budget),
+            tuned("engineered:b=2", budget),
+            plain("briggs"),
+        ];
+        series[0].effects = true;
+        Experiment {
+            machines: vec![MachineKind::Thesis, MachineKind::Flat],
+            weights: vec![Weights::default(), HEAVY],
+            ..on_fmin(series)
+        }
+    };
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("s.db");
+    let stored = |budget| {
+        untimed(run_in(
+            &mut Lab::new(Store::open(&path).unwrap()),
+            &study(budget),
+        ))
+    };
+    let held = || Archive::open(&path).unwrap().builds().unwrap();
+    let expected = untimed(run(&study(20)));
+    stored(10);
+    assert!(stored(20) == expected, "with some trials stored");
+    let before = held();
+    assert!(stored(20) == expected, "with everything stored");
+    assert_eq!(held(), before);
+}
+
+#[test]
+fn a_search_minimises_the_weighted_cost_and_a_preset_is_its_first_trial() {
+    let found = run(&Experiment {
+        weights: vec![HEAVY],
+        ..on_fmin(vec![tuned("classic", 30), plain("classic")])
+    });
+    let [best, preset] = [0, 1].map(|nth| found[nth].counts.cost(HEAVY));
+    assert!(best < preset && best > found[0].counts.ops);
+    assert_eq!((found[0].trials, found[0].descents.len()), (Some(60), 2));
+    for descent in &found[0].descents {
+        assert_eq!((descent[0].trial, descent[0].cost), (1, preset));
+        assert!(descent.is_sorted_by(|a, b| a.trial < b.trial && a.cost > b.cost));
+    }
+    let ends = found[0].descents.iter().flatten().map(|step| step.cost);
+    assert_eq!(ends.min(), Some(best));
+}
+
+#[test]
+fn settings_tuned_on_one_input_are_measured_on_the_other() {
+    let on_first = run(&on_fmin(vec![tuned("priority", 20)])).remove(0);
+    let crossed = Series {
+        tuned_on: Some(Input::First),
+        ..tuned("priority", 20)
+    };
+    let on_second = run(&Experiment {
+        input: Input::Second,
+        ..on_fmin(vec![crossed, plain(&on_first.allocator)])
+    });
+    assert_eq!(on_second[0].descents, on_first.descents);
+    assert_eq!(on_second[0].allocator, on_first.allocator);
+    assert_eq!(on_second[0].counts, on_second[1].counts);
+    assert_ne!(on_second[0].counts, on_first.counts);
+}
+
+#[test]
+fn an_effect_is_the_cost_with_one_parameter_changed() {
+    let mut series = tuned("priority:block-size=3", 10);
+    series.effects = true;
+    let found = run(&on_fmin(vec![series])).remove(0);
+    assert!(
+        found
+            .effects
+            .iter()
+            .all(|effect| effect.parameter != "block-size")
+    );
+    let changed = found.effects.iter().map(|effect| {
+        let settings = found.spec.settings().iter().map(|(parameter, value)| {
+            match parameter.name == effect.parameter {
+                true => format!("{}={}", parameter.name, effect.setting),
+                false => format!("{}={}", parameter.name, parameter.show(value)),
+            }
+        });
+        plain(&format!("priority:{}", Vec::from_iter(settings).join(",")))
+    });
+    let executed = run(&on_fmin(changed.collect()));
+    assert!(executed.iter().any(|m| m.counts != found.counts));
+    for (effect, measured) in found.effects.iter().zip(executed) {
+        assert_eq!(effect.cost, measured.counts.ops, "{effect:?}");
+    }
+}
+
+#[test]
+fn equal_searches_run_once_and_a_lab_times_an_allocation_once() {
+    let mut series = vec![tuned("priority", 5); 3];
+    series[2].search.as_mut().unwrap().seed = 2;
+    let experiment = Experiment {
+        timing_runs: 2,
+        ..on_fmin(series)
+    };
+    let mut lab = Lab::new(Store::in_memory());
+    assert_eq!(lab.plan(&experiment).unwrap().trials(), 20);
+    let [first, again] = [(); 2].map(|()| run_in(&mut lab, &experiment));
+    assert_eq!(first[0].time, again[1].time);
+    assert_ne!(first[0].descents, first[2].descents);
+}
+
+#[test]
+fn a_fingerprint_follows_code_and_profile() {
+    let fingerprint = |input, optimise| {
+        let experiment = Experiment {
+            input,
+            optimise,
+            ..on_fmin(Vec::new())
+        };
+        let plan = Lab::new(Store::in_memory()).plan(&experiment).unwrap();
+        let subject = &plan.subjects()[0];
+        subject.fingerprint(subject.measured[0])
+    };
+    let usual = fingerprint(Input::First, true);
+    assert_eq!(
+        (usual.len(), &usual),
+        (16, &fingerprint(Input::First, true))
+    );
+    assert_ne!(usual, fingerprint(Input::Second, true));
+    assert_ne!(usual, fingerprint(Input::First, false));
+}
