@@ -1,62 +1,168 @@
-//! What an experiment measures.
+//! What an experiment measures, and what is made of the results.
 
 use std::fmt;
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
-use spillway_ir::MachineKind;
+use spillway_ir::{MachineKind, Weights};
 use spillway_search::StrategyKind;
 
 use crate::Input;
 
-/// Every series, on every routine of the programs, at every register count.
+/// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
 pub struct Experiment {
     pub description: String,
+    /// Roughly how long it takes on two cores with an empty store.
+    pub minutes: Option<u32>,
     /// Files, bundled programs and groups.
     pub programs: Vec<PathBuf>,
     pub input: Input,
     pub optimise: bool,
-    pub machine: MachineKind,
+    pub machines: Vec<MachineKind>,
     pub registers: Vec<u32>,
-    pub seed: u64,
+    pub weights: Vec<Weights>,
+    /// How often each allocation is timed, alone on the machine. With 0, none is timed apart.
+    pub timing_runs: u32,
+    /// The label of the series that ratios divide by.
+    pub baseline: Option<String>,
     pub series: Vec<Series>,
-    /// The tables and figures to make, by name.
+    /// The bundled tables and figures to make, by name.
     pub reports: Vec<String>,
+    pub tables: Vec<TableRequest>,
+    pub figures: Vec<FigureRequest>,
 }
 
 impl Default for Experiment {
     fn default() -> Self {
         Self {
             description: String::new(),
+            minutes: None,
             programs: Vec::new(),
             input: Input::default(),
             optimise: true,
-            machine: MachineKind::default(),
-            registers: Vec::new(),
-            seed: 1,
+            machines: vec![MachineKind::default()],
+            registers: vec![32, 24, 16, 8],
+            weights: vec![Weights::default()],
+            timing_runs: 0,
+            baseline: None,
             series: Vec::new(),
             reports: Vec::new(),
+            tables: Vec::new(),
+            figures: Vec::new(),
         }
     }
+}
+
+impl Experiment {
+    /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.
+    pub fn baseline_label(&self) -> Option<&str> {
+        let is_briggs =
+            |series: &&Series| series.search.is_none() && series.spec.compact() == "briggs";
+        let fallback = self.series.iter().find(is_briggs).or(self.series.first());
+        let fallback = fallback.map(|series| series.label.as_str());
+        self.baseline.as_deref().or(fallback)
+    }
+}
+
+const MOST_WEIGHT: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("weights are N or LOAD/STORE, in whole numbers up to {MOST_WEIGHT}")]
+pub struct BadWeights;
+
+/// Reads `N` or `LOAD/STORE`.
+pub fn parse_weights(text: &str) -> Result<Weights, BadWeights> {
+    let weight = |text: &str| {
+        let weight = text.trim().parse().ok();
+        weight
+            .filter(|&weight| weight <= MOST_WEIGHT)
+            .ok_or(BadWeights)
+    };
+    let (load, store) = text.split_once('/').unwrap_or((text, text));
+    Ok(Weights {
+        load: weight(load)?,
+        store: weight(store)?,
+    })
 }
 
 /// One allocator, as it is or tuned for each routine.
 #[derive(Clone, Debug)]
 pub struct Series {
+    /// Unique in its experiment: the group, and whatever sets this series apart within it.
     pub label: String,
+    /// The label of the `[[series]]` that this one was crossed from.
+    pub group: String,
+    /// Each varied parameter's name and value, and the strategy if there are several.
+    pub varied: Vec<(String, String)>,
     pub spec: Spec,
     pub search: Option<Search>,
+    /// The input whose profile the search sees, if not the one that is measured.
+    pub tuned_on: Option<Input>,
+    /// Whether each parameter is also changed alone from the best setting.
+    pub effects: bool,
+}
+
+impl Series {
+    /// A series that is a group of its own.
+    pub fn new(label: String, spec: Spec, search: Option<Search>) -> Self {
+        Self {
+            group: label.clone(),
+            label,
+            varied: Vec::new(),
+            spec,
+            search,
+            tuned_on: None,
+            effects: false,
+        }
+    }
+
+    /// A searched series that has been given no label.
+    pub fn tuned(spec: Spec, search: Search) -> Self {
+        Self::new(format!("{spec} (tuned)"), spec, Some(search))
+    }
 }
 
 impl From<Spec> for Series {
     fn from(spec: Spec) -> Self {
-        Self {
-            label: spec.to_string(),
-            spec,
-            search: None,
-        }
+        Self::new(spec.to_string(), spec, None)
     }
+}
+
+/// A table that an experiment file asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TableRequest {
+    pub name: String,
+    pub kind: TableKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    Summary,
+    Totals,
+    Routines,
+}
+
+/// A figure that an experiment file asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FigureRequest {
+    pub name: String,
+    pub kind: FigureKind,
+    /// The varied key along the horizontal axis. Without one, the register count lies there.
+    pub x: Option<String>,
+    pub y: Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FigureKind {
+    Bars,
+    Lines,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Geomean,
+    Overhead,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -68,6 +174,11 @@ pub struct Search {
     pub runs: u32,
     /// The percentage of a point's neighbours that a climber tries before it restarts.
     pub patience: u32,
+    pub seed: u64,
+}
+
+impl Search {
+    pub const MOST_RUNS: u32 = 1000;
 }
 
 impl Default for Search {
@@ -77,6 +188,7 @@ impl Default for Search {
             budget: 1000,
             runs: 1,
             patience: 20,
+            seed: 1,
         }
     }
 }

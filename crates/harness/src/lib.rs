@@ -29,11 +29,12 @@ pub use experiment::{
     BadWeights, Experiment, FigureKind, FigureRequest, Measure, Search, Series, TableKind,
     TableRequest, parse_weights,
 };
+pub use experiment_file::FileOptions;
 pub use input::{Input, Inputs, Reader};
 pub use lab::Lab;
 pub use plan::Plan;
 pub use results::{Effect, Measurement, Results};
-pub use source::{GROUPS, Source};
+pub use source::{GROUPS, Source, read_text};
 pub use store::{Archive, BuildSummary, Fault, Store, StoreError};
 pub use subject::{RoutineFacts, Subject};
 pub use sweep::Progress;

@@ -9,9 +9,10 @@ use spillway_ir::{Program, RoutineId, text};
 use crate::{Diagnostic, Error, Mistakes};
 
 /// Names for several bundled programs. `None` stands for all of the thesis's.
-pub const GROUPS: [(&str, Option<Suite>); 3] = [
+pub const GROUPS: [(&str, Option<Suite>); 4] = [
     ("suite", None),
     ("fmm", Some(Suite::Fmm)),
+    ("spec92", Some(Suite::Spec92)),
     ("spec95", Some(Suite::Spec95)),
 ];
 
@@ -171,7 +172,7 @@ pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
 }
 
 /// A text file as editors save it: UTF-8, or UTF-16 with a byte-order mark.
-pub(crate) fn read_text(path: &Path) -> Result<String, Error> {
+pub fn read_text(path: &Path) -> Result<String, Error> {
     let bytes = read_bytes(path)?;
     let utf_16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
         let (pairs, odd) = rest.as_chunks();

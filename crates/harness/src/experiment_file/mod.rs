@@ -1,0 +1,252 @@
+//! Experiment files, as `docs/experiments.md` describes them.
+//!
+//! The document is walked by hand, not deserialised, so that one run reports every wrong key and
+//! value. Only broken TOML and an unknown version hide the mistakes after them.
+
+mod outputs;
+mod series;
+#[cfg(test)]
+mod tests;
+mod values;
+
+use std::path::{Path, PathBuf};
+
+use spillway_alloc::suggestion;
+use spillway_ir::{Machine, MachineKind};
+use toml::de::DeTable;
+
+use self::outputs::Outputs;
+use self::series::Crosser;
+use self::values::{Keys, Reader, Value, elements};
+use crate::source::read_text;
+use crate::{Error, Experiment, Input, Mistakes, Search, Source, parse_weights};
+
+const VERSION: u32 = 1;
+
+const KEYS: [&str; 17] = [
+    "version",
+    "description",
+    "minutes",
+    "programs",
+    "machines",
+    "registers",
+    "input",
+    "optimise",
+    "seeds",
+    "weights",
+    "timing-runs",
+    "baseline",
+    "reports",
+    "allocators",
+    "series",
+    "table",
+    "figure",
+];
+
+/// Of series, machines, register counts and weights. Each gives a row for every routine.
+const MOST_COMBINATIONS: usize = 20_000;
+const MOST_TIMING_RUNS: u32 = 1000;
+
+/// What reading a file depends on besides the file.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct FileOptions<'a> {
+    /// The names of the bundled reports.
+    pub reports: &'a [&'a str],
+    /// Replaces the file's seeds.
+    pub seed: Option<u64>,
+}
+
+impl Experiment {
+    pub fn read(file: &Path, options: FileOptions) -> Result<Self, Error> {
+        Ok(Self::parse(&read_text(file)?, file, options)?)
+    }
+
+    /// Reads the text of `file`, to which the paths in it are relative.
+    pub fn parse(text: &str, file: &Path, options: FileOptions) -> Result<Self, Mistakes> {
+        let mut reader = Reader::default();
+        let (document, broken) = DeTable::parse_recoverable(text);
+        let mut lines = std::collections::BTreeSet::new();
+        for error in broken {
+            let span = error.span().unwrap_or(0..0);
+            // One slip can upset the parser several times on its line.
+            if lines.insert(text.get(..span.start).and_then(|before| before.rfind('\n'))) {
+                reader.note(span, error.message());
+            }
+        }
+        let mut experiment = Experiment::default();
+        if reader.mistakes.is_empty() && knows_version(&mut reader, Keys(document.get_ref())) {
+            let keys = reader.keys(document.get_ref(), &KEYS);
+            experiment.read_keys(&mut reader, keys, file, options);
+        }
+        if reader.mistakes.is_empty() {
+            return Ok(experiment);
+        }
+        reader.mistakes.sort_by_key(|mistake| mistake.span.start);
+        Err(Mistakes {
+            file: file.display().to_string(),
+            text: text.to_owned(),
+            list: reader.mistakes,
+        })
+    }
+
+    fn read_keys(&mut self, reader: &mut Reader, keys: Keys, file: &Path, options: FileOptions) {
+        let folder = file.parent().unwrap_or(Path::new(""));
+        self.read_settings(reader, keys, folder);
+        let seeds = keys.get("seeds");
+        let seeds = seeds
+            .map(|value| reader.list(value, |reader, value| reader.number(value, 0..=u64::MAX)));
+        let seeds =
+            (options.seed.map(|seed| vec![seed])).or(seeds.filter(|seeds| !seeds.is_empty()));
+        let seeds = seeds.unwrap_or(vec![Search::default().seed]);
+        let settings = self.machines.len() * self.registers.len() * self.weights.len();
+
+        let mut crosser = Crosser::new(folder, seeds, settings);
+        for value in keys.get("allocators").map_or(&[][..], elements) {
+            crosser.plain(reader, value);
+        }
+        for value in keys.get("series").map_or(&[][..], elements) {
+            crosser.table(reader, value);
+        }
+        self.baseline = keys
+            .get("baseline")
+            .and_then(|value| crosser.baseline(reader, value));
+        let stem = file.file_stem().unwrap_or_default().to_string_lossy();
+        Outputs::new(&stem).read(reader, keys, options.reports, &crosser.varied, self);
+        self.series = crosser.series;
+        require_work(reader, keys);
+    }
+
+    fn read_settings(&mut self, reader: &mut Reader, keys: Keys, folder: &Path) {
+        if let Some(text) = keys.get("description").and_then(|value| reader.text(value)) {
+            self.description = text.to_owned();
+        }
+        self.minutes = keys
+            .get("minutes")
+            .and_then(|value| reader.number(value, 0..=u32::MAX));
+        if let Some(value) = keys.get("programs") {
+            self.programs = reader.list(value, |reader, value| program(reader, value, folder));
+        }
+        if let Some(value) = keys.get("machines") {
+            let known: Vec<_> = MachineKind::ALL
+                .iter()
+                .map(|&kind| (kind.name(), kind))
+                .collect();
+            self.machines = reader.list(value, |reader, value| {
+                reader.choice(value, "machine", &known)
+            });
+        }
+        if let Some(value) = keys.get("registers") {
+            self.registers = reader.list(value, |reader, value| {
+                reader.number(value, 1..=Machine::MAX_REGISTERS)
+            });
+        }
+        if let Some(value) = keys.get("weights") {
+            self.weights = reader.list(value, |reader, value| {
+                let weights = parse_weights(&reader.word(value)?);
+                reader.accept(value, weights)
+            });
+        }
+        if let Some(value) = keys.get("input") {
+            self.input = input(reader, value, folder).unwrap_or_default();
+        }
+        if let Some(value) = keys.get("optimise") {
+            self.optimise = reader.flag(value).unwrap_or_default();
+        }
+        if let Some(value) = keys.get("timing-runs") {
+            self.timing_runs = reader
+                .number(value, 0..=MOST_TIMING_RUNS)
+                .unwrap_or_default();
+        }
+    }
+}
+
+fn knows_version(reader: &mut Reader, keys: Keys) -> bool {
+    let Some(value) = keys.get("version") else {
+        return true;
+    };
+    let known = Reader::default().number(value, VERSION..=VERSION).is_some();
+    if !known {
+        reader.note(
+            value.span(),
+            format!("this Spillway reads only `version = {VERSION}`"),
+        );
+    }
+    known
+}
+
+/// Only a file that asks for nothing but bundled reports may measure nothing.
+fn require_work(reader: &mut Reader, keys: Keys) {
+    let has = |key: &str| {
+        keys.get(key)
+            .is_some_and(|value| !elements(value).is_empty())
+    };
+    let measures = has("allocators") || has("series");
+    let has_stray_key = keys
+        .0
+        .keys()
+        .any(|key| !KEYS.contains(&key.get_ref().as_ref()));
+    if has_stray_key
+        || has("reports") && !measures && !["programs", "table", "figure"].into_iter().any(has)
+    {
+        // A stray key is likely to be the missing one.
+        return;
+    }
+    if keys.get("programs").is_none() {
+        reader.note(
+            0..0,
+            "the file names no programs; add programs = [\"suite\"], or your own files",
+        );
+    }
+    if !measures {
+        reader.note(0..0, "the file measures nothing; add allocators = [\"briggs\", \"engineered\"], or a [[series]]");
+    }
+}
+
+/// The name of a bundled program or group, or else the path of a file that exists.
+fn program(reader: &mut Reader, value: Value, folder: &Path) -> Option<PathBuf> {
+    let word = reader.text(value)?;
+    let path = folder.join(word);
+    match Source::resolve(&[word]) {
+        Ok(sources) if sources.iter().all(|source| source.kernel().is_some()) => Some(word.into()),
+        _ if path.is_file() => Some(path),
+        Err(error) => reader.refuse(value, error),
+        Ok(_) => reader.refuse(value, no_file(&path, &[])),
+    }
+}
+
+fn input(reader: &mut Reader, value: Value, folder: &Path) -> Option<Input> {
+    let Ok(input) = reader.text(value)?.parse();
+    let Input::File(path) = input else {
+        return Some(input);
+    };
+    let path = folder.join(path);
+    if !path.exists() || path.is_dir() {
+        return reader.refuse(value, no_file(&path, &["first", "second"]));
+    }
+    Some(Input::File(path))
+}
+
+/// Suggests a file beside the missing one, or one of `words`.
+fn no_file(path: &Path, words: &[&str]) -> String {
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let entries = folder.read_dir().into_iter().flatten().flatten();
+    let files = entries.filter(|entry| entry.path().is_file());
+    let mut names: Vec<String> = files
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .collect();
+    names.sort();
+    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
+    let nearest = suggestion(
+        &wanted,
+        words
+            .iter()
+            .copied()
+            .chain(names.iter().map(String::as_str)),
+    );
+    let remedy = if nearest.ends_with('?') {
+        &nearest
+    } else {
+        "paths are relative to the experiment file"
+    };
+    format!("there is no file {}; {remedy}", path.display())
+}
