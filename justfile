@@ -14,6 +14,42 @@ reproduce-table number *flags:
 reproduce-table-6-3 *flags:
     {{ spillway }} reproduce table-6.3 "$@"
 
+# Reproduce every study into reports/
+reproduce-all *flags:
+    {{ spillway }} reproduce all "$@"
+
+# Draw the thesis's figures into reports/
+figures *flags:
+    {{ spillway }} reproduce figures "$@"
+
+# Check every routine's count against data/baseline.csv (--bless rewrites it)
+regress *flags:
+    {{ spillway }} regress "$@"
+
+# Recompute the thesis on an empty store, compare it with reports/, and judge its claims
+artifact *flags:
+    #!/usr/bin/env bash
+    set -euo pipefail
+    shopt -s nullglob
+    scratch=$(mktemp -d)
+    echo "Recomputing into $scratch" >&2
+    {{ spillway }} reproduce thesis --out "$scratch" "$@" >/dev/null
+    cat "$scratch/claims.md"
+    echo
+    same=0 different=0
+    # Both folders, so that a file which only one has counts as a difference.
+    while read -r file; do
+        case $file in table-6.7[.-]* | figure-6.8[.-]*) continue ;; esac
+        if cmp -s "reports/$file" "$scratch/$file"; then
+            same=$((same + 1))
+        else
+            different=$((different + 1))
+            echo "Differs: diff reports/$file $scratch/$file"
+        fi
+    done < <(for path in "$scratch"/*.csv reports/{table-,figure-,claims}*.csv; do basename "$path"; done | sort -u)
+    echo "CSV files: $same the same as in reports/, $different different. Timings (table-6.7, figure-6.8) are not compared."
+    [[ $different -eq 0 && $same -gt 0 ]]
+
 # Run the tests
 test:
     cargo test

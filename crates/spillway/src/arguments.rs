@@ -1,13 +1,17 @@
 //! The command line.
 
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use spillway_alloc::{Spec, suggestion};
-use spillway_harness::{Experiment, Input, Search};
-use spillway_ir::MachineKind;
+use spillway_harness::{Experiment, Input, Search, parse_weights};
+use spillway_ir::{MachineKind, Weights};
+use spillway_report::{FigureStyle, ReportError};
 use spillway_search::StrategyKind;
+
+use crate::commands::StoreCommand;
+use crate::console::Console;
 
 const TERMS: &str = "\
 PROGRAM is a .iloc, .wasm or .wat file, a bundled program, or a group such as `suite`.
@@ -28,6 +32,12 @@ pub(crate) enum Command {
     /// Compute a published table or figure
     #[command(after_help = "Example: spillway reproduce table-6.3 --quick")]
     Reproduce(Reproduce),
+    /// Run an experiment file
+    #[command(after_help = "Example: spillway sweep blocks.toml --out results")]
+    Sweep(Sweep),
+    /// Check that no routine's count has got worse than in a baseline
+    #[command(after_help = "Example: spillway regress mine.iloc --baseline mine.csv --bless")]
+    Regress(Regress),
     /// Count each routine's executed operations under several allocators
     #[command(after_help = "Example: spillway compare svd -a briggs -a engineered -k 8,16")]
     Compare(Compare),
@@ -43,6 +53,12 @@ pub(crate) enum Command {
     /// Print a program as ILOC
     #[command(after_help = "Example: spillway import fmin --opt")]
     Import(Import),
+    /// Look at, export or prune the stored results
+    #[command(after_help = "Example: spillway store export -o trials.csv")]
+    Store {
+        #[command(subcommand)]
+        command: StoreCommand,
+    },
     /// Show what exists
     #[command(after_help = "Example: spillway list parameters")]
     List { what: Listing },
@@ -70,6 +86,21 @@ pub(crate) struct Shared {
     /// Where tables and figures go [default: reports, or reports/quick under --quick]
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
+    /// The database that keeps results between runs [default: results.sqlite in --out]
+    #[arg(long, global = true, value_name = "FILE")]
+    pub(crate) store: Option<PathBuf>,
+    /// Neither read nor keep stored results
+    #[arg(long, global = true, conflicts_with = "store")]
+    pub(crate) no_store: bool,
+    /// What a spill load and a spill store cost, where other operations cost 1 [default: 1]
+    #[arg(long, global = true, value_name = "N|LOAD/STORE", value_parser = parse_weights)]
+    pub(crate) weights: Option<Weights>,
+    /// The width of figures, at 72 points to the inch [default: 432]
+    #[arg(long, global = true, value_name = "POINTS")]
+    pub(crate) figure_width: Option<f64>,
+    /// The size of text in figures [default: 9]
+    #[arg(long, global = true, value_name = "POINTS")]
+    pub(crate) font_size: Option<f64>,
     /// How results are printed
     #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
     pub(crate) format: Format,
@@ -79,14 +110,46 @@ pub(crate) struct Shared {
 }
 
 impl Shared {
-    /// Overrides whatever was given on the command line.
+    /// Overrides the experiment with whatever was given, but for the seed, which shapes its series.
     pub(crate) fn apply(&self, experiment: &mut Experiment) {
         experiment.optimise &= !self.no_opt;
-        experiment.machine = self.machine.unwrap_or(experiment.machine);
-        experiment.seed = self.seed.unwrap_or(experiment.seed);
+        if let Some(machine) = self.machine {
+            experiment.machines = vec![machine];
+        }
+        if let Some(weights) = self.weights {
+            experiment.weights = vec![weights];
+        }
         if let Some(input) = &self.input {
             experiment.input = input.clone();
         }
+    }
+
+    pub(crate) fn console(&self) -> Console {
+        Console { quiet: self.quiet }
+    }
+
+    pub(crate) fn seed(&self) -> u64 {
+        self.seed.unwrap_or(Search::default().seed)
+    }
+
+    pub(crate) fn out(&self, quick: bool) -> PathBuf {
+        let default = Path::new(if quick { "reports/quick" } else { "reports" });
+        self.out.as_deref().unwrap_or(default).to_owned()
+    }
+
+    /// The store's file, unless there is to be none.
+    pub(crate) fn store(&self, quick: bool) -> Option<PathBuf> {
+        let default = || self.out(quick).join("results.sqlite");
+        (!self.no_store).then(|| self.store.clone().unwrap_or_else(default))
+    }
+
+    pub(crate) fn style(&self) -> Result<FigureStyle, ReportError> {
+        let default = FigureStyle::default();
+        let style = FigureStyle {
+            width: self.figure_width.unwrap_or(default.width),
+            font_size: self.font_size.unwrap_or(default.font_size),
+        };
+        style.validate().map(|()| style)
     }
 }
 
@@ -119,7 +182,7 @@ pub(crate) enum Listing {
 
 #[derive(Debug, Args)]
 pub(crate) struct Reproduce {
-    /// A name from `spillway list experiments`
+    /// A name from `spillway list experiments`, or a group: `thesis`, `figures` or `all`
     #[arg(required = true, value_name = "NAME")]
     pub(crate) names: Vec<String>,
     /// Search with a small budget, for a first look
@@ -131,6 +194,38 @@ pub(crate) struct Reproduce {
     /// Add a row or series
     #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
     pub(crate) allocators: Vec<Spec>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Sweep {
+    /// An experiment file
+    #[arg(value_name = "FILE.toml")]
+    pub(crate) file: PathBuf,
+    /// Search with a small budget, for a first look
+    #[arg(long)]
+    pub(crate) quick: bool,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Regress {
+    /// Only these programs [default: those that the baseline records]
+    #[arg(value_name = "PROGRAM")]
+    pub(crate) programs: Vec<PathBuf>,
+    /// Write today's counts to the baseline
+    #[arg(long)]
+    pub(crate) bless: bool,
+    /// A baseline of your own [default: the suite's]
+    #[arg(long, value_name = "FILE")]
+    pub(crate) baseline: Option<PathBuf>,
+    /// How much worse a count may get
+    #[arg(long, value_name = "PERCENT", value_parser = percent, default_value = "0", allow_negative_numbers = true)]
+    pub(crate) tolerance: f64,
+    /// Only this allocator; repeat it for more [default: those that the baseline records]
+    #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
+    pub(crate) allocators: Vec<Spec>,
+    /// Only these register counts, as a comma list [default: those that the baseline records]
+    #[arg(short = 'k', long, value_name = "K", value_delimiter = ',')]
+    pub(crate) registers: Vec<u32>,
 }
 
 /// What `compare` and `tune` both take.
@@ -180,7 +275,7 @@ pub(crate) struct Tune {
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), default_value_t = Search::default().budget)]
     pub(crate) budget: u32,
     /// Independent runs, of which the best counts
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=1000), default_value_t = Search::default().runs)]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Search::MOST_RUNS)), default_value_t = Search::default().runs)]
     pub(crate) runs: u32,
     /// The percentage of its neighbours that a climber tries before it restarts
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100), default_value_t = Search::default().patience)]
@@ -226,7 +321,7 @@ pub(crate) struct Import {
     pub(crate) output: Option<PathBuf>,
 }
 
-fn machine(name: &str) -> Result<MachineKind, String> {
+pub(crate) fn machine(name: &str) -> Result<MachineKind, String> {
     let names = MachineKind::ALL.iter().map(|kind| kind.name());
     MachineKind::from_name(name).ok_or_else(|| suggestion(name, names))
 }
@@ -234,6 +329,13 @@ fn machine(name: &str) -> Result<MachineKind, String> {
 fn strategy(name: &str) -> Result<StrategyKind, String> {
     let names = StrategyKind::ALL.map(StrategyKind::name);
     StrategyKind::from_name(name).ok_or_else(|| suggestion(name, names))
+}
+
+fn percent(text: &str) -> Result<f64, &'static str> {
+    let percent = text.trim_end_matches('%').parse::<f64>().ok();
+    percent
+        .filter(|percent| percent.is_finite() && *percent >= 0.0)
+        .ok_or("give a percentage of 0 or more, such as 0.5")
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

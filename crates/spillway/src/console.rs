@@ -3,7 +3,7 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::{ProgressBar, ProgressStyle};
 use spillway_harness::Progress;
 
 use crate::failure::Failure;
@@ -44,22 +44,16 @@ impl Console {
             ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed} so far, {eta} to go");
         Bar {
             bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
-            console: self,
         }
     }
 }
 
 pub(crate) struct Bar {
     bar: ProgressBar,
-    console: Console,
 }
 
 impl Progress for Bar {
-    fn start(&self, work: u64, trials: u64) {
-        if trials > 0 {
-            self.console
-                .note(format!("Searching: up to {} trials.", HumanCount(trials)));
-        }
+    fn start(&self, work: u64, _trials: u64) {
         self.bar.set_length(work);
     }
 

@@ -8,6 +8,7 @@ use spillway_harness::{Error, Mistakes};
 use spillway_interp::Trap;
 use spillway_report::ReportError;
 
+use crate::commands::BaselineError;
 use crate::console::tell;
 
 /// A file that is of another kind altogether is wrong on every line.
@@ -25,6 +26,14 @@ pub(crate) enum Failure {
     UnknownExperiment { name: String, remedy: String },
     #[error("`{0}` is several programs, and this command takes one; see `spillway list programs`")]
     SeveralPrograms(String),
+    #[error("`store` works on a store; leave out --no-store")]
+    NoStore,
+    #[error("{0} could not be made")]
+    Unmade(String),
+    #[error(transparent)]
+    Baseline(#[from] BaselineError),
+    #[error("{0}")]
+    Regressed(String),
     #[error("cannot start the threads: {0}; try a smaller --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write to stdout: {0}")]
@@ -50,6 +59,7 @@ impl Failure {
         }
         match self {
             Failure::Harness(error) if error.is_failed_check() => ExitCode::from(1),
+            Failure::Regressed(_) => ExitCode::from(1),
             _ => ExitCode::from(2),
         }
     }

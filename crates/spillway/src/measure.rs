@@ -1,46 +1,120 @@
 //! From an experiment to the rows that reports are made of.
 
-use spillway_harness::{Experiment, Inputs, Measurement, Source, Subject, sweep};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
+use indicatif::HumanCount;
+use spillway_harness::{Experiment, Lab, Measurement, Plan, Source, Store};
 use spillway_interp::End;
-use spillway_report::Row;
+use spillway_report::{Effect, Row, Step, Weights};
 
 use crate::console::Console;
 use crate::failure::Failure;
 
-/// Reads and profiles the experiment's programs.
-pub(crate) fn load(
-    experiment: &Experiment,
-    inputs: &mut Inputs,
+/// The process's one laboratory, and what the user is told about its work.
+pub(crate) struct Bench {
+    lab: Lab,
     console: Console,
-) -> Result<Vec<Subject>, Failure> {
-    let mut subjects = Vec::new();
-    for source in Source::resolve(&experiment.programs)? {
-        let subject = Subject::new(&source, experiment.optimise, &experiment.input, inputs)?;
-        match &subject.execution.end {
-            End::Exit(0) => {}
-            End::Exit(status) => {
-                console.note(format!("warning: {source} exits with status {status}"))
-            }
-            End::Trap(trap) => console.note(format!("warning: {source} is counted up to a {trap}")),
-        }
-        subjects.push(subject);
-    }
-    Ok(subjects)
+    warned: BTreeSet<String>,
 }
 
-pub(crate) fn measure(
-    experiment: &Experiment,
-    subjects: &[Subject],
-    console: Console,
-) -> Result<Vec<Row>, Failure> {
-    let results = sweep(experiment, subjects, &console.bar())?;
-    Ok(results.measurements.into_iter().map(row).collect())
+#[derive(Default)]
+pub(crate) struct Measured {
+    pub(crate) programs: Vec<String>,
+    pub(crate) rows: Vec<Row>,
+}
+
+/// When to state the amount of work before starting on it.
+#[derive(Clone, Copy)]
+pub(crate) enum Announce<'a> {
+    /// Always, under the experiment's name.
+    As(&'a str),
+    IfSearching,
+    Never,
+}
+
+impl Bench {
+    /// The names in `programs` are checked first, so that a slip leaves no store behind.
+    pub(crate) fn open(
+        store: Option<PathBuf>,
+        programs: &[PathBuf],
+        console: Console,
+    ) -> Result<Self, Failure> {
+        Source::resolve(programs)?;
+        let store = store.map_or_else(|| Ok(Store::in_memory()), Store::open)?;
+        Ok(Self {
+            lab: Lab::new(store),
+            console,
+            warned: BTreeSet::new(),
+        })
+    }
+
+    pub(crate) fn measure(
+        &mut self,
+        experiment: &Experiment,
+        announce: Announce,
+    ) -> Result<Measured, Failure> {
+        let plan = self.lab.plan(experiment)?;
+        self.warn(&plan);
+        let (trials, allocations) = (HumanCount(plan.trials()), HumanCount(plan.allocations()));
+        match (announce, plan.trials()) {
+            (Announce::As(name), 0) => self.console.note(format!(
+                "{name}: {allocations} allocations, and 0 trials of search."
+            )),
+            (Announce::As(name), _) => self.console.note(format!(
+                "{name}: up to {trials} trials, then {allocations} allocations."
+            )),
+            (Announce::IfSearching, 1..) => self
+                .console
+                .note(format!("Searching: up to {trials} trials.")),
+            (Announce::IfSearching | Announce::Never, _) => {}
+        }
+        let results = self.lab.run(&plan, &self.console.bar())?;
+        Ok(Measured {
+            programs: plan
+                .subjects()
+                .iter()
+                .map(|subject| subject.name.clone())
+                .collect(),
+            rows: results.measurements.into_iter().map(row).collect(),
+        })
+    }
+
+    fn warn(&mut self, plan: &Plan) {
+        for subject in plan.subjects() {
+            let name = &subject.name;
+            let warning = match &subject.execution.end {
+                End::Exit(0) => continue,
+                End::Exit(status) => format!("warning: {name} exits with status {status}"),
+                End::Trap(trap) => format!("warning: {name} is counted up to a {trap}"),
+            };
+            if self.warned.insert(warning.clone()) {
+                self.console.note(warning);
+            }
+        }
+    }
 }
 
 fn row(measurement: Measurement) -> Row {
     let Measurement {
-        counts, machine, ..
+        counts,
+        machine,
+        weights,
+        ..
     } = measurement;
+    let settings = measurement.spec.settings().iter();
+    let descents = measurement.descents.iter().map(|descent| {
+        let steps = descent.iter().map(|step| Step {
+            trial: step.trial,
+            cost: step.cost,
+        });
+        steps.collect()
+    });
+    let effects = measurement.effects.into_iter().map(|effect| Effect {
+        parameter: effect.parameter.to_owned(),
+        setting: effect.setting,
+        cost: effect.cost,
+    });
     Row {
         program: measurement.program,
         routine: measurement.routine,
@@ -59,6 +133,17 @@ fn row(measurement: Measurement) -> Row {
         trials: measurement.trials,
         series: measurement.series,
         in_subset: measurement.in_subset,
-        ..Row::default()
+        group: measurement.group,
+        varied: measurement.varied,
+        seed: measurement.seed,
+        weights: Weights {
+            load: weights.load,
+            store: weights.store,
+        },
+        settings: settings
+            .map(|(parameter, value)| (parameter.name.to_owned(), parameter.show(value)))
+            .collect(),
+        descents: descents.collect(),
+        effects: effects.collect(),
     }
 }

@@ -1,13 +1,14 @@
 //! `compare` and `tune`.
 
-use spillway_harness::{Experiment, Inputs, Search, Series};
+use spillway_harness::{Experiment, Search, Series};
+use spillway_ir::Weights;
 use spillway_report::{Row, Table, compare_table, summary_table, totals_table, tune_table};
 
 use super::distinct;
 use crate::arguments::{Compare, Field, Format, Shared, Tune};
 use crate::console::print;
 use crate::failure::Failure;
-use crate::measure::{load, measure};
+use crate::measure::{Announce, Bench};
 
 pub(super) fn compare(arguments: Compare, shared: &Shared) -> Result<(), Failure> {
     let series = arguments.allocators.into_iter().map(Series::from);
@@ -20,12 +21,12 @@ pub(super) fn tune(arguments: Tune, shared: &Shared) -> Result<(), Failure> {
         budget: arguments.budget,
         runs: arguments.runs,
         patience: arguments.patience,
+        seed: shared.seed(),
     };
-    let series = arguments.allocators.into_iter().map(|spec| Series {
-        label: format!("{spec} (tuned)"),
-        spec,
-        search: Some(search),
-    });
+    let series = arguments
+        .allocators
+        .into_iter()
+        .map(|spec| Series::tuned(spec, search));
     show(arguments.field, series, tune_table, shared)
 }
 
@@ -47,15 +48,29 @@ fn show(
         ..Experiment::default()
     };
     shared.apply(&mut experiment);
-    let subjects = load(&experiment, &mut Inputs::default(), shared.console())?;
-    let rows = measure(&experiment, &subjects, shared.console())?;
+    let mut bench = Bench::open(shared.store(false), &experiment.programs, shared.console())?;
+    let rows = bench.measure(&experiment, Announce::IfSearching)?.rows;
 
     let mut shown = rows.clone();
     shown.retain(|row| asked.iter().any(|series| series.label == row.series));
-    print(&table(&shown).render(shared.format.into()))?;
+    let mut table = table(&shown);
+    // The table has the column already, unless both weights are 1.
+    if shared.weights == Some(Weights::default()) {
+        table = with_costs(&table, &shown);
+    }
+    print(&table.render(shared.format.into()))?;
     if summarised {
         let (totals, summary) = (totals_table(&rows)?, summary_table(&rows, &baseline.label)?);
         print(&format!("\n{}\n{}", totals.to_text(), summary.to_text()))?;
     }
     Ok(())
+}
+
+/// `table`, which has a line for each of `rows`, with a last column `cost`.
+fn with_costs(table: &Table, rows: &[Row]) -> Table {
+    let mut wider = Table::new(table.columns().iter().map(String::as_str).chain(["cost"]));
+    for (cells, row) in table.rows().iter().zip(rows) {
+        wider.push(cells.iter().cloned().chain([row.cost().into()]));
+    }
+    wider
 }

@@ -1,11 +1,12 @@
 //! `list`.
 
+use rayon::prelude::*;
 use spillway_alloc::ALLOCATORS;
-use spillway_data::KERNELS;
+use spillway_data::{KERNELS, Kernel};
 use spillway_experiments::STUDIES;
-use spillway_harness::{Experiment, GROUPS};
-use spillway_ir::MachineKind;
-use spillway_report::Table;
+use spillway_harness::{Error, GROUPS, Input, Inputs, RoutineFacts, Subject};
+use spillway_ir::{Class, MachineKind};
+use spillway_report::{Cell, Table};
 use spillway_search::StrategyKind;
 
 use crate::arguments::{Listing, Shared};
@@ -16,7 +17,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
     let table = match what {
         Listing::Allocators => allocators(),
         Listing::Parameters => parameters(),
-        Listing::Programs => programs(),
+        Listing::Programs => programs(shared)?,
         Listing::Experiments => experiments()?,
         Listing::Machines => {
             described(MachineKind::ALL.iter().map(|m| (m.name(), m.description())))
@@ -73,25 +74,57 @@ fn parameters() -> Table {
     table
 }
 
-fn programs() -> Table {
-    let mut table = Table::new(["name", "group", "routines", "description"]);
-    for kernel in KERNELS {
-        table.push([
-            kernel.name.into(),
-            kernel.group.to_string().to_lowercase().into(),
-            (kernel.routines.len() as u64).into(),
-            kernel.description.into(),
-        ]);
+fn programs(shared: &Shared) -> Result<Table, Failure> {
+    let columns = "name,group,routines,size,loop_depth,int_pressure,float_pressure,description";
+    let mut table = Table::new(columns.split(','));
+    let line = |kernel| program(kernel, !shared.no_opt);
+    for cells in KERNELS.par_iter().map(line).collect::<Vec<_>>() {
+        table.push(cells?);
     }
     let groups = GROUPS.map(|(name, _)| name).join(", ");
-    table.with_notes([format!("Groups: {groups}.")])
+    Ok(table.with_notes([
+        "Size is operations as allocators receive them. Pressure is the most values live at once."
+            .to_owned(),
+        format!("Groups: {groups}."),
+    ]))
+}
+
+fn program(kernel: &'static Kernel, optimise: bool) -> Result<[Cell; 8], Error> {
+    let subject = Subject::new(
+        &kernel.into(),
+        optimise,
+        &Input::First,
+        &mut Inputs::default(),
+    )?;
+    let routines = subject.facts();
+    let most = |fact: fn(&RoutineFacts) -> u32| routines.iter().map(fact).max();
+    Ok([
+        kernel.name.into(),
+        kernel.group.to_string().to_lowercase().into(),
+        kernel.routines.len().into(),
+        routines
+            .iter()
+            .map(|routine| routine.size)
+            .sum::<u64>()
+            .into(),
+        most(|routine| routine.loop_depth).into(),
+        most(|routine| routine.pressure[Class::Int]).into(),
+        most(|routine| routine.pressure[Class::Float]).into(),
+        kernel.description.into(),
+    ])
 }
 
 fn experiments() -> Result<Table, Failure> {
-    let mut table = Table::new(["name", "description"]);
+    let mut table = Table::new(["name", "description", "minutes", "groups"]);
     for study in STUDIES {
-        let experiment = Experiment::parse(study.toml, study.name)?;
-        table.push([study.name.into(), experiment.description.into()]);
+        let experiment = super::study::parse(study, None)?;
+        table.push([
+            study.name.into(),
+            experiment.description.into(),
+            experiment.minutes.into(),
+            study.groups.join(" ").into(),
+        ]);
     }
-    Ok(table)
+    let note = "Minutes are rough, for two cores and an empty store. Studies share their trials, so a group takes far less than the sum.";
+    Ok(table.with_notes([note]))
 }

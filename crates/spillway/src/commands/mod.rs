@@ -3,12 +3,15 @@
 mod compare;
 mod list;
 mod program;
-mod reproduce;
+mod regress;
+mod store;
+mod study;
 
 use std::process::ExitCode;
 
-use crate::arguments::{Arguments, Command, Shared};
-use crate::console::Console;
+pub(crate) use self::regress::BaselineError;
+pub(crate) use self::store::StoreCommand;
+use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
 
 pub(crate) fn dispatch(Arguments { command, shared }: Arguments) -> Result<ExitCode, Failure> {
@@ -18,21 +21,21 @@ pub(crate) fn dispatch(Arguments { command, shared }: Arguments) -> Result<ExitC
             .build_global()?;
     }
     match command {
-        Command::Reproduce(arguments) => reproduce::reproduce(&arguments, &shared),
+        Command::Reproduce(arguments) => study::reproduce(&arguments, &shared),
+        Command::Sweep(arguments) => study::sweep(&arguments, &shared),
+        Command::Regress(arguments) => regress::regress(&arguments, &shared),
         Command::Compare(arguments) => compare::compare(arguments, &shared),
         Command::Tune(arguments) => compare::tune(arguments, &shared),
         Command::Run(arguments) => return program::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
         Command::Import(arguments) => program::import(&arguments),
+        Command::Store { command } => {
+            let path = shared.store(false).ok_or(Failure::NoStore)?;
+            store::store(command, &path, &shared)
+        }
         Command::List { what } => list::list(what, &shared),
     }?;
     Ok(ExitCode::SUCCESS)
-}
-
-impl Shared {
-    fn console(&self) -> Console {
-        Console { quiet: self.quiet }
-    }
 }
 
 /// Keeps the first of the items that have equal keys.

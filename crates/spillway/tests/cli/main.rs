@@ -2,5 +2,8 @@
 
 mod errors;
 mod programs;
+mod regress;
 mod reproduce;
+mod store;
 mod support;
+mod sweep;

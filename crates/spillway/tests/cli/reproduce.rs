@@ -73,3 +73,47 @@ fn an_allocator_adds_a_row() {
             .all(|row| row["geomean"] == "1.0000" && row["published_geomean"].is_empty())
     );
 }
+
+#[test]
+fn a_report_is_the_same_however_it_is_reached() {
+    let folder = Folder::new();
+    let options = "--quick --programs fmin --no-store";
+    let outcome = folder.run(&format!("reproduce all {options} --out all"), "");
+    assert_eq!(outcome.status, 0, "{}", outcome.stderr);
+    assert_eq!(outcome.stderr.matches("figure-6.4").count(), 1);
+    folder.ok(&format!(
+        "reproduce figure-6.4 figure-6.7 claims {options} --out named"
+    ));
+    for file in folder.path("named").read_dir().unwrap() {
+        let file = file.unwrap();
+        let in_group = folder.path("all").join(file.file_name());
+        assert!(
+            std::fs::read(file.path()).unwrap() == std::fs::read(in_group).unwrap(),
+            "{file:?}"
+        );
+    }
+    assert!(folder.read("named/figure-6.7.csv").contains("fmin"));
+}
+
+#[test]
+fn several_studies_print_one_document() {
+    let folder = Folder::new();
+    let alone = folder.ok("reproduce table-5.2 --format json");
+    let both = folder.ok("reproduce table-5.1 table-5.2 --format json");
+    let [alone, both] = [alone, both].map(|text| text.parse::<serde_json::Value>().unwrap());
+    assert_eq!(both["table-5.2"], alone);
+    let cells = records(&folder.ok("reproduce table-5.1 table-5.2 --format csv"));
+    let table = records(&folder.read("reports/table-5.2.csv"));
+    let cells = cells.iter().filter(|cell| cell["report"] == "table-5.2");
+    assert_eq!(cells.count(), table.len() * table[0].len());
+}
+
+#[test]
+fn a_closed_pipe_stops_no_study() {
+    let folder = Folder::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = folder.command("reproduce table-5.1 table-5.2");
+    assert!(command.stdout(writer).output().unwrap().status.success());
+    assert!(folder.path("reports/table-5.2.csv").is_file());
+}

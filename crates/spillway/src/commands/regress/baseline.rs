@@ -1,0 +1,150 @@
+//! Where a baseline lives, and how the paths in it relate to the working folder.
+
+use std::path::{Component, Path, PathBuf};
+use std::{env, fs, io};
+
+use spillway_harness::{Error, Input, Source, read_text};
+use spillway_report::write_atomically;
+
+use super::record::{self, Records};
+use crate::failure::Failure;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BaselineError {
+    #[error("outside Spillway's checkout, --bless needs --baseline FILE")]
+    NotInCheckout,
+    #[error(
+        "there is no baseline {0}; make it with `spillway regress PROGRAM... --baseline {0} --bless`"
+    )]
+    Missing(String),
+    #[error("{0} records nothing of this; name the programs and add --bless to record them")]
+    NothingRecorded(String),
+    #[error("`regress` counts every operation as 1; leave out --weights")]
+    Weighted,
+    #[error("cannot use the folder {}: {cause}", path.display())]
+    Folder { path: PathBuf, cause: io::Error },
+}
+
+pub(super) struct Baseline {
+    /// Without one, it is the copy in the binary.
+    file: Option<PathBuf>,
+}
+
+impl Baseline {
+    pub(super) fn find(named: Option<&Path>, to_bless: bool) -> Result<Self, BaselineError> {
+        let file = named.map(Path::to_owned).or_else(in_checkout);
+        match &file {
+            None if to_bless => Err(BaselineError::NotInCheckout),
+            Some(file) if !to_bless && !file.exists() => {
+                Err(BaselineError::Missing(file.display().to_string()))
+            }
+            _ => Ok(Self { file }),
+        }
+    }
+
+    pub(super) fn read(&self) -> Result<Records, Error> {
+        let text = match &self.file {
+            Some(file) if file.exists() => read_text(file)?,
+            Some(_) => String::new(),
+            None => spillway_data::BASELINE.to_owned(),
+        };
+        Ok(record::parse(&text, &self.to_string())?)
+    }
+
+    pub(super) fn write(&self, records: &Records) -> Result<(), Failure> {
+        let file = self.file.as_ref().ok_or(BaselineError::NotInCheckout)?;
+        Ok(write_atomically(file, record::print(records))?)
+    }
+
+    fn folder(&self) -> &Path {
+        self.file.as_deref().map_or(Path::new("."), folder_of)
+    }
+
+    /// How the baseline spells a program.
+    pub(super) fn spell_program(&self, source: &Source) -> Result<String, BaselineError> {
+        match source.kernel() {
+            Some(kernel) => Ok(kernel.name.to_owned()),
+            None => self.spell_path(Path::new(&source.to_string())),
+        }
+    }
+
+    pub(super) fn spell_input(&self, input: &Input) -> Result<String, BaselineError> {
+        let Input::File(path) = input else {
+            return Ok(input.to_string());
+        };
+        let path = self.spell_path(path)?;
+        let reads_back = matches!(path.parse(), Ok(Input::File(_)));
+        Ok(if reads_back {
+            path
+        } else {
+            format!("./{path}")
+        })
+    }
+
+    /// The way from the baseline's folder to a file, with `/` on every platform.
+    fn spell_path(&self, file: &Path) -> Result<String, BaselineError> {
+        let real = |folder: &Path| {
+            folder
+                .canonicalize()
+                .map_err(|cause| BaselineError::Folder {
+                    path: folder.to_owned(),
+                    cause,
+                })
+        };
+        let from = real(self.folder())?;
+        let to = real(folder_of(file))?.join(file.file_name().unwrap_or_default());
+        let shared = from
+            .components()
+            .zip(to.components())
+            .take_while(|(a, b)| a == b)
+            .count();
+        let up = from.components().skip(shared).map(|_| Component::ParentDir);
+        let steps = up.chain(to.components().skip(shared));
+        let steps: Vec<_> = steps
+            .map(|step| step.as_os_str().to_string_lossy())
+            .collect();
+        Ok(steps.join("/"))
+    }
+
+    /// The program that the baseline spells so, unless it is gone.
+    pub(super) fn program(&self, spelt: &str) -> Option<PathBuf> {
+        if spillway_data::kernel(spelt).is_some() {
+            return Some(spelt.into());
+        }
+        Some(self.folder().join(spelt)).filter(|path| path.exists())
+    }
+
+    pub(super) fn input(&self, spelt: &str) -> Input {
+        match spelt.parse() {
+            Ok(Input::File(path)) => Input::File(self.folder().join(path)),
+            Ok(input) => input,
+        }
+    }
+}
+
+impl std::fmt::Display for Baseline {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match &self.file {
+            Some(file) => file.display().fmt(f),
+            None => f.write_str("the bundled baseline"),
+        }
+    }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    let folder = file
+        .parent()
+        .filter(|folder| !folder.as_os_str().is_empty());
+    folder.unwrap_or(Path::new("."))
+}
+
+/// `data/baseline.csv`, if the working folder lies in a checkout of Spillway.
+fn in_checkout() -> Option<PathBuf> {
+    let is_root = |folder: &Path| {
+        let manifest = fs::read_to_string(folder.join("data/Cargo.toml"));
+        manifest.is_ok_and(|manifest| manifest.contains("name = \"spillway-data\""))
+    };
+    let levels = env::current_dir().ok()?.ancestors().position(is_root)?;
+    let root: PathBuf = std::iter::repeat_n(Component::ParentDir, levels).collect();
+    Some(root.join("data/baseline.csv"))
+}

@@ -1,0 +1,154 @@
+//! What `regress` measures: whatever the baseline records, narrowed or added to by the command line.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use spillway_alloc::Spec;
+use spillway_harness::{Experiment, Input, Source};
+
+use super::baseline::Baseline;
+use super::record::{Key, Method, Records, Setup, ShortSearch};
+use crate::arguments::{Regress, Shared};
+use crate::failure::Failure;
+
+/// Enough to take the search through settings that no preset has.
+const TRIALS: u32 = 20;
+
+/// Every method at every register count.
+#[derive(Debug, Default)]
+pub(super) struct Grid {
+    pub(super) methods: BTreeSet<Method>,
+    pub(super) registers: BTreeSet<u32>,
+}
+
+/// What the command line asks for. An empty list or `None` asks for whatever is recorded.
+pub(super) struct Scope<'a> {
+    arguments: &'a Regress,
+    shared: &'a Shared,
+    programs: Vec<String>,
+    input: Option<String>,
+    methods: Vec<Method>,
+}
+
+impl<'a> Scope<'a> {
+    pub(super) fn new(
+        arguments: &'a Regress,
+        shared: &'a Shared,
+        baseline: &Baseline,
+    ) -> Result<Self, Failure> {
+        let mut programs = Vec::new();
+        for source in Source::resolve(&arguments.programs)? {
+            if source.kernel().is_none() {
+                // A mistyped file is bad input, not a program that is gone.
+                source.read()?;
+            }
+            programs.push(baseline.spell_program(&source)?);
+        }
+        let input = shared
+            .input
+            .as_ref()
+            .map(|input| baseline.spell_input(input));
+        Ok(Self {
+            arguments,
+            shared,
+            programs,
+            input: input.transpose()?,
+            methods: arguments.allocators.iter().map(Method::plain).collect(),
+        })
+    }
+
+    /// Whether the suite's baseline is meant, whole.
+    pub(super) fn is_default(&self) -> bool {
+        let Self {
+            arguments, shared, ..
+        } = self;
+        let lists = [
+            self.programs.len(),
+            self.methods.len(),
+            arguments.registers.len(),
+        ];
+        let options = [
+            arguments.baseline.is_some(),
+            self.input.is_some(),
+            shared.machine.is_some(),
+            shared.seed.is_some(),
+            shared.no_opt,
+        ];
+        lists == [0; 3] && !options.contains(&true)
+    }
+
+    pub(super) fn covers(&self, key: &Key) -> bool {
+        fn allows<T: PartialEq>(asked: &[T], value: &T) -> bool {
+            asked.is_empty() || asked.contains(value)
+        }
+        let Key { setup, method, .. } = key;
+        allows(&self.programs, &setup.program)
+            && allows(self.input.as_slice(), &setup.input)
+            && allows(self.shared.machine.as_slice(), &setup.machine())
+            && !(self.shared.no_opt && setup.optimised)
+            && allows(&self.methods, method)
+            && allows(&self.arguments.registers, &key.registers)
+            && method
+                .search
+                .is_none_or(|search| allows(self.shared.seed.as_slice(), &search.seed))
+    }
+
+    /// What to measure, given the records that the scope covers and whether there are any at all.
+    pub(super) fn grids(&self, covered: &Records, is_blank: bool) -> BTreeMap<Setup, Grid> {
+        let mut grids = BTreeMap::<Setup, Grid>::new();
+        for key in covered.keys() {
+            let grid = grids.entry(key.setup.clone()).or_default();
+            grid.methods.insert(key.method.clone());
+            grid.registers.insert(key.registers);
+        }
+        // The suite's baseline must keep up with new programs and allocators. A user's need not.
+        let is_suite = self.arguments.baseline.is_none();
+        let mut programs = self.programs.clone();
+        if (is_suite || is_blank) && programs.is_empty() {
+            programs.extend(
+                spillway_data::KERNELS
+                    .iter()
+                    .map(|kernel| kernel.name.to_owned()),
+            );
+        }
+        for program in programs {
+            if !grids.keys().any(|setup| setup.program == program) {
+                grids.insert(self.setup(program), Grid::default());
+            }
+        }
+        for grid in grids.values_mut() {
+            let in_full = is_suite || grid.methods.is_empty();
+            if in_full || !self.methods.is_empty() {
+                grid.methods.extend(self.methods());
+            }
+            if in_full && self.arguments.registers.is_empty() {
+                grid.registers.extend(Experiment::default().registers);
+            }
+            grid.registers.extend(&self.arguments.registers);
+        }
+        grids
+    }
+
+    fn setup(&self, program: String) -> Setup {
+        Setup {
+            program,
+            input: self.input.clone().unwrap_or(Input::default().to_string()),
+            optimised: !self.shared.no_opt,
+            machine: self.shared.machine.unwrap_or_default().name(),
+        }
+    }
+
+    /// Those asked for, or else every registered name and a short search.
+    fn methods(&self) -> Vec<Method> {
+        if !self.methods.is_empty() {
+            return self.methods.clone();
+        }
+        let searched = Method {
+            search: Some(ShortSearch {
+                trials: TRIALS,
+                seed: self.shared.seed(),
+            }),
+            ..Method::plain("priority")
+        };
+        Spec::names().map(Method::plain).chain([searched]).collect()
+    }
+}

@@ -1,0 +1,197 @@
+//! `reproduce` and `sweep`, which differ only in where their experiment files come from.
+
+mod facts;
+mod replay;
+mod session;
+mod stdout;
+
+use std::path::Path;
+
+use spillway_alloc::suggestion;
+use spillway_experiments::{GROUPS, STUDIES, Study};
+use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
+use spillway_report::bundled_names;
+
+use self::replay::Replay;
+use self::session::{Session, Wanted};
+use self::stdout::Stdout;
+use super::distinct;
+use crate::arguments::{Reproduce, Shared, Sweep};
+use crate::failure::Failure;
+
+/// Evaluations in each search under `--quick`, which also makes one run and one timing only.
+const QUICK_BUDGET: u32 = 40;
+
+pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Failure> {
+    let named: Result<Vec<_>, _> = arguments.names.iter().map(|name| find(name)).collect();
+    let mut studies = Vec::new();
+    for study in distinct(named?.into_iter().flatten(), |study| study.name) {
+        let mut experiment = parse(study, shared.seed)?;
+        extend(&mut experiment, arguments);
+        adjust(&mut experiment, arguments.quick, shared);
+        studies.push((study.name, experiment));
+    }
+    let replay = Replay::reproduce(arguments, shared);
+    let mut session = Session::open(shared, arguments.quick, &arguments.programs, replay)?;
+    let mut stdout = Stdout::new(shared.format, studies.len() > 1);
+    let ran = studies.iter().try_for_each(|(name, experiment)| {
+        let wanted = experiment
+            .reports
+            .iter()
+            .map(|report| Wanted::bundled(report));
+        let wanted: Vec<_> = wanted.collect();
+        let ran = match session.run(name, experiment, &wanted) {
+            // Users' programs rule out this study alone.
+            Err(Failure::Harness(error @ Error::NoSecondInput(_))) => {
+                session.give_up(name, error);
+                Ok(())
+            }
+            ran => ran,
+        };
+        if let Some(report) = session.report(name) {
+            stdout.show(name, report);
+        }
+        ran
+    });
+    let printed = stdout.finish();
+    ran.and(session.finish()).and(printed)
+}
+
+pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
+    let options = FileOptions {
+        reports: &bundled_names(),
+        seed: shared.seed,
+    };
+    let mut experiment = Experiment::read(&arguments.file, options)?;
+    adjust(&mut experiment, arguments.quick, shared);
+    let name = arguments
+        .file
+        .file_stem()
+        .unwrap_or_default()
+        .to_string_lossy();
+    let wanted = Wanted::all(&name, &experiment);
+    let replay = Replay::sweep(arguments, shared);
+    let mut session = Session::open(shared, arguments.quick, &experiment.programs, replay)?;
+    let ran = session.run(&name, &experiment, &wanted);
+
+    // A file that measures nothing has no summary, only its reports.
+    let mut shown: Vec<&str> = experiment.reports.iter().map(String::as_str).collect();
+    if !experiment.series.is_empty() {
+        shown = vec![session::SUMMARY];
+    }
+    let mut stdout = Stdout::new(shared.format, shown.len() > 1);
+    for name in shown {
+        if let Some(report) = session.report(name) {
+            stdout.show(name, report);
+        }
+    }
+    let printed = stdout.finish();
+    ran.and(session.finish()).and(printed)
+}
+
+pub(super) fn parse(study: &Study, seed: Option<u64>) -> Result<Experiment, Mistakes> {
+    let reports = &bundled_names();
+    let file = format!("{}.toml", study.name);
+    Experiment::parse(study.toml, Path::new(&file), FileOptions { reports, seed })
+}
+
+/// The study of that name, or the members of the group.
+fn find(name: &str) -> Result<Vec<&'static Study>, Failure> {
+    let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
+    let studies = STUDIES
+        .iter()
+        .filter(|study| is_it(&study.name) || study.groups.iter().any(is_it));
+    let studies: Vec<_> = studies.collect();
+    if studies.is_empty() {
+        return Err(Failure::UnknownExperiment {
+            name: name.to_owned(),
+            remedy: suggestion(name, STUDIES.iter().map(|study| study.name).chain(GROUPS)),
+        });
+    }
+    Ok(studies)
+}
+
+/// Applies `--programs` and `-a` to a study that measures something.
+fn extend(experiment: &mut Experiment, arguments: &Reproduce) {
+    if experiment.series.is_empty() {
+        return;
+    }
+    if !arguments.programs.is_empty() {
+        experiment.programs.clone_from(&arguments.programs);
+    }
+    // An added `briggs` must not become the baseline of a study that names none.
+    experiment.baseline = experiment.baseline_label().map(str::to_owned);
+    let added = arguments.allocators.iter().cloned().map(Series::from);
+    experiment.series = distinct(experiment.series.drain(..).chain(added), |series| {
+        series.label.clone()
+    });
+}
+
+fn adjust(experiment: &mut Experiment, quick: bool, shared: &Shared) {
+    shared.apply(experiment);
+    if quick {
+        experiment.timing_runs = experiment.timing_runs.min(1);
+        for search in experiment
+            .series
+            .iter_mut()
+            .filter_map(|series| series.search.as_mut())
+        {
+            (search.budget, search.runs) = (search.budget.min(QUICK_BUDGET), 1);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::*;
+
+    #[test]
+    fn every_bundled_file_is_listed_and_makes_the_report_of_its_name() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
+        let files = folder
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let stems = files.filter_map(|file| Some(file.strip_suffix(".toml")?.to_owned()));
+        let stems: BTreeSet<String> = stems.filter(|stem| stem != "Cargo").collect();
+        assert_eq!(
+            stems,
+            STUDIES.iter().map(|study| study.name.to_owned()).collect()
+        );
+        assert_eq!(
+            stems,
+            bundled_names().into_iter().map(str::to_owned).collect()
+        );
+        assert_eq!(stems.len(), STUDIES.len());
+        for study in STUDIES {
+            let experiment = parse(study, None).unwrap();
+            assert_eq!(experiment.reports[0], study.name);
+            assert!(experiment.minutes.is_some() && !experiment.description.is_empty());
+            assert!(study.groups.iter().all(|group| GROUPS.contains(group)));
+        }
+    }
+
+    /// Otherwise a report's bytes would depend on the name that it was reached by.
+    #[test]
+    fn files_that_make_the_same_report_measure_the_same() {
+        let measured = |study| {
+            let experiment = Experiment {
+                description: String::new(),
+                minutes: None,
+                reports: Vec::new(),
+                ..parse(study, None).unwrap()
+            };
+            format!("{experiment:?}")
+        };
+        for study in STUDIES {
+            for report in &parse(study, None).unwrap().reports[1..] {
+                assert!(
+                    measured(study) == measured(find(report).unwrap()[0]),
+                    "{report}"
+                );
+            }
+        }
+    }
+}

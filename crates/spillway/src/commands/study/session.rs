@@ -1,0 +1,230 @@
+//! Measures experiments, and makes and writes each of their reports once.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+use std::path::PathBuf;
+
+use spillway_harness::{self as harness, Experiment, FigureRequest, Search, TableRequest};
+use spillway_report::{
+    Axis, Context, FigureKind, FigureSpec, FigureStyle, Measure, Provenance, Report, ReportError,
+    TableKind, bundled, custom_figure, custom_table, raw_rows,
+};
+
+use super::facts::facts;
+use super::replay::Replay;
+use crate::arguments::Shared;
+use crate::commands::distinct;
+use crate::console::tell;
+use crate::failure::Failure;
+use crate::measure::{Announce, Bench, Measured};
+
+/// The report that `sweep` prints. No file can ask for an output with a space in its name.
+pub(super) const SUMMARY: &str = "the summary";
+
+type Make<'a> = Box<dyn Fn(&Context) -> Result<Report, ReportError> + 'a>;
+
+/// A report to make.
+pub(super) struct Wanted<'a> {
+    name: String,
+    make: Make<'a>,
+}
+
+impl<'a> Wanted<'a> {
+    fn new(
+        name: impl Into<String>,
+        make: impl Fn(&Context) -> Result<Report, ReportError> + 'a,
+    ) -> Self {
+        Self {
+            name: name.into(),
+            make: Box::new(make),
+        }
+    }
+
+    /// `name` is one of an experiment's `reports`.
+    pub(super) fn bundled(name: &str) -> Self {
+        Self::new(
+            name,
+            bundled(name).expect("files name only bundled reports"),
+        )
+    }
+
+    /// All that a user's file gives. The raw rows come first, so that no later failure loses them.
+    pub(super) fn all(name: &'a str, experiment: &'a Experiment) -> Vec<Self> {
+        let mut wanted = Vec::new();
+        if !experiment.series.is_empty() {
+            wanted.push(Self::new(format!("{name}-rows"), move |context| {
+                raw_rows(context, name)
+            }));
+            wanted.push(Self::new(SUMMARY, move |context| {
+                let summary = custom_table(context, name, TableKind::Summary)?;
+                Ok(Report {
+                    files: Vec::new(),
+                    ..summary
+                })
+            }));
+        }
+        wanted.extend(experiment.tables.iter().map(Self::table));
+        wanted.extend(experiment.figures.iter().map(Self::figure));
+        wanted.extend(experiment.reports.iter().map(|name| Self::bundled(name)));
+        wanted
+    }
+
+    fn table(table: &'a TableRequest) -> Self {
+        let kind = match table.kind {
+            harness::TableKind::Summary => TableKind::Summary,
+            harness::TableKind::Totals => TableKind::Totals,
+            harness::TableKind::Routines => TableKind::Routines,
+        };
+        Self::new(&table.name, move |context| {
+            custom_table(context, &table.name, kind)
+        })
+    }
+
+    fn figure(figure: &'a FigureRequest) -> Self {
+        let spec = FigureSpec {
+            kind: match figure.kind {
+                harness::FigureKind::Bars => FigureKind::Bars,
+                harness::FigureKind::Lines => FigureKind::Lines,
+            },
+            x: figure.x.clone().map_or(Axis::Registers, Axis::Varied),
+            y: match figure.y {
+                harness::Measure::Geomean => Measure::Geomean,
+                harness::Measure::Overhead => Measure::Overhead,
+            },
+        };
+        Self::new(&figure.name, move |context| {
+            custom_figure(context, &figure.name, &spec)
+        })
+    }
+}
+
+pub(super) struct Session<'a> {
+    shared: &'a Shared,
+    quick: bool,
+    replay: Replay,
+    style: FigureStyle,
+    bench: Bench,
+    /// Each report that was tried, and what came of it.
+    reports: BTreeMap<String, Option<Report>>,
+}
+
+impl<'a> Session<'a> {
+    pub(super) fn open(
+        shared: &'a Shared,
+        quick: bool,
+        programs: &[PathBuf],
+        replay: Replay,
+    ) -> Result<Self, Failure> {
+        Ok(Self {
+            shared,
+            quick,
+            replay,
+            style: shared.style()?,
+            bench: Bench::open(shared.store(quick), programs, shared.console())?,
+            reports: BTreeMap::new(),
+        })
+    }
+
+    /// A report that cannot be made is told of at once, and does not stop the others.
+    pub(super) fn run(
+        &mut self,
+        name: &str,
+        experiment: &Experiment,
+        wanted: &[Wanted],
+    ) -> Result<(), Failure> {
+        let wanted: Vec<_> = wanted
+            .iter()
+            .filter(|wanted| !self.reports.contains_key(&wanted.name))
+            .collect();
+        if wanted.is_empty() {
+            return Ok(());
+        }
+        let (parameters, spaces) = facts(experiment)?;
+        let measured = if experiment.series.is_empty() {
+            Measured::default()
+        } else {
+            self.bench.measure(experiment, Announce::As(name))?
+        };
+        let (out, mut written, mut outcome) = (self.shared.out(self.quick), Vec::new(), Ok(()));
+        for Wanted { name, make } in wanted {
+            let made = make(&Context {
+                rows: &measured.rows,
+                baseline: experiment.baseline_label().unwrap_or_default(),
+                provenance: &self.provenance(name, experiment, &measured),
+                style: &self.style,
+                parameters: &parameters,
+                spaces: &spaces,
+            });
+            match made {
+                Ok(report) => {
+                    if !report.files.is_empty() {
+                        outcome = outcome.and(report.write(&out));
+                        written.push(name.as_str());
+                    }
+                    // It is kept even if the disk is full, since it can still be printed.
+                    self.reports.insert(name.clone(), Some(report));
+                }
+                Err(error) => self.give_up(name, error),
+            }
+        }
+        outcome?;
+        if !written.is_empty() {
+            let message = format!("Wrote {} to {}", written.join(", "), out.display());
+            self.shared.console().note(message);
+        }
+        Ok(())
+    }
+
+    pub(super) fn give_up(&mut self, report: &str, why: impl Display) {
+        tell(format!("error: {report}: {why}"));
+        self.reports.insert(report.to_owned(), None);
+    }
+
+    pub(super) fn report(&self, name: &str) -> Option<&Report> {
+        self.reports.get(name)?.as_ref()
+    }
+
+    /// Fails if any report was given up.
+    pub(super) fn finish(self) -> Result<(), Failure> {
+        let unmade = self
+            .reports
+            .into_iter()
+            .filter(|(_, report)| report.is_none());
+        let unmade: Vec<_> = unmade.map(|(name, _)| name).collect();
+        if unmade.is_empty() {
+            return Ok(());
+        }
+        Err(Failure::Unmade(unmade.join(", ")))
+    }
+
+    fn provenance(&self, report: &str, experiment: &Experiment, measured: &Measured) -> Provenance {
+        let searches: Vec<Search> = experiment
+            .series
+            .iter()
+            .filter_map(|series| series.search)
+            .collect();
+        let described = distinct(searches.iter().map(Search::to_string), String::clone);
+        let machines: Vec<_> = experiment
+            .machines
+            .iter()
+            .map(|machine| machine.name())
+            .collect();
+        Provenance {
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            programs: measured.programs.clone(),
+            machine: machines.join(", "),
+            seed: searches
+                .first()
+                .map_or(self.shared.seed(), |search| search.seed),
+            search: if described.is_empty() {
+                "none".to_owned()
+            } else {
+                described.join("; ")
+            },
+            quick: self.quick,
+            checked: measured.rows.len() as u64,
+            executed: measured.rows.iter().filter(|row| row.base > 0).count() as u64,
+            command: self.replay.command(report),
+        }
+    }
+}
