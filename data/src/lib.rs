@@ -93,12 +93,45 @@ pub static KERNELS: &[Kernel] = &[
     ),
     kernel!("zeroin", Fmm, "Brent's root finder", ["zeroin"]),
     kernel!(
+        "doduc",
+        Spec92,
+        "Monte Carlo transients of a pressurised-water reactor",
+        [
+            "balanc", "boron", "chf", "choke", "contrl", "core", "decay", "deviat", "drops",
+            "enthal", "frict", "gap", "hotch", "htc", "inject", "kinet", "lookup", "march",
+            "oxide", "press", "przr", "psat", "pump", "react", "rod", "sample", "satur", "state",
+            "steady", "step", "stgen", "summar", "tally", "trips", "tubes", "valve", "voidf",
+            "walls"
+        ]
+    ),
+    kernel!(
+        "fpppp",
+        Spec92,
+        "Two-electron integral derivatives over Gaussian s and p shells",
+        [
+            "bounds", "dabcd", "fmtgen", "fmtset", "fock", "fpppp", "hcore", "pairs", "rys",
+            "twldrv"
+        ]
+    ),
+    kernel!(
         "applu",
         Spec95,
         "SSOR solver for five coupled nonlinear PDEs",
         [
             "blts", "buts", "erhs", "error", "exact", "jacld", "jacu", "l2norm", "maxnorm",
             "pintgr", "rhs", "setbv", "setiv", "ssor"
+        ]
+    ),
+    kernel!(
+        "wave5",
+        Spec95,
+        "Particle-in-cell solver of Maxwell's equations in two dimensions",
+        [
+            "bstep", "cfft", "charge", "collid", "drift", "egrad", "estep", "fenerg", "fft2d",
+            "fftini", "fluid", "fold", "gauss", "guards", "inject", "kenerg", "launch", "loadj",
+            "loadq", "moment", "move1", "move2", "move3", "movees", "mur", "pass2", "pass3",
+            "pass4", "pass5", "pass7", "pass8", "pbound", "pml", "poisp", "poisw", "pressr",
+            "psatd", "psort", "radiat", "smooth", "split", "stress", "trace", "tridag", "wide"
         ]
     ),
 ];

@@ -23,6 +23,8 @@ pub(super) struct State {
     pub(super) used: Vec<RegSet>,
     /// The colours taken anywhere in each word of segments.
     used_in_word: Vec<RegSet>,
+    /// For each word of segments, where each register is taken.
+    taken: Vec<u64>,
     /// For widths 1 and 2, the segments with no colour of that width left.
     full: [Dense; 2],
     /// Constrained ranges, by the bits of their priority. Entries that no longer hold are skipped.
@@ -43,6 +45,8 @@ pub(super) struct State {
 pub(super) struct Colouring<'a> {
     pub(super) problem: Problem<'a>,
     pub(super) colours: RegSet,
+    /// One more than the highest colour.
+    registers: usize,
     /// How many colours there are of widths 1 and 2.
     capacity: [u32; 2],
     pub(super) state: &'a mut State,
@@ -65,6 +69,9 @@ impl<'a> Colouring<'a> {
             sets.resize(count, RegSet::EMPTY);
         }
         state.full.iter_mut().for_each(|full| full.reset(words));
+        let registers = colours.iter().last().map_or(0, |last| last.index() + 1);
+        state.taken.clear();
+        state.taken.resize(words * registers, 0);
         state.boundary.reset(words);
         state.split.reset(words);
         state.splits = 0;
@@ -75,6 +82,7 @@ impl<'a> Colouring<'a> {
         Self {
             problem,
             colours,
+            registers,
             capacity: [1, 2].map(|width| colours.starts(width).len()),
             state,
         }
@@ -159,11 +167,16 @@ impl<'a> Colouring<'a> {
         };
         let state = &mut *self.state;
         for word in state.graph.words(id) {
-            for segment in word.members() {
-                let left = self.colours - state.used[segment.index()];
-                for (full, width) in state.full.iter_mut().zip(1..) {
-                    full[word.index()] |= u64::from(left.starts(width).is_empty()) * segment.bit();
+            let row = &state.taken[word.index() * self.registers..][..self.registers];
+            for (full, width) in state.full.iter_mut().zip(1..) {
+                let mut left = self.colours.starts(width).iter();
+                let mut blocked = word.mask;
+                while blocked != 0
+                    && let Some(colour) = left.next()
+                {
+                    blocked &= row[colour.index()] | row[colour.index() + width as usize - 1];
                 }
+                full[word.index()] |= blocked;
             }
         }
         for &id in &state.neighbours {
@@ -189,6 +202,10 @@ impl<'a> Colouring<'a> {
         state.graph.pieces[id].status = Status::Coloured(colour);
         for word in state.graph.words(id) {
             state.used_in_word[word.index()] |= taken;
+            let row = &mut state.taken[word.index() * self.registers..][..self.registers];
+            taken
+                .iter()
+                .for_each(|register| row[register.index()] |= word.mask);
             word.members()
                 .for_each(|segment| state.used[segment.index()] |= taken);
         }
@@ -296,6 +313,13 @@ impl<'a> Colouring<'a> {
         (self.colours - forbidden).starts(width)
     }
 
+    /// The segments of a word in which some register of a colour is taken.
+    #[inline]
+    pub(super) fn taken(&self, colour: Reg, width: u32, word: usize) -> u64 {
+        let first = word * self.registers + colour.index();
+        self.state.taken[first] | self.state.taken[first + width as usize - 1]
+    }
+
     /// The segments in which a value of this width can have no colour.
     pub(super) fn full(&self, width: u32) -> &Dense {
         &self.state.full[width as usize - 1]
@@ -305,13 +329,11 @@ impl<'a> Colouring<'a> {
     pub(super) fn forbidden(&self, words: &[Word], width: u32) -> RegSet {
         let mut forbidden = RegSet::EMPTY;
         for word in words {
-            let anywhere = self.state.used_in_word[word.index()];
-            if word.mask == u64::MAX {
-                forbidden |= anywhere;
-            } else if !(anywhere - forbidden).is_empty() {
-                word.members()
-                    .for_each(|segment| forbidden |= self.state.used[segment.index()]);
-            }
+            let row = &self.state.taken[word.index() * self.registers..][..self.registers];
+            let suspects = (self.state.used_in_word[word.index()] - forbidden).iter();
+            forbidden |= suspects
+                .filter(|register| row[register.index()] & word.mask != 0)
+                .collect();
             if self.free(forbidden, width).is_empty() {
                 break;
             }

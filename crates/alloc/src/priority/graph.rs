@@ -2,7 +2,8 @@
 //!
 //! Two ranges interfere when they share a segment. So each word of segments lists the ranges in it
 //! with their masks, and a range's neighbours are found by scanning the lists of its own words. A
-//! split then costs only the words that it moves.
+//! split then costs only the words that it moves. Ranges that run on from the previous word are listed
+//! apart, so that a scan along many words meets each long range once.
 
 use cranelift_entity::entity_impl;
 use spillway_ir::{EntityRef, PrimaryMap, Reg, RegSet};
@@ -62,6 +63,31 @@ struct Occupant {
     word: u32,
 }
 
+/// Where one of [`Graph::words`] is among the occupants.
+#[derive(Clone, Copy, Debug, Default)]
+struct Seat {
+    list: u32,
+    index: u32,
+}
+
+/// A word's first list, or its second if the piece holds the segment just before the word.
+#[inline]
+fn list_for(word: Word, previous: Option<&Word>) -> u32 {
+    let runs_on =
+        previous.is_some_and(|before| before.index + 1 == word.index && before.mask >> 63 == 1);
+    2 * word.index + u32::from(runs_on)
+}
+
+/// Where a search for neighbours looks in one word.
+#[derive(Clone, Copy)]
+pub(super) struct Probe<const N: usize> {
+    pub(super) within: u64,
+    /// A piece that has one of these segments may be passed over.
+    pub(super) unless: u64,
+    /// Up to two sets for [`Graph::meets`] to tell of.
+    pub(super) sets: [u64; N],
+}
+
 /// What a search for neighbours has learnt of a piece.
 #[derive(Clone, Copy, Debug, Default)]
 struct Sighting {
@@ -73,8 +99,8 @@ struct Sighting {
 pub(super) struct Graph {
     pub(super) pieces: PrimaryMap<PieceId, Piece>,
     words: Vec<Word>,
-    /// Where each of `words` is among the occupants.
-    seats: Vec<u32>,
+    seats: Vec<Seat>,
+    /// Two lists for each word: see [`list_for`].
     occupants: Vec<Vec<Occupant>>,
     sightings: Vec<Sighting>,
     search: u32,
@@ -83,7 +109,7 @@ pub(super) struct Graph {
 impl Graph {
     pub(super) fn new(words: usize) -> Self {
         Self {
-            occupants: vec![Vec::new(); words],
+            occupants: vec![Vec::new(); 2 * words],
             ..Self::default()
         }
     }
@@ -117,15 +143,14 @@ impl Graph {
             std::mem::replace(&mut self.pieces[relative].sibling, id)
         });
         let start = self.words.len() as u32;
-        for &word in words {
-            let occupants = &mut self.occupants[word.index()];
-            self.seats.push(occupants.len() as u32);
-            occupants.push(Occupant {
-                mask: word.mask,
-                piece: id,
-                word: self.words.len() as u32,
-            });
-            self.words.push(word);
+        self.words.extend(words);
+        self.seats.resize(self.words.len(), Seat::default());
+        for (nth, &word) in words.iter().enumerate() {
+            self.seat(
+                start as usize + nth,
+                id,
+                list_for(word, words[..nth].last()),
+            );
         }
         self.sightings.push(Sighting::default());
         self.pieces.push(Piece {
@@ -168,9 +193,18 @@ impl Graph {
                 self.vacate(at);
                 continue;
             };
-            (self.words[next], self.seats[next]) = (word, self.seats[at]);
-            let occupant = &mut self.occupants[word.index()][self.seats[next] as usize];
-            (occupant.mask, occupant.word) = (word.mask, next as u32);
+            let (seat, list) = (
+                self.seats[at],
+                list_for(word, self.words[start as usize..next].last()),
+            );
+            self.words[next] = word;
+            if seat.list == list {
+                let occupant = &mut self.occupants[list as usize][seat.index as usize];
+                (occupant.mask, occupant.word, self.seats[next]) = (word.mask, next as u32, seat);
+            } else {
+                self.vacate(at);
+                self.seat(next, piece, list);
+            }
             next += 1;
         }
         self.pieces[piece].words.1 = next as u32;
@@ -184,29 +218,48 @@ impl Graph {
     }
 
     #[inline]
+    fn seat(&mut self, word: usize, piece: PieceId, list: u32) {
+        let occupants = &mut self.occupants[list as usize];
+        self.seats[word] = Seat {
+            list,
+            index: occupants.len() as u32,
+        };
+        occupants.push(Occupant {
+            mask: self.words[word].mask,
+            piece,
+            word: word as u32,
+        });
+    }
+
+    #[inline]
     fn vacate(&mut self, word: usize) {
-        let (occupants, seat) = (
-            &mut self.occupants[self.words[word].index()],
-            self.seats[word],
-        );
-        occupants.swap_remove(seat as usize);
-        if let Some(moved) = occupants.get(seat as usize) {
+        let seat = self.seats[word];
+        let occupants = &mut self.occupants[seat.list as usize];
+        occupants.swap_remove(seat.index as usize);
+        if let Some(moved) = occupants.get(seat.index as usize) {
             self.seats[moved.word as usize] = seat;
         }
     }
 
     /// Lists the pieces that share a segment with `piece`, in no particular order.
     pub(super) fn neighbours(&mut self, piece: PieceId, found: &mut Vec<PieceId>) {
-        self.neighbours_within(piece, |word| (word.mask, []), found);
+        self.neighbours_within(
+            piece,
+            |word| Probe {
+                within: word.mask,
+                unless: 0,
+                sets: [],
+            },
+            found,
+        );
     }
 
-    /// Lists the neighbours that `piece` meets in part of itself. For each word, `pick` gives the
-    /// segments to look in, and up to two masks for [`Self::meets`] to tell of.
+    /// Lists the neighbours that `piece` meets in part of itself.
     #[inline]
     pub(super) fn neighbours_within<const N: usize>(
         &mut self,
         piece: PieceId,
-        pick: impl Fn(Word) -> (u64, [u64; N]),
+        pick: impl Fn(Word) -> Probe<N>,
         found: &mut Vec<PieceId>,
     ) {
         self.search += 1;
@@ -214,32 +267,46 @@ impl Graph {
         self.sightings[piece.index()].search = search;
         let (start, end) = self.pieces[piece].words;
         found.clear();
+        let mut previous = None;
         for &word in &self.words[start as usize..end as usize] {
-            let (wanted, probes) = pick(word);
-            if wanted == 0 {
+            let Probe {
+                within,
+                unless,
+                sets,
+            } = pick(word);
+            if within == 0 {
                 continue;
             }
-            for occupant in self.occupants[word.index()]
-                .iter()
-                .filter(|o| o.mask & wanted != 0)
-            {
-                let sighting = &mut self.sightings[occupant.piece.index()];
-                if sighting.search != search {
-                    *sighting = Sighting {
-                        search,
-                        meets: [false; 2],
-                    };
-                    found.push(occupant.piece);
-                }
-                for (meets, probe) in sighting.meets.iter_mut().zip(probes) {
-                    *meets |= occupant.mask & probe != 0;
+            // Those that run on were met in the previous word, if the search reached its end.
+            let all_met = list_for(word, previous.as_ref()) % 2 == 1
+                && sets.iter().all(|set| set & within == 0);
+            previous = Some(Word {
+                mask: within,
+                ..word
+            });
+            for list in &self.occupants[2 * word.index()..][..2 - usize::from(all_met)] {
+                for occupant in list
+                    .iter()
+                    .filter(|o| (o.mask & within != 0) & (o.mask & unless == 0))
+                {
+                    let sighting = &mut self.sightings[occupant.piece.index()];
+                    if sighting.search != search {
+                        *sighting = Sighting {
+                            search,
+                            meets: [false; 2],
+                        };
+                        found.push(occupant.piece);
+                    }
+                    for (meets, set) in sighting.meets.iter_mut().zip(sets) {
+                        *meets |= occupant.mask & set != 0;
+                    }
                 }
             }
         }
     }
 
-    /// Whether the last search saw a neighbour in each of its probes. It misses a probe that lies
-    /// outside the segments that it looked in.
+    /// Whether the last search saw a neighbour in each of its sets. It is sure only of sets that lie
+    /// within the segments that it looked in.
     #[inline]
     pub(super) fn meets(&self, neighbour: PieceId) -> [bool; 2] {
         self.sightings[neighbour.index()].meets

@@ -24,6 +24,7 @@ mod emit;
 mod families;
 #[cfg(test)]
 mod figures;
+mod flood;
 mod graph;
 mod initial;
 #[cfg(test)]

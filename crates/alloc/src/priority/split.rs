@@ -3,28 +3,30 @@
 //! A new piece starts at a reference that still has a free colour, and grows breadth-first for as
 //! long as one colour stays free in all of it. The rest keeps the old range's identity.
 
-use spillway_ir::{EntityRef, RegSet};
+use spillway_ir::EntityRef;
 
 use super::bits::{Dense, Segment, Word, members, narrow};
 use super::colouring::Colouring;
-use super::graph::{PieceId, Status};
+use super::flood::{Direction, Flood};
+use super::graph::{Piece, PieceId, Probe, Status};
 use super::trim::Trimmer;
 
 /// The dense sets are empty between uses.
 #[derive(Default)]
 pub(super) struct SplitBuffers {
     in_rest: Dense,
-    in_carved: Dense,
+    in_smaller: Dense,
     rest: Vec<Word>,
     carved: Vec<Word>,
     queue: Vec<Segment>,
+    flood: Flood,
     trimmer: Trimmer,
 }
 
 impl SplitBuffers {
     pub(super) fn reset(&mut self, words: usize) {
         self.in_rest.reset(words);
-        self.in_carved.reset(words);
+        self.in_smaller.reset(words);
         self.trimmer.reset(words);
     }
 }
@@ -61,31 +63,25 @@ impl Colouring<'_> {
     pub(super) fn split(&mut self, id: PieceId, start: Segment) {
         self.state.splits += 1;
         let mut buffers = std::mem::take(&mut self.state.split);
-        let mut forbidden = self.carve(id, start, &mut buffers);
+        self.carve(id, start, &mut buffers);
         let old = self.state.graph.pieces[id];
         if self.problem.options.trim {
             buffers.trimmer.trim(self.problem, &mut buffers.carved);
             buffers.trimmer.trim(self.problem, &mut buffers.rest);
-            forbidden = self.forbidden(&buffers.carved, old.width);
         }
         let referenced = |&word: &Word| word.mask & self.problem.units.of(word).referenced() != 0;
         // A zero-occurrence range goes at once (§3.5.5).
         let rest_stays = buffers.rest.iter().any(referenced);
-        let degree = self.update_degrees(id, &mut buffers, rest_stays);
+        let [carved_degree, rest_degree] = self.update_degrees(id, &mut buffers, rest_stays);
 
         self.state.graph.shrink(id, &buffers.rest);
         let new = self
             .state
             .graph
             .add(old.family, old.width, &buffers.carved, Some(id));
-        let piece = &mut self.state.graph.pieces[new];
-        (piece.degree, piece.forbidden) = (degree, forbidden);
-        self.requeue(new);
+        self.renew(new, carved_degree);
         if rest_stays {
-            let forbidden = self.forbidden(&buffers.rest, old.width);
-            let rest = &mut self.state.graph.pieces[id];
-            (rest.forbidden, rest.priority) = (forbidden, None);
-            self.requeue(id);
+            self.renew(id, rest_degree);
         } else {
             self.state.graph.detach(id);
         }
@@ -93,83 +89,136 @@ impl Colouring<'_> {
         self.simplify();
     }
 
-    /// Divides the range into `carved` and `rest`, and returns the colours forbidden to the former.
-    fn carve(&self, id: PieceId, start: Segment, buffers: &mut SplitBuffers) -> RegSet {
-        let SplitBuffers { in_rest, queue, .. } = buffers;
-        let segments = self.problem.segments;
+    /// Brings a piece up to date with its new extent.
+    fn renew(&mut self, id: PieceId, degree: u32) {
+        let forbidden = self.forbidden(
+            self.state.graph.words(id),
+            self.state.graph.pieces[id].width,
+        );
+        let piece = &mut self.state.graph.pieces[id];
+        (piece.degree, piece.forbidden, piece.priority) = (degree, forbidden, None);
+        self.requeue(id);
+    }
+
+    /// Divides the range into `carved` and `rest`.
+    fn carve(&self, id: PieceId, start: Segment, buffers: &mut SplitBuffers) {
+        let SplitBuffers {
+            in_rest,
+            queue,
+            flood,
+            ..
+        } = buffers;
+        let (segments, upwards) = (self.problem.segments, self.problem.options.split_upwards);
         let (words, width) = (
             self.state.graph.words(id),
             self.state.graph.pieces[id].width,
         );
+        let free_in = |segment: Segment| self.free(self.state.used[segment.index()], width);
+        let (mut free, mut next) = (free_in(start), 0);
         in_rest.spread(words);
-        queue.clear();
-        let (used, upwards) = (&self.state.used[..], self.problem.options.split_upwards);
-        let (mut forbidden, mut next) = (used[start.index()], 0);
         in_rest.remove(start);
+        queue.clear();
         queue.push(start);
-        while let Some(&segment) = queue.get(next) {
+        while free.iter().nth(1).is_some()
+            && let Some(&segment) = queue.get(next)
+        {
             next += 1;
             for &offered in segments.adjacent(segment, upwards) {
-                if !in_rest.contains(offered) {
-                    continue;
-                }
-                let wider = forbidden | used[offered.index()];
-                if !self.free(wider, width).is_empty() {
-                    forbidden = wider;
+                if in_rest.contains(offered) && free.intersects(free_in(offered)) {
+                    free = free & free_in(offered);
                     in_rest.remove(offered);
                     queue.push(offered);
                 }
             }
+        }
+        // Once one colour is left, the order of the search no longer matters.
+        if let Some(colour) = free.lowest().filter(|_| next < queue.len()) {
+            for &segment in &queue[next..] {
+                in_rest.insert(segment);
+                flood.seed(segment.word(), segment.bit());
+            }
+            let direction = if upwards {
+                Direction::Both
+            } else {
+                Direction::Down
+            };
+            flood.drain(segments, direction, in_rest, |word| {
+                self.taken(colour, width, word)
+            });
         }
         words.clone_into(&mut buffers.carved);
         words.clone_into(&mut buffers.rest);
         narrow(&mut buffers.carved, |word| !in_rest[word.index()]);
         narrow(&mut buffers.rest, |word| in_rest[word.index()]);
         in_rest.wipe(words);
-        forbidden
     }
 
-    /// Algorithms 12 and 13, for the neighbours in the segments that leave the range: no others are
-    /// affected. Returns the new piece's degree.
-    fn update_degrees(&mut self, id: PieceId, buffers: &mut SplitBuffers, rest_stays: bool) -> u32 {
+    /// Algorithms 12 and 13. Returns the degrees of the new piece and of the rest.
+    ///
+    /// The larger of the two inherits the old range's neighbours, so only those in the segments
+    /// outside it are looked at.
+    fn update_degrees(
+        &mut self,
+        id: PieceId,
+        buffers: &mut SplitBuffers,
+        rest_stays: bool,
+    ) -> [u32; 2] {
         let SplitBuffers {
-            in_rest,
-            in_carved,
+            in_rest: in_larger,
+            in_smaller,
             rest,
             carved,
             ..
         } = buffers;
-        in_carved.spread(carved);
-        in_rest.spread(if rest_stays { rest } else { &[] });
-        let mut neighbours = std::mem::take(&mut self.state.neighbours);
-        let leaving = |word: Word| {
-            let stays = in_rest[word.index()];
-            (word.mask & !stays, [in_carved[word.index()], stays])
+        let rest = if rest_stays { &rest[..] } else { &[] };
+        let rest_is_larger = rest.len() > carved.len();
+        let (larger, smaller) = if rest_is_larger {
+            (rest, &carved[..])
+        } else {
+            (&carved[..], rest)
         };
+        in_larger.spread(larger);
+        in_smaller.spread(smaller);
+        let outside = |word: Word| Probe {
+            within: word.mask & !in_larger[word.index()],
+            // With no smaller piece, nothing changes for a neighbour of the larger.
+            unless: if smaller.is_empty() {
+                in_larger[word.index()]
+            } else {
+                0
+            },
+            sets: [in_larger[word.index()], in_smaller[word.index()]],
+        };
+        let mut neighbours = std::mem::take(&mut self.state.neighbours);
         self.state
             .graph
-            .neighbours_within(id, leaving, &mut neighbours);
-        let width = self.state.graph.pieces[id].width;
-        let (mut carved_degree, mut rest_loses) = (0, 0);
+            .neighbours_within(id, outside, &mut neighbours);
+        let Piece {
+            width,
+            degree: mut larger_degree,
+            ..
+        } = self.state.graph.pieces[id];
+        let mut smaller_degree = 0;
         for &neighbour in &neighbours {
             let graph = &self.state.graph;
+            let [meets_larger, meets_smaller] = graph.meets(neighbour);
+            let gained = u32::from(meets_smaller);
+            let lost = u32::from(!meets_larger && !in_larger.intersects(graph.words(neighbour)));
             let piece = &graph.pieces[neighbour];
-            let [meets_carved, mut meets_rest] = graph.meets(neighbour);
-            if rest_stays && !meets_rest {
-                meets_rest = in_rest.intersects(graph.words(neighbour));
-            }
-            let (meets_carved, misses_rest) = (u32::from(meets_carved), u32::from(!meets_rest));
             let weight = piece.width * u32::from(piece.status != Status::Simplified);
-            carved_degree += meets_carved * weight;
-            rest_loses += misses_rest * weight;
-            if meets_carved != misses_rest {
-                self.change_degree(neighbour, meets_carved * width, misses_rest * width);
+            smaller_degree += gained * weight;
+            larger_degree -= lost * weight;
+            if gained != lost {
+                self.change_degree(neighbour, gained * width, lost * width);
             }
         }
-        self.state.graph.pieces[id].degree -= rest_loses;
         self.state.neighbours = neighbours;
-        in_carved.wipe(carved);
-        in_rest.wipe(rest);
-        carved_degree
+        in_larger.wipe(larger);
+        in_smaller.wipe(smaller);
+        if rest_is_larger {
+            [smaller_degree, larger_degree]
+        } else {
+            [larger_degree, smaller_degree]
+        }
     }
 }

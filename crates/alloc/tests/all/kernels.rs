@@ -3,7 +3,8 @@
 use spillway_alloc::{Spec, Tuning};
 use spillway_data::{KERNELS, Kernel, published};
 use spillway_interp::End;
-use spillway_ir::{Machine, MachineKind, count};
+use spillway_ir::analysis::peak_pressure;
+use spillway_ir::{Class, Machine, MachineKind, Type, count};
 
 use crate::support::{Reference, allocate};
 
@@ -105,4 +106,35 @@ fn every_setting_of_every_parameter_changes_some_count() {
     }
     assert_eq!(searched, 14);
     assert_ne!(counts(&"classic:e,split-cap=1".parse().unwrap()), unchanged);
+}
+
+#[test]
+fn the_suite_is_as_large_and_as_hard_as_the_thesis_s() {
+    let (mut sizes, mut mixed_widths) = (Vec::new(), 0);
+    for kernel in KERNELS {
+        let [first, second] = [0, 1].map(|input| reference(kernel, true, input));
+        assert_ne!(first.execution.profile, second.execution.profile);
+        for run in [&first, &second].map(|reference| &reference.execution) {
+            assert!(run.counts.values().map(|counts| counts.ops).sum::<u64>() < 20_000_000);
+        }
+        for name in kernel.routines {
+            let id = first.program.routine_named(name).unwrap();
+            assert!(
+                first.execution.counts[id].ops > 0 && second.execution.counts[id].ops > 0,
+                "{name}"
+            );
+            let routine = &first.program.routines[id];
+            sizes.push(routine.size());
+            let has = |ty| routine.vregs.values().any(|&each| each == ty);
+            mixed_widths += usize::from(has(Type::F32) && has(Type::F64));
+            if *name == "fpppp" {
+                assert!(routine.blocks.values().any(|block| block.ops.len() > 4000));
+                assert!(peak_pressure(routine, |_| 1)[Class::Float] > 100);
+            }
+        }
+    }
+    assert_eq!((KERNELS.len(), sizes.len()), (11, 118));
+    assert!(sizes.iter().sum::<usize>() >= 60_000);
+    assert!(sizes.iter().filter(|&&size| size > 1000).count() >= 20);
+    assert!(mixed_widths > 0);
 }
