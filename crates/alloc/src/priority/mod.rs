@@ -25,6 +25,7 @@ mod families;
 #[cfg(test)]
 mod figures;
 mod flood;
+mod frequencies;
 mod graph;
 mod initial;
 #[cfg(test)]
@@ -48,11 +49,12 @@ use crate::{AllocError, Allocator, Entry, Preset, Settings};
 use colouring::Colouring;
 use emit::ClassPlan;
 use families::Families;
+use frequencies::Frequencies;
 use graph::Graph;
 use options::{Options, Registers};
 use segments::Segments;
 use shape::Shape;
-use tally::{Frequencies, Tallier, Tally};
+use tally::{Tallier, Tally};
 use units::Units;
 
 pub(crate) const ENTRY: Entry = Entry {
