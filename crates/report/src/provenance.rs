@@ -8,7 +8,7 @@ pub struct Provenance {
     pub version: String,
     pub programs: Vec<String>,
     pub machine: String,
-    pub seed: u64,
+    pub seeds: Vec<u64>,
     /// The strategy and its budget, such as "hill-climb, 1000 evaluations, best of 2 runs".
     pub search: String,
     /// Whether the budget was cut down from the published one.
@@ -35,9 +35,15 @@ impl Provenance {
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
+        let seeds: Vec<_> = self.seeds.iter().map(u64::to_string).collect();
+        let plural = if seeds.len() > 1 { "s" } else { "" };
         let measured = [
             format!("Programs: {}.", self.programs.join(", ")),
-            format!("Search: {}; seed {}.", self.search, self.seed),
+            format!(
+                "Search: {}; seed{plural} {}.",
+                self.search,
+                seeds.join(", ")
+            ),
             format!(
                 "Allocations: {} checked, {} executed.",
                 self.checked, self.executed

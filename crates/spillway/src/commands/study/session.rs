@@ -204,6 +204,10 @@ impl<'a> Session<'a> {
             .filter_map(|series| series.search)
             .collect();
         let described = distinct(searches.iter().map(Search::to_string), String::clone);
+        let mut seeds = distinct(searches.iter().map(|search| search.seed), u64::clone);
+        if seeds.is_empty() {
+            seeds.push(self.shared.seed());
+        }
         let machines: Vec<_> = experiment
             .machines
             .iter()
@@ -213,9 +217,7 @@ impl<'a> Session<'a> {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             programs: measured.programs.clone(),
             machine: machines.join(", "),
-            seed: searches
-                .first()
-                .map_or(self.shared.seed(), |search| search.seed),
+            seeds,
             search: if described.is_empty() {
                 "none".to_owned()
             } else {
