@@ -1,0 +1,38 @@
+/* Growing byte buffers, which hold records and whole files. */
+#include "runtime.h"
+
+#include <limits.h>
+
+void *rt_reallocate(void *block, size_t size) {
+    block = realloc(block, size);
+    if (!block)
+        rt_die("out of memory");
+    return block;
+}
+
+static void reserve(Buffer *buffer, longint size) {
+    if (size <= buffer->capacity)
+        return;
+    if (size > INT_MAX / 2)
+        rt_die("a file or record is larger than 1 GiB");
+    buffer->capacity = 2 * size;
+    buffer->bytes = rt_reallocate(buffer->bytes, buffer->capacity);
+}
+
+void rt_store(Buffer *buffer, int offset, const void *bytes, int count) {
+    if (count <= 0)
+        return;
+    reserve(buffer, (longint)offset + count);
+    if (offset > buffer->size)
+        memset(buffer->bytes + buffer->size, ' ', offset - buffer->size);
+    memcpy(buffer->bytes + offset, bytes, count);
+    buffer->size = max(buffer->size, offset + count);
+}
+
+void rt_append(Buffer *buffer, char c) { rt_store(buffer, buffer->size, &c, 1); }
+
+char *rt_string(Buffer *buffer) {
+    reserve(buffer, buffer->size + 1);
+    buffer->bytes[buffer->size] = '\0';
+    return buffer->bytes;
+}
