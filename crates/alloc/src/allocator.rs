@@ -21,9 +21,20 @@ pub trait Allocator {
         machine: &Machine,
         profile: &RoutineProfile,
     ) -> Result<Counts, AllocError> {
+        Ok(spillway_ir::count(
+            &self.cleaned_up(settings, machine)?,
+            profile,
+        ))
+    }
+
+    fn cleaned_up(
+        &mut self,
+        settings: &Settings,
+        machine: &Machine,
+    ) -> Result<Routine, AllocError> {
         let mut allocated = self.allocate(settings)?;
         spillway_opt::clean_up(&mut allocated, machine);
-        Ok(spillway_ir::count(&allocated, profile))
+        Ok(allocated)
     }
 }
 

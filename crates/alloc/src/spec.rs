@@ -37,11 +37,19 @@ pub enum SpecError {
 
 /// The remedy for a wrong name: the nearest right one, or else all of them.
 pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
+    const MOST_LISTED: usize = 40;
     let names: Vec<&str> = names.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), name);
+    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
     let nearest = (names.iter().rev()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest {
         Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
+        Some(_) if names.len() > MOST_LISTED => {
+            format!(
+                "choose from {} and {} more",
+                names[..MOST_LISTED].join(", "),
+                names.len() - MOST_LISTED
+            )
+        }
         Some(_) => format!("choose from {}", names.join(", ")),
         None => "there are none".to_owned(),
     }

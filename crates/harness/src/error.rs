@@ -6,11 +6,13 @@ use std::path::PathBuf;
 
 use spillway_alloc::AllocError;
 use spillway_check::CheckError;
-use spillway_import::ImportError;
+use spillway_course::FlagError;
+use spillway_import::{CompileError, ImportError, InvokeError};
 use spillway_interp::RunError;
 use spillway_ir::MachineError;
 
-use crate::StoreError;
+use crate::limits::MAX_FILE_BYTES;
+use crate::{StoreError, TooLarge};
 
 /// One mistake in a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -33,8 +35,35 @@ pub struct Mistakes {
 pub enum Error {
     #[error("there is no program `{name}`; {remedy}")]
     UnknownProgram { name: String, remedy: String },
-    #[error("{}: Spillway reads .iloc, .wasm and .wat files; compile this to WebAssembly first", .0.display())]
+    #[error("{}: Spillway reads ILOC (.iloc, .i), WebAssembly (.wasm, .wat), C (.c), C++ (.cpp) and Fortran 77 (.f); compile any other language for wasm32-wasip1 first", .0.display())]
     UnknownFormat(PathBuf),
+    #[error("{}: only C, C++, Fortran and object files can be linked; give this one alone", .0.display())]
+    NotLinkable(PathBuf),
+    #[error("{}: `sim` runs course ILOC, and this is Spillway's own; use `spillway run`", .0.display())]
+    NotCourse(PathBuf),
+    #[error("{}: this is over the limit of {} MiB for a file", .0.display(), MAX_FILE_BYTES >> 20)]
+    FileTooLarge(PathBuf),
+    #[error("{program}: {source}")]
+    TooLarge { program: String, source: TooLarge },
+    #[error("{program}: {source}")]
+    Compile {
+        program: String,
+        source: CompileError,
+    },
+    #[error("{}: {source}", file.display())]
+    SimFlags { file: PathBuf, source: FlagError },
+    #[error("{program} has no routine `{name}`; {remedy}")]
+    UnknownRoutine {
+        program: String,
+        name: String,
+        remedy: String,
+    },
+    #[error(transparent)]
+    Invoke(#[from] InvokeError),
+    #[error("no routine matches `{pattern}`; {remedy}")]
+    NoMatch { pattern: String, remedy: String },
+    #[error("there is no routine to measure; if --exclude leaves none, narrow it")]
+    NoRoutines,
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
     #[error("{}: this is not UTF-8 or UTF-16 text; save it as UTF-8", .0.display())]

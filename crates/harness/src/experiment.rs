@@ -1,5 +1,6 @@
 //! What an experiment measures, and what is made of the results.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::path::PathBuf;
 
@@ -7,7 +8,7 @@ use spillway_alloc::Spec;
 use spillway_ir::{MachineKind, Weights};
 use spillway_search::StrategyKind;
 
-use crate::Input;
+use crate::{Input, ProgramOptions};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -18,6 +19,9 @@ pub struct Experiment {
     /// Files, bundled programs and groups.
     pub programs: Vec<PathBuf>,
     pub input: Input,
+    pub options: ProgramOptions,
+    /// For the programs that have settings of their own, by the word that names each.
+    pub special: BTreeMap<String, Special>,
     pub optimise: bool,
     pub machines: Vec<MachineKind>,
     pub registers: Vec<u32>,
@@ -33,6 +37,13 @@ pub struct Experiment {
     pub figures: Vec<FigureRequest>,
 }
 
+/// What one program has in place of the experiment's input and options.
+#[derive(Clone, Debug)]
+pub struct Special {
+    pub input: Option<Input>,
+    pub options: ProgramOptions,
+}
+
 impl Default for Experiment {
     fn default() -> Self {
         Self {
@@ -40,6 +51,8 @@ impl Default for Experiment {
             minutes: None,
             programs: Vec::new(),
             input: Input::default(),
+            options: ProgramOptions::default(),
+            special: BTreeMap::new(),
             optimise: true,
             machines: vec![MachineKind::default()],
             registers: vec![32, 24, 16, 8],
@@ -55,6 +68,16 @@ impl Default for Experiment {
 }
 
 impl Experiment {
+    /// Overrides whatever is given, for every program.
+    pub fn override_with(&mut self, input: Option<&Input>, options: &ProgramOptions) {
+        self.input = input.unwrap_or(&self.input).clone();
+        self.options.override_with(options);
+        for special in self.special.values_mut() {
+            special.input.take_if(|_| input.is_some());
+            special.options.override_with(options);
+        }
+    }
+
     /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.
     pub fn baseline_label(&self) -> Option<&str> {
         let is_briggs =

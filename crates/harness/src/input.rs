@@ -5,13 +5,14 @@ use std::io::{self, BufRead, Cursor, Read};
 use std::path::PathBuf;
 use std::str::FromStr;
 
-use crate::source::read_bytes;
-use crate::{Error, Source};
+use crate::files::read_bytes;
+use crate::limits::MAX_FILE_BYTES;
+use crate::{Error, Loaded};
 
 /// Which input to run on.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Input {
-    /// A bundled program's first input; standard input for any other program.
+    /// A bundled program's first input; the `-d` file of course ILOC; or else standard input.
     #[default]
     First,
     /// A bundled program's other input.
@@ -58,10 +59,16 @@ pub struct Reader<'a> {
 }
 
 impl Inputs {
-    pub fn open(&mut self, source: &Source, input: &Input) -> Result<Reader<'_>, Error> {
+    pub fn open(&mut self, loaded: &Loaded, input: &Input) -> Result<Reader<'_>, Error> {
+        let source = &loaded.source;
+        let own = loaded
+            .course
+            .as_ref()
+            .and_then(|course| course.input.as_ref());
         let (bytes, recording) = match (input, source.kernel()) {
             (Input::First, Some(kernel)) => (kernel.inputs[0].into(), None),
             (Input::Second, Some(kernel)) => (kernel.inputs[1].into(), None),
+            (Input::First, None) if own.is_some() => (own.cloned().unwrap_or_default(), None),
             (Input::Second, None) => return Err(Error::NoSecondInput(source.to_string())),
             (Input::File(path), _) => (read_bytes(path)?, None),
             (Input::First | Input::Stdin, _) => (self.recorded.clone(), Some(&mut self.recorded)),
@@ -83,6 +90,12 @@ impl Reader<'_> {
 impl BufRead for Reader<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if let (Some(recording), []) = (&mut self.recording, self.own.fill_buf()?) {
+            if recording.len() as u64 > MAX_FILE_BYTES {
+                let limit = MAX_FILE_BYTES >> 20;
+                return Err(io::Error::other(format!(
+                    "stdin is over the limit of {limit} MiB"
+                )));
+            }
             let mut stdin = io::stdin().lock();
             let more = stdin.fill_buf()?;
             recording.extend(more);

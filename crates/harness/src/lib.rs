@@ -2,17 +2,24 @@
 //! every allocation that is reported.
 
 mod allocation;
+mod course;
 mod digest;
 mod effects;
 mod error;
 mod experiment;
 mod experiment_file;
+mod files;
 mod input;
 mod jobs;
 mod lab;
+mod limits;
+mod load;
 mod measure;
+mod options;
 mod plan;
+mod recording;
 mod results;
+mod selection;
 mod site;
 mod source;
 mod store;
@@ -24,17 +31,23 @@ mod trial;
 mod tuning;
 
 pub use allocation::allocate_program;
+pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};
 pub use experiment::{
-    BadWeights, Experiment, FigureKind, FigureRequest, Measure, Search, Series, TableKind,
+    BadWeights, Experiment, FigureKind, FigureRequest, Measure, Search, Series, Special, TableKind,
     TableRequest, parse_weights,
 };
 pub use experiment_file::FileOptions;
+pub use files::read_text;
 pub use input::{Input, Inputs, Reader};
 pub use lab::Lab;
+pub use limits::TooLarge;
+pub use load::Loaded;
+pub use options::{BadOption, Key, ProgramOptions};
 pub use plan::Plan;
 pub use results::{Effect, Measurement, Results};
-pub use source::{GROUPS, Source, read_text};
+pub use selection::Selection;
+pub use source::{GROUPS, Source};
 pub use store::{Archive, BuildSummary, Fault, Store, StoreError};
 pub use subject::{RoutineFacts, Subject};
 pub use sweep::Progress;

@@ -73,16 +73,17 @@ impl Build<'_> {
             all.push(measured);
             new.push((site, question, measured));
         }
-        let Some(mut program) = program else {
-            return Ok(all);
-        };
-        program.machine = Some(self.cell.machine);
-        let execution = (self.cell.subject.repeat(&program)).map_err(|why| self.diverged(why))?;
-        for (site, _, Measured { counts, .. }) in &new {
-            let (name, ran) = (&site.routine().name, execution.counts[site.id]);
-            if ran != *counts {
-                let why = format!("`{name}` ran {ran:?}, but the profile gives {counts:?}");
-                return Err(self.diverged(why));
+        if let Some((mut program, recording)) = program.zip(self.cell.subject.recording()) {
+            program.machine = Some(self.cell.machine);
+            let execution = recording
+                .repeat(&program)
+                .map_err(|why| self.diverged(why))?;
+            for (site, _, Measured { counts, .. }) in &new {
+                let (name, ran) = (&site.routine().name, execution.counts[site.id]);
+                if ran != *counts {
+                    let why = format!("`{name}` ran {ran:?}, but the profile gives {counts:?}");
+                    return Err(self.diverged(why));
+                }
             }
         }
         for (_, question, measured) in new {

@@ -37,13 +37,13 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `load` gives the experiment's programs, profiled on an input.
+    /// `load` gives the experiment's programs, profiled on their own input or on another.
     pub(crate) fn new(
         experiment: &Experiment,
-        mut load: impl FnMut(&Input) -> Result<Vec<Arc<Subject>>, Error>,
+        mut load: impl FnMut(Option<&Input>) -> Result<Vec<Arc<Subject>>, Error>,
     ) -> Result<Self, Error> {
         let mut plan = Self {
-            subjects: load(&experiment.input)?,
+            subjects: load(None)?,
             cells: Vec::new(),
             runs: Jobs::new(),
             timing_runs: experiment.timing_runs,
@@ -53,7 +53,7 @@ impl Plan {
                 let machine = Machine::new(kind, k)?;
                 for &weights in &experiment.weights {
                     for series in &experiment.series {
-                        let tuned_on = load(series.tuned_on.as_ref().unwrap_or(&experiment.input))?;
+                        let tuned_on = load(series.tuned_on.as_ref())?;
                         plan.add_series(series, &tuned_on, machine, weights)?;
                     }
                 }
@@ -106,7 +106,7 @@ impl Plan {
 
 /// A routine that never ran has nothing to gain from a search.
 fn add_runs(runs: &mut Jobs<Run>, site: &Site, series: &Series, weights: Weights) -> Vec<JobId> {
-    let Some(search) = series.search.filter(|_| site.profile().entries > 0) else {
+    let Some(search) = series.search.filter(|_| site.frequencies().is_reached()) else {
         return Vec::new();
     };
     let work = site.size() * u64::from(search.budget);

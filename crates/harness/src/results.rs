@@ -23,6 +23,8 @@ pub struct Measurement {
     pub machine: Machine,
     pub size: u64,
     pub base: u64,
+    /// Whether `base` and `counts` come from loop depth, not from a run.
+    pub estimated: bool,
     pub counts: Counts,
     /// The mean of the timing runs. Without those, the time taken when it was first built.
     pub time: Duration,

@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use spillway_alloc::Spec;
-use spillway_ir::{Counts, Machine, Routine, RoutineId, RoutineProfile, count};
+use spillway_ir::{Counts, Machine, Routine, RoutineId};
 
 use crate::allocation::{Allocation, allocate};
 use crate::store::{Context, Kind, Question};
+use crate::subject::Frequencies;
 use crate::{Error, Subject};
 
 #[derive(Clone, Debug)]
@@ -30,8 +31,8 @@ impl Site {
         &self.subject.program.routines[self.id]
     }
 
-    pub(crate) fn profile(&self) -> &RoutineProfile {
-        &self.subject.execution.profile[self.id]
+    pub(crate) fn frequencies(&self) -> Frequencies<'_> {
+        self.subject.frequencies(self.id)
     }
 
     pub(crate) fn size(&self) -> u64 {
@@ -64,7 +65,7 @@ impl Site {
     /// Builds, checks and counts an allocation.
     pub(crate) fn allocate(&self, spec: &Spec) -> Result<(Allocation, Counts), Error> {
         let allocation = allocate(self.routine(), spec, self.machine, || self.describe())?;
-        let counts = count(&allocation.routine, self.profile());
+        let counts = self.frequencies().count(&allocation.routine);
         Ok((allocation, counts))
     }
 }

@@ -4,9 +4,8 @@ use std::path::{Path, PathBuf};
 
 use spillway_alloc::suggestion;
 use spillway_data::{KERNELS, Kernel, Suite};
-use spillway_ir::{Program, RoutineId, text};
 
-use crate::{Diagnostic, Error, Mistakes};
+use crate::Error;
 
 /// Names for several bundled programs. `None` stands for all of the thesis's.
 pub const GROUPS: [(&str, Option<Suite>); 4] = [
@@ -19,7 +18,8 @@ pub const GROUPS: [(&str, Option<Suite>); 4] = [
 #[derive(Clone, Debug)]
 enum Location {
     Bundled(&'static Kernel),
-    File(PathBuf),
+    /// One, or several to link.
+    Files(Vec<PathBuf>),
 }
 
 /// A program that has not been read yet.
@@ -75,14 +75,7 @@ impl Source {
                 name: name.into_owned(),
             });
         }
-        Ok(vec![Source {
-            name: word
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned(),
-            location: Location::File(word.to_owned()),
-        }])
+        Ok(vec![Self::linked(vec![word.to_owned()])])
     }
 
     /// What results call the program: a file's stem, or its path if another has the same stem.
@@ -93,39 +86,34 @@ impl Source {
     pub fn kernel(&self) -> Option<&'static Kernel> {
         match self.location {
             Location::Bundled(kernel) => Some(kernel),
-            Location::File(_) => None,
+            Location::Files(_) => None,
         }
     }
 
-    /// The program as written: verified, but not prepared.
-    pub fn read(&self) -> Result<Program, Error> {
-        let imported = match &self.location {
-            Location::Bundled(kernel) => spillway_import::import(kernel.wasm),
-            Location::File(path) => {
-                let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-                match extension.to_str() {
-                    Some("wasm") => spillway_import::import(&read_bytes(path)?),
-                    Some("wat") => spillway_import::import_text(&read_text(path)?),
-                    Some("iloc" | "i") => return parse_iloc(path),
-                    _ => return Err(Error::UnknownFormat(path.clone())),
-                }
-            }
+    /// Several files that are linked into one program.
+    pub fn linked(files: Vec<PathBuf>) -> Self {
+        let mut source = Self {
+            name: String::new(),
+            location: Location::Files(files),
         };
-        imported.map_err(|source| Error::Import {
-            program: self.to_string(),
-            source,
-        })
+        source.name = source.stem();
+        source
     }
 
-    /// The routines that count in results: all but a bundled program's driver.
-    pub fn measured(&self, program: &Program) -> Vec<RoutineId> {
-        match self.kernel() {
-            Some(kernel) => kernel
-                .routines
-                .iter()
-                .filter_map(|name| program.routine_named(name))
-                .collect(),
-            None => program.routines.keys().collect(),
+    pub(crate) fn stem(&self) -> String {
+        match (
+            self.kernel(),
+            self.files().first().and_then(|file| file.file_stem()),
+        ) {
+            (Some(kernel), _) => kernel.name.to_owned(),
+            (None, stem) => stem.unwrap_or_default().to_string_lossy().into_owned(),
+        }
+    }
+
+    pub(crate) fn files(&self) -> &[PathBuf] {
+        match &self.location {
+            Location::Bundled(_) => &[],
+            Location::Files(files) => files,
         }
     }
 }
@@ -144,45 +132,10 @@ impl std::fmt::Display for Source {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match &self.location {
             Location::Bundled(kernel) => f.write_str(kernel.name),
-            Location::File(path) => path.display().fmt(f),
+            Location::Files(files) => {
+                let names: Vec<_> = files.iter().map(|file| file.to_string_lossy()).collect();
+                f.write_str(&names.join(" "))
+            }
         }
     }
-}
-
-fn parse_iloc(path: &Path) -> Result<Program, Error> {
-    let text = read_text(path)?;
-    text::parse(&text).map_err(|errors| {
-        let list = errors.into_iter().map(|error| Diagnostic {
-            span: error.span,
-            message: error.message,
-        });
-        Error::Mistakes(Mistakes {
-            file: path.display().to_string(),
-            list: list.collect(),
-            text,
-        })
-    })
-}
-
-pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
-    std::fs::read(path).map_err(|source| Error::Read {
-        path: path.to_owned(),
-        source,
-    })
-}
-
-/// A text file as editors save it: UTF-8, or UTF-16 with a byte-order mark.
-pub fn read_text(path: &Path) -> Result<String, Error> {
-    let bytes = read_bytes(path)?;
-    let utf_16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = rest.as_chunks();
-        let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty())
-    };
-    let text = match &bytes[..] {
-        [0xff, 0xfe, rest @ ..] => utf_16(rest, u16::from_le_bytes),
-        [0xfe, 0xff, rest @ ..] => utf_16(rest, u16::from_be_bytes),
-        [0xef, 0xbb, 0xbf, rest @ ..] | rest => str::from_utf8(rest).ok().map(str::to_owned),
-    };
-    text.ok_or_else(|| Error::NotText(path.to_owned()))
 }

@@ -1,12 +1,15 @@
 //! A program that is ready to be measured: prepared, and run once for its profile.
 
-use sha2::{Digest as _, Sha256};
-use spillway_interp::{End, Execution, Limits, RunError};
+use spillway_interp::End;
 use spillway_ir::analysis::{Cfg, Loops, peak_pressure};
-use spillway_ir::{EntityRef, PerClass, PrimaryMap, Program, RoutineId, text};
+use spillway_ir::{
+    Counts, Estimate, PerClass, PrimaryMap, Program, Routine, RoutineId, RoutineProfile, count,
+    text,
+};
 
 use crate::digest::Digest;
-use crate::{Error, Input, Inputs, Source};
+use crate::recording::Recording;
+use crate::{Error, Input, Inputs, Loaded, ProgramOptions};
 
 #[derive(Debug)]
 pub struct Subject {
@@ -15,13 +18,81 @@ pub struct Subject {
     pub program: Program,
     /// The routines that count in results.
     pub measured: Vec<RoutineId>,
-    pub execution: Execution,
-    /// Of each routine's code and profile.
+    basis: Basis,
+    /// Of each routine's code and frequencies.
     pub(crate) contents: PrimaryMap<RoutineId, Digest>,
     /// Of the whole program and its input.
     pub(crate) digest: Digest,
-    input: Vec<u8>,
-    output: Vec<u8>,
+}
+
+/// What counts rest on.
+#[derive(Debug)]
+enum Basis {
+    Run(Box<Recording>),
+    LoopDepth(PrimaryMap<RoutineId, Estimate>),
+}
+
+/// How often each part of a routine runs.
+#[derive(Clone, Copy, Hash)]
+pub(crate) enum Frequencies<'a> {
+    Profile(&'a RoutineProfile),
+    Estimate(&'a Estimate),
+}
+
+impl Frequencies<'_> {
+    pub(crate) fn is_reached(self) -> bool {
+        !matches!(self, Frequencies::Profile(profile) if profile.entries == 0)
+    }
+
+    pub(crate) fn count(self, routine: &Routine) -> Counts {
+        match self {
+            Frequencies::Profile(profile) => count(routine, profile),
+            Frequencies::Estimate(estimate) => estimate.count(routine),
+        }
+    }
+}
+
+impl Basis {
+    fn new(
+        loaded: &Loaded,
+        options: &ProgramOptions,
+        input: &Input,
+        inputs: &mut Inputs,
+    ) -> Result<Self, Error> {
+        let (source, program) = (&loaded.source, &loaded.program);
+        if options.estimate {
+            return Ok(Basis::LoopDepth(
+                program.routines.values().map(Estimate::new).collect(),
+            ));
+        }
+        let (environment, reader) = (loaded.environment(options)?, inputs.open(loaded, input)?);
+        let recording = Recording::new(program, environment, reader, &options.limits());
+        let recording = recording.map_err(|error| Error::Run {
+            program: source.to_string(),
+            source: error,
+        })?;
+        let checks_itself = source.kernel().is_some()
+            && matches!(input, Input::First | Input::Second)
+            && options.invoke.is_empty();
+        if checks_itself && recording.execution.end != End::Exit(0) {
+            return Err(Error::SelfCheck(source.to_string()));
+        }
+        Ok(Basis::Run(Box::new(recording)))
+    }
+
+    fn recording(&self) -> Option<&Recording> {
+        match self {
+            Basis::Run(recording) => Some(recording),
+            Basis::LoopDepth(_) => None,
+        }
+    }
+
+    fn frequencies(&self, id: RoutineId) -> Frequencies<'_> {
+        match self {
+            Basis::Run(recording) => Frequencies::Profile(&recording.execution.profile[id]),
+            Basis::LoopDepth(estimates) => Frequencies::Estimate(&estimates[id]),
+        }
+    }
 }
 
 /// How hard a routine is to allocate.
@@ -36,42 +107,62 @@ pub struct RoutineFacts {
 }
 
 impl Subject {
+    /// `loaded` has been prepared.
     pub fn new(
-        source: &Source,
-        optimise: bool,
+        loaded: Loaded,
+        options: &ProgramOptions,
         input: &Input,
         inputs: &mut Inputs,
     ) -> Result<Self, Error> {
-        let name = source.name().to_owned();
-        let mut program = source.read()?;
-        spillway_opt::prepare(&mut program, optimise);
-        let (mut reader, mut output) = (inputs.open(source, input)?, Vec::new());
-        let execution =
-            spillway_interp::run(&program, &mut reader, &mut output, &Limits::default());
-        let execution = execution.map_err(|source| Error::Run {
-            program: name.clone(),
-            source,
-        })?;
-        let on_own_input =
-            source.kernel().is_some() && matches!(input, Input::First | Input::Second);
-        if on_own_input && execution.end != End::Exit(0) {
-            return Err(Error::SelfCheck(name));
-        }
-        let input = reader.into_bytes();
-        let contents = program.routines.iter().map(|(id, routine)| {
-            let profile = &execution.profile[id];
-            Digest::of((&routine.results, &routine.blocks, &routine.vregs, profile))
+        let basis = Basis::new(&loaded, options, input, inputs)?;
+        let contents = loaded.program.routines.iter().map(|(id, routine)| {
+            Digest::of((
+                &routine.results,
+                &routine.blocks,
+                &routine.vregs,
+                basis.frequencies(id),
+            ))
         });
         Ok(Self {
-            name,
+            name: loaded.source.name().to_owned(),
             contents: contents.collect(),
-            digest: Digest::of((text::print(&program), &input)),
-            measured: source.measured(&program),
-            program,
-            execution,
-            input,
-            output,
+            digest: Digest::of((text::print(&loaded.program), basis.recording())),
+            measured: loaded.measured(options),
+            program: loaded.program,
+            basis,
         })
+    }
+
+    /// How its run ended. `None` if it was not run, and its counts are estimates.
+    pub fn end(&self) -> Option<&End> {
+        self.recording().map(|recording| &recording.execution.end)
+    }
+
+    /// The operations that a routine executes before allocation.
+    pub fn base(&self, id: RoutineId) -> u64 {
+        match self.recording() {
+            Some(recording) => recording.execution.counts[id].ops,
+            None => self.frequencies(id).count(&self.program.routines[id]).ops,
+        }
+    }
+
+    /// The names of the measured routines that never ran.
+    pub fn unreached(&self) -> Vec<&str> {
+        let unreached = self
+            .measured
+            .iter()
+            .filter(|&&id| !self.frequencies(id).is_reached());
+        unreached
+            .map(|&id| self.program.routines[id].name.as_str())
+            .collect()
+    }
+
+    pub(crate) fn recording(&self) -> Option<&Recording> {
+        self.basis.recording()
+    }
+
+    pub(crate) fn frequencies(&self, id: RoutineId) -> Frequencies<'_> {
+        self.basis.frequencies(id)
     }
 
     /// One for each of [`Self::measured`].
@@ -84,44 +175,5 @@ impl Subject {
             pressure: peak_pressure(routine, |_| 1),
         });
         facts.collect()
-    }
-
-    /// Sixteen hexadecimal digits that change with a prepared routine's text or its profile, and
-    /// are the same in every build and on every platform.
-    pub fn fingerprint(&self, id: RoutineId) -> String {
-        let profile = &self.execution.profile[id];
-        let code = text::print_routine(&self.program, &self.program.routines[id]);
-        let edges = profile.edges.iter().copied();
-        let stops = profile
-            .stops
-            .iter()
-            .flat_map(|&(op, times)| [op.index() as u64, times]);
-        let mut hash = Sha256::new_with_prefix(code);
-        for number in [profile.entries].into_iter().chain(edges).chain(stops) {
-            hash.update(number.to_le_bytes());
-        }
-        format!("{:.16x}", hash.finalize())
-    }
-
-    /// Runs an allocation of the program. The error says how it differs from the profiled run.
-    pub(crate) fn repeat(&self, allocated: &Program) -> Result<Execution, String> {
-        // Spill code may take a run past the limit that the profiled one kept to.
-        let limits = Limits {
-            max_ops: u64::MAX / 4,
-            ..Limits::default()
-        };
-        let mut output = Vec::with_capacity(self.output.len());
-        let execution = spillway_interp::run(allocated, &mut &self.input[..], &mut output, &limits);
-        let execution = execution.map_err(|error: RunError| error.to_string())?;
-        if execution.end != self.execution.end {
-            return Err(format!(
-                "it ends with {:?}, not {:?}",
-                execution.end, self.execution.end
-            ));
-        }
-        if output != self.output {
-            return Err("its output differs".to_owned());
-        }
-        Ok(execution)
     }
 }

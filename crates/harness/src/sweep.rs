@@ -87,7 +87,7 @@ fn timing_work(plan: &Plan, site: &Site) -> u64 {
 }
 
 fn has_effects(cell: &Cell, site: &Site) -> bool {
-    cell.series.effects && site.profile().entries > 0
+    cell.series.effects && site.frequencies().is_reached()
 }
 
 fn search(
@@ -204,7 +204,8 @@ impl Winner<'_> {
             spec: Spec::clone(spec),
             machine: cell.machine,
             size: site.size(),
-            base: cell.subject.execution.counts[site.id].ops,
+            base: cell.subject.base(site.id),
+            estimated: cell.subject.end().is_none(),
             counts: measured.counts,
             time: measured.time,
             trials: series.search.map(|_| trials),

@@ -1,31 +1,38 @@
-//! Trials: allocations that are only counted, from the profile.
+//! Trials: allocations that are only counted.
 
 use spillway_alloc::{AllocError, Allocator, Entry, Spec};
-use spillway_ir::{Counts, Machine, Routine, RoutineProfile};
+use spillway_ir::{Counts, Machine, Routine};
+
+use crate::subject::Frequencies;
 
 /// One family at work on one routine.
 pub(crate) struct Trials<'a> {
     allocator: Box<dyn Allocator + 'a>,
-    profile: &'a RoutineProfile,
+    frequencies: Frequencies<'a>,
     machine: Machine,
 }
 
 impl<'a> Trials<'a> {
     pub(crate) fn new(
         routine: &'a Routine,
-        profile: &'a RoutineProfile,
+        frequencies: Frequencies<'a>,
         machine: Machine,
         entry: &Entry,
     ) -> Result<Self, AllocError> {
         Ok(Self {
             allocator: entry.start(routine, machine)?,
-            profile,
+            frequencies,
             machine,
         })
     }
 
     pub(crate) fn count(&mut self, spec: &Spec) -> Result<Counts, AllocError> {
-        self.allocator
-            .count(spec.settings(), &self.machine, self.profile)
+        let (settings, machine) = (spec.settings(), &self.machine);
+        match self.frequencies {
+            Frequencies::Profile(profile) => self.allocator.count(settings, machine, profile),
+            Frequencies::Estimate(estimate) => {
+                Ok(estimate.count(&self.allocator.cleaned_up(settings, machine)?))
+            }
+        }
     }
 }

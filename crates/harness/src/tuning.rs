@@ -106,8 +106,12 @@ impl Run {
             let trials = match &mut started {
                 Some(trials) => trials,
                 None => {
-                    let trials =
-                        Trials::new(site.routine(), site.profile(), site.machine, spec.entry());
+                    let trials = Trials::new(
+                        site.routine(),
+                        site.frequencies(),
+                        site.machine,
+                        spec.entry(),
+                    );
                     started.insert(trials?)
                 }
             };

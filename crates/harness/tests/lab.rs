@@ -177,24 +177,3 @@ fn equal_searches_run_once_and_a_lab_times_an_allocation_once() {
     assert_eq!(first[0].time, again[1].time);
     assert_ne!(first[0].descents, first[2].descents);
 }
-
-#[test]
-fn a_fingerprint_follows_code_and_profile() {
-    let fingerprint = |input, optimise| {
-        let experiment = Experiment {
-            input,
-            optimise,
-            ..on_fmin(Vec::new())
-        };
-        let plan = Lab::new(Store::in_memory()).plan(&experiment).unwrap();
-        let subject = &plan.subjects()[0];
-        subject.fingerprint(subject.measured[0])
-    };
-    let usual = fingerprint(Input::First, true);
-    assert_eq!(
-        (usual.len(), &usual),
-        (16, &fingerprint(Input::First, true))
-    );
-    assert_ne!(usual, fingerprint(Input::Second, true));
-    assert_ne!(usual, fingerprint(Input::First, false));
-}

@@ -10,19 +10,8 @@ pub enum ImportError {
     Text(#[from] wat::Error),
     #[error("byte {offset:#x}: invalid WebAssembly: {message}")]
     Invalid { message: String, offset: u64 },
-    #[error(
-        "byte {offset:#x}: Spillway does not support {feature}; rebuild the module to avoid that"
-    )]
+    #[error("byte {offset:#x}: Spillway does not support {feature}; {}", feature.remedy())]
     Unsupported { feature: Feature, offset: u64 },
-    #[error(
-        "byte {offset:#x}: unknown import {module:?} {name:?}; \
-         a module may import only the functions of spillway.h"
-    )]
-    UnknownImport {
-        module: String,
-        name: String,
-        offset: u64,
-    },
     #[error(
         "byte {offset:#x}: the import {name:?} is declared as {found}; declare it as {expected}"
     )]
@@ -67,8 +56,10 @@ pub enum Feature {
     MultipleTables,
     #[error("references as values")]
     References,
-    #[error("extended constant expressions")]
-    ExtendedConstants,
+    #[error("addresses that depend on an imported global")]
+    DynamicLinking,
+    #[error("components")]
+    Components,
     #[error("the instruction `{0}`")]
     Instruction(String),
     /// Any other proposal, by wasmparser's name for it.
@@ -84,6 +75,34 @@ impl Feature {
         }
     }
 
+    fn remedy(&self) -> &'static str {
+        match self {
+            Feature::Simd => {
+                "compile with -mno-simd128 (clang) or -C target-feature=-simd128 (rustc)"
+            }
+            Feature::Threads => {
+                "compile with -mno-atomics and without -pthread, for wasm32-wasip1 and not its -threads variant"
+            }
+            Feature::Exceptions => {
+                "compile with -fno-exceptions and without -fwasm-exceptions (clang), or with -C panic=abort (rustc)"
+            }
+            Feature::Gc => {
+                "compile with -mno-gc (clang), or from a language that keeps its objects in linear memory, with --target=wasm32-wasip1"
+            }
+            Feature::Memory64 => "compile with --target=wasm32-wasip1, not for wasm64",
+            Feature::TailCalls => {
+                "compile with -mno-tail-call (clang) or -C target-feature=-tail-call (rustc)"
+            }
+            Feature::MultipleMemories => "compile with -mno-multimemory",
+            Feature::MultipleTables | Feature::References | Feature::Instruction(_) => {
+                "compile with -mno-reference-types"
+            }
+            Feature::DynamicLinking => "link without -shared and -pie",
+            Feature::Components => "compile with --target=wasm32-wasip1, not wasip2",
+            Feature::Proposal(_) => "compile with -mcpu=mvp",
+        }
+    }
+
     fn of(missing: WasmFeatures) -> Self {
         match missing {
             WasmFeatures::SIMD | WasmFeatures::RELAXED_SIMD => Feature::Simd,
@@ -92,7 +111,7 @@ impl Feature {
             WasmFeatures::GC => Feature::Gc,
             WasmFeatures::MEMORY64 => Feature::Memory64,
             WasmFeatures::TAIL_CALL => Feature::TailCalls,
-            WasmFeatures::EXTENDED_CONST => Feature::ExtendedConstants,
+            WasmFeatures::FUNCTION_REFERENCES => Feature::References,
             _ => {
                 let names = missing.iter_names().map(|(name, _)| name.to_lowercase());
                 Feature::Proposal(names.collect::<Vec<_>>().join(", "))

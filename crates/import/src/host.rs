@@ -1,6 +1,6 @@
-//! The functions that a module may import. A call to one becomes a single operation.
+//! Imported functions. A call to one becomes a single operation.
 
-use spillway_ir::{BinaryOp, Builtin, Opcode, Type, UnaryOp};
+use spillway_ir::{BinaryOp, Builtin, Opcode, Strings, Type, UnaryOp};
 use wasmparser::Import;
 
 use crate::ImportError;
@@ -8,10 +8,11 @@ use crate::types::Signature;
 
 const MODULE: &str = "spillway";
 
-/// The operation behind an import. `declared` is `None` for what is not a function.
+/// The operation behind an imported function.
 pub(crate) fn resolve(
     import: &Import,
-    declared: Option<&Signature>,
+    declared: &Signature,
+    strings: &mut Strings,
     offset: u64,
 ) -> Result<Opcode, ImportError> {
     let name = import.name;
@@ -19,19 +20,23 @@ pub(crate) fn resolve(
         .or_else(|| mathematical(name, Type::F64))
         .or_else(|| mathematical(name.strip_suffix('f')?, Type::F32))
         .filter(|_| import.module == MODULE);
-    match known.zip(declared) {
-        Some(((opcode, expected), found)) if expected == *found => Ok(opcode),
-        Some(((_, expected), found)) => Err(ImportError::ImportSignature {
+    match known {
+        Some((opcode, expected)) if expected == *declared => Ok(opcode),
+        Some((_, expected)) => Err(ImportError::ImportSignature {
             name: name.to_owned(),
             expected: expected.to_string(),
-            found: found.to_string(),
+            found: declared.to_string(),
             offset,
         }),
-        None => Err(ImportError::UnknownImport {
-            module: import.module.to_owned(),
-            name: name.to_owned(),
-            offset,
-        }),
+        None => Ok(deferred(import, strings)),
+    }
+}
+
+/// Leaves the import to be looked up when it is used.
+pub(crate) fn deferred(import: &Import, strings: &mut Strings) -> Opcode {
+    Opcode::Host {
+        module: strings.intern(import.module),
+        name: strings.intern(import.name),
     }
 }
 

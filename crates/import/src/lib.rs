@@ -1,40 +1,59 @@
 //! WebAssembly to Spillway's IR.
 //!
 //! A module is validated, its sections are read (`sections`), and each function's body becomes a
-//! routine (`translate`). The only imports are those of the module `spillway` (`host`).
+//! routine (`translate`). Imports from the module `spillway` become single operations (`host`),
+//! and the others are left to the run-time system. `compile` makes modules from source files.
 
+mod compile;
 mod error;
 mod host;
 mod link;
+mod module;
 mod names;
 mod sections;
 mod translate;
 mod types;
 
-use spillway_ir::Program;
-use wasmparser::{Validator, WasmFeatures};
+use std::path::Path;
 
+use spillway_ir::Program;
+use wasmparser::{Parser, Validator, WasmFeatures};
+
+pub use compile::{Build, CompileError, Language, compile};
 pub use error::{Feature, ImportError};
+pub use module::{Call, InvokeError, Module};
 
 use sections::Sections;
 
 /// Compilers encode plain indirect calls and `memory.copy` as the reference-types and bulk-memory
-/// proposals do. The rest of those two is refused where it is met. So is a second memory, which
+/// proposals do. What those two add for tables is refused where it is met. So is a second memory, which
 /// the validator would call invalid.
 const FEATURES: WasmFeatures = WasmFeatures::WASM2
     .difference(WasmFeatures::SIMD)
+    .union(WasmFeatures::EXTENDED_CONST)
     .union(WasmFeatures::MULTI_MEMORY);
 
 /// Imports a binary module. Its routines come out stamped, and in the module's order.
 ///
-/// The program starts with the module's start function and goes on to the export `_start`. If the
-/// module has neither, the program has no start.
-pub fn import(bytes: &[u8]) -> Result<Program, ImportError> {
+/// The program starts with the module's start function and goes on to the export `_start`, or else
+/// `main`. If the module has none of them, the program has no start.
+pub fn import_module(bytes: &[u8]) -> Result<Module, ImportError> {
+    if Parser::is_component(bytes) {
+        return Err(Feature::Components.at(0));
+    }
     Validator::new_with_features(FEATURES).validate_all(bytes)?;
     link::link(Sections::read(bytes)?)
 }
 
-/// Imports a module in the text format. Byte offsets in errors refer to its binary form.
+pub fn import(bytes: &[u8]) -> Result<Program, ImportError> {
+    Ok(import_module(bytes)?.program)
+}
+
+/// Turns the text format into the binary one, to which byte offsets in later errors refer.
+pub fn assemble(text: &str, file: Option<&Path>) -> Result<Vec<u8>, ImportError> {
+    Ok(wat::Parser::new().parse_str(file, text)?)
+}
+
 pub fn import_text(text: &str) -> Result<Program, ImportError> {
-    import(&wat::parse_str(text)?)
+    import(&assemble(text, None)?)
 }

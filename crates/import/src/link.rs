@@ -5,9 +5,9 @@ use spillway_ir::{Block, Op, Opcode, Operand, PrimaryMap, Program, Routine, Rout
 
 use crate::sections::Sections;
 use crate::translate::translate;
-use crate::{ImportError, names};
+use crate::{ImportError, Module, names};
 
-pub(crate) fn link(sections: Sections) -> Result<Program, ImportError> {
+pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
     let mut linker = Linker {
         sections: &sections,
         routines: PrimaryMap::new(),
@@ -20,17 +20,36 @@ pub(crate) fn link(sections: Sections) -> Result<Program, ImportError> {
     }
     let entries = sections.table.iter();
     let table = entries.map(|entry| entry.map(|function| linker.routine(function)));
+    let (table, start) = (table.collect(), linker.start());
+    let exports = (sections.exports.iter())
+        .map(|&(name, function)| (name.to_owned(), linker.routine(function)));
+    let exports = exports.collect();
+    let initialisers = sections
+        .start
+        .into_iter()
+        .chain(sections.entry_point("_initialize"));
+    let initialisers =
+        initialisers.filter(|&function| sections.signature(function).results.is_empty());
+    let initialisers = initialisers
+        .map(|function| linker.routine(function))
+        .collect();
     let mut program = Program {
-        table: table.collect(),
-        start: linker.start(),
+        table,
+        start,
         routines: linker.routines,
         memory: sections.memory,
         globals: sections.globals,
-        machine: None,
+        strings: sections.strings,
+        ..Program::default()
     };
+    names::restore_main(&mut program);
     names::make_unique(&mut program);
     program.routines.values_mut().for_each(Routine::stamp);
-    Ok(program)
+    Ok(Module {
+        program,
+        exports,
+        initialisers,
+    })
 }
 
 struct Linker<'a> {
@@ -43,7 +62,7 @@ impl Linker<'_> {
     /// A routine for the function, with no blocks yet.
     fn declare(&self, function: u32) -> Routine {
         let name = self.sections.functions[function as usize].name;
-        let name = name.map_or_else(|| format!("func{function}"), str::to_owned);
+        let name = name.map_or_else(|| format!("func{function}"), names::demangle);
         Routine::new(name, self.sections.signature(function).results.clone())
     }
 
@@ -61,12 +80,17 @@ impl Linker<'_> {
     }
 
     fn start(&mut self) -> Option<RoutineId> {
-        match self.sections.starts[..] {
+        let sections = self.sections;
+        let entry = sections
+            .entry_point("_start")
+            .or(sections.entry_point("main"));
+        let starts: Vec<u32> = sections.start.into_iter().chain(entry).collect();
+        match starts[..] {
             [] => None,
             [function] => Some(self.routine(function)),
             [.., last] => {
                 let results = self.sections.signature(last).results.clone();
-                Some(self.wrapper(Routine::new("start", results), &self.sections.starts))
+                Some(self.wrapper(Routine::new("start", results), &starts))
             }
         }
     }

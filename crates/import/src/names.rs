@@ -1,7 +1,49 @@
-//! Unique names for routines.
+//! Routines' names: as their authors wrote them, and unique.
+
+use std::fmt::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::Program;
+
+/// A name can be crafted to grow without bound when it is demangled.
+const MAX_DEMANGLED_BYTES: usize = 4096;
+
+pub(crate) fn demangle(name: &str) -> String {
+    let mut text = Bounded(String::new());
+    let written = match rustc_demangle::try_demangle(name) {
+        // The alternate form leaves out the hash.
+        Ok(rust) => write!(text, "{rust:#}").is_ok(),
+        // Without the prefix, `f` would be read as the type `float`.
+        Err(_) => {
+            name.starts_with("_Z")
+                && cpp_demangle::Symbol::new(name).is_ok_and(|symbol| {
+                    symbol
+                        .structured_demangle(&mut text, &Default::default())
+                        .is_ok()
+                })
+        }
+    };
+    if written { text.0 } else { name.to_owned() }
+}
+
+struct Bounded(String);
+
+impl Write for Bounded {
+    fn write_str(&mut self, text: &str) -> fmt::Result {
+        self.0 += text;
+        (self.0.len() <= MAX_DEMANGLED_BYTES)
+            .then_some(())
+            .ok_or(fmt::Error)
+    }
+}
+
+/// Undoes clang's renaming of `main`.
+pub(crate) fn restore_main(program: &mut Program) {
+    let mut aliases = ["main", "__main_argc_argv", "__original_main"].into_iter();
+    if let Some(main) = aliases.find_map(|name| program.routine_named(name)) {
+        program.routines[main].name = "main".to_owned();
+    }
+}
 
 /// The first routine with a name keeps it. Later ones get `_2`, `_3` and so on, passing over any
 /// name that another routine has already.

@@ -1,12 +1,12 @@
 //! Reads the sections of a module, which must be valid.
 
 use spillway_ir::{
-    DataSegment, EntityRef, Global, GlobalId, Memory, Opcode, PrimaryMap, RoutineId,
+    DataSegment, EntityRef, Global, GlobalId, Memory, Opcode, PrimaryMap, RoutineId, Strings, Type,
 };
 use wasmparser::{
     ConstExpr, Data, DataKind, Element, ElementItems, ElementKind, Export, ExternalKind,
-    FromReader, FunctionBody, Import, KnownCustom, Name, NameSectionReader, Operator, Parser,
-    Payload, RecGroup, SectionLimited, Table, TypeRef,
+    FromReader, FunctionBody, Import, KnownCustom, MemoryType, Name, NameSectionReader, Operator,
+    Parser, Payload, RecGroup, SectionLimited, TableType, TypeRef,
 };
 
 use crate::types::{Signature, constant, value_type};
@@ -35,24 +35,27 @@ pub(crate) struct Sections<'a> {
     pub globals: PrimaryMap<GlobalId, Global>,
     /// Up to the last entry that a segment sets.
     pub table: Vec<Option<u32>>,
-    /// The functions that run when the program starts, in order.
-    pub starts: Vec<u32>,
+    /// For each of the first globals, the operation that stands for any use of it.
+    pub imported_globals: Vec<Opcode>,
+    pub strings: Strings,
+    pub exports: Vec<(&'a str, u32)>,
+    /// The module's start function.
+    pub start: Option<u32>,
+    has_memory: bool,
+    /// Whether the code may name data segments.
+    counts_data: bool,
     table_size: Option<u64>,
 }
 
 impl<'a> Sections<'a> {
     pub(crate) fn read(bytes: &'a [u8]) -> Result<Self> {
         let mut sections = Self::default();
-        let (mut names, mut exported_start) = (None, None);
+        let mut names = None;
         for payload in Parser::new(0).parse_all(bytes) {
             match payload? {
-                Payload::ExportSection(exports) => each(exports, |export: Export<'a>, offset| {
-                    if export.name == "_start" {
-                        exported_start = Some(sections.exported_start(export, offset)?);
-                    }
-                    sections.export(export);
-                    Ok(())
-                })?,
+                Payload::ExportSection(exports) => {
+                    each(exports, |export, at| sections.export(export, at))?
+                }
                 Payload::CustomSection(custom) => {
                     if let KnownCustom::Name(section) = custom.as_known() {
                         names = Some(section);
@@ -61,7 +64,6 @@ impl<'a> Sections<'a> {
                 payload => sections.payload(payload)?,
             }
         }
-        sections.starts.extend(exported_start);
         if let Some(names) = names {
             sections.names(names);
         }
@@ -70,6 +72,15 @@ impl<'a> Sections<'a> {
 
     pub(crate) fn signature(&self, function: u32) -> &Signature {
         &self.types[self.functions[function as usize].type_index as usize]
+    }
+
+    /// The exported function of that name, if it takes nothing.
+    pub(crate) fn entry_point(&self, name: &str) -> Option<u32> {
+        let &(_, function) = self.exports.iter().find(|export| export.0 == name)?;
+        self.signature(function)
+            .parameters
+            .is_empty()
+            .then_some(function)
     }
 
     fn payload(&mut self, payload: Payload<'a>) -> Result {
@@ -90,15 +101,9 @@ impl<'a> Sections<'a> {
                     });
                 }
             }
-            Payload::TableSection(tables) => each(tables, |table, at| self.table(table, at))?,
-            Payload::MemorySection(memories) if memories.count() > 1 => {
-                return Err(Feature::MultipleMemories.at(memories.range().start));
-            }
-            Payload::MemorySection(memories) => each(memories, |memory, _| {
-                self.memory.pages = memory.initial as u32;
-                self.memory.max_pages = memory.maximum.map(|pages| pages as u32);
-                Ok(())
-            })?,
+            Payload::TableSection(tables) => each(tables, |table, at| self.table(table.ty, at))?,
+            Payload::MemorySection(all) => each(all, |memory, at| self.memory(memory, at))?,
+            Payload::DataCountSection { .. } => self.counts_data = true,
             Payload::GlobalSection(globals) => each(globals, |global, offset| {
                 self.globals.push(Global {
                     ty: value_type(global.ty.content_type, offset)?,
@@ -106,7 +111,7 @@ impl<'a> Sections<'a> {
                 });
                 Ok(())
             })?,
-            Payload::StartSection { func, .. } => self.starts.push(func),
+            Payload::StartSection { func, .. } => self.start = Some(func),
             Payload::ElementSection(all) => each(all, |segment, at| self.elements(segment, at))?,
             Payload::DataSection(all) => each(all, |segment, at| self.data(segment, at))?,
             Payload::CodeSectionEntry(body) => self.bodies.push(body),
@@ -124,22 +129,40 @@ impl<'a> Sections<'a> {
     }
 
     fn import(&mut self, import: Import<'a>, offset: u64) -> Result {
-        let type_index = match import.ty {
-            TypeRef::Func(type_index) => Some(type_index),
-            _ => None,
-        };
-        let declared = type_index.map(|index| &self.types[index as usize]);
-        let opcode = host::resolve(&import, declared, offset)?;
-        self.functions.extend(type_index.map(|type_index| Function {
-            opcode,
-            name: Some(import.name),
-            type_index,
-        }));
+        match import.ty {
+            TypeRef::Func(type_index) | TypeRef::FuncExact(type_index) => {
+                let declared = &self.types[type_index as usize];
+                self.functions.push(Function {
+                    opcode: host::resolve(&import, declared, &mut self.strings, offset)?,
+                    name: Some(import.name),
+                    type_index,
+                });
+            }
+            // Nobody else is there to fill these two, so they start empty.
+            TypeRef::Memory(memory) => self.memory(memory, offset)?,
+            TypeRef::Table(table) => self.table(table, offset)?,
+            TypeRef::Global(global) => {
+                let ty = value_type(global.content_type, offset)?;
+                self.globals.push(Global { ty, initial: 0 });
+                self.imported_globals
+                    .push(host::deferred(&import, &mut self.strings));
+            }
+            TypeRef::Tag(_) => return Err(Feature::Exceptions.at(offset)),
+        }
         Ok(())
     }
 
-    fn table(&mut self, table: Table, offset: u64) -> Result {
-        let entries = table.ty.initial;
+    fn memory(&mut self, memory: MemoryType, offset: u64) -> Result {
+        if std::mem::replace(&mut self.has_memory, true) {
+            return Err(Feature::MultipleMemories.at(offset));
+        }
+        self.memory.pages = memory.initial as u32;
+        self.memory.max_pages = memory.maximum.map(|pages| pages as u32);
+        Ok(())
+    }
+
+    fn table(&mut self, table: TableType, offset: u64) -> Result {
+        let entries = table.initial;
         if self.table_size.replace(entries).is_some() {
             return Err(Feature::MultipleTables.at(offset));
         }
@@ -153,19 +176,18 @@ impl<'a> Sections<'a> {
         Ok(())
     }
 
-    fn export(&mut self, export: Export<'a>) {
-        if export.kind == ExternalKind::Func && !export.name.is_empty() {
+    fn export(&mut self, export: Export<'a>, offset: u64) -> Result {
+        if export.kind == ExternalKind::Func {
+            self.exports.push((export.name, export.index));
             let function = &mut self.functions[export.index as usize];
-            function.name.get_or_insert(export.name);
+            function.name = function
+                .name
+                .or(Some(export.name).filter(|name| !name.is_empty()));
         }
-    }
-
-    fn exported_start(&self, export: Export, offset: u64) -> Result<u32> {
-        if export.kind == ExternalKind::Func && self.signature(export.index).parameters.is_empty() {
-            Ok(export.index)
-        } else {
-            Err(ImportError::BadStart { offset })
+        if export.name == "_start" && self.entry_point(export.name).is_none() {
+            return Err(ImportError::BadStart { offset });
         }
+        Ok(())
     }
 
     /// Passive segments are dropped, because the instructions that use them are refused.
@@ -199,8 +221,11 @@ impl<'a> Sections<'a> {
 
     fn data(&mut self, segment: Data, offset: u64) -> Result {
         let DataKind::Active { offset_expr, .. } = segment.kind else {
+            self.memory.passive.push(segment.data.to_vec());
             return Ok(());
         };
+        // To `memory.init`, an active segment is an empty one.
+        self.memory.passive.extend(self.counts_data.then(Vec::new));
         let address = evaluate(&offset_expr)?;
         if address + segment.data.len() as u64 > u64::from(self.memory.pages) * Memory::PAGE_BYTES {
             return Err(ImportError::DataOutOfBounds { offset });
@@ -243,7 +268,22 @@ fn each<'a, T: FromReader<'a>>(
 }
 
 fn evaluate(expression: &ConstExpr) -> Result<u64> {
-    let (operator, offset) = expression.get_operators_reader().read_with_offset()?;
-    let (_, bits) = constant(&operator).ok_or(Feature::ExtendedConstants.at(offset))?;
-    Ok(bits)
+    let mut stack: Vec<(Type, u64)> = Vec::new();
+    for next in expression.get_operators_reader().into_iter_with_offsets() {
+        let (operator, offset) = next?;
+        let combine = match operator {
+            Operator::End => continue,
+            Operator::I32Add | Operator::I64Add => u64::wrapping_add,
+            Operator::I32Sub | Operator::I64Sub => u64::wrapping_sub,
+            Operator::I32Mul | Operator::I64Mul => u64::wrapping_mul,
+            _ => {
+                stack.push(constant(&operator).ok_or(Feature::DynamicLinking.at(offset))?);
+                continue;
+            }
+        };
+        if let (Some((_, right)), Some((ty, left))) = (stack.pop(), stack.last_mut()) {
+            *left = combine(*left, right) & u64::MAX >> (64 - 8 * ty.bytes());
+        }
+    }
+    Ok(stack.pop().map_or(0, |(_, bits)| bits))
 }

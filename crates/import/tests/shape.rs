@@ -110,7 +110,10 @@ fn unsupported_features_are_refused_by_name() {
             "(table 1 funcref) (func table.size drop)",
             instruction("table.size"),
         ),
-        (r#"(data "") (func data.drop 0)"#, instruction("data.drop")),
+        (
+            r#"(import "env" "base" (global i32)) (memory 1) (data (global.get 0) "a")"#,
+            Feature::DynamicLinking,
+        ),
     ] {
         match refusal(fields) {
             ImportError::Unsupported { feature, .. } => assert_eq!(feature, expected),
@@ -122,11 +125,9 @@ fn unsupported_features_are_refused_by_name() {
 #[test]
 fn errors_say_what_is_wrong_and_where() {
     for (fields, expected) in [
-        (
-            r#"(import "env" "sin" (func))"#,
-            r#"byte 0x11: unknown import "env" "sin""#,
-        ),
-        (r#"(import "spillway" "sin" (memory 1))"#, "unknown import"),
+        ("(func (param v128))", "SIMD; compile with -mno-simd128"),
+        ("(memory 1 1 shared)", "threads; compile with -mno-atomics"),
+        ("(tag)", "exceptions; compile with -fno-exceptions"),
         (
             r#"(import "spillway" "sinf" (func))"#,
             "declare it as (f32) -> (f32)",
@@ -165,4 +166,23 @@ fn a_damaged_module_is_refused_or_imports_validly() {
         }
     }
     assert!(0 < accepted && accepted < wasm.len());
+}
+
+#[test]
+fn names_are_demangled() {
+    let module = r#"(module (func $_ZN4core3fmt5write17h0123456789abcdefE) (func $_RNvCs1234_5crate3run)
+        (func $_ZN3geo4areaEdi) (func $_Zed) (func $f) (func $__original_main))"#;
+    let program = import_text(module).unwrap();
+    let names: Vec<_> = program.routines.values().map(|r| &r.name).collect();
+    assert_eq!(
+        names,
+        [
+            "core::fmt::write",
+            "crate::run",
+            "geo::area(double, int)",
+            "_Zed",
+            "f",
+            "main"
+        ]
+    );
 }

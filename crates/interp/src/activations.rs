@@ -88,8 +88,8 @@ impl<'a> Activations<'a> {
                 }
                 routine
             }
-            Callee::Builtin(builtin) => {
-                return runtime.call(builtin, site, frame, &mut state.memory);
+            Callee::Runtime(service) => {
+                return runtime.call(service, site, frame, &mut state.memory);
             }
             Callee::Caller => {
                 self.leave(site);

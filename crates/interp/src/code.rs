@@ -5,7 +5,8 @@
 //! value, as when `%r3` is read after `%l3` was written, so readers look at the low half alone.
 
 use spillway_ir::{
-    BinaryOp, Builtin, EntityRef, GlobalId, OpId, PrimaryMap, RoutineId, Type, UnaryOp,
+    BinaryOp, Builtin, Console, EntityRef, GlobalId, OpId, PrimaryMap, RoutineId, StringId, Type,
+    UnaryOp,
 };
 
 /// An index into a frame.
@@ -69,6 +70,9 @@ macro_rules! instructions {
             Store16(Transfer),
             Store32(Transfer),
             Store64(Transfer),
+            /// Course ILOC's word. These two have no offset.
+            LoadWord(Transfer),
+            StoreWord(Transfer),
             GetGlobal { to: Cell, global: GlobalId },
             SetGlobal { from: Cell, global: GlobalId },
             Jump { block: u32, edge: u32 },
@@ -136,8 +140,16 @@ pub(crate) struct Signature(pub u32);
 pub(crate) enum Callee {
     Routine(RoutineId),
     Indirect(Cell, Signature),
-    Builtin(Builtin),
+    Runtime(Service),
     Caller,
+}
+
+/// What the run-time system is asked for.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Service {
+    Builtin(Builtin),
+    Console(Console),
+    Host { module: StringId, name: StringId },
 }
 
 /// A call or a return.

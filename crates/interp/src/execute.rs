@@ -4,7 +4,7 @@ use spillway_ir::eval::{self, ArithmeticTrap};
 use spillway_ir::{BinaryOp, GlobalId, PrimaryMap, Program, Type, UnaryOp};
 
 use crate::code::{Cell, Code, Instr, Site, Transfer, with_specialised};
-use crate::memory::Memory;
+use crate::memory::{Memory, word};
 use crate::outcome::Halt;
 use crate::tally::Tally;
 use crate::{Cause, Limits, RunError};
@@ -20,7 +20,7 @@ impl State {
     pub(crate) fn new(program: &Program, code: &Code, limits: &Limits) -> Result<Self, RunError> {
         let globals = program.globals.values();
         Ok(Self {
-            memory: Memory::new(&program.memory, limits.max_pages)?,
+            memory: Memory::new(&program.memory, limits)?,
             tally: Tally::new(program, &code.targets, limits.max_ops),
             globals: globals.map(|global| global.initial).collect(),
         })
@@ -79,6 +79,12 @@ fn dispatch(code: &Code, state: &mut State, mut frame: Frame, pc: &mut usize) ->
                 Instr::Store16(transfer) => frame.store::<2>(memory, transfer)?,
                 Instr::Store32(transfer) => frame.store::<4>(memory, transfer)?,
                 Instr::Store64(transfer) => frame.store::<8>(memory, transfer)?,
+                Instr::LoadWord(Transfer { value, address, .. }) => {
+                    frame.set(value, u32::from_be_bytes(*word(memory, frame.low(address))?).into());
+                }
+                Instr::StoreWord(Transfer { value, address, .. }) => {
+                    *word(memory, frame.low(address))? = frame.low(value).to_be_bytes();
+                }
                 Instr::GetGlobal { to, global } => frame.set(to, state.globals[global]),
                 Instr::SetGlobal { from, global } => state.globals[global] = frame.get(from),
                 Instr::Jump { block, edge } => *pc = tally.follow(block, edge)?,

@@ -8,20 +8,27 @@
 
 mod activations;
 mod code;
+mod environment;
 mod execute;
 mod frame;
 mod lower;
 mod memory;
+mod numbers;
 mod outcome;
 mod runtime;
 mod tally;
+mod wasi;
 
 use std::io::{BufRead, Write};
 
 use spillway_ir::Program;
 
+pub use environment::{Environment, Streams};
 pub use frame::POISON;
+pub use memory::word;
+pub use numbers::{read_character, read_number};
 pub use outcome::{Cause, End, Execution, RunError, Trap};
+pub use wasi::Files;
 
 use activations::Activations;
 use execute::State;
@@ -49,17 +56,37 @@ impl Default for Limits {
     }
 }
 
-/// Runs a verified program from its start routine. A trap is an [`End`], not an error.
+/// Runs a verified program that has no arguments or files, and whose stderr nobody reads.
 pub fn run(
     program: &Program,
     input: &mut dyn BufRead,
     output: &mut dyn Write,
     limits: &Limits,
 ) -> Result<Execution, RunError> {
+    let errors = &mut std::io::sink();
+    run_in(
+        &Environment::default(),
+        program,
+        Streams {
+            input,
+            output,
+            errors,
+        },
+        limits,
+    )
+}
+
+/// Runs a verified program from its start routine. A trap is an [`End`], not an error.
+pub fn run_in<'a>(
+    environment: &'a Environment,
+    program: &'a Program,
+    streams: Streams<'a>,
+    limits: &Limits,
+) -> Result<Execution, RunError> {
     let start = program.start.ok_or(RunError::NoStart)?;
     let code = lower::lower(program)?;
     let mut state = State::new(program, &code, limits)?;
-    let mut runtime = Runtime::new(input, output);
+    let mut runtime = Runtime::new(program, environment, streams);
     let mut activations = Activations::new(&code, &program.table, start, limits.max_depth);
     let halt = activations.run(&mut state, &mut runtime);
     let flushed = runtime.flush();
@@ -73,6 +100,13 @@ pub fn run(
         Halt::Exit(status) => End::Exit(status),
         Halt::Trap(cause) => End::Trap(Trap { routine, cause }),
         Halt::OutOfOps => return Err(too_many_ops),
+        Halt::UnknownImport { module, name } => {
+            return Err(RunError::UnknownImport {
+                routine,
+                module,
+                name,
+            });
+        }
         Halt::Error(error) => return Err(error),
     };
     flushed?;

@@ -11,7 +11,9 @@ use spillway_ir::{
 };
 
 use crate::RunError;
-use crate::code::{Callee, Cell, Code, Entry, Instr, JumpTable, Signature, Site, Transfer, Value};
+use crate::code::{
+    Callee, Cell, Code, Entry, Instr, JumpTable, Service, Signature, Site, Transfer, Value,
+};
 use crate::frame::{Layout, Location, POISON};
 
 type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
@@ -99,6 +101,9 @@ impl Lowering<'_> {
         let defs = defs.collect::<Option<Vec<_>>>()?;
         match op.opcode {
             Opcode::Enter => self.parameters = defs,
+            opcode @ (Opcode::Console(_) | Opcode::End) => {
+                self.call_or_return(opcode, uses, defs)?
+            }
             opcode if opcode.takes_slots() => self.call_or_return(opcode, uses, defs)?,
             opcode if opcode.is_terminator() => self.terminator(opcode, &uses, successors)?,
             opcode => self.computation(opcode, &uses, &defs)?,
@@ -116,13 +121,15 @@ impl Lowering<'_> {
                 Instr::binary(op, left.ty, to.cell, left.cell, right.cell)
             }
             (Opcode::BinaryImm(op, bits), &[left], [to]) => self.immediate(op, left, bits, to.cell),
-            (Opcode::Load(access, offset), [address], &[to]) => {
-                self.load(access, transfer(to, *address, offset), to);
+            (Opcode::Load(access, offset), [address, index @ ..], &[to]) => {
+                let transfer = self.transfer(access, to, (*address, index.first(), offset));
+                self.load(access, transfer, to);
                 return Some(());
             }
             (Opcode::Store(access, offset), &[value, address], []) => {
-                let transfer = transfer(value, address, offset);
+                let transfer = self.transfer(access, value, (address, None, offset));
                 match bytes(access, value.ty) {
+                    _ if access == Access::Word => Instr::StoreWord(transfer),
                     1 => Instr::Store8(transfer),
                     2 => Instr::Store16(transfer),
                     4 => Instr::Store32(transfer),
@@ -151,15 +158,45 @@ impl Lowering<'_> {
             })
     }
 
+    /// An address that wraps is added up first, since a transfer's own offset does not wrap.
+    fn transfer(
+        &mut self,
+        access: Access,
+        value: Value,
+        (base, index, mut offset): (Value, Option<&Value>, u32),
+    ) -> Transfer {
+        let mut address = base.cell;
+        if let Some(&Value { cell: right, .. }) = index {
+            address = self.staged(|to| Instr::AddI32 {
+                to,
+                left: address,
+                right,
+            });
+        } else if access.wraps() && offset != 0 {
+            let right = std::mem::take(&mut offset);
+            address = self.staged(|to| Instr::AddImm {
+                to,
+                left: address,
+                right,
+            });
+        }
+        Transfer {
+            value: value.cell,
+            address,
+            offset,
+        }
+    }
+
     fn load(&mut self, access: Access, transfer: Transfer, to: Value) {
         self.emit(match bytes(access, to.ty) {
+            _ if access == Access::Word => Instr::LoadWord(transfer),
             1 => Instr::Load8(transfer),
             2 => Instr::Load16(transfer),
             4 => Instr::Load32(transfer),
             _ => Instr::Load64(transfer),
         });
         match access {
-            Access::S8 => self.emit(unary(UnaryOp::Extend8, to, to)),
+            Access::S8 | Access::Char => self.emit(unary(UnaryOp::Extend8, to, to)),
             Access::S16 => self.emit(unary(UnaryOp::Extend16, to, to)),
             Access::S32 if to.ty == Type::I64 => self.emit(unary(UnaryOp::Extend32, to, to)),
             _ => {}
@@ -169,7 +206,7 @@ impl Lowering<'_> {
     fn terminator(&mut self, opcode: Opcode, uses: &[Value], successors: u32) -> Option<()> {
         let (block, edge) = (self.block, self.code.targets.len() as u32);
         let instr = match (opcode, uses, successors) {
-            (Opcode::Jump, [], 1) => Instr::Jump { block, edge },
+            (Opcode::Jump | Opcode::Fall, [], 1) => Instr::Jump { block, edge },
             (Opcode::Branch, [condition], 2) => Instr::Branch {
                 block,
                 edge,
@@ -205,8 +242,10 @@ impl Lowering<'_> {
                 let index = arguments.remove(0).cell;
                 Callee::Indirect(index, self.signature(types(&arguments), types(&results)))
             }
-            Opcode::Builtin(builtin) => Callee::Builtin(builtin),
-            Opcode::Return => Callee::Caller,
+            Opcode::Builtin(builtin) => Callee::Runtime(Service::Builtin(builtin)),
+            Opcode::Console(console) => Callee::Runtime(Service::Console(console)),
+            Opcode::Host { module, name } => Callee::Runtime(Service::Host { module, name }),
+            Opcode::Return | Opcode::End => Callee::Caller,
             _ => return None,
         };
         let (block, site) = (self.block, self.code.sites.len() as u32);
@@ -226,14 +265,10 @@ impl Lowering<'_> {
         let Some(machine) = self.machine else {
             return PerClass::default();
         };
-        let is_call = matches!(
-            op.opcode,
-            Opcode::Call(_) | Opcode::CallIndirect | Opcode::Builtin(_)
-        );
         PerClass::from_fn(|class| {
             let constraints = op.constraints.as_ref();
             let mut clobbers = constraints.map_or(RegSet::EMPTY, |own| own.clobbers[class]);
-            if is_call {
+            if op.opcode.is_call() {
                 clobbers |= machine.call_clobbers(class);
             }
             clobbers
@@ -326,19 +361,11 @@ fn unary(op: UnaryOp, from: Value, to: Value) -> Instr {
     }
 }
 
-fn transfer(value: Value, address: Value, offset: u32) -> Transfer {
-    Transfer {
-        value: value.cell,
-        address: address.cell,
-        offset,
-    }
-}
-
 fn bytes(access: Access, ty: Type) -> u32 {
     match access {
         Access::Whole => ty.bytes(),
-        Access::S8 | Access::U8 => 1,
+        Access::S8 | Access::U8 | Access::Char => 1,
         Access::S16 | Access::U16 => 2,
-        Access::S32 | Access::U32 => 4,
+        Access::S32 | Access::U32 | Access::Word => 4,
     }
 }

@@ -2,30 +2,46 @@
 
 use std::ops::Range;
 
-use crate::{Cause, RunError};
+use crate::outcome::Halt;
+use crate::{Cause, Limits, RunError};
 
 const PAGE_BYTES: u64 = spillway_ir::Memory::PAGE_BYTES;
 /// All that a 32-bit address reaches.
 const ADDRESSABLE_PAGES: u32 = ((1 << 32) / PAGE_BYTES) as u32;
 
+/// Touching this many bytes takes about as long as an operation.
+const BYTES_PER_OP: u64 = 32;
+
 pub(crate) struct Memory {
     bytes: Vec<u8>,
     max_pages: u32,
+    /// One operation can touch all of memory, so a limit on operations alone would not bound a
+    /// run's time.
+    bulk_bytes_left: u64,
 }
 
 impl Memory {
-    pub(crate) fn new(declared: &spillway_ir::Memory, limit: u32) -> Result<Self, RunError> {
-        let (pages, limit) = (declared.pages, limit.min(ADDRESSABLE_PAGES));
+    pub(crate) fn new(declared: &spillway_ir::Memory, limits: &Limits) -> Result<Self, RunError> {
+        let (pages, limit) = (declared.pages, limits.max_pages.min(ADDRESSABLE_PAGES));
         let size = size_of_pages(pages).filter(|_| pages <= limit);
         let mut bytes = vec![0; size.ok_or(RunError::TooMuchMemory { pages, limit })?];
+        bytes.truncate(declared.bytes() as usize);
         for segment in &declared.data {
             let address = segment.address;
             let range = range(&bytes, address.into(), segment.bytes.len() as u64)
                 .map_err(|_| RunError::DataOutOfBounds { address })?;
             bytes[range].copy_from_slice(&segment.bytes);
         }
-        let max_pages = declared.max_pages.unwrap_or(limit).min(limit);
-        Ok(Self { bytes, max_pages })
+        let max_pages = match declared.end {
+            Some(_) => 0,
+            None => declared.max_pages.unwrap_or(limit).min(limit),
+        };
+        let bulk_bytes_left = limits.max_ops.saturating_mul(BYTES_PER_OP);
+        Ok(Self {
+            bytes,
+            max_pages,
+            bulk_bytes_left: bulk_bytes_left.max(1 << 32),
+        })
     }
 
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
@@ -44,18 +60,33 @@ impl Memory {
         Some(old)
     }
 
-    pub(crate) fn copy(&mut self, to: u64, from: u64, length: u64) -> Result<(), Cause> {
-        let to = range(&self.bytes, to, length)?;
+    pub(crate) fn copy(&mut self, to: u64, from: u64, length: u64) -> Result<(), Halt> {
+        self.span(to, length)?;
         let from = range(&self.bytes, from, length)?;
-        self.bytes.copy_within(from, to.start);
+        self.bytes.copy_within(from, to as usize);
         Ok(())
     }
 
-    pub(crate) fn fill(&mut self, to: u64, byte: u8, length: u64) -> Result<(), Cause> {
-        let to = range(&self.bytes, to, length)?;
-        self.bytes[to].fill(byte);
-        Ok(())
+    /// The bytes that a call to the run-time system works on.
+    pub(crate) fn span(&mut self, start: u64, length: u64) -> Result<&mut [u8], Halt> {
+        start.checked_add(length).ok_or(Cause::OutOfBounds)?;
+        let range = range(&self.bytes, start, length)?;
+        let left = self.bulk_bytes_left.checked_sub(length);
+        self.bulk_bytes_left = left.ok_or(Halt::OutOfOps)?;
+        Ok(&mut self.bytes[range])
     }
+}
+
+/// Course ILOC's word at an address.
+#[inline]
+pub fn word(memory: &mut [u8], address: u32) -> Result<&mut [u8; 4], Cause> {
+    let rest = memory.get_mut(address as usize..);
+    let word = rest.and_then(|rest| rest.first_chunk_mut());
+    let word = word.ok_or(Cause::OutOfBounds)?;
+    if !address.is_multiple_of(4) {
+        return Err(Cause::Misaligned(address));
+    }
+    Ok(word)
 }
 
 /// The `length` bytes at `start`, if `memory` has them all. The sum must fit in a `u64`.

@@ -39,6 +39,8 @@ pub enum Cause {
     Arithmetic(#[from] ArithmeticTrap),
     #[error("memory access out of bounds")]
     OutOfBounds,
+    #[error("a word's address must be a multiple of 4, but is {0}")]
+    Misaligned(u32),
     #[error("indirect call through table entry {0}, which holds no routine")]
     NoTableEntry(u32),
     #[error("indirect call through table entry {0}, whose routine has another signature")]
@@ -47,6 +49,8 @@ pub enum Cause {
     StackExhausted,
     #[error("the input ended where an {0} was expected; supply more input")]
     MissingInput(Type),
+    #[error("the input ended where a character was expected; supply more input")]
+    MissingCharacter,
     #[error("the input has {token:?} where an {expected} was expected")]
     MalformedInput { token: String, expected: Type },
 }
@@ -54,7 +58,9 @@ pub enum Cause {
 /// Why a run has no result.
 #[derive(Debug, thiserror::Error)]
 pub enum RunError {
-    #[error("the program has no start routine; export `_start`, or name one with `.start`")]
+    #[error(
+        "the program has no start (`main`, `_start` or `.start`); run one of its routines with --invoke NAME, or estimate with --static"
+    )]
     NoStart,
     #[error("`{routine}` uses machine registers, but the program names no machine")]
     NoMachine { routine: String },
@@ -66,9 +72,18 @@ pub enum RunError {
     DataOutOfBounds { address: u32 },
     /// Not a trap, because where it strikes depends on the allocation.
     #[error(
-        "stopped in `{routine}` after {limit} operations; raise the limit if the program does end"
+        "stopped in `{routine}` after {limit} operations; raise --max-ops if the program does end"
     )]
     TooManyOps { routine: String, limit: u64 },
+    #[error(
+        "`{routine}` calls the unknown import {module:?} {name:?}; \
+         if that module's imports may do nothing, add --stub {module}"
+    )]
+    UnknownImport {
+        routine: String,
+        module: String,
+        name: String,
+    },
     #[error("cannot read the program's input: {0}")]
     Input(io::Error),
     #[error("cannot write the program's output: {0}")]
@@ -81,6 +96,7 @@ pub(crate) enum Halt {
     Exit(i32),
     Trap(Cause),
     OutOfOps,
+    UnknownImport { module: String, name: String },
     Error(RunError),
 }
 

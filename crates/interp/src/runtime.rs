@@ -1,106 +1,160 @@
-//! The run-time system: what the built-in calls do.
+//! The run-time system: what built-ins, course ILOC's input and output, and imports do.
 
-use std::io::{BufRead, Read, Write};
+use spillway_ir::{Builtin, Console, Program, StringId, Type};
 
-use spillway_ir::{Builtin, Type};
-
-use crate::code::Site;
-use crate::memory::Memory;
+use crate::code::{Service, Site};
+use crate::memory::{Memory, word};
+use crate::numbers::show;
 use crate::outcome::Halt;
-use crate::{Cause, RunError};
-
-/// Longer than the exact decimal form of any f64.
-const MAX_TOKEN_BYTES: usize = 4096;
-/// How much of a malformed token its trap quotes.
-const QUOTED_CHARS: usize = 40;
+use crate::wasi::{self, Wasi};
+use crate::{Environment, RunError, Streams, read_character, read_number};
 
 pub(crate) struct Runtime<'a> {
-    input: &'a mut dyn BufRead,
-    output: &'a mut dyn Write,
+    program: &'a Program,
+    environment: &'a Environment,
+    streams: Streams<'a>,
+    wasi: Wasi<'a>,
+    /// What is left of each passive segment.
+    passive: Vec<&'a [u8]>,
 }
 
 impl<'a> Runtime<'a> {
-    pub(crate) fn new(input: &'a mut dyn BufRead, output: &'a mut dyn Write) -> Self {
-        Self { input, output }
+    pub(crate) fn new(
+        program: &'a Program,
+        environment: &'a Environment,
+        streams: Streams<'a>,
+    ) -> Self {
+        Self {
+            program,
+            environment,
+            streams,
+            wasi: Wasi::new(environment),
+            passive: program.memory.passive.iter().map(Vec::as_slice).collect(),
+        }
     }
 
     pub(crate) fn call(
         &mut self,
-        builtin: Builtin,
+        service: Service,
         site: &Site,
         frame: &mut [u64],
         memory: &mut Memory,
     ) -> Result<(), Halt> {
-        let argument = |index: usize| site.arguments[index].read(frame);
-        let mut result = 0;
-        match builtin {
-            Builtin::Read => result = self.read(site.results[0].ty)?,
-            Builtin::Write => self.write(site.arguments[0].ty, argument(0))?,
-            Builtin::WriteChar => {
-                let written = self.output.write_all(&[argument(0) as u8]);
-                written.map_err(RunError::Output)?;
-            }
-            Builtin::Exit => return Err(Halt::Exit(argument(0) as i32)),
-            Builtin::MemorySize => result = memory.pages().into(),
-            Builtin::MemoryGrow => {
-                result = memory.grow(argument(0) as u32).unwrap_or(u32::MAX).into();
-            }
-            Builtin::MemoryCopy => memory.copy(argument(0), argument(1), argument(2))?,
-            Builtin::MemoryFill => memory.fill(argument(0), argument(1) as u8, argument(2))?,
-        }
-        if let Some(to) = site.results.first() {
+        let arguments = site.arguments.iter().map(|value| value.read(frame));
+        let arguments: smallvec::SmallVec<[u64; 9]> = arguments.collect();
+        let result = match service {
+            Service::Builtin(builtin) => self.builtin(builtin, site, &arguments, memory)?,
+            Service::Console(console) => self.console(console, &arguments, memory)?,
+            Service::Host { module, name } => self.host(module, name, &arguments, memory)?,
+        };
+        for to in &site.results {
             frame[to.cell.index()] = result;
         }
         Ok(())
     }
 
     pub(crate) fn flush(&mut self) -> Result<(), RunError> {
-        self.output.flush().map_err(RunError::Output)
+        self.streams.output.flush().map_err(RunError::Output)
     }
 
-    fn read(&mut self, expected: Type) -> Result<u64, Halt> {
-        let bytes = self.token()?;
-        if bytes.is_empty() {
-            return Err(Cause::MissingInput(expected).into());
+    fn builtin(
+        &mut self,
+        builtin: Builtin,
+        site: &Site,
+        arguments: &[u64],
+        memory: &mut Memory,
+    ) -> Result<u64, Halt> {
+        let argument = |index: usize| arguments[index];
+        match builtin {
+            Builtin::Read => return self.read(site.results[0].ty),
+            Builtin::Write => self.line(show(site.arguments[0].ty, argument(0)).as_bytes())?,
+            Builtin::WriteChar => self.print(&[argument(0) as u8])?,
+            Builtin::Exit => return Err(Halt::Exit(argument(0) as i32)),
+            Builtin::MemorySize => return Ok(memory.pages().into()),
+            Builtin::MemoryGrow => {
+                return Ok(memory.grow(argument(0) as u32).unwrap_or(u32::MAX).into());
+            }
+            Builtin::MemoryCopy => memory.copy(argument(0), argument(1), argument(2))?,
+            Builtin::MemoryFill => memory
+                .span(argument(0), argument(2))?
+                .fill(argument(1) as u8),
+            Builtin::MemoryInit => {
+                let segment = self.passive.get(argument(3) as usize).copied();
+                let segment = segment.unwrap_or_default();
+                let from = crate::memory::range(segment, argument(1), argument(2))?;
+                memory
+                    .span(argument(0), argument(2))?
+                    .copy_from_slice(&segment[from]);
+            }
+            Builtin::DataDrop => {
+                if let Some(segment) = self.passive.get_mut(argument(0) as usize) {
+                    *segment = &[];
+                }
+            }
         }
-        let token = String::from_utf8_lossy(&bytes);
-        let bits = parse(&token, expected).filter(|_| bytes.len() <= MAX_TOKEN_BYTES);
-        bits.ok_or_else(|| {
-            let token = token.chars().take(QUOTED_CHARS).collect();
-            Cause::MalformedInput { token, expected }.into()
+        Ok(0)
+    }
+
+    fn console(
+        &mut self,
+        console: Console,
+        arguments: &[u64],
+        memory: &mut Memory,
+    ) -> Result<u64, Halt> {
+        let operand = arguments.first().map_or(0, |&bits| bits as u32);
+        let number = |bits: u32| bits.cast_signed().to_string();
+        match console {
+            Console::Read => return self.read(Type::I32),
+            Console::ReadChar => {
+                return Ok(read_character(self.streams.input).map_err(RunError::Input)??);
+            }
+            Console::Write => self.line(number(operand).as_bytes()),
+            Console::WriteChar => self.line(&[operand as u8]),
+            Console::Out(text) => {
+                self.line((self.program.strings[text].to_owned() + &number(operand)).as_bytes())
+            }
+            Console::Output(offset) => {
+                let bytes = word(memory.bytes(), operand.wrapping_add(offset))?;
+                self.line(number(u32::from_be_bytes(*bytes)).as_bytes())
+            }
+            Console::OutputChar(address) => self.line(memory.span(address.into(), 1)?),
+        }?;
+        Ok(0)
+    }
+
+    fn host(
+        &mut self,
+        module: StringId,
+        name: StringId,
+        arguments: &[u64],
+        memory: &mut Memory,
+    ) -> Result<u64, Halt> {
+        let (module, name) = (&self.program.strings[module], &self.program.strings[name]);
+        if self.environment.stubs.iter().any(|stub| stub == module) {
+            return Ok(0);
+        }
+        let mut errno = None;
+        if module == wasi::MODULE {
+            errno = self.wasi.call(name, arguments, memory, &mut self.streams)?;
+        }
+        errno.map(u64::from).ok_or_else(|| Halt::UnknownImport {
+            module: module.to_owned(),
+            name: name.to_owned(),
         })
     }
 
-    /// Empty at the end of the input.
-    fn token(&mut self) -> Result<Vec<u8>, RunError> {
-        let mut token = Vec::new();
-        for byte in Read::bytes(&mut self.input) {
-            let byte = byte.map_err(RunError::Input)?;
-            if !byte.is_ascii_whitespace() && token.len() <= MAX_TOKEN_BYTES {
-                token.push(byte);
-            } else if !token.is_empty() {
-                break;
-            }
-        }
-        Ok(token)
+    fn read(&mut self, expected: Type) -> Result<u64, Halt> {
+        Ok(read_number(self.streams.input, expected).map_err(RunError::Input)??)
     }
 
-    fn write(&mut self, ty: Type, bits: u64) -> Result<(), RunError> {
-        let written = match ty {
-            Type::I32 => writeln!(self.output, "{}", bits as i32),
-            Type::I64 => writeln!(self.output, "{}", bits as i64),
-            Type::F32 => writeln!(self.output, "{:?}", f32::from_bits(bits as u32)),
-            Type::F64 => writeln!(self.output, "{:?}", f64::from_bits(bits)),
-        };
-        written.map_err(RunError::Output)
+    fn print(&mut self, bytes: &[u8]) -> Result<(), RunError> {
+        self.streams
+            .output
+            .write_all(bytes)
+            .map_err(RunError::Output)
     }
-}
 
-fn parse(token: &str, ty: Type) -> Option<u64> {
-    Some(match ty {
-        Type::I32 => token.parse::<i32>().ok()?.cast_unsigned().into(),
-        Type::I64 => token.parse::<i64>().ok()?.cast_unsigned(),
-        Type::F32 => token.parse::<f32>().ok()?.to_bits().into(),
-        Type::F64 => token.parse::<f64>().ok()?.to_bits(),
-    })
+    fn line(&mut self, bytes: &[u8]) -> Result<(), RunError> {
+        self.print(bytes).and_then(|()| self.print(b"\n"))
+    }
 }

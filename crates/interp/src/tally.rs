@@ -15,7 +15,8 @@ use crate::outcome::Halt;
 
 struct BlockTally {
     completed: u64,
-    /// What one pass through the block counts.
+    /// What one pass through the block takes of the limit: its count, or 1, so that a loop of
+    /// free operations ends too.
     ops: u64,
 }
 
@@ -37,7 +38,12 @@ impl Tally {
         let blocks = program.routines.values().flat_map(|r| r.blocks.values());
         let blocks = blocks.map(|block| BlockTally {
             completed: 0,
-            ops: block.ops.iter().map(|op| cost(op, 1, 1).ops).sum(),
+            ops: block
+                .ops
+                .iter()
+                .map(|op| cost(op, 1, 1).ops)
+                .sum::<u64>()
+                .max(1),
         });
         let edges = targets.iter().map(|&target| EdgeTally {
             taken: 0,
@@ -130,7 +136,7 @@ fn cost(op: &Op, started: u64, finished: u64) -> Counts {
         ..Counts::default()
     };
     let is_spill = op.opcode == Opcode::Copy && slots(&op.uses) + slots(&op.defs) > 0;
-    let is_free = is_spill || op.opcode == Opcode::Enter;
+    let is_free = is_spill || op.opcode.is_free();
     let own = if is_free { 0 } else { started };
     match op.origin {
         _ if op.opcode == Opcode::Copy => cost.copies = own,

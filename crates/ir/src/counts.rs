@@ -56,7 +56,7 @@ impl Counts {
     }
 
     #[inline]
-    fn add(&mut self, op: &Op, started: u64, finished: u64) {
+    pub(crate) fn add(&mut self, op: &Op, started: u64, finished: u64) {
         if op.opcode == Opcode::Copy || op.opcode.takes_slots() {
             let loads = op.uses.iter().filter(|from| from.is_slot()).count() as u64 * started;
             let stores = op.defs.iter().filter(|to| to.is_slot()).count() as u64 * finished;
@@ -65,7 +65,7 @@ impl Counts {
             self.ops += loads + stores;
         }
         match (op.opcode, op.origin) {
-            (Opcode::Enter, _) => return,
+            (opcode, _) if opcode.is_free() => return,
             (Opcode::Copy, _) if op.operands().any(|operand| operand.is_slot()) => return,
             (Opcode::Copy, _) => self.copies += started,
             (_, Origin::Inserted(Insertion::Remat, _)) => self.remats += started,

@@ -26,4 +26,6 @@ ids! {
     EdgeId "e";
     /// A global variable.
     GlobalId "g";
+    /// A name or a text that operations refer to.
+    StringId "s";
 }

@@ -6,6 +6,7 @@
 
 pub mod analysis;
 mod counts;
+mod estimate;
 pub mod eval;
 mod ids;
 mod machine;
@@ -21,12 +22,13 @@ pub mod verify;
 
 pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
-pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, VReg};
+pub use estimate::Estimate;
+pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
 pub use machine::{Machine, MachineError, MachineKind, Reg, RegSet};
 pub use op::{Constraint, Constraints, Op, Operand, Operands, Place};
-pub use opcode::{Access, BinaryOp, Builtin, Effects, Opcode, UnaryOp};
+pub use opcode::{Access, BinaryOp, Builtin, Console, Effects, Opcode, UnaryOp};
 pub use origin::{BlockOrigin, Insertion, Origin, Reason};
 pub use profile::{Profile, RoutineProfile};
-pub use program::{DataSegment, Global, Memory, Program};
+pub use program::{DataSegment, Global, Immediates, Memory, Program, Strings};
 pub use routine::{Block, Edge, Routine};
 pub use types::{Class, PerClass, Type};

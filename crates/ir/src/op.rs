@@ -183,7 +183,8 @@ impl Op {
             Opcode::Store(..) => (effects.writes, effects.may_trap) = (true, true),
             Opcode::GetGlobal(_) | Opcode::Builtin(Builtin::MemorySize) => effects.reads = true,
             Opcode::SetGlobal(_) => effects.writes = true,
-            Opcode::Call(_) | Opcode::CallIndirect | Opcode::Builtin(_) => effects = Effects::ALL,
+            Opcode::Console(_) => effects = Effects::ALL,
+            opcode if opcode.is_call() => effects = Effects::ALL,
             Opcode::Trap => effects.may_trap = true,
             Opcode::Unary(UnaryOp::Convert | UnaryOp::ConvertU) => {
                 effects.may_trap = self.uses.iter().all(|from| from.ty.class() == Class::Float)

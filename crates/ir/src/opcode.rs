@@ -1,6 +1,6 @@
 //! What operations do. Types come from the operands, so one opcode serves every width.
 
-use crate::{GlobalId, RoutineId};
+use crate::{GlobalId, RoutineId, StringId};
 
 /// Declares an enum whose variants have a mnemonic in ILOC text.
 macro_rules! mnemonics {
@@ -75,6 +75,11 @@ mnemonics! {
         And "and",
         Or "or",
         Xor "xor",
+        /// 1 if neither is zero, else 0: course ILOC's `and`.
+        LogicalAnd "andL",
+        LogicalOr "orL",
+        /// The right minus the left.
+        ReverseSub "rsub",
         Shl "lshift",
         Shr "rshift",
         ShrU "rshiftU",
@@ -108,7 +113,7 @@ impl BinaryOp {
     pub fn swapped(self) -> Option<BinaryOp> {
         use BinaryOp::*;
         Some(match self {
-            Add | Mul | And | Or | Xor | Min | Max | Eq | Ne => self,
+            Add | Mul | And | Or | Xor | LogicalAnd | LogicalOr | Min | Max | Eq | Ne => self,
             Lt => Gt,
             Le => Ge,
             Gt => Lt,
@@ -133,6 +138,18 @@ mnemonics! {
         U16 "u16",
         S32 "s32",
         U32 "u32",
+        /// Course ILOC's word: a big-endian i32, which must be aligned.
+        Word "word",
+        /// Course ILOC's character: a signed byte of an i32.
+        Char "char",
+    }
+}
+
+impl Access {
+    /// Whether addresses are formed as in course ILOC: the offset wraps, so it may be negative,
+    /// and a load may take it from a second register.
+    pub fn wraps(self) -> bool {
+        matches!(self, Access::Word | Access::Char)
     }
 }
 
@@ -155,7 +172,26 @@ mnemonics! {
         MemoryCopy "memCopy",
         /// `to, byte, length`
         MemoryFill "memFill",
+        /// `to, from, length, segment`: copies from a passive segment.
+        MemoryInit "memInit",
+        /// `segment`: empties a passive segment.
+        DataDrop "dataDrop",
     }
+}
+
+/// Course ILOC's input and output. They are instructions, not calls, so they take no slots.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Console {
+    /// Prints the word at this address, to which an operand, if there is one, is added.
+    Output(u32),
+    /// Prints the character at this address.
+    OutputChar(u32),
+    Read,
+    ReadChar,
+    Write,
+    WriteChar,
+    /// Prints the text, then the operand.
+    Out(StringId),
 }
 
 /// An operation without its register operands.
@@ -171,7 +207,7 @@ pub enum Opcode {
     Binary(BinaryOp),
     /// Integers only. The right operand is given as the bits of a value of the left's type.
     BinaryImm(BinaryOp, u64),
-    /// `address => value`. The offset does not wrap.
+    /// `address => value`. The offset does not wrap, unless [`Access::wraps`].
     Load(Access, u32),
     /// `value, address`
     Store(Access, u32),
@@ -181,12 +217,22 @@ pub enum Opcode {
     /// The first operand indexes the program's table; the rest are arguments.
     CallIndirect,
     Builtin(Builtin),
+    /// Calls a function that the program imports. It is looked up only when it is called.
+    Host {
+        module: StringId,
+        name: StringId,
+    },
+    Console(Console),
     Jump,
+    /// A jump that counts nothing, as when course ILOC falls into a label.
+    Fall,
     /// To the first successor if the i32 operand is not zero, else to the second.
     Branch,
     /// To the successor that the i32 operand indexes, or to the last if it is out of range.
     Table,
     Return,
+    /// A return that counts nothing, as when course ILOC runs off its end.
+    End,
     Trap,
 }
 
@@ -194,14 +240,32 @@ impl Opcode {
     #[inline]
     pub fn is_terminator(self) -> bool {
         use Opcode::*;
-        matches!(self, Jump | Branch | Table | Return | Trap)
+        matches!(self, Jump | Fall | Branch | Table | Return | End | Trap)
+    }
+
+    /// Whether control always goes on to the block's one successor.
+    #[inline]
+    pub fn is_jump(self) -> bool {
+        matches!(self, Opcode::Jump | Opcode::Fall)
+    }
+
+    /// Whether it stands for no instruction, and so counts nothing.
+    #[inline]
+    pub fn is_free(self) -> bool {
+        matches!(self, Opcode::Enter | Opcode::Fall | Opcode::End)
+    }
+
+    /// Whether it clobbers what the machine's calls clobber.
+    #[inline]
+    pub fn is_call(self) -> bool {
+        use Opcode::*;
+        matches!(self, Call(_) | CallIndirect | Builtin(_) | Host { .. })
     }
 
     /// Whether operands and results may name spill slots, each for the price of a load or store.
     #[inline]
     pub fn takes_slots(self) -> bool {
-        use Opcode::*;
-        matches!(self, Enter | Call(_) | CallIndirect | Builtin(_) | Return)
+        self.is_call() || matches!(self, Opcode::Enter | Opcode::Return)
     }
 }
 

@@ -1,6 +1,8 @@
 //! Whole programs.
 
-use crate::{GlobalId, Machine, PrimaryMap, Routine, RoutineId, Type};
+use rustc_hash::FxHashMap;
+
+use crate::{BinaryOp, GlobalId, Machine, PrimaryMap, Routine, RoutineId, StringId, Type};
 
 /// Bytes that memory holds when the program starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -14,11 +16,76 @@ pub struct DataSegment {
 pub struct Memory {
     pub pages: u32,
     pub max_pages: Option<u32>,
+    /// Where the memory ends, if that is inside its last page. Such a memory does not grow.
+    pub end: Option<u32>,
     pub data: Vec<DataSegment>,
+    /// Bytes that only `memInit` brings into memory.
+    pub passive: Vec<Vec<u8>>,
 }
 
 impl Memory {
     pub const PAGE_BYTES: u64 = 65_536;
+
+    /// A memory of exactly this size.
+    pub fn of_bytes(bytes: u32) -> Self {
+        Self {
+            pages: u64::from(bytes).div_ceil(Self::PAGE_BYTES) as u32,
+            end: Some(bytes),
+            ..Self::default()
+        }
+    }
+
+    /// The size that it starts with.
+    pub fn bytes(&self) -> u64 {
+        let whole = u64::from(self.pages) * Self::PAGE_BYTES;
+        self.end.map_or(whole, |end| whole.min(end.into()))
+    }
+}
+
+/// Which operations may take a constant in place of a register.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Immediates {
+    /// All on integers.
+    #[default]
+    All,
+    /// Those that have such a form in the Rice simulators.
+    Course,
+}
+
+impl Immediates {
+    pub fn allow(self, op: BinaryOp, bits: u64) -> bool {
+        use BinaryOp::*;
+        self == Immediates::All
+            || matches!(op, Add | Sub | Mul | Div | Shl | Shr | And | Or | LogicalAnd | LogicalOr)
+            // This is `not`.
+            || (op, bits) == (Eq, 0)
+    }
+}
+
+/// The names and texts that operations refer to, each once.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Strings {
+    texts: PrimaryMap<StringId, String>,
+    ids: FxHashMap<String, StringId>,
+}
+
+impl Strings {
+    pub fn intern(&mut self, text: &str) -> StringId {
+        let id = self.ids.entry(text.to_owned());
+        *id.or_insert_with(|| self.texts.push(text.to_owned()))
+    }
+
+    pub fn get(&self, id: StringId) -> Option<&str> {
+        self.texts.get(id).map(String::as_str)
+    }
+}
+
+impl std::ops::Index<StringId> for Strings {
+    type Output = str;
+
+    fn index(&self, id: StringId) -> &str {
+        &self.texts[id]
+    }
 }
 
 /// A variable outside memory, which all routines share.
@@ -40,6 +107,9 @@ pub struct Program {
     pub globals: PrimaryMap<GlobalId, Global>,
     /// The targets of indirect calls.
     pub table: Vec<Option<RoutineId>>,
+    pub strings: Strings,
+    /// What the optimiser may use.
+    pub immediates: Immediates,
     /// What the allocated routines, if any, were allocated for.
     pub machine: Option<Machine>,
 }

@@ -40,7 +40,12 @@ impl Block {
 
     #[inline]
     pub fn ends_in_jump(&self) -> bool {
-        self.ops.last().is_some_and(|op| op.opcode == Opcode::Jump)
+        self.ops.last().is_some_and(|op| op.opcode.is_jump())
+    }
+
+    #[inline]
+    pub fn ends_in_fall(&self) -> bool {
+        self.ops.last().is_some_and(|op| op.opcode == Opcode::Fall)
     }
 
     /// Adds operations just before the terminator.
@@ -106,9 +111,9 @@ impl Routine {
         self.ops().flat_map(Op::operands)
     }
 
-    /// Static operations. `Enter` is not one.
+    /// Static operations, less the free ones.
     pub fn size(&self) -> usize {
-        self.ops().filter(|op| op.opcode != Opcode::Enter).count()
+        self.ops().filter(|op| !op.opcode.is_free()).count()
     }
 
     pub fn edge_count(&self) -> usize {

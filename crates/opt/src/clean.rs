@@ -5,7 +5,7 @@
 //! edges have frequencies that no edge profile of the input gives.
 
 use spillway_ir::analysis::reverse_postorder;
-use spillway_ir::{BlockId, EntityRef, Routine};
+use spillway_ir::{Block, BlockId, EntityRef, Routine};
 
 pub(crate) fn clean(routine: &mut Routine) {
     bypass_empty_blocks(routine);
@@ -41,25 +41,39 @@ fn jump_target(routine: &Routine, block: BlockId) -> Option<BlockId> {
 }
 
 fn bypass_empty_blocks(routine: &mut Routine) {
+    let past_jumps = destinations(routine, Block::ends_in_jump);
+    // A fall that passed a jump would make that jump free.
+    let has_falls = routine.blocks.values().any(Block::ends_in_fall);
+    let past_falls = has_falls.then(|| destinations(routine, Block::ends_in_fall));
+    for block in routine.blocks.values_mut() {
+        let destinations = past_falls.as_ref().filter(|_| block.ends_in_fall());
+        let destinations = destinations.unwrap_or(&past_jumps);
+        for edge in &mut block.successors {
+            edge.target = destinations[edge.target.index()].unwrap_or(edge.target);
+        }
+    }
+}
+
+/// Where each block leads, past the empty blocks that `passes` lets through.
+fn destinations(routine: &Routine, passes: impl Fn(&Block) -> bool) -> Vec<Option<BlockId>> {
     let mut destinations: Vec<Option<BlockId>> = vec![None; routine.blocks.len()];
     let mut path = Vec::new();
-    for mut block in routine.blocks.keys() {
+    for mut id in routine.blocks.keys() {
         // Each block is first its own destination, which ends the walk round an empty loop.
         let destination = loop {
-            if let Some(known) = destinations[block.index()] {
+            if let Some(known) = destinations[id.index()] {
                 break known;
             }
-            destinations[block.index()] = Some(block);
-            path.push(block);
-            if routine.blocks[block].ops.len() == 1 {
-                block = jump_target(routine, block).unwrap_or(block);
+            destinations[id.index()] = Some(id);
+            path.push(id);
+            let block = &routine.blocks[id];
+            if block.ops.len() == 1 && passes(block) {
+                id = block.successors[0].target;
             }
         };
         for passed in path.drain(..) {
             destinations[passed.index()] = Some(destination);
         }
     }
-    for edge in routine.blocks.values_mut().flat_map(|b| &mut b.successors) {
-        edge.target = destinations[edge.target.index()].unwrap_or(edge.target);
-    }
+    destinations
 }

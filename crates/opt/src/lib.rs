@@ -14,7 +14,7 @@ pub use passes::optimise;
 pub use slots::share_slots;
 pub use unwritten::define_unwritten;
 
-use spillway_ir::{Machine, Program, Routine};
+use spillway_ir::{Immediates, Machine, Program, Routine};
 
 /// Turns a program into what allocators receive: every register written before it is read,
 /// optimised if asked, put through the same clean-up as an allocation, and stamped.
@@ -22,18 +22,23 @@ use spillway_ir::{Machine, Program, Routine};
 /// Routines that are already allocated stay as they are.
 pub fn prepare(program: &mut Program, optimised: bool) {
     for routine in program.routines.values_mut() {
-        if routine.is_allocated() {
-            continue;
-        }
-        clean::clean(routine);
-        define_unwritten(routine);
-        if optimised {
-            optimise(routine);
-        }
-        dead_code::sweep(routine, None);
-        clean::clean(routine);
-        routine.stamp();
+        prepare_routine(routine, optimised, program.immediates);
     }
+}
+
+/// As [`prepare`], for one routine.
+pub fn prepare_routine(routine: &mut Routine, optimised: bool, immediates: Immediates) {
+    if routine.is_allocated() {
+        return;
+    }
+    clean::clean(routine);
+    define_unwritten(routine);
+    if optimised {
+        optimise(routine, immediates);
+    }
+    dead_code::sweep(routine, None);
+    clean::clean(routine);
+    routine.stamp();
 }
 
 /// The thesis's clean-up after allocation: dead code, then Clean. Every branch stays, so the

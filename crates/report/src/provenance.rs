@@ -1,5 +1,7 @@
 //! What made a report, so that a reader can judge it and make it again.
 
+use crate::row::ESTIMATE;
+
 const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -13,6 +15,8 @@ pub struct Provenance {
     pub search: String,
     /// Whether the budget was cut down from the published one.
     pub quick: bool,
+    /// Whether the counts come from loop depth, not from runs.
+    pub estimated: bool,
     /// Allocations that the checker proved equal to their input.
     pub checked: u64,
     /// Allocations that were also executed.
@@ -23,7 +27,12 @@ pub struct Provenance {
 
 impl Provenance {
     pub(crate) fn warning(&self) -> Option<String> {
-        self.quick.then(|| QUICK_WARNING.to_owned())
+        let warnings = [
+            self.quick.then_some(QUICK_WARNING),
+            self.estimated.then_some(ESTIMATE),
+        ];
+        let warnings: Vec<_> = warnings.into_iter().flatten().collect();
+        (!warnings.is_empty()).then(|| warnings.join("; "))
     }
 
     /// `title`, with the warning if there is one, since a table may be quoted without its notes.

@@ -18,6 +18,8 @@ pub struct Row {
     pub base: u64,
     /// Operations executed after allocation.
     pub ops: u64,
+    /// Whether the counts come from loop depth, not from a run.
+    pub estimated: bool,
     /// Spill loads executed.
     pub loads: u64,
     /// Spill stores executed.
@@ -115,11 +117,26 @@ pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
 ];
 
 const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
+const BASIS: RowColumn<Cell> = ("basis", |_| "estimate".into());
+pub(crate) const ESTIMATE: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
 /// Whether any row's cost can differ from its operations.
 pub(crate) fn weighted(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.weights != Weights::default())
+}
+
+pub(crate) fn estimated(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.estimated)
+}
+
+/// A title that says so if the counts are estimates.
+pub(crate) fn labelled(title: &str, rows: &[Row]) -> String {
+    if estimated(rows) {
+        format!("{title} ({ESTIMATE})")
+    } else {
+        title.to_owned()
+    }
 }
 
 impl Row {
@@ -154,8 +171,9 @@ impl Row {
     }
 }
 
-/// The rows in the order given: identity, counts, and then the `extra` columns.
+/// The rows in the order given: identity, counts, the `extra` columns, and `basis` for estimates.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
+    let extra = [extra, estimated(rows).then_some(BASIS).as_slice()].concat();
     let names = IDENTITY.iter().map(|column| column.0);
     let names = names.chain(COUNTS.iter().map(|column| column.0));
     let mut table = Table::new(names.chain(extra.iter().map(|column| column.0)));

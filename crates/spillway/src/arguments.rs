@@ -10,11 +10,12 @@ use spillway_ir::{MachineKind, Weights};
 use spillway_report::{FigureStyle, ReportError};
 use spillway_search::StrategyKind;
 
-use crate::commands::StoreCommand;
+use crate::commands::{Sim, StoreCommand};
 use crate::console::Console;
+use crate::program_flags::ProgramFlags;
 
 const TERMS: &str = "\
-PROGRAM is a .iloc, .wasm or .wat file, a bundled program, or a group such as `suite`.
+PROGRAM is a file (.c, .cpp, .f, .wasm, .wat, .iloc, .i), a bundled program, or a group such as `suite`.
 ALLOCATOR is NAME or NAME:key=value,key=value. `spillway list` shows what exists.";
 
 /// A register-allocation laboratory
@@ -50,9 +51,12 @@ pub(crate) enum Command {
     /// Print a program's allocated ILOC
     #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
     Alloc(Alloc),
-    /// Print a program as ILOC
-    #[command(after_help = "Example: spillway import fmin --opt")]
+    /// Print a program as ILOC, or link several source files into one
+    #[command(after_help = "Example: spillway import main.c util.c -o program.wasm")]
     Import(Import),
+    /// Run course ILOC as the course's simulator does
+    #[command(after_help = "Example: spillway sim -i 1024 5 6 -r 8 block.i")]
+    Sim(Sim),
     /// Look at, export or prune the stored results
     #[command(after_help = "Example: spillway store export -o trials.csv")]
     Store {
@@ -107,6 +111,8 @@ pub(crate) struct Shared {
     /// Print no progress and no messages, only results and errors
     #[arg(long, short, global = true)]
     pub(crate) quiet: bool,
+    #[command(flatten)]
+    pub(crate) program: ProgramFlags,
 }
 
 impl Shared {
@@ -119,9 +125,7 @@ impl Shared {
         if let Some(weights) = self.weights {
             experiment.weights = vec![weights];
         }
-        if let Some(input) = &self.input {
-            experiment.input = input.clone();
-        }
+        experiment.override_with(self.input.as_ref(), &self.program.0);
     }
 
     pub(crate) fn console(&self) -> Console {
@@ -305,6 +309,9 @@ pub(crate) struct Alloc {
     /// Registers in each file
     #[arg(short = 'k', long, value_name = "K")]
     pub(crate) registers: u32,
+    /// Where course ILOC keeps its spills
+    #[arg(long, value_name = "ADDRESS", value_parser = spill_base, default_value_t = 3_000_000)]
+    pub(crate) spill_base: u32,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
@@ -312,11 +319,13 @@ pub(crate) struct Alloc {
 
 #[derive(Debug, Args)]
 pub(crate) struct Import {
-    pub(crate) program: PathBuf,
+    /// A program, or source files to link
+    #[arg(required = true, value_name = "FILE")]
+    pub(crate) programs: Vec<PathBuf>,
     /// Print it optimised, as allocators receive it
     #[arg(long, conflicts_with = "no_opt")]
     pub(crate) opt: bool,
-    /// Write to this file instead of stdout
+    /// Write to this file instead of stdout; a .wasm file gets the module itself
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
 }
@@ -336,6 +345,13 @@ fn percent(text: &str) -> Result<f64, &'static str> {
     percent
         .filter(|percent| percent.is_finite() && *percent >= 0.0)
         .ok_or("give a percentage of 0 or more, such as 0.5")
+}
+
+fn spill_base(text: &str) -> Result<u32, String> {
+    let address = text.replace([',', '_'], "").parse::<u32>().ok();
+    let limit = spillway_course::Flags::MAX_MEMORY_BYTES;
+    let address = address.filter(|&address| address.is_multiple_of(4) && address < limit);
+    address.ok_or_else(|| format!("give a multiple of 4 below {limit}"))
 }
 
 fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {

@@ -18,7 +18,13 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
 
 /// Prints a line to stderr. If that is closed, there is nobody left to tell.
 pub(crate) fn tell(message: impl Display) {
-    let _ = writeln!(io::stderr(), "{message}");
+    // Names in it come from users' files, and must not steer the terminal.
+    let steers = |c: char| c.is_control() && c != '\n' && c != '\t';
+    let _ = writeln!(
+        io::stderr(),
+        "{}",
+        message.to_string().replace(steers, "\u{fffd}")
+    );
 }
 
 #[derive(Clone, Copy, Debug)]

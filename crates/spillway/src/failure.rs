@@ -4,7 +4,7 @@ use std::io;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use spillway_harness::{Error, Mistakes};
+use spillway_harness::{Diagnostic, Error, Mistakes};
 use spillway_interp::Trap;
 use spillway_report::ReportError;
 
@@ -12,7 +12,9 @@ use crate::commands::BaselineError;
 use crate::console::tell;
 
 /// A file that is of another kind altogether is wrong on every line.
-const MOST_MISTAKES_SHOWN: usize = 50;
+const MOST_MISTAKES_SHOWN: usize = 1000;
+/// A longer line is not shown, since it would bury the message.
+const LONGEST_LINE_SHOWN: usize = 2000;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
@@ -26,6 +28,12 @@ pub(crate) enum Failure {
     UnknownExperiment { name: String, remedy: String },
     #[error("`{0}` is several programs, and this command takes one; see `spillway list programs`")]
     SeveralPrograms(String),
+    #[error("--static runs nothing; use it with `compare` or `tune`")]
+    RunStatic,
+    #[error("ILOC cannot be written as WebAssembly; leave out --opt, or name the output .iloc")]
+    NoModule,
+    #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
+    SimInput,
     #[error("`store` works on a store; leave out --no-store")]
     NoStore,
     #[error("{0} could not be made")]
@@ -66,14 +74,32 @@ impl Failure {
 }
 
 fn show(mistakes: &Mistakes) {
-    for mistake in mistakes.list.iter().take(MOST_MISTAKES_SHOWN) {
-        let place = AnnotationKind::Primary.span(mistake.span.clone());
-        let snippet = Snippet::source(&mistakes.text)
-            .path(&mistakes.file)
-            .annotation(place);
-        let report = Level::ERROR
-            .primary_title(&mistake.message)
-            .element(snippet);
+    // Only the line goes to the renderer, which would otherwise walk the whole text each time.
+    let text = mistakes.text.replace("\r\n", " \n").replace('\r', "\n");
+    let starts: Vec<usize> = [0]
+        .into_iter()
+        .chain(text.match_indices('\n').map(|(at, _)| at + 1))
+        .collect();
+    for Diagnostic { span, message } in mistakes.list.iter().take(MOST_MISTAKES_SHOWN) {
+        let number = starts.partition_point(|&start| start <= span.start);
+        let start = starts[number - 1];
+        let line = text[start..].split('\n').next().unwrap_or_default();
+        let span = span.start - start..line.len().min(span.end - start);
+        if line.len() > LONGEST_LINE_SHOWN {
+            let column = line[..span.start].chars().count() + 1;
+            tell(format!(
+                "error: {message}\n --> {}:{number}:{column}",
+                mistakes.file
+            ));
+            continue;
+        }
+        // The renderer shows nothing for an empty line.
+        let line = if line.is_empty() { " " } else { line };
+        let snippet = Snippet::source(line)
+            .line_start(number)
+            .path(&mistakes.file);
+        let snippet = snippet.annotation(AnnotationKind::Primary.span(span));
+        let report = Level::ERROR.primary_title(message).element(snippet);
         tell(Renderer::plain().render(&[report]));
     }
     if let Some(more @ 1..) = mistakes.list.len().checked_sub(MOST_MISTAKES_SHOWN) {

@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod failure;
 mod measure;
+mod program_flags;
 
 use std::process::ExitCode;
 
@@ -15,6 +16,7 @@ use clap::Parser;
 /// The status is 0 when done, 1 if a check failed, and 2 for bad input or usage; after `run`, it is
 /// the program's own.
 pub fn main() -> ExitCode {
-    let arguments = arguments::Arguments::parse();
+    let words = program_flags::flag_trailing_words(std::env::args_os().collect());
+    let arguments = arguments::Arguments::parse_from(commands::join_numbers(words));
     commands::dispatch(arguments).unwrap_or_else(failure::Failure::report)
 }

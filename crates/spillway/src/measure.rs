@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
-use spillway_harness::{Experiment, Lab, Measurement, Plan, Source, Store};
+use spillway_harness::{Experiment, Lab, Measurement, Plan, Source, Store, Subject};
 use spillway_interp::End;
 use spillway_report::{Effect, Row, Step, Weights};
 
@@ -82,17 +82,38 @@ impl Bench {
 
     fn warn(&mut self, plan: &Plan) {
         for subject in plan.subjects() {
-            let name = &subject.name;
-            let warning = match &subject.execution.end {
-                End::Exit(0) => continue,
-                End::Exit(status) => format!("warning: {name} exits with status {status}"),
-                End::Trap(trap) => format!("warning: {name} is counted up to a {trap}"),
-            };
-            if self.warned.insert(warning.clone()) {
-                self.console.note(warning);
+            for warning in ending(subject).into_iter().chain(unreached(subject)) {
+                if self.warned.insert(warning.clone()) {
+                    self.console.note(warning);
+                }
             }
         }
     }
+}
+
+fn ending(subject: &Subject) -> Option<String> {
+    let name = &subject.name;
+    Some(match subject.end() {
+        Some(End::Exit(0)) => return None,
+        Some(End::Exit(status)) => format!("warning: {name} exits with status {status}"),
+        Some(End::Trap(trap)) => format!("warning: {name} is counted up to a {trap}"),
+        None => format!("note: {name} is not run, so its counts are an estimate from loop depth"),
+    })
+}
+
+fn unreached(subject: &Subject) -> Option<String> {
+    const MOST_NAMED: usize = 20;
+    let names = subject.unreached();
+    let (named, more) = names.split_at(names.len().min(MOST_NAMED));
+    let mut note = format!(
+        "note: in {}, these never ran, and are in no mean: {}",
+        subject.name,
+        named.join(", ")
+    );
+    if !more.is_empty() {
+        note += &format!(", and the {} others whose base is 0", more.len());
+    }
+    (!names.is_empty()).then_some(note)
 }
 
 fn row(measurement: Measurement) -> Row {
@@ -124,6 +145,7 @@ fn row(measurement: Measurement) -> Row {
         size: measurement.size,
         base: measurement.base,
         ops: counts.ops,
+        estimated: measurement.estimated,
         loads: counts.loads,
         stores: counts.stores,
         copies: counts.copies,

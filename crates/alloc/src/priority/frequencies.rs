@@ -63,7 +63,7 @@ impl Frequencies {
                     reaching = reaching.saturating_sub(profile.stops_at(origin));
                 }
                 this.ops.push((started, reaching));
-                this.lasting += if may_vanish(op) || op.opcode == Opcode::Enter {
+                this.lasting += if may_vanish(op) || op.opcode.is_free() {
                     0
                 } else {
                     started

@@ -83,6 +83,7 @@ const REMEMBERED_TALLIES: usize = 10_000;
 
 struct Priority<'a> {
     shape: Shape<'a>,
+    has_falls: bool,
     machine: Machine,
     families: PerClass<Families>,
     /// By block size.
@@ -112,6 +113,7 @@ impl<'a> Priority<'a> {
         Self {
             families: Families::find(&shape, &machine),
             shape,
+            has_falls: routine.blocks.values().any(|block| block.ends_in_fall()),
             machine,
             cuts: FxHashMap::default(),
             graphs: FxHashMap::default(),
@@ -190,6 +192,13 @@ impl Allocator for Priority<'_> {
         machine: &Machine,
         profile: &RoutineProfile,
     ) -> Result<Counts, AllocError> {
+        // The tally does not follow Clean's rules for falls.
+        if self.has_falls {
+            return Ok(spillway_ir::count(
+                &self.cleaned_up(settings, machine)?,
+                profile,
+            ));
+        }
         let known = self.counted.take().filter(|(frequencies, tallies)| {
             frequencies.profile == *profile && tallies.len() < REMEMBERED_TALLIES
         });

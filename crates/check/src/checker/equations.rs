@@ -267,10 +267,9 @@ impl<'a> Open<'a, '_> {
     }
 
     fn clobber(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
-        use Opcode::{Builtin, Call, CallIndirect};
         for class in Class::ALL {
             let mut lost = RegSet::EMPTY;
-            if matches!(op.opcode, Call(_) | CallIndirect | Builtin(_)) {
+            if op.opcode.is_call() {
                 lost = self.machine.call_clobbers(class);
             }
             for constraints in clobbering.iter().flat_map(|op| &op.constraints) {

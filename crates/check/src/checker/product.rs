@@ -7,7 +7,7 @@
 
 use rustc_hash::FxHashMap;
 use spillway_ir::text::print_op;
-use spillway_ir::{BlockId, Op, OpId, Opcode, Origin, Routine, SecondaryMap};
+use spillway_ir::{BlockId, Op, OpId, Origin, Routine, SecondaryMap};
 
 use super::error::{Fault, Problem};
 
@@ -109,7 +109,7 @@ impl<'a, 'b> Side<'a, 'b> {
     ) -> Result<Option<Position>, Fault<'a>> {
         while (self.is_alone)(self.op(*at)) {
             match self.op(*at) {
-                op if op.opcode == Opcode::Jump => return Ok(self.targets(*at).next()),
+                op if op.opcode.is_jump() => return Ok(self.targets(*at).next()),
                 op if op.is_removable() => steps.push(Step::Alone(op)),
                 op => return Err(Problem::Deleted.at(op)),
             }

@@ -4,22 +4,21 @@
 //! value. Only broken TOML and an unknown version hide the mistakes after them.
 
 mod outputs;
+mod programs;
 mod series;
 #[cfg(test)]
 mod tests;
 mod values;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use spillway_alloc::suggestion;
 use spillway_ir::{Machine, MachineKind};
 use toml::de::DeTable;
 
 use self::outputs::Outputs;
 use self::series::Crosser;
-use self::values::{Keys, Reader, Value, elements};
-use crate::source::read_text;
-use crate::{Error, Experiment, Input, Mistakes, Search, Source, parse_weights};
+use self::values::{Keys, Reader, elements};
+use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
 
 const VERSION: u32 = 1;
 
@@ -42,6 +41,11 @@ const KEYS: [&str; 17] = [
     "table",
     "figure",
 ];
+
+/// All that may stand above the first line in brackets.
+fn top_keys() -> Vec<&'static str> {
+    KEYS.into_iter().chain(programs::option_keys()).collect()
+}
 
 /// Of series, machines, register counts and weights. Each gives a row for every routine.
 const MOST_COMBINATIONS: usize = 20_000;
@@ -75,7 +79,7 @@ impl Experiment {
         }
         let mut experiment = Experiment::default();
         if reader.mistakes.is_empty() && knows_version(&mut reader, Keys(document.get_ref())) {
-            let keys = reader.keys(document.get_ref(), &KEYS);
+            let keys = reader.keys(document.get_ref(), &top_keys());
             experiment.read_keys(&mut reader, keys, file, options);
         }
         if reader.mistakes.is_empty() {
@@ -91,7 +95,8 @@ impl Experiment {
 
     fn read_keys(&mut self, reader: &mut Reader, keys: Keys, file: &Path, options: FileOptions) {
         let folder = file.parent().unwrap_or(Path::new(""));
-        self.read_settings(reader, keys, folder);
+        self.read_settings(reader, keys);
+        programs::read(reader, keys, folder, self);
         let seeds = keys.get("seeds");
         let seeds = seeds
             .map(|value| reader.list(value, |reader, value| reader.number(value, 0..=u64::MAX)));
@@ -116,16 +121,13 @@ impl Experiment {
         require_work(reader, keys);
     }
 
-    fn read_settings(&mut self, reader: &mut Reader, keys: Keys, folder: &Path) {
+    fn read_settings(&mut self, reader: &mut Reader, keys: Keys) {
         if let Some(text) = keys.get("description").and_then(|value| reader.text(value)) {
             self.description = text.to_owned();
         }
         self.minutes = keys
             .get("minutes")
             .and_then(|value| reader.number(value, 0..=u32::MAX));
-        if let Some(value) = keys.get("programs") {
-            self.programs = reader.list(value, |reader, value| program(reader, value, folder));
-        }
         if let Some(value) = keys.get("machines") {
             let known: Vec<_> = MachineKind::ALL
                 .iter()
@@ -145,9 +147,6 @@ impl Experiment {
                 let weights = parse_weights(&reader.word(value)?);
                 reader.accept(value, weights)
             });
-        }
-        if let Some(value) = keys.get("input") {
-            self.input = input(reader, value, folder).unwrap_or_default();
         }
         if let Some(value) = keys.get("optimise") {
             self.optimise = reader.flag(value).unwrap_or_default();
@@ -184,7 +183,7 @@ fn require_work(reader: &mut Reader, keys: Keys) {
     let has_stray_key = keys
         .0
         .keys()
-        .any(|key| !KEYS.contains(&key.get_ref().as_ref()));
+        .any(|key| !top_keys().contains(&key.get_ref().as_ref()));
     if has_stray_key
         || has("reports") && !measures && !["programs", "table", "figure"].into_iter().any(has)
     {
@@ -200,53 +199,4 @@ fn require_work(reader: &mut Reader, keys: Keys) {
     if !measures {
         reader.note(0..0, "the file measures nothing; add allocators = [\"briggs\", \"engineered\"], or a [[series]]");
     }
-}
-
-/// The name of a bundled program or group, or else the path of a file that exists.
-fn program(reader: &mut Reader, value: Value, folder: &Path) -> Option<PathBuf> {
-    let word = reader.text(value)?;
-    let path = folder.join(word);
-    match Source::resolve(&[word]) {
-        Ok(sources) if sources.iter().all(|source| source.kernel().is_some()) => Some(word.into()),
-        _ if path.is_file() => Some(path),
-        Err(error) => reader.refuse(value, error),
-        Ok(_) => reader.refuse(value, no_file(&path, &[])),
-    }
-}
-
-fn input(reader: &mut Reader, value: Value, folder: &Path) -> Option<Input> {
-    let Ok(input) = reader.text(value)?.parse();
-    let Input::File(path) = input else {
-        return Some(input);
-    };
-    let path = folder.join(path);
-    if !path.exists() || path.is_dir() {
-        return reader.refuse(value, no_file(&path, &["first", "second"]));
-    }
-    Some(Input::File(path))
-}
-
-/// Suggests a file beside the missing one, or one of `words`.
-fn no_file(path: &Path, words: &[&str]) -> String {
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let files = entries.filter(|entry| entry.path().is_file());
-    let mut names: Vec<String> = files
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort();
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    let nearest = suggestion(
-        &wanted,
-        words
-            .iter()
-            .copied()
-            .chain(names.iter().map(String::as_str)),
-    );
-    let remedy = if nearest.ends_with('?') {
-        &nearest
-    } else {
-        "paths are relative to the experiment file"
-    };
-    format!("there is no file {}; {remedy}", path.display())
 }

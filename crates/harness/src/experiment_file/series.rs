@@ -6,8 +6,9 @@ use std::path::Path;
 use spillway_alloc::{Spec, SpecError, suggestion};
 use spillway_search::StrategyKind;
 
+use super::MOST_COMBINATIONS;
+use super::programs::input;
 use super::values::{Keys, Reader, Value, elements};
-use super::{MOST_COMBINATIONS, input};
 use crate::{Search, Series};
 
 const KEYS: [&str; 6] = [

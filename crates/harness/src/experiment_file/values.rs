@@ -57,7 +57,7 @@ impl Reader {
             if known.contains(&name) {
                 continue;
             }
-            let remedy = if super::KEYS.contains(&name) {
+            let remedy = if super::top_keys().contains(&name) {
                 "move it above the first line in [brackets]".to_owned()
             } else {
                 suggestion(name, known.iter().copied())

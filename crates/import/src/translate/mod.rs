@@ -10,7 +10,7 @@ mod control;
 mod operators;
 mod stack;
 
-use spillway_ir::{Access, BinaryOp, Class, GlobalId, Op, Opcode, Operand, Routine, Type};
+use spillway_ir::{Access, BinaryOp, Builtin, Class, GlobalId, Op, Opcode, Operand, Routine, Type};
 use wasmparser::{FunctionBody, Operator};
 
 use crate::sections::Sections;
@@ -129,14 +129,27 @@ impl Translator<'_> {
             GlobalGet { global_index } => {
                 let global = GlobalId::from_u32(global_index);
                 let ty = self.sections.globals[global].ty;
-                self.apply(Opcode::GetGlobal(global), 0, &[ty]);
+                self.apply(self.access(global, Opcode::GetGlobal), 0, &[ty]);
             }
             GlobalSet { global_index } => {
-                self.apply(Opcode::SetGlobal(GlobalId::from_u32(global_index)), 1, &[]);
+                let global = GlobalId::from_u32(global_index);
+                self.apply(self.access(global, Opcode::SetGlobal), 1, &[]);
             }
+            MemoryInit { data_index, .. } => self.with_segment(Builtin::MemoryInit, 3, data_index),
+            DataDrop { data_index } => self.with_segment(Builtin::DataDrop, 0, data_index),
             _ => self.plain(operator)?,
         }
         Ok(())
+    }
+
+    fn access(&self, global: GlobalId, own: fn(GlobalId) -> Opcode) -> Opcode {
+        let imported = self.sections.imported_globals.get(global.as_u32() as usize);
+        imported.copied().unwrap_or(own(global))
+    }
+
+    fn with_segment(&mut self, builtin: Builtin, arity: usize, segment: u32) {
+        self.stack.push(Value::Constant(Type::I32, segment.into()));
+        self.apply(Opcode::Builtin(builtin), arity + 1, &[]);
     }
 
     fn plain(&mut self, operator: &Operator) -> Result<(), ImportError> {

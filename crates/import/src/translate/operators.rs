@@ -33,8 +33,6 @@ pub(super) fn classify(operator: &Operator) -> Option<Plain> {
 /// The name of an operator that is refused.
 pub(super) fn name(operator: &Operator) -> String {
     let name = match operator {
-        MemoryInit { .. } => "memory.init",
-        DataDrop { .. } => "data.drop",
         ElemDrop { .. } => "elem.drop",
         TableInit { .. } => "table.init",
         TableCopy { .. } => "table.copy",

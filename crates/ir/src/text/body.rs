@@ -46,7 +46,7 @@ impl<'a> Body<'a> {
     pub(super) fn line(
         &mut self,
         mut cursor: Cursor<'a>,
-        names: &Names,
+        names: &mut Names,
         errors: &mut Vec<Mistake>,
     ) {
         while starts_with_label(&cursor) {

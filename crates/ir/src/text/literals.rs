@@ -205,3 +205,10 @@ pub(super) fn parse_name(token: Token) -> Parsed<String> {
         Err(token.expected("a name (in double quotes, unless it is an identifier)"))
     }
 }
+
+/// The bits of a constant that is written as in ILOC.
+pub fn parse_constant(text: &str, ty: Type) -> Option<u64> {
+    let mut cursor = Cursor::new(text, 0..text.len());
+    let bits = Constant::take(&mut cursor).and_then(|constant| constant.bits(ty));
+    bits.ok().filter(|_| cursor.at_end())
+}

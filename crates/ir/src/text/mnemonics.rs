@@ -6,14 +6,21 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashMap;
 
 use super::tokens::{Parsed, Token};
-use crate::{Access, BinaryOp, Builtin, EntityRef, GlobalId, Op, Opcode, RoutineId, UnaryOp};
+use crate::{
+    Access, BinaryOp, Builtin, Console, EntityRef, GlobalId, Op, Opcode, Operand, RoutineId,
+    StringId, Type, UnaryOp, VReg,
+};
 
 pub(super) const SPILL: &str = "spill";
 pub(super) const RELOAD: &str = "reload";
 
 pub(super) fn mnemonic(op: &Op) -> Cow<'static, str> {
     let memory = |verb: &str, access: Access, offset: u32| {
-        let mode = if offset == 0 { "" } else { "AI" };
+        let mode = match offset {
+            0 if verb == "load" && op.uses.len() == 2 => "AO",
+            0 => "",
+            _ => "AI",
+        };
         let dot = if access == Access::Whole { "" } else { "." };
         format!("{verb}{mode}{dot}{}", access.mnemonic()).into()
     };
@@ -33,46 +40,106 @@ pub(super) fn mnemonic(op: &Op) -> Cow<'static, str> {
         Opcode::Call(_) => "call",
         Opcode::CallIndirect => "icall",
         Opcode::Builtin(builtin) => builtin.mnemonic(),
+        Opcode::Host { .. } => "host",
+        Opcode::Console(Console::Output(_)) if op.uses.is_empty() => "output",
+        Opcode::Console(Console::Output(_)) => "outputAI",
+        Opcode::Console(Console::OutputChar(_)) => "coutput",
+        Opcode::Console(Console::Read) => "iread",
+        Opcode::Console(Console::ReadChar) => "cread",
+        Opcode::Console(Console::Write) => "iwrite",
+        Opcode::Console(Console::WriteChar) => "cwrite",
+        Opcode::Console(Console::Out(_)) => "out",
         Opcode::Jump => "jump",
+        Opcode::Fall => "fall",
         Opcode::Branch => "cbr",
         Opcode::Table => "tbl",
         Opcode::Return => "ret",
+        Opcode::End => "end",
         Opcode::Trap => "trap",
     })
 }
 
-/// One opcode for each mnemonic.
-fn templates() -> Vec<Opcode> {
+/// How an address is written.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Mode {
+    Plain,
+    /// A register and a constant.
+    Immediate,
+    /// Two registers.
+    Offset,
+}
+
+/// An opcode with its fields yet to be filled.
+pub(super) type Template = (Opcode, Mode);
+
+/// One template for each mnemonic.
+fn templates() -> Vec<Template> {
     use Opcode::*;
-    let (global, routine) = (GlobalId::new(0), RoutineId::new(0));
-    let mut all = vec![Enter, Const(0), Copy, Jump, Branch, Table, Return, Trap];
+    let (global, routine, string) = (GlobalId::new(0), RoutineId::new(0), StringId::new(0));
+    let mut all = vec![
+        Enter,
+        Const(0),
+        Copy,
+        Jump,
+        Fall,
+        Branch,
+        Table,
+        Return,
+        End,
+        Trap,
+    ];
     all.extend([GetGlobal(global), SetGlobal(global)]);
-    all.extend([Call(routine), CallIndirect]);
+    let (module, name) = (string, string);
+    all.extend([Call(routine), CallIndirect, Host { module, name }]);
     all.extend(UnaryOp::ALL.iter().copied().map(Unary));
     all.extend(self::Builtin::ALL.iter().copied().map(Builtin));
+    all.extend(consoles(string).map(Console));
     for &op in BinaryOp::ALL {
         all.extend([Binary(op), BinaryImm(op, 0)]);
     }
+    let mut addressed = vec![(Console(self::Console::Output(1)), Mode::Immediate)];
     for &access in Access::ALL {
-        all.extend([0, 1].map(|offset| Load(access, offset)));
-        all.extend([0, 1].map(|offset| Store(access, offset)));
+        all.extend([Load(access, 0), Store(access, 0)]);
+        addressed.extend([Load(access, 1), Store(access, 1)].map(|op| (op, Mode::Immediate)));
+        addressed.extend(access.wraps().then_some((Load(access, 0), Mode::Offset)));
     }
-    all
+    let plain = all.into_iter().map(|opcode| (opcode, Mode::Plain));
+    plain.chain(addressed).collect()
+}
+
+fn consoles(text: StringId) -> [Console; 7] {
+    use Console::*;
+    [
+        Output(0),
+        OutputChar(0),
+        Read,
+        ReadChar,
+        Write,
+        WriteChar,
+        Out(text),
+    ]
 }
 
 /// The spelling and template of each mnemonic, by its lower case.
-static TABLE: LazyLock<FxHashMap<String, (Cow<str>, Opcode)>> = LazyLock::new(|| {
-    let spell = |opcode| (mnemonic(&Op::new(opcode, &[], &[])), opcode);
+static TABLE: LazyLock<FxHashMap<String, (Cow<str>, Template)>> = LazyLock::new(|| {
+    let registers = [Operand::virt(VReg::new(0), Type::I32); 2];
+    let spell = |template @ (opcode, mode): Template| {
+        let uses = match mode {
+            Mode::Plain => &[],
+            Mode::Immediate => &registers[..1],
+            Mode::Offset => &registers[..],
+        };
+        (mnemonic(&Op::new(opcode, uses, &[])), template)
+    };
     (templates().into_iter().map(spell))
-        .chain([SPILL, RELOAD].map(|name| (name.into(), Opcode::Copy)))
+        .chain([SPILL, RELOAD].map(|name| (name.into(), (Opcode::Copy, Mode::Plain))))
         .map(|entry| (entry.0.to_ascii_lowercase(), entry))
         .collect()
 });
 
-/// The opcode, with its fields yet to be filled. An offset is 1 if the mnemonic takes one.
-pub(super) fn template(token: Token) -> Parsed<Opcode> {
+pub(super) fn template(token: Token) -> Parsed<Template> {
     match TABLE.get(&token.text.to_ascii_lowercase()) {
-        Some(&(_, opcode)) => Ok(opcode),
+        Some(&(_, template)) => Ok(template),
         None => {
             let known = TABLE.values().map(|(name, _)| name.as_ref());
             let remedy = "docs/iloc.md lists them, and a label needs a `:`";

@@ -2,7 +2,8 @@
 //!
 //! Parsing a printed program gives it back, if its routines are stamped or allocated. Any other
 //! routine comes back with its virtual registers numbered by first appearance, which is also how
-//! it is printed, so printing is always a fixed point.
+//! it is printed, so printing is always a fixed point. Strings, too, are numbered by first
+//! appearance.
 
 mod body;
 mod literals;
@@ -15,7 +16,8 @@ mod tokens;
 
 use std::ops::Range;
 
-pub use parser::parse;
+pub use literals::parse_constant;
+pub use parser::{is_versioned, parse};
 pub use printer::{print, print_op, print_routine};
 
 /// The version that is printed, and the newest that is read.

@@ -3,12 +3,13 @@
 use rustc_hash::FxHashMap;
 
 use super::literals::{Constant, letter, parse_count, parse_name};
-use super::mnemonics::{RELOAD, SPILL, mnemonic, template};
+use super::mnemonics::{Mode, RELOAD, SPILL, mnemonic, template};
 use super::tokens::{Cursor, Parsed, Token, is_identifier};
 use crate::verify::MAX_SLOTS;
 use crate::{
-    BlockId, BlockOrigin, Constraint, Constraints, EdgeId, GlobalId, Insertion, Machine, Op, OpId,
-    Opcode, Operand, Origin, Place, PrimaryMap, Reason, Reg, RegSet, RoutineId, Slot, Type, VReg,
+    BlockId, BlockOrigin, Console, Constraint, Constraints, EdgeId, GlobalId, Insertion, Machine,
+    Op, OpId, Opcode, Operand, Origin, Place, PrimaryMap, Reason, Reg, RegSet, RoutineId, Slot,
+    StringId, Strings, Type, VReg,
 };
 
 /// Keeps the tables that are indexed by origin small.
@@ -20,9 +21,15 @@ const MAX_REGISTER: u32 = Machine::MAX_REGISTERS - 1;
 pub(super) struct Names {
     pub(super) routines: FxHashMap<String, RoutineId>,
     pub(super) globals: FxHashMap<String, GlobalId>,
+    /// Gathered as they are met.
+    pub(super) strings: Strings,
 }
 
 impl Names {
+    fn string(&mut self, token: Token) -> Parsed<StringId> {
+        Ok(self.strings.intern(&parse_name(token)?))
+    }
+
     pub(super) fn routine(&self, token: Token) -> Parsed<RoutineId> {
         look_up(&self.routines, token, "routine")
     }
@@ -58,12 +65,14 @@ pub(super) type Target<'a> = (Token<'a>, Option<EdgeId>);
 /// Parses the rest of the line.
 pub(super) fn parse_operation<'a>(
     cursor: &mut Cursor<'a>,
-    names: &Names,
+    names: &mut Names,
     registers: &mut Registers<'a>,
 ) -> Parsed<(Op, Vec<Target<'a>>)> {
     let word = cursor.take();
+    let (opcode, mode) = template(word)?;
     let mut parser = OpParser {
-        op: Op::new(template(word)?, &[], &[]),
+        op: Op::new(opcode, &[], &[]),
+        mode,
         constraints: Constraints::default(),
         registers,
     };
@@ -96,13 +105,14 @@ pub(super) fn parse_operation<'a>(
 
 struct OpParser<'a, 'r> {
     op: Op,
+    mode: Mode,
     constraints: Constraints,
     registers: &'r mut Registers<'a>,
 }
 
 impl<'a> OpParser<'a, '_> {
     /// Reads all that precedes the targets, and fills in the opcode.
-    fn operands(&mut self, cursor: &mut Cursor<'a>, names: &Names) -> Parsed<()> {
+    fn operands(&mut self, cursor: &mut Cursor<'a>, names: &mut Names) -> Parsed<()> {
         match self.op.opcode {
             Opcode::Const(_) => {
                 let constant = Constant::take(cursor)?;
@@ -116,13 +126,13 @@ impl<'a> OpParser<'a, '_> {
                 cursor.expect(",")?;
                 self.op.opcode = Opcode::BinaryImm(op, Constant::take(cursor)?.bits(ty)?);
             }
-            Opcode::Load(access, form) => {
-                self.op.opcode = Opcode::Load(access, self.address(cursor, form != 0)?);
+            Opcode::Load(access, _) => {
+                self.op.opcode = Opcode::Load(access, self.address(cursor, access.wraps())?);
             }
-            Opcode::Store(access, form) => {
+            Opcode::Store(access, _) => {
                 self.used(cursor)?;
                 cursor.expect("=>")?;
-                self.op.opcode = Opcode::Store(access, self.address(cursor, form != 0)?);
+                self.op.opcode = Opcode::Store(access, self.address(cursor, access.wraps())?);
             }
             Opcode::GetGlobal(_) => {
                 self.op.opcode = Opcode::GetGlobal(names.global(cursor.take())?);
@@ -134,32 +144,59 @@ impl<'a> OpParser<'a, '_> {
             }
             Opcode::Call(_) => {
                 self.op.opcode = Opcode::Call(names.routine(cursor.take())?);
-                while cursor.eat(",") {
-                    self.used(cursor)?;
-                }
+                self.further_uses(cursor)?;
             }
-            Opcode::Jump => {}
+            Opcode::Host { .. } => {
+                let module = names.string(cursor.take())?;
+                cursor.expect(",")?;
+                let name = names.string(cursor.take())?;
+                self.op.opcode = Opcode::Host { module, name };
+                self.further_uses(cursor)?;
+            }
+            Opcode::Console(Console::Out(_)) => {
+                self.op.opcode = Opcode::Console(Console::Out(names.string(cursor.take())?));
+                self.further_uses(cursor)?;
+            }
+            Opcode::Console(Console::Output(_)) => {
+                self.op.opcode = Opcode::Console(Console::Output(match self.mode {
+                    Mode::Plain => wrapping_offset(cursor)?,
+                    _ => self.address(cursor, true)?,
+                }));
+            }
+            Opcode::Console(Console::OutputChar(_)) => {
+                self.op.opcode = Opcode::Console(Console::OutputChar(wrapping_offset(cursor)?));
+            }
+            Opcode::Jump | Opcode::Fall => {}
             _ if ["", "=>", "->", "{", "clobbers"]
                 .iter()
                 .any(|end| cursor.peek().is(end)) => {}
             _ => cursor.list(|cursor| self.used(cursor).map(drop))?,
         }
-        if self.op.opcode != Opcode::Jump && cursor.eat("=>") {
+        if !self.op.opcode.is_jump() && cursor.eat("=>") {
             cursor.list(|cursor| self.def(cursor).map(drop))?;
         }
         Ok(())
     }
 
-    /// Reads an address, and gives its offset.
-    fn address(&mut self, cursor: &mut Cursor<'a>, has_offset: bool) -> Parsed<u32> {
+    /// Reads an address, and gives its constant offset.
+    fn address(&mut self, cursor: &mut Cursor<'a>, wraps: bool) -> Parsed<u32> {
         self.used(cursor)?;
         let comma = cursor.peek();
-        match (has_offset, cursor.eat(",")) {
-            (true, true) => parse_count(cursor.take(), "an offset", u32::MAX),
-            (true, false) => Err(comma.expected("`,` and an offset")),
-            (false, true) => Err(comma.mistake("an offset needs `loadAI` or `storeAI`")),
-            (false, false) => Ok(0),
+        match (self.mode, cursor.eat(",")) {
+            (Mode::Plain, false) => Ok(0),
+            (Mode::Plain, true) => Err(comma.mistake("an offset needs `loadAI` or `storeAI`")),
+            (_, false) => Err(comma.expected("`,` and an offset")),
+            (Mode::Offset, true) => self.used(cursor).map(|_| 0),
+            (Mode::Immediate, true) if wraps => wrapping_offset(cursor),
+            (Mode::Immediate, true) => parse_count(cursor.take(), "an offset", u32::MAX),
         }
+    }
+
+    fn further_uses(&mut self, cursor: &mut Cursor<'a>) -> Parsed<()> {
+        while cursor.eat(",") {
+            self.used(cursor)?;
+        }
+        Ok(())
     }
 
     fn used(&mut self, cursor: &mut Cursor<'a>) -> Parsed<Type> {
@@ -175,6 +212,10 @@ impl<'a> OpParser<'a, '_> {
         self.constraints.defs.push(constraint(cursor)?);
         Ok(operand.ty)
     }
+}
+
+fn wrapping_offset(cursor: &mut Cursor) -> Parsed<u32> {
+    Ok(Constant::take(cursor)?.bits(Type::I32)? as u32)
 }
 
 impl<'a> Registers<'a> {
@@ -256,7 +297,7 @@ fn clobber(token: Token, constraints: &mut Constraints) -> Parsed<()> {
 
 fn targets<'a>(cursor: &mut Cursor<'a>, opcode: Opcode) -> Parsed<Vec<Target<'a>>> {
     let mut targets = Vec::new();
-    if !matches!(opcode, Opcode::Jump | Opcode::Branch | Opcode::Table) {
+    if !opcode.is_jump() && !matches!(opcode, Opcode::Branch | Opcode::Table) {
         return Ok(targets);
     }
     cursor.expect("->")?;

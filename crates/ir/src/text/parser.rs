@@ -12,10 +12,20 @@ use super::source_map::SourceMap;
 use super::tokens::{BYTE_ORDER_MARK, Cursor, Mistake, Parsed, Span, Token, lines};
 use super::{ParseError, VERSION};
 use crate::verify::MAX_PAGES;
-use crate::{DataSegment, EntityRef, Global, Machine, MachineKind, Program, Type};
+use crate::{
+    DataSegment, EntityRef, Global, Immediates, Machine, MachineKind, Memory, Program, Type,
+};
 
-const DIRECTIVES: [&str; 7] = [
-    ".machine", ".memory", ".data", ".global", ".table", ".start", ".routine",
+const DIRECTIVES: [&str; 9] = [
+    ".machine",
+    ".immediates",
+    ".memory",
+    ".data",
+    ".passive",
+    ".global",
+    ".table",
+    ".start",
+    ".routine",
 ];
 
 /// Reads and verifies a program. The errors come in the order of the text.
@@ -34,12 +44,19 @@ pub fn parse(text: &str) -> Result<Program, Vec<ParseError>> {
         parser.errors.extend(outcome.err());
     }
     parser.finish_routine();
+    parser.program.strings = parser.names.strings;
     parser.errors.extend(parser.map.verify(&parser.program));
     if parser.errors.is_empty() {
         Ok(parser.program)
     } else {
         Err(locate(text, parser.errors))
     }
+}
+
+/// Whether the text is meant to be in this format, and not in a course's, even if it is wrong.
+pub fn is_versioned(text: &str) -> bool {
+    let mut firsts = lines(text).map(|line| Cursor::new(text, line).peek());
+    firsts.any(|first| first.is(".iloc") || first.is(".routine"))
 }
 
 fn check_header(mut cursor: Cursor) -> Parsed<()> {
@@ -80,14 +97,20 @@ fn locate(text: &str, mut mistakes: Vec<Mistake>) -> Vec<ParseError> {
     mistakes.into_iter().map(locate).collect()
 }
 
+#[derive(Clone, Copy)]
+enum Segment {
+    Data,
+    Passive,
+}
+
 #[derive(Default)]
 struct Parser<'a> {
     program: Program,
     names: Names,
     map: SourceMap,
     body: Option<Body<'a>>,
-    /// Whether a line of strings would continue a data segment.
-    in_data: bool,
+    /// The segment that a line of strings would continue: the last of this kind.
+    open: Option<Segment>,
     errors: Vec<Mistake>,
 }
 
@@ -116,10 +139,10 @@ impl<'a> Parser<'a> {
 
     fn line(&mut self, mut cursor: Cursor<'a>) -> Parsed<()> {
         let first = cursor.peek();
-        if first.is_string() && self.in_data {
+        if first.is_string() && self.open.is_some() {
             return self.data_strings(&mut cursor);
         }
-        self.in_data = false;
+        self.open = None;
         if first.text.starts_with('.') && !starts_with_label(&cursor) {
             self.directive(&mut cursor)?;
             return cursor.finish();
@@ -127,7 +150,7 @@ impl<'a> Parser<'a> {
         let Some(body) = &mut self.body else {
             return Err(first.expected("a directive (code must follow `.routine NAME`)"));
         };
-        body.line(cursor, &self.names, &mut self.errors);
+        body.line(cursor, &mut self.names, &mut self.errors);
         Ok(())
     }
 
@@ -137,6 +160,15 @@ impl<'a> Parser<'a> {
             ".machine" => self.machine(word, cursor),
             ".memory" => self.memory(word, cursor),
             ".data" => self.data(word, cursor),
+            ".passive" => {
+                self.program.memory.passive.push(Vec::new());
+                self.open = Some(Segment::Passive);
+                self.data_strings(cursor)
+            }
+            ".immediates" => {
+                self.program.immediates = Immediates::Course;
+                cursor.expect("course")
+            }
             ".global" => self.global(cursor),
             ".table" => self.table(cursor),
             ".start" => {
@@ -169,6 +201,14 @@ impl<'a> Parser<'a> {
 
     fn memory(&mut self, word: Token, cursor: &mut Cursor) -> Parsed<()> {
         once(&mut self.map.memory, word)?;
+        let mut ahead = cursor.clone();
+        if let (size, true) = (ahead.take(), ahead.eat("bytes")) {
+            let bytes = parse_count(size, "a number of bytes", u32::MAX);
+            (self.map.memory_damaged, *cursor) = (bytes.is_err(), ahead);
+            let Memory { pages, end, .. } = Memory::of_bytes(bytes?);
+            (self.program.memory.pages, self.program.memory.end) = (pages, end);
+            return Ok(());
+        }
         let pages = |token| parse_count(token, "a number of 64 KiB pages", MAX_PAGES);
         let initial = pages(cursor.take());
         self.map.memory_damaged = initial.is_err();
@@ -188,16 +228,19 @@ impl<'a> Parser<'a> {
             bytes: Vec::new(),
         });
         self.map.data.push(cursor.span_from(word));
-        self.in_data = true;
+        self.open = Some(Segment::Data);
         address?;
         self.data_strings(cursor)
     }
 
     fn data_strings(&mut self, cursor: &mut Cursor) -> Parsed<()> {
-        while let Some(segment) = self.program.memory.data.last_mut()
-            && !cursor.at_end()
-        {
-            segment.bytes.extend(parse_string(cursor.take())?);
+        let memory = &mut self.program.memory;
+        let mut segment = match self.open {
+            Some(Segment::Passive) => memory.passive.last_mut(),
+            _ => memory.data.last_mut().map(|segment| &mut segment.bytes),
+        };
+        while let Some(bytes) = segment.as_mut().filter(|_| !cursor.at_end()) {
+            bytes.extend(parse_string(cursor.take())?);
         }
         Ok(())
     }

@@ -8,8 +8,9 @@ use super::VERSION;
 use super::literals::{letter, print_constant, print_name, print_string};
 use super::mnemonics::mnemonic;
 use crate::{
-    Block, BlockId, BlockOrigin, Class, Constraint, Constraints, EdgeId, EntityRef, Op, OpId,
-    Opcode, Operand, Origin, Place, Program, RegSet, Routine, RoutineId, Type, VReg,
+    Access, Block, BlockId, BlockOrigin, Class, Console, Constraint, Constraints, EdgeId,
+    EntityRef, Immediates, Op, OpId, Opcode, Operand, Origin, Place, Program, RegSet, Routine,
+    RoutineId, StringId, Type, VReg,
 };
 
 const DATA_BYTES_PER_LINE: usize = 32;
@@ -73,15 +74,22 @@ fn declarations(program: &Program) -> Vec<String> {
     let name = |id| routine_name(Some(program), id);
     let mut lines = vec![format!(".iloc {VERSION}")];
     lines.extend((program.machine).map(|m| format!(".machine {} {}", m.kind(), m.k())));
-    match (program.memory.pages, program.memory.max_pages) {
-        (0, None) => {}
-        (pages, None) => lines.push(format!(".memory {pages}")),
-        (pages, Some(max)) => lines.push(format!(".memory {pages} max {max}")),
+    if program.immediates == Immediates::Course {
+        lines.push(".immediates course".to_owned());
     }
-    for segment in &program.memory.data {
-        let mut pieces = segment.bytes.chunks(DATA_BYTES_PER_LINE);
+    let memory = &program.memory;
+    match (memory.pages, memory.max_pages, memory.end) {
+        (_, _, Some(end)) => lines.push(format!(".memory {end} bytes")),
+        (0, None, _) => {}
+        (pages, None, _) => lines.push(format!(".memory {pages}")),
+        (pages, Some(max), _) => lines.push(format!(".memory {pages} max {max}")),
+    }
+    let active = (memory.data.iter()).map(|data| (format!(".data {}", data.address), &data.bytes));
+    let passive = (memory.passive.iter()).map(|bytes| (".passive".to_owned(), bytes));
+    for (directive, bytes) in active.chain(passive) {
+        let mut pieces = bytes.chunks(DATA_BYTES_PER_LINE);
         let first = print_string(pieces.next().unwrap_or_default());
-        lines.push(format!(".data {} {first}", segment.address));
+        lines.push(format!("{directive} {first}"));
         lines.extend(pieces.map(|piece| format!("    {}", print_string(piece))));
     }
     for (id, global) in program.globals.iter() {
@@ -169,24 +177,40 @@ impl Printer<'_> {
         let constant = |bits, typed: &[Operand]| {
             print_constant(bits, typed.first().map_or(Type::I64, |operand| operand.ty))
         };
-        let offset = |offset: u32| (offset != 0).then(|| offset.to_string());
+        let offset = |access: Access, offset: u32| match offset {
+            0 => None,
+            _ if access.wraps() => Some(offset.cast_signed().to_string()),
+            _ => Some(offset.to_string()),
+        };
         match op.opcode {
             Opcode::Const(bits) => left.push(constant(bits, &op.defs)),
             Opcode::BinaryImm(_, bits) => left.push(constant(bits, &op.uses)),
-            Opcode::Load(_, bytes) => left.extend(offset(bytes)),
-            Opcode::Store(_, bytes) => {
+            Opcode::Load(access, bytes) => left.extend(offset(access, bytes)),
+            Opcode::Store(access, bytes) => {
                 right.extend(left.drain(left.len().min(1)..));
-                right.extend(offset(bytes));
+                right.extend(offset(access, bytes));
             }
             Opcode::GetGlobal(id) => left.push(id.to_string()),
             Opcode::SetGlobal(id) => right.push(id.to_string()),
             Opcode::Call(id) => left.insert(0, routine_name(self.program, id)),
+            Opcode::Host { module, name } => {
+                left.splice(0..0, [module, name].map(|id| self.string(id)));
+            }
+            Opcode::Console(Console::Out(text)) => left.insert(0, self.string(text)),
+            Opcode::Console(Console::Output(address) | Console::OutputChar(address)) => {
+                left.push(address.cast_signed().to_string());
+            }
             _ => {}
         }
         let mut text = mnemonic(op).into_owned();
         push_list(&mut text, " ", left);
         push_list(&mut text, " => ", right);
         text
+    }
+
+    fn string(&self, id: StringId) -> String {
+        let text = self.program.and_then(|program| program.strings.get(id));
+        text.map_or_else(|| id.to_string(), print_name)
     }
 
     fn operands(&self, operands: &[Operand], constraints: &[Constraint]) -> Vec<String> {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{MAX_PAGES, MAX_SLOTS};
-use crate::{BlockId, GlobalId, Operand, RoutineId, Type, VReg};
+use crate::{BlockId, GlobalId, Operand, RoutineId, StringId, Type, VReg};
 
 /// A broken invariant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -102,6 +102,8 @@ pub enum Problem {
     UnknownRoutine(RoutineId),
     #[error("there is no global {0}")]
     UnknownGlobal(GlobalId),
+    #[error("there is no string {0}")]
+    UnknownString(StringId),
     #[error("there is no virtual register {0}")]
     UnknownVReg(VReg),
     #[error("`{operand}` is declared as an {declared}")]

@@ -8,7 +8,7 @@
 //! Operations
 //! - Operands have the number and types that the opcode takes, and constants fit their type.
 //! - Calls and returns match the routines' signatures.
-//! - Every block, routine, global and virtual register that is named exists.
+//! - Every block, routine, global, string and virtual register that is named exists.
 //! - A virtual register has the type that `Routine::vregs` gives it.
 //! - No operation writes a register or slot twice.
 //! - Constraints, if any, come one for each operand, and each leaves a register to choose.
@@ -35,7 +35,7 @@ use rustc_hash::FxHashSet;
 pub use error::{Location, Problem, VerifyError};
 pub(crate) use routine::errors as routine_errors;
 
-use crate::{Machine, Memory, Program, Routine};
+use crate::{Machine, Program, Routine};
 
 /// All that a 32-bit address reaches.
 pub const MAX_PAGES: u32 = 1 << 16;
@@ -77,7 +77,7 @@ pub(crate) fn declaration_errors(program: &Program) -> Vec<VerifyError> {
     } else if memory.pages > max_pages {
         report(Location::Memory, Problem::MemoryAboveMaximum);
     }
-    let size = u64::from(memory.pages) * Memory::PAGE_BYTES;
+    let size = memory.bytes();
     for (index, segment) in memory.data.iter().enumerate() {
         let end = u64::from(segment.address) + segment.bytes.len() as u64;
         if end > size {

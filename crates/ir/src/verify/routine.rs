@@ -63,7 +63,7 @@ fn check_position(routine: &Routine, id: BlockId, index: usize) -> Result<(), Pr
 fn check_successors(routine: &Routine, block: &Block, terminator: &Op) -> Result<(), Problem> {
     let found = block.successors.len();
     let (right, expected) = match terminator.opcode {
-        Opcode::Jump => (found == 1, "one target"),
+        Opcode::Jump | Opcode::Fall => (found == 1, "one target"),
         Opcode::Branch => (found == 2, "two targets"),
         Opcode::Table => (found >= 1, "at least one target"),
         _ => (found == 0, "no targets"),

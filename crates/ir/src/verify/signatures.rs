@@ -5,8 +5,8 @@ use smallvec::SmallVec;
 use super::Problem;
 use crate::Type::{F32, F64, I32, I64};
 use crate::{
-    Access, BinaryOp, Builtin, Class, GlobalId, Op, Opcode, Operand, Program, Routine, RoutineId,
-    Type, UnaryOp,
+    Access, BinaryOp, Builtin, Class, Console, GlobalId, Op, Opcode, Operand, Program, Routine,
+    RoutineId, StringId, Type, UnaryOp,
 };
 
 type Types = SmallVec<[Type; 8]>;
@@ -25,15 +25,26 @@ pub(super) fn check(op: &Op, routine: &Routine, program: Option<&Program>) -> Re
         (Opcode::Const(bits), _) => check_fits(bits, defs[0]),
         (Opcode::BinaryImm(_, bits), _) => check_fits(bits, uses[0]),
         (Opcode::Store(Access::S8 | Access::S16 | Access::S32, _), _) => Err(Problem::SignedStore),
-        (Opcode::Return, _) if uses[..] != routine.results => Err(Problem::ReturnSignature {
-            expected: list(&routine.results),
-            found: list(&uses),
-        }),
+        (Opcode::Return | Opcode::End, _) if uses[..] != routine.results => {
+            Err(Problem::ReturnSignature {
+                expected: list(&routine.results),
+                found: list(&uses),
+            })
+        }
         (Opcode::GetGlobal(id), Some(program)) => check_global(program, id, defs[0]),
         (Opcode::SetGlobal(id), Some(program)) => check_global(program, id, uses[0]),
         (Opcode::Call(id), Some(program)) => check_call(program, id, &uses, &defs),
+        (Opcode::Host { module, name }, Some(program)) => {
+            check_string(program, module).and(check_string(program, name))
+        }
+        (Opcode::Console(Console::Out(text)), Some(program)) => check_string(program, text),
         _ => Ok(()),
     }
+}
+
+fn check_string(program: &Program, id: StringId) -> Result<(), Problem> {
+    let found = program.strings.get(id);
+    found.map(drop).ok_or(Problem::UnknownString(id))
 }
 
 pub(super) fn check_fits(bits: u64, ty: Type) -> Result<(), Problem> {
@@ -98,6 +109,9 @@ fn shape(opcode: Opcode, uses: &[Type], defs: &[Type]) -> Verdict {
             }
             _ => (false, "one integer, for an operation on integers"),
         },
+        Opcode::Load(access, 0) if access.wraps() && uses.len() == 2 => {
+            (matches!(both, ([I32, I32], [I32])), "`i32, i32 => i32`")
+        }
         Opcode::Load(access, _) => (
             matches!(both, ([I32], &[ty]) if reaches(access, ty)),
             "an i32 address and a result (for a narrow load, a wider integer)",
@@ -106,20 +120,38 @@ fn shape(opcode: Opcode, uses: &[Type], defs: &[Type]) -> Verdict {
             matches!(both, (&[ty, I32], []) if reaches(access, ty)),
             "a value (for a narrow store, a wider integer) and an i32 address",
         ),
-        Opcode::Call(_) => (true, "anything"),
+        Opcode::Call(_) | Opcode::Host { .. } => (true, "anything"),
+        Opcode::Console(Console::Output(_)) => (
+            matches!(both, ([] | [I32], [])),
+            "at most one i32, and no result",
+        ),
+        Opcode::Builtin(Builtin::MemoryInit) => (
+            matches!(both, ([I32, I32, I32, I32], [])),
+            "`i32, i32, i32, i32`",
+        ),
         Opcode::CallIndirect => (
             uses.first() == Some(&I32),
             "an i32 table index, then the arguments",
         ),
-        Opcode::Branch | Opcode::Table | Opcode::Builtin(Builtin::WriteChar | Builtin::Exit) => {
+        Opcode::Branch
+        | Opcode::Table
+        | Opcode::Builtin(Builtin::WriteChar | Builtin::Exit | Builtin::DataDrop)
+        | Opcode::Console(Console::Write | Console::WriteChar | Console::Out(_)) => {
             (matches!(both, ([I32], [])), "one i32 and no result")
         }
-        Opcode::Builtin(Builtin::MemorySize) => (matches!(both, ([], [I32])), "one i32 result"),
+        Opcode::Builtin(Builtin::MemorySize)
+        | Opcode::Console(Console::Read | Console::ReadChar) => {
+            (matches!(both, ([], [I32])), "one i32 result")
+        }
         Opcode::Builtin(Builtin::MemoryGrow) => (matches!(both, ([I32], [I32])), "`i32 => i32`"),
         Opcode::Builtin(Builtin::MemoryCopy | Builtin::MemoryFill) => {
             (matches!(both, ([I32, I32, I32], [])), "`i32, i32, i32`")
         }
-        Opcode::Jump | Opcode::Trap => (matches!(both, ([], [])), "absent"),
+        Opcode::Jump
+        | Opcode::Fall
+        | Opcode::End
+        | Opcode::Trap
+        | Opcode::Console(Console::OutputChar(_)) => (matches!(both, ([], [])), "absent"),
         Opcode::Return => (defs.is_empty(), "values only"),
     }
 }
@@ -179,7 +211,7 @@ fn takes(op: BinaryOp) -> Option<Class> {
         Add | Sub | Mul | Div | Eq | Ne | Lt | Le | Gt | Ge => None,
         Min | Max | CopySign | Pow | Atan2 => Some(Class::Float),
         DivU | Rem | RemU | And | Or | Xor | Shl | Shr | ShrU | Rotl | Rotr | LtU | LeU | GtU
-        | GeU => Some(Class::Int),
+        | GeU | LogicalAnd | LogicalOr | ReverseSub => Some(Class::Int),
     }
 }
 
@@ -188,6 +220,7 @@ fn reaches(access: Access, ty: Type) -> bool {
         Access::Whole => true,
         Access::S8 | Access::U8 | Access::S16 | Access::U16 => is_int(ty),
         Access::S32 | Access::U32 => ty == I64,
+        Access::Word | Access::Char => ty == I32,
     }
 }
 

@@ -4,8 +4,8 @@ use rand::Rng;
 use spillway_ir::text::{parse, print, print_op};
 use spillway_ir::verify::{verify, verify_alone};
 use spillway_ir::{
-    Access, BinaryOp, Block, BlockOrigin, Builtin, Constraint, DataSegment, EntityRef, Global,
-    Insertion, Op, Opcode, Origin, Program, Reason, Reg, Routine, RoutineId, Type, UnaryOp,
+    Access, BinaryOp, Block, BlockOrigin, Builtin, Console, Constraint, DataSegment, EntityRef,
+    Global, Insertion, Op, Opcode, Origin, Program, Reason, Reg, Routine, RoutineId, Type, UnaryOp,
 };
 
 use crate::{ALLOCATED, VIRTUAL, parsed, random};
@@ -91,11 +91,21 @@ fn every_opcode_round_trips_at_every_type_that_it_takes() {
             .map(|&op| Opcode::BinaryImm(op, 1 << 31)),
     );
     opcodes.extend(Builtin::ALL.iter().map(|&builtin| Opcode::Builtin(builtin)));
+    let (output, character) = (Console::Output(u32::MAX), Console::OutputChar(7));
+    let consoles = [
+        Console::Read,
+        Console::ReadChar,
+        Console::Write,
+        Console::WriteChar,
+        output,
+        character,
+    ];
+    opcodes.extend(consoles.map(Opcode::Console));
     for &access in Access::ALL {
         opcodes.extend([0, 1, u32::MAX].map(|offset| Opcode::Load(access, offset)));
         opcodes.extend([0, 1, u32::MAX].map(|offset| Opcode::Store(access, offset)));
     }
-    let mut lists = vec![vec![], vec![Type::I32; 3]];
+    let mut lists = vec![vec![], vec![Type::I32; 3], vec![Type::I32; 4]];
     for ty in Type::ALL {
         lists.extend([vec![ty], vec![ty, ty], vec![ty, Type::I32]]);
     }
@@ -310,4 +320,32 @@ fn garbled_text_is_a_valid_program_or_has_well_placed_errors() {
         }
     }
     assert!(accepted > 100 && rejected > 100);
+}
+
+#[test]
+fn imports_and_what_course_iloc_needs_round_trip() {
+    let text = r#".iloc 1
+.immediates course
+.memory 70000 bytes
+.data 69999 "x"
+.passive "abc"
+.passive ""
+
+.routine main
+L0: enter
+    host "my env", f => r0, d1
+    loadAI.word r0, -4 => r2
+    loadAO.char r0, r2 => r3
+    fall -> L1
+L1: out "Sum: ", r3
+    outputAI r0, -8
+    end
+"#;
+    let program = parsed(text);
+    assert_eq!(print(&program), text);
+    assert_eq!((program.memory.pages, program.memory.bytes()), (2, 70_000));
+    assert_eq!(
+        program.routines.values().map(Routine::size).sum::<usize>(),
+        5
+    );
 }

@@ -54,7 +54,7 @@ fn fold(routine: &mut Routine, id: BlockId) -> bool {
     let Some(first) = block.targets().next() else {
         return false;
     };
-    let branches = |op: &Op| op.opcode != Opcode::Jump && op.constraints.is_none();
+    let branches = |op: &Op| !op.opcode.is_jump() && op.constraints.is_none();
     let redundant = block.ops.last().is_some_and(branches) && block.targets().all(|to| to == first);
     if redundant {
         jump(routine, id, first);

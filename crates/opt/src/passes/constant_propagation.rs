@@ -7,17 +7,17 @@
 
 use spillway_ir::analysis::ssa::Ssa;
 use spillway_ir::analysis::{EdgeRef, Lists, Tag};
-use spillway_ir::{BlockId, EntityRef, Op, Opcode, Routine, SecondaryMap, VReg};
+use spillway_ir::{BlockId, EntityRef, Immediates, Op, Opcode, Routine, SecondaryMap, VReg};
 
 use super::jump;
 use super::simplify::{fold, simplified};
 
-pub(super) fn propagate(ssa: &mut Ssa) {
+pub(super) fn propagate(ssa: &mut Ssa, immediates: Immediates) {
     let facts = Propagation::new(ssa).solve();
     for id in ssa.routine.blocks.keys() {
         let block = &mut ssa.routine.blocks[id];
         for op in &mut block.ops {
-            if let Some(simpler) = simplified(op, |v| facts.tags[v].constant(), |v| v) {
+            if let Some(simpler) = simplified(op, immediates, |v| facts.tags[v].constant(), |v| v) {
                 *op = simpler;
             }
         }

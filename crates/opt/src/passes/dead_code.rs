@@ -34,7 +34,7 @@ pub(super) fn mark_and_sweep(ssa: &mut Ssa) {
 }
 
 fn is_critical(op: &Op) -> bool {
-    let only_steers = matches!(op.opcode, Opcode::Jump | Opcode::Branch | Opcode::Table);
+    let only_steers = op.opcode.is_jump() || matches!(op.opcode, Opcode::Branch | Opcode::Table);
     op.constraints.is_some() || !(op.is_removable() || only_steers)
 }
 

@@ -16,7 +16,7 @@ mod value_numbering;
 
 use spillway_ir::analysis::ssa::Ssa;
 use spillway_ir::analysis::{Cfg, Loops};
-use spillway_ir::{BlockId, Op, Routine};
+use spillway_ir::{BlockId, Immediates, Op, Routine};
 
 use crate::clean::clean;
 use crate::coalesce::coalesce_copies;
@@ -24,16 +24,16 @@ use crate::dead_code::sweep;
 
 /// Optimises an unallocated routine that writes every register before reading it. The result needs
 /// stamping.
-pub fn optimise(routine: &mut Routine) {
+pub fn optimise(routine: &mut Routine, immediates: Immediates) {
     branches::fold_negations(routine);
     eliminate_dead_code(routine);
     // Copies hide equal operands, and fill blocks that code motion should see as the bare edges
     // they will become. So the passes that lead up to it coalesce too.
     coalesce_copies(routine);
-    number_values(routine);
+    number_values(routine, immediates);
     coalesce_copies(routine);
     move_code(routine);
-    propagate_constants(routine);
+    propagate_constants(routine, immediates);
     coalesce_copies(routine);
     load_copied_constants(routine);
     eliminate_dead_code(routine);
@@ -46,8 +46,10 @@ fn eliminate_dead_code(routine: &mut Routine) {
     in_ssa(routine, dead_code::mark_and_sweep);
 }
 
-fn number_values(routine: &mut Routine) {
-    in_ssa(routine, value_numbering::remove_redundancies);
+fn number_values(routine: &mut Routine, immediates: Immediates) {
+    in_ssa(routine, |ssa| {
+        value_numbering::remove_redundancies(ssa, immediates)
+    });
 }
 
 fn move_code(routine: &mut Routine) {
@@ -56,8 +58,10 @@ fn move_code(routine: &mut Routine) {
     in_ssa(routine, lazy_code_motion::move_expressions);
 }
 
-fn propagate_constants(routine: &mut Routine) {
-    in_ssa(routine, constant_propagation::propagate);
+fn propagate_constants(routine: &mut Routine, immediates: Immediates) {
+    in_ssa(routine, |ssa| {
+        constant_propagation::propagate(ssa, immediates)
+    });
 }
 
 fn load_copied_constants(routine: &mut Routine) {
@@ -65,7 +69,7 @@ fn load_copied_constants(routine: &mut Routine) {
 }
 
 /// Runs a pass, and clears away the blocks and operations that it leaves unused.
-fn in_ssa(routine: &mut Routine, pass: fn(&mut Ssa)) {
+fn in_ssa(routine: &mut Routine, pass: impl FnOnce(&mut Ssa)) {
     let mut ssa = Ssa::new(routine);
     pass(&mut ssa);
     ssa.leave();

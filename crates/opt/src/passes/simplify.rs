@@ -4,7 +4,7 @@
 //! changes the bits of a NaN. An add is never folded into a memory offset, because it wraps and the
 //! offset does not.
 
-use spillway_ir::{BinaryOp, Class, Op, Opcode, Operand, Type, VReg, eval};
+use spillway_ir::{BinaryOp, Class, Immediates, Op, Opcode, Operand, Type, VReg, eval};
 
 /// The operation's result, if it is arithmetic on constants and does not trap.
 pub(super) fn fold(op: &Op, constant: impl Fn(VReg) -> Option<u64>) -> Option<u64> {
@@ -26,6 +26,7 @@ pub(super) fn fold(op: &Op, constant: impl Fn(VReg) -> Option<u64>) -> Option<u6
 /// same value `number`. Copies stay copies: the constant they read may have been hoisted.
 pub(super) fn simplified(
     op: &Op,
+    immediates: Immediates,
     constant: impl Fn(VReg) -> Option<u64>,
     number: impl Fn(VReg) -> VReg,
 ) -> Option<Op> {
@@ -42,12 +43,16 @@ pub(super) fn simplified(
         Opcode::Binary(binary) => {
             let right = op.uses[1];
             let (a, b) = (left.vreg()?, right.vreg()?);
-            match (constant(a), constant(b)) {
+            let simpler = match (constant(a), constant(b)) {
                 (_, Some(bits)) => Some(with_immediate(binary, left, bits, result)),
                 (Some(bits), _) => Some(with_immediate(binary.swapped()?, right, bits, result)),
                 _ if number(a) == number(b) => with_itself(binary, left, result),
                 _ => None,
-            }
+            };
+            simpler.filter(|simpler| match simpler.opcode {
+                Opcode::BinaryImm(binary, bits) => immediates.allow(binary, bits),
+                _ => true,
+            })
         }
         _ => None,
     }

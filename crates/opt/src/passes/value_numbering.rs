@@ -12,7 +12,7 @@
 use rustc_hash::FxHashMap;
 use spillway_ir::analysis::Loops;
 use spillway_ir::analysis::ssa::{Phi, Scopes, Ssa};
-use spillway_ir::{BlockId, Op, Opcode, SecondaryMap, VReg};
+use spillway_ir::{BlockId, Immediates, Op, Opcode, SecondaryMap, VReg};
 
 use super::expression::{Expression, MemoryStates};
 use super::simplify::simplified;
@@ -21,8 +21,8 @@ use super::{is_header, loops};
 /// Loops nested this deep settle in time. A long chain of φs could take a round for each link.
 const MAX_ROUNDS: usize = 24;
 
-pub(super) fn remove_redundancies(ssa: &mut Ssa) {
-    let numbers = Numbers::new(ssa);
+pub(super) fn remove_redundancies(ssa: &mut Ssa, immediates: Immediates) {
+    let numbers = Numbers::new(ssa, immediates);
     let mut leaders = Leaders {
         scopes: Scopes::new(ssa.routine.vregs.len()),
         loops: loops(ssa),
@@ -60,9 +60,11 @@ impl Number {
     }
 }
 
-/// The number of each value. `None` is the optimistic assumption, equal to anything.
-#[derive(Default)]
-struct Numbers(SecondaryMap<VReg, Option<Number>>);
+struct Numbers {
+    /// `None` is the optimistic assumption, equal to anything.
+    of_values: SecondaryMap<VReg, Option<Number>>,
+    immediates: Immediates,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum BackEdges {
@@ -73,9 +75,12 @@ enum BackEdges {
 }
 
 impl Numbers {
-    fn new(ssa: &Ssa) -> Self {
+    fn new(ssa: &Ssa, immediates: Immediates) -> Self {
         let memory = MemoryStates::new(ssa);
-        let mut numbers = Self::default();
+        let mut numbers = Self {
+            of_values: SecondaryMap::new(),
+            immediates,
+        };
         if (0..MAX_ROUNDS).all(|_| numbers.round(ssa, &memory, BackEdges::Trusted)) {
             numbers.round(ssa, &memory, BackEdges::Unknown);
         }
@@ -83,11 +88,16 @@ impl Numbers {
     }
 
     fn of(&self, value: VReg) -> Number {
-        self.0[value].unwrap_or(Number::unique(value))
+        self.of_values[value].unwrap_or(Number::unique(value))
     }
 
     fn simplified(&self, op: &Op) -> Option<Op> {
-        simplified(op, |v| self.of(v).constant, |v| self.of(v).name)
+        simplified(
+            op,
+            self.immediates,
+            |v| self.of(v).constant,
+            |v| self.of(v).name,
+        )
     }
 
     /// Numbers every value afresh, and returns whether any number changed.
@@ -103,13 +113,13 @@ impl Numbers {
                 false => (phi.result, self.of_phi(phi, &mut phis)),
             };
             for (value, number) in ssa.phis[block].iter().map(number).collect::<Vec<_>>() {
-                changed |= self.0[value].replace(number) != Some(number);
+                changed |= self.of_values[value].replace(number) != Some(number);
             }
             for op in &ssa.routine.blocks[block].ops {
                 let shared = self.of_op(op, memory, &mut expressions);
                 for value in op.defined_vregs() {
                     let number = shared.unwrap_or(Number::unique(value));
-                    changed |= self.0[value].replace(number) != Some(number);
+                    changed |= self.of_values[value].replace(number) != Some(number);
                 }
             }
         }
@@ -117,7 +127,11 @@ impl Numbers {
     }
 
     fn of_phi(&self, phi: &Phi, table: &mut FxHashMap<Vec<Option<VReg>>, VReg>) -> Number {
-        let arguments = || phi.arguments.iter().map(|&(_, value)| self.0[value]);
+        let arguments = || {
+            phi.arguments
+                .iter()
+                .map(|&(_, value)| self.of_values[value])
+        };
         let mut known = arguments().flatten();
         match known.next() {
             Some(first) if known.all(|other| other == first) => first,

@@ -34,6 +34,7 @@ fn provenance(quick: bool) -> Provenance {
         programs: vec!["p".into(), "q".into()],
         machine: "thesis".into(),
         seeds: vec![77, 78],
+        estimated: false,
         search: "hill-climb, 5 evaluations".into(),
         quick,
         checked: 12,

@@ -4,7 +4,9 @@ use rayon::prelude::*;
 use spillway_alloc::ALLOCATORS;
 use spillway_data::{KERNELS, Kernel};
 use spillway_experiments::STUDIES;
-use spillway_harness::{Error, GROUPS, Input, Inputs, RoutineFacts, Subject};
+use spillway_harness::{
+    Error, GROUPS, Input, Inputs, Loaded, ProgramOptions, RoutineFacts, Subject,
+};
 use spillway_ir::{Class, MachineKind};
 use spillway_report::{Cell, Table};
 use spillway_search::StrategyKind;
@@ -90,12 +92,10 @@ fn programs(shared: &Shared) -> Result<Table, Failure> {
 }
 
 fn program(kernel: &'static Kernel, optimise: bool) -> Result<[Cell; 8], Error> {
-    let subject = Subject::new(
-        &kernel.into(),
-        optimise,
-        &Input::First,
-        &mut Inputs::default(),
-    )?;
+    let options = ProgramOptions::default();
+    let mut loaded = Loaded::new(&kernel.into(), &options)?;
+    loaded.prepare(optimise);
+    let subject = Subject::new(loaded, &options, &Input::First, &mut Inputs::default())?;
     let routines = subject.facts();
     let most = |fact: fn(&RoutineFacts) -> u32| routines.iter().map(fact).max();
     Ok([

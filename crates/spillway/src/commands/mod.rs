@@ -4,12 +4,14 @@ mod compare;
 mod list;
 mod program;
 mod regress;
+mod sim;
 mod store;
 mod study;
 
 use std::process::ExitCode;
 
 pub(crate) use self::regress::BaselineError;
+pub(crate) use self::sim::{Sim, join_numbers};
 pub(crate) use self::store::StoreCommand;
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
@@ -28,7 +30,8 @@ pub(crate) fn dispatch(Arguments { command, shared }: Arguments) -> Result<ExitC
         Command::Tune(arguments) => compare::tune(arguments, &shared),
         Command::Run(arguments) => return program::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
-        Command::Import(arguments) => program::import(&arguments),
+        Command::Import(arguments) => program::import(&arguments, &shared),
+        Command::Sim(arguments) => sim::sim(arguments, &shared),
         Command::Store { command } => {
             let path = shared.store(false).ok_or(Failure::NoStore)?;
             store::store(command, &path, &shared)

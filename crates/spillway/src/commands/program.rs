@@ -1,13 +1,14 @@
 //! The commands that take one program: `run`, `alloc` and `import`.
 
 use std::io::{self, BufWriter};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use spillway_alloc::Spec;
-use spillway_harness::{Error, Inputs, Source, allocate_program};
-use spillway_interp::{End, Limits, RunError};
-use spillway_ir::{Machine, Program, text};
+use spillway_course::spill_area;
+use spillway_harness::{Error, Inputs, Loaded, Selection, Source, allocate_program};
+use spillway_interp::{End, RunError, Streams};
+use spillway_ir::{Machine, text};
 use spillway_report::{Table, write_atomically};
 
 use crate::arguments::{Alloc, Import, Run, Shared};
@@ -15,24 +16,38 @@ use crate::console::print;
 use crate::failure::Failure;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
-    let source = only(&arguments.program)?;
+    let options = &shared.program.0;
+    if options.estimate {
+        return Err(Failure::RunStatic);
+    }
     let allocator = arguments.allocator.as_ref().zip(arguments.registers);
-    let program = build(&source, allocator, shared)?;
-    let mut inputs = Inputs::default();
-    let mut input = inputs.open(&source, &shared.input.clone().unwrap_or_default())?;
-    let mut output = BufWriter::new(io::stdout().lock());
-    let execution = spillway_interp::run(&program, &mut input, &mut output, &Limits::default());
+    let loaded = build(&only(&arguments.program)?, allocator, shared)?;
+    let (mut inputs, environment) = (Inputs::default(), loaded.environment(options)?);
+    let mut input = inputs.open(&loaded, &shared.input.clone().unwrap_or_default())?;
+    let execution = {
+        let (output, errors) = (&mut BufWriter::new(io::stdout().lock()), &mut io::stderr());
+        let streams = Streams {
+            input: &mut input,
+            output,
+            errors,
+        };
+        spillway_interp::run_in(&environment, &loaded.program, streams, &options.limits())
+    };
     let execution = execution.map_err(|error| match error {
         RunError::Output(error) => Failure::Stdout(error),
         error => Failure::Harness(Error::Run {
-            program: source.to_string(),
+            program: loaded.source.to_string(),
             source: error,
         }),
     })?;
     if let Some(path) = &arguments.stats {
         let mut table = Table::new(["routine", "ops"]);
-        for (routine, counts) in program.routines.values().zip(execution.counts.values()) {
-            table.push([routine.name.as_str().into(), counts.ops.into()]);
+        let (selection, routines) = (Selection::new(options), loaded.program.routines.iter());
+        for (id, routine) in routines.filter(|(_, routine)| selection.keeps(&routine.name)) {
+            table.push([
+                routine.name.as_str().into(),
+                execution.counts[id].ops.into(),
+            ]);
         }
         write_atomically(path, table.to_csv().as_bytes())?;
     }
@@ -44,22 +59,44 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
 }
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
-    let allocator = (&arguments.allocator, arguments.registers);
-    let program = build(&only(&arguments.program)?, Some(allocator), shared)?;
-    let (spec, k, machine) = (allocator.0, allocator.1, shared.machine.unwrap_or_default());
-    let replay = format!("// -a {spec} -k {k} --machine {machine}\n");
+    let (spec, k) = (&arguments.allocator, arguments.registers);
+    let Loaded {
+        program, course, ..
+    } = build(&only(&arguments.program)?, Some((spec, k)), shared)?;
+    let machine = shared.machine.unwrap_or_default();
+    let text = match (course, &program.routines.values().as_slice()) {
+        (Some(course), [routine]) => {
+            let end = spill_area(routine, arguments.spill_base).end;
+            if routine.slot_count() > 0 && u64::from(end) > course.memory.bytes() {
+                shared.console().note(format!(
+                    "warning: spills reach past the program's memory; run it with -m {end}"
+                ));
+            }
+            course.print(routine, arguments.spill_base)?
+        }
+        _ => text::print(&program),
+    };
     emit(
-        &(replay + &text::print(&program)),
+        &format!("// -a {spec} -k {k} --machine {machine}\n{text}"),
         arguments.output.as_deref(),
     )
 }
 
-pub(super) fn import(arguments: &Import) -> Result<(), Failure> {
-    let mut program = only(&arguments.program)?.read()?;
-    if arguments.opt {
-        spillway_opt::prepare(&mut program, true);
+pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure> {
+    let (source, options) = (linked(&arguments.programs)?, &shared.program.0);
+    let is_module = |path: &&Path| {
+        path.extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
+    };
+    if let Some(path) = arguments.output.as_deref().filter(is_module) {
+        let module = source.webassembly(options)?.filter(|_| !arguments.opt);
+        return Ok(write_atomically(path, module.ok_or(Failure::NoModule)?)?);
     }
-    emit(&text::print(&program), arguments.output.as_deref())
+    let mut loaded = Loaded::new(&source, options)?;
+    if arguments.opt {
+        loaded.prepare(true);
+    }
+    emit(&text::print(&loaded.program), arguments.output.as_deref())
 }
 
 fn only(word: &Path) -> Result<Source, Failure> {
@@ -68,19 +105,26 @@ fn only(word: &Path) -> Result<Source, Failure> {
     Ok(source)
 }
 
+fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
+    match words {
+        [word] => only(word),
+        files => Ok(Source::linked(files.to_vec())),
+    }
+}
+
 /// The program prepared, and allocated if an allocator and a k are given.
 fn build(
     source: &Source,
     allocator: Option<(&Spec, u32)>,
     shared: &Shared,
-) -> Result<Program, Error> {
-    let mut program = source.read()?;
-    spillway_opt::prepare(&mut program, !shared.no_opt);
+) -> Result<Loaded, Error> {
+    let mut loaded = Loaded::new(source, &shared.program.0)?;
+    loaded.prepare(!shared.no_opt);
     if let Some((spec, k)) = allocator {
         let machine = Machine::new(shared.machine.unwrap_or_default(), k)?;
-        allocate_program(&mut program, source.name(), spec, machine)?;
+        allocate_program(&mut loaded.program, source.name(), spec, machine)?;
     }
-    Ok(program)
+    Ok(loaded)
 }
 
 fn emit(text: &str, output: Option<&Path>) -> Result<(), Failure> {

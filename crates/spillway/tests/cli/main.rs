@@ -1,6 +1,8 @@
 //! The `spillway` command, as users run it.
 
+mod course;
 mod errors;
+mod modules;
 mod programs;
 mod regress;
 mod reproduce;

@@ -24,6 +24,18 @@ const PASSES: [(&str, Pass); 9] = [
     ("all", optimise),
 ];
 
+fn number_values(routine: &mut Routine) {
+    super::number_values(routine, Immediates::All);
+}
+
+fn propagate_constants(routine: &mut Routine) {
+    super::propagate_constants(routine, Immediates::All);
+}
+
+fn optimise(routine: &mut Routine) {
+    super::optimise(routine, Immediates::All);
+}
+
 fn fold_copies(routine: &mut Routine) {
     in_ssa(routine, |ssa| ssa.fold_copies());
 }

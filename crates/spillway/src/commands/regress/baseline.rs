@@ -3,7 +3,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use spillway_harness::{Error, Input, Source, read_text};
+use spillway_harness::{Error, Input, Key, ProgramOptions, Source, read_text};
 use spillway_report::write_atomically;
 
 use super::record::{self, Records};
@@ -21,6 +21,12 @@ pub(crate) enum BaselineError {
     NothingRecorded(String),
     #[error("`regress` counts every operation as 1; leave out --weights")]
     Weighted,
+    #[error("{baseline} has the options `{options}`: {problem}")]
+    Options {
+        baseline: String,
+        options: String,
+        problem: String,
+    },
     #[error("cannot use the folder {}: {cause}", path.display())]
     Folder { path: PathBuf, cause: io::Error },
 }
@@ -81,6 +87,41 @@ impl Baseline {
         })
     }
 
+    pub(super) fn spell_options(&self, options: &ProgramOptions) -> String {
+        // Each path has been found to exist, or soon will not be.
+        let spell = |path: &Path| {
+            self.spell_path(path)
+                .unwrap_or_else(|_| path.display().to_string())
+        };
+        let words = options.values(spell).into_iter();
+        let words = words.map(|(key, value)| {
+            format!(
+                "{}={}",
+                key.name(),
+                shlex::try_quote(&value).unwrap_or_default()
+            )
+        });
+        words.collect::<Vec<_>>().join(" ")
+    }
+
+    pub(super) fn options(&self, spelt: &str) -> Result<ProgramOptions, BaselineError> {
+        let wrong = |problem: String| BaselineError::Options {
+            baseline: self.to_string(),
+            options: spelt.to_owned(),
+            problem,
+        };
+        let mut options = ProgramOptions::default();
+        for word in shlex::split(spelt).ok_or_else(|| wrong("a quote is not closed".to_owned()))? {
+            let (name, value) = word.split_once('=').unwrap_or((&word, ""));
+            let key = Key::ALL.iter().find(|known| known.1 == name);
+            let (key, ..) = key.ok_or_else(|| wrong(format!("there is no option `{name}`")))?;
+            options
+                .add(*key, value, self.folder())
+                .map_err(|error| wrong(error.to_string()))?;
+        }
+        Ok(options)
+    }
+
     /// The way from the baseline's folder to a file, with `/` on every platform.
     fn spell_path(&self, file: &Path) -> Result<String, BaselineError> {
         let real = |folder: &Path| {
@@ -92,7 +133,10 @@ impl Baseline {
                 })
         };
         let from = real(self.folder())?;
-        let to = real(folder_of(file))?.join(file.file_name().unwrap_or_default());
+        let to = match file.file_name() {
+            Some(name) => real(folder_of(file))?.join(name),
+            None => real(file)?,
+        };
         let shared = from
             .components()
             .zip(to.components())
@@ -103,7 +147,11 @@ impl Baseline {
         let steps: Vec<_> = steps
             .map(|step| step.as_os_str().to_string_lossy())
             .collect();
-        Ok(steps.join("/"))
+        Ok(if steps.is_empty() {
+            ".".to_owned()
+        } else {
+            steps.join("/")
+        })
     }
 
     /// The program that the baseline spells so, unless it is gone.

@@ -106,6 +106,7 @@ fn measure(
     let experiment = Experiment {
         programs: vec![program],
         input: baseline.input(&setup.input),
+        options: baseline.options(&setup.options)?,
         optimise: setup.optimised,
         machines: vec![setup.machine()],
         registers: grid.registers.iter().copied().collect(),

@@ -31,11 +31,16 @@ const COLUMNS: [&str; 12] = [
     "normalised",
 ];
 
+/// A last column, which is there only if some line needs it.
+const OPTIONS: &str = "options";
+
 /// How a program is run and what it is allocated for. Files are relative to the baseline.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Setup {
     pub(super) program: String,
     pub(super) input: String,
+    /// Words of the form `key=value`, quoted as for a shell.
+    pub(super) options: String,
     pub(super) optimised: bool,
     pub(super) machine: &'static str,
 }
@@ -119,7 +124,8 @@ pub(super) struct Count {
 pub(super) type Records = std::collections::BTreeMap<Key, Count>;
 
 pub(super) fn print(records: &Records) -> String {
-    let mut table = Table::new(COLUMNS);
+    let has_options = records.keys().any(|key| !key.setup.options.is_empty());
+    let mut table = Table::new(COLUMNS.into_iter().chain(has_options.then_some(OPTIONS)));
     for (
         Key {
             setup,
@@ -130,7 +136,7 @@ pub(super) fn print(records: &Records) -> String {
         count,
     ) in records
     {
-        table.push([
+        let cells: [Cell; COLUMNS.len()] = [
             VERSION.into(),
             (&setup.program).into(),
             (&setup.input).into(),
@@ -143,7 +149,12 @@ pub(super) fn print(records: &Records) -> String {
             (*registers).into(),
             count.ops.into(),
             count.normalised.into(),
-        ]);
+        ];
+        table.push(
+            cells
+                .into_iter()
+                .chain(has_options.then(|| (&setup.options).into())),
+        );
     }
     table.to_csv()
 }
@@ -314,6 +325,7 @@ impl Line<'_> {
         Ok(Setup {
             program: self.name("program")?,
             input: self.name("input")?,
+            options: self.text(OPTIONS).to_owned(),
             optimised: match self.text("optimised").to_lowercase().as_str() {
                 "yes" | "true" => true,
                 "no" | "false" => false,

@@ -26,6 +26,7 @@ pub(super) struct Scope<'a> {
     shared: &'a Shared,
     programs: Vec<String>,
     input: Option<String>,
+    options: Option<String>,
     methods: Vec<Method>,
 }
 
@@ -37,10 +38,8 @@ impl<'a> Scope<'a> {
     ) -> Result<Self, Failure> {
         let mut programs = Vec::new();
         for source in Source::resolve(&arguments.programs)? {
-            if source.kernel().is_none() {
-                // A mistyped file is bad input, not a program that is gone.
-                source.read()?;
-            }
+            // A mistyped file is bad input, not a program that is gone.
+            source.require_files()?;
             programs.push(baseline.spell_program(&source)?);
         }
         let input = shared
@@ -52,6 +51,8 @@ impl<'a> Scope<'a> {
             shared,
             programs,
             input: input.transpose()?,
+            options: Some(baseline.spell_options(&shared.program.0))
+                .filter(|words| !words.is_empty()),
             methods: arguments.allocators.iter().map(Method::plain).collect(),
         })
     }
@@ -69,6 +70,7 @@ impl<'a> Scope<'a> {
         let options = [
             arguments.baseline.is_some(),
             self.input.is_some(),
+            self.options.is_some(),
             shared.machine.is_some(),
             shared.seed.is_some(),
             shared.no_opt,
@@ -83,6 +85,7 @@ impl<'a> Scope<'a> {
         let Key { setup, method, .. } = key;
         allows(&self.programs, &setup.program)
             && allows(self.input.as_slice(), &setup.input)
+            && allows(self.options.as_slice(), &setup.options)
             && allows(self.shared.machine.as_slice(), &setup.machine())
             && !(self.shared.no_opt && setup.optimised)
             && allows(&self.methods, method)
@@ -132,6 +135,7 @@ impl<'a> Scope<'a> {
         Setup {
             program,
             input: self.input.clone().unwrap_or(Input::default().to_string()),
+            options: self.options.clone().unwrap_or_default(),
             optimised: !self.shared.no_opt,
             machine: self.shared.machine.unwrap_or_default().name(),
         }

@@ -3,6 +3,7 @@
 use std::fmt::Display;
 
 use crate::arguments::{Reproduce, Shared, Sweep};
+use crate::program_flags::spell;
 
 pub(super) struct Replay {
     /// The experiment file, if a user's. A bundled report is made again by its own name, however
@@ -46,6 +47,7 @@ impl Replay {
         replay.option("--font-size", shared.font_size);
         replay.flag("--quick", quick);
         replay.flag("--no-opt", shared.no_opt);
+        replay.options.extend(spell(&shared.program.0));
         replay
     }
 

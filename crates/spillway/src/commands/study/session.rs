@@ -224,8 +224,13 @@ impl<'a> Session<'a> {
                 described.join("; ")
             },
             quick: self.quick,
+            estimated: measured.rows.iter().any(|row| row.estimated),
             checked: measured.rows.len() as u64,
-            executed: measured.rows.iter().filter(|row| row.base > 0).count() as u64,
+            executed: measured
+                .rows
+                .iter()
+                .filter(|row| row.base > 0 && !row.estimated)
+                .count() as u64,
             command: self.replay.command(report),
         }
     }

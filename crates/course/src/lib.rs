@@ -1,0 +1,24 @@
+//! ILOC as compiler courses write it (Cooper and Torczon, *Engineering a Compiler*), in the form
+//! that Rice's simulators accept.
+//!
+//! Text becomes a [`Listing`] (`parse`), which keeps every `nop` and bundle as written. A listing
+//! can be run cycle by cycle (`simulate`), or become a program of one routine (`translate`), whose
+//! allocation prints as course ILOC again (`print`).
+
+mod flags;
+mod forms;
+mod listing;
+mod parse;
+mod print;
+mod simulate;
+mod timing;
+mod translate;
+
+pub use flags::{FlagError, Flags, Header, Unit, preload};
+pub use forms::Dialect;
+pub use listing::Listing;
+pub use parse::{Mistake, Reading, parse, parse_data};
+pub use print::{print, spill_area};
+pub use simulate::{SimError, SimFault, Simulator, Totals};
+pub use timing::{Interlocks, Timing};
+pub use translate::translate;

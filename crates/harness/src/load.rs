@@ -1,0 +1,209 @@
+//! From a source of any kind to a verified program.
+
+use std::path::{Path, PathBuf};
+
+use rayon::prelude::*;
+use spillway_alloc::suggestion;
+use spillway_import::{Build, Language, Module};
+use spillway_interp::Environment;
+use spillway_ir::{Program, Routine, RoutineId, text};
+
+use crate::files::{Text, read_bytes, read_text};
+use crate::{Course, Diagnostic, Error, Mistakes, ProgramOptions, Selection, Source, limits};
+
+const WASM_MAGIC: &[u8] = b"\0asm";
+
+/// A program as written: verified, but not prepared.
+#[derive(Debug)]
+pub struct Loaded {
+    pub source: Source,
+    pub program: Program,
+    /// The file, if it is course ILOC.
+    pub course: Option<Course>,
+    /// The routine that was added to make the call of `--invoke`.
+    driver: Option<RoutineId>,
+}
+
+impl Loaded {
+    pub fn new(source: &Source, options: &ProgramOptions) -> Result<Self, Error> {
+        let (module, course) = match source.webassembly(options)? {
+            Some(bytes) => {
+                let module = spillway_import::import_module(&bytes);
+                (module.map_err(|error| source.import_error(error))?, None)
+            }
+            None => {
+                let (program, course) = read_iloc(&source.files()[0], options)?;
+                (program.into(), course)
+            }
+        };
+        let program = match options.invoke.split_first() {
+            Some((name, [])) => invoke(module, name, &options.arguments, source)?,
+            Some((name, arguments)) => invoke(module, name, arguments, source)?,
+            None => module.program,
+        };
+        limits::check(&program).map_err(|error| Error::TooLarge {
+            program: source.to_string(),
+            source: error,
+        })?;
+        Ok(Self {
+            driver: program.start.filter(|_| !options.invoke.is_empty()),
+            source: source.clone(),
+            program,
+            course,
+        })
+    }
+
+    /// Makes the program what allocators receive.
+    pub fn prepare(&mut self, optimise: bool) {
+        let immediates = self.program.immediates;
+        let routines: Vec<&mut Routine> = self.program.routines.values_mut().collect();
+        let prepare = |routine| spillway_opt::prepare_routine(routine, optimise, immediates);
+        routines.into_par_iter().for_each(prepare);
+    }
+
+    /// The routines that count in results: those that the options choose, but no driver.
+    pub(crate) fn measured(&self, options: &ProgramOptions) -> Vec<RoutineId> {
+        let (program, selection) = (&self.program, Selection::new(options));
+        let mut routines: Vec<_> = match self.source.kernel() {
+            Some(kernel) => kernel
+                .routines
+                .iter()
+                .filter_map(|name| program.routine_named(name))
+                .collect(),
+            None => program
+                .routines
+                .keys()
+                .filter(|&id| Some(id) != self.driver)
+                .collect(),
+        };
+        routines.retain(|&id| selection.keeps(&program.routines[id].name));
+        routines
+    }
+
+    pub fn environment(&self, options: &ProgramOptions) -> Result<Environment, Error> {
+        // Not the path, since counts would then depend on where the file is.
+        let name = self.source.stem();
+        let mut environment = Environment {
+            arguments: [&[name][..], &options.arguments].concat(),
+            variables: options.variables.clone(),
+            stubs: options.stubs.clone(),
+            ..Environment::default()
+        };
+        let folders = options
+            .folders
+            .iter()
+            .map(|(path, name)| (path, name.as_str()));
+        let has_working = folders
+            .clone()
+            .any(|(_, name)| [".", "./", "/"].contains(&name));
+        let working = folders
+            .clone()
+            .next()
+            .filter(|_| !has_working)
+            .map(|(path, _)| (path, "."));
+        for (path, name) in folders.chain(working) {
+            let allowed = environment.files.allow(path, name);
+            allowed.map_err(|source| Error::Read {
+                path: path.clone(),
+                source,
+            })?;
+        }
+        Ok(environment)
+    }
+}
+
+impl Source {
+    /// The program as a binary module, compiled if need be. `None` if it is ILOC.
+    pub fn webassembly(&self, options: &ProgramOptions) -> Result<Option<Vec<u8>>, Error> {
+        if let Some(kernel) = self.kernel() {
+            return Ok(Some(kernel.wasm.to_vec()));
+        }
+        let file = match self.files() {
+            [file] if Language::of(file).is_none() => file,
+            files => return self.compile(files, options).map(Some),
+        };
+        let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
+        match extension.to_str() {
+            Some("wasm") => read_bytes(file).map(Some),
+            Some("wat") => {
+                let assembled = spillway_import::assemble(&read_text(file)?, Some(file));
+                assembled
+                    .map(Some)
+                    .map_err(|error| self.import_error(error))
+            }
+            Some("iloc" | "i" | "il") => Ok(None),
+            Some("") => Ok(Some(read_bytes(file)?).filter(|bytes| bytes.starts_with(WASM_MAGIC))),
+            _ => Err(Error::UnknownFormat(file.clone())),
+        }
+    }
+
+    /// Fails unless each of its files can be read.
+    pub fn require_files(&self) -> Result<(), Error> {
+        self.files()
+            .iter()
+            .try_for_each(|file| read_bytes(file).map(drop))
+    }
+
+    fn compile(&self, files: &[PathBuf], options: &ProgramOptions) -> Result<Vec<u8>, Error> {
+        if let Some(file) = files.iter().find(|file| Language::of(file).is_none()) {
+            return Err(Error::NotLinkable(file.clone()));
+        }
+        self.require_files()?;
+        let build = Build {
+            cflags: &options.cflags,
+            sysroot: options.sysroot.as_deref(),
+            library: options.estimate || !options.invoke.is_empty(),
+            allow_undefined: options.estimate || options.stubs.iter().any(|module| module == "env"),
+        };
+        spillway_import::compile(files, build).map_err(|source| Error::Compile {
+            program: self.to_string(),
+            source,
+        })
+    }
+
+    fn import_error(&self, source: spillway_import::ImportError) -> Error {
+        Error::Import {
+            program: self.to_string(),
+            source,
+        }
+    }
+}
+
+fn read_iloc(file: &Path, options: &ProgramOptions) -> Result<(Program, Option<Course>), Error> {
+    let text = Text::decode(&read_bytes(file)?, file)?;
+    if !text::is_versioned(&text.lossy) {
+        // Only a comment can hold a malformed character and not be an error.
+        let mut course = Course::parse(file, text.lossy, options)?;
+        course.supply_own(options)?;
+        let program = spillway_course::translate(&course.listing, course.memory.clone());
+        return Ok((program, Some(course)));
+    }
+    let text = text.exact(file)?;
+    let program = text::parse(&text).map_err(|errors| {
+        let list = errors.into_iter().map(|error| Diagnostic {
+            span: error.span,
+            message: error.message,
+        });
+        Mistakes {
+            file: file.display().to_string(),
+            list: list.collect(),
+            text,
+        }
+    })?;
+    Ok((program, None))
+}
+
+fn invoke(
+    module: Module,
+    name: &str,
+    arguments: &[String],
+    source: &Source,
+) -> Result<Program, Error> {
+    let routine = module.find(name).ok_or_else(|| Error::UnknownRoutine {
+        program: source.to_string(),
+        name: name.to_owned(),
+        remedy: suggestion(name, module.callable().map(|(name, _)| name)),
+    })?;
+    let call = module.call(routine, arguments)?;
+    Ok(module.invoke(&[call]))
+}

@@ -1,0 +1,94 @@
+//! A program's profiled run, with all that it takes to repeat it.
+
+use std::hash::{Hash, Hasher};
+use std::io::{self, BufRead, Write};
+
+use spillway_interp::{Environment, Execution, Limits, RunError, Streams, run_in};
+use spillway_ir::Program;
+use xxhash_rust::xxh3::Xxh3;
+
+use crate::Reader;
+
+#[derive(Debug)]
+pub(crate) struct Recording {
+    pub(crate) execution: Execution,
+    environment: Environment,
+    input: Vec<u8>,
+    /// Hashes of stdout and stderr, either of which may be huge.
+    printed: [u128; 2],
+}
+
+impl Recording {
+    pub(crate) fn new(
+        program: &Program,
+        environment: Environment,
+        mut input: Reader,
+        limits: &Limits,
+    ) -> Result<Self, RunError> {
+        let (execution, printed) = run(program, &environment, &mut input, limits)?;
+        Ok(Self {
+            execution,
+            environment,
+            input: input.into_bytes(),
+            printed,
+        })
+    }
+
+    /// Runs an allocation of the program. The error says how it differs from the profiled run.
+    pub(crate) fn repeat(&self, allocated: &Program) -> Result<Execution, String> {
+        // Spill code may take a run past the limit that the profiled one kept to.
+        let limits = Limits {
+            max_ops: u64::MAX / 4,
+            ..Limits::default()
+        };
+        let repeated = run(allocated, &self.environment, &mut &self.input[..], &limits);
+        let (execution, printed) = repeated.map_err(|error| error.to_string())?;
+        if execution.end != self.execution.end {
+            return Err(format!(
+                "it ends with {:?}, not {:?}",
+                execution.end, self.execution.end
+            ));
+        }
+        if printed != self.printed {
+            return Err("its output differs".to_owned());
+        }
+        Ok(execution)
+    }
+}
+
+/// Of all that the run saw.
+impl Hash for Recording {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.environment, &self.input).hash(state);
+    }
+}
+
+fn run(
+    program: &Program,
+    environment: &Environment,
+    input: &mut dyn BufRead,
+    limits: &Limits,
+) -> Result<(Execution, [u128; 2]), RunError> {
+    let (mut output, mut errors) = (Hashed::default(), Hashed::default());
+    let streams = Streams {
+        input,
+        output: &mut output,
+        errors: &mut errors,
+    };
+    let execution = run_in(environment, program, streams, limits)?;
+    Ok((execution, [output.0.digest128(), errors.0.digest128()]))
+}
+
+#[derive(Default)]
+struct Hashed(Xxh3);
+
+impl Write for Hashed {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

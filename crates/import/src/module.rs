@@ -1,0 +1,122 @@
+//! A program with its exports, any of which can be made its start.
+
+use spillway_ir::text::parse_constant;
+use spillway_ir::{Block, Builtin, Op, Opcode, Operand, Program, Routine, RoutineId, Type};
+
+use crate::names;
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub program: Program,
+    pub(crate) exports: Vec<(String, RoutineId)>,
+    /// What must run before any export.
+    pub(crate) initialisers: Vec<RoutineId>,
+}
+
+/// A routine, and the bits of its arguments.
+#[derive(Clone, Debug)]
+pub struct Call {
+    pub routine: RoutineId,
+    pub arguments: Vec<u64>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum InvokeError {
+    #[error("`{name}` takes {expected} arguments ({types}), but --invoke gives {found}")]
+    Arity {
+        name: String,
+        expected: usize,
+        types: String,
+        found: usize,
+    },
+    #[error("the argument `{text}` of `{name}` is not an {ty}")]
+    Argument {
+        name: String,
+        text: String,
+        ty: Type,
+    },
+}
+
+impl From<Program> for Module {
+    fn from(program: Program) -> Self {
+        Self {
+            program,
+            ..Self::default()
+        }
+    }
+}
+
+impl Module {
+    /// What can be invoked: the exports, then every routine by its own name.
+    pub fn callable(&self) -> impl Iterator<Item = (&str, RoutineId)> {
+        let exports = self.exports.iter().map(|(name, id)| (name.as_str(), *id));
+        let routines = self.program.routines.iter();
+        exports.chain(routines.map(|(id, routine)| (routine.name.as_str(), id)))
+    }
+
+    pub fn find(&self, name: &str) -> Option<RoutineId> {
+        self.callable()
+            .find_map(|(known, id)| (known == name).then_some(id))
+    }
+
+    /// Reads a routine's arguments, which are written as in ILOC.
+    pub fn call(&self, routine: RoutineId, texts: &[String]) -> Result<Call, InvokeError> {
+        let callee = &self.program.routines[routine];
+        let (name, parameters) = (|| callee.name.clone(), callee.parameters());
+        if texts.len() != parameters.len() {
+            let types: Vec<_> = parameters.iter().map(|operand| operand.ty.name()).collect();
+            return Err(InvokeError::Arity {
+                name: name(),
+                expected: parameters.len(),
+                types: types.join(", "),
+                found: texts.len(),
+            });
+        }
+        let arguments = texts
+            .iter()
+            .zip(parameters)
+            .map(|(text, &Operand { ty, .. })| {
+                parse_constant(text, ty).ok_or_else(|| InvokeError::Argument {
+                    name: name(),
+                    text: text.clone(),
+                    ty,
+                })
+            });
+        Ok(Call {
+            routine,
+            arguments: arguments.collect::<Result<_, _>>()?,
+        })
+    }
+
+    /// The program with a new start routine, which makes the calls and prints each result.
+    pub fn invoke(self, calls: &[Call]) -> Program {
+        let mut program = self.program;
+        let mut driver = Routine::new("invoke", Vec::new());
+        let mut ops = vec![Op::new(Opcode::Enter, &[], &[])];
+        let initialisers = self.initialisers.iter();
+        ops.extend(initialisers.map(|&routine| Op::new(Opcode::Call(routine), &[], &[])));
+        for call in calls {
+            let callee = &program.routines[call.routine];
+            let mut op = Op::new(Opcode::Call(call.routine), &[], &[]);
+            for (parameter, &bits) in callee.parameters().iter().zip(&call.arguments) {
+                let argument = driver.fresh(parameter.ty);
+                ops.push(Op::constant(bits, argument));
+                op.uses.push(argument);
+            }
+            op.defs = callee.results.iter().map(|&ty| driver.fresh(ty)).collect();
+            let results = op.defs.clone();
+            ops.push(op);
+            let print = |result| Op::new(Opcode::Builtin(Builtin::Write), &[result], &[]);
+            ops.extend(results.into_iter().map(print));
+        }
+        ops.push(Op::new(Opcode::Return, &[], &[]));
+        driver.blocks.push(Block {
+            ops,
+            ..Block::default()
+        });
+        driver.stamp();
+        program.start = Some(program.routines.push(driver));
+        names::make_unique(&mut program);
+        program
+    }
+}

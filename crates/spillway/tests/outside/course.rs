@@ -1,0 +1,121 @@
+//! Real course programs, against the output, operations and cycles of the real simulator.
+
+use std::collections::BTreeSet;
+use std::fs;
+
+use spillway_alloc::Spec;
+
+use crate::conformance;
+use crate::support::{Folder, Record};
+
+/// The lines of the index, each with its file copied to `program.i` of a folder of its own.
+fn index() -> impl Iterator<Item = (Record, Folder)> {
+    let root = conformance("iloc");
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(b'\t')
+        .from_path(root.join("index.tsv"));
+    reader.unwrap().into_deserialize().map(move |record| {
+        let (record, folder): (Record, _) = (record.unwrap(), Folder::new());
+        let file = root.join(&record["file"]);
+        folder.write("program.i", fs::read(&file).unwrap());
+        if let Ok(input) = fs::read(file.with_extension("in")) {
+            folder.write(record["flags"].trim_start_matches("-d "), input);
+        }
+        if let Ok(expected) = fs::read(file.with_extension("expected")) {
+            folder.write("expected", expected);
+        }
+        (record, folder)
+    })
+}
+
+fn runnable() -> impl Iterator<Item = (Record, Folder)> {
+    index().filter(|(record, _)| !record["operations"].is_empty())
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn sim_matches_the_real_simulator() {
+    let mut programs = 0;
+    for (record, folder) in runnable() {
+        let (operations, cycles) = (&record["operations"], &record["cycles_506"]);
+        let closing = format!(
+            "\nExecuted {operations} instructions and {operations} operations in {cycles} cycles.\n"
+        );
+        let printed = folder.ok(&format!("sim {} program.i", record["flags"]));
+        assert_eq!(
+            printed,
+            folder.read("expected") + &closing,
+            "{}",
+            record["file"]
+        );
+        programs += 1;
+    }
+    assert!(programs > 30);
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn every_allocation_prints_the_same() {
+    for (record, folder) in runnable() {
+        for (allocator, k) in Spec::names().flat_map(|name| [5, 8, 16].map(|k| (name, k))) {
+            // The optimiser folds most of these programs away.
+            for optimiser in ["", "--no-opt"] {
+                folder.ok(&format!(
+                    "alloc program.i -a {allocator} -k {k} {optimiser} -o allocated.i"
+                ));
+                let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
+                let (output, _) = printed.rsplit_once("\nExecuted").unwrap();
+                assert_eq!(
+                    output,
+                    folder.read("expected"),
+                    "{} {allocator} {k} {optimiser}",
+                    record["file"]
+                );
+            }
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn wrong_files_get_their_listed_lines() {
+    let mut files = 0;
+    for (record, folder) in index().filter(|(record, _)| record["file"].starts_with("errors/")) {
+        let listed = record["note"]
+            .rsplit(' ')
+            .next()
+            .unwrap()
+            .split(',')
+            .flat_map(|run| {
+                let (first, last) = run.split_once('-').unwrap_or((run, run));
+                // A file without operations lists no line, and is blamed on its first.
+                first.parse().unwrap_or(1)..=last.parse().unwrap_or(1)
+            });
+        let errors = folder.refused("sim program.i");
+        let places = errors.split("program.i:").skip(1);
+        let reported = places.map(|place| place.split(':').next().unwrap().parse().unwrap());
+        assert_eq!(
+            reported.collect::<BTreeSet<u32>>(),
+            listed.collect(),
+            "{errors}"
+        );
+        files += 1;
+    }
+    assert!(files > 5);
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn neighbouring_dialects_run_or_are_refused_by_name() {
+    for (record, folder) in
+        index().filter(|(record, _)| record["file"].starts_with("other-dialects/"))
+    {
+        let line =
+            "compare program.i -k 5 --no-store --define n=10 --define a=0 --define alength=3";
+        if record["file"].contains("frame-vr") {
+            assert!(folder.refused(line).contains("`.frame`/`%vr` dialect"));
+        } else {
+            assert!(folder.ok(line).contains("main"));
+        }
+    }
+}
