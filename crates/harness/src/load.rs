@@ -89,18 +89,20 @@ impl Loaded {
             stubs: options.stubs.clone(),
             ..Environment::default()
         };
+        // WASI has no working folder, so libraries look for relative paths under `/`.
         let folders = options
             .folders
             .iter()
-            .map(|(path, name)| (path, name.as_str()));
-        let has_working = folders
-            .clone()
-            .any(|(_, name)| [".", "./", "/"].contains(&name));
+            .map(|(path, name)| match name.as_str() {
+                "." | "./" => (path, "/"),
+                name => (path, name),
+            });
+        let has_working = folders.clone().any(|(_, name)| name == "/");
         let working = folders
             .clone()
             .next()
             .filter(|_| !has_working)
-            .map(|(path, _)| (path, "."));
+            .map(|(path, _)| (path, "/"));
         for (path, name) in folders.chain(working) {
             let allowed = environment.files.allow(path, name);
             allowed.map_err(|source| Error::Read {
