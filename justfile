@@ -54,6 +54,10 @@ artifact *flags:
 test:
     cargo test
 
+# Run the tests that need clang, f2c, crates.io, or the files under $SPILLWAY_CONFORMANCE
+test-outside *filters:
+    cargo test --workspace --test outside -- --ignored "$@"
+
 # Run a million random programs and settings through the allocators
 soak:
     cargo test --release -p spillway-alloc --test all -- --ignored soak

@@ -179,3 +179,32 @@ fn falling_into_a_label_and_off_the_end_count_nothing() {
     let (execution, _) = capture(&program, b"5").unwrap();
     assert_eq!(execution.counts.values().next().unwrap().ops, 1 + 5 * 2 + 1);
 }
+
+#[test]
+fn a_damaged_program_is_refused_or_translates_validly() {
+    let pieces = [
+        "", "\n", "[", "]", ";", ":", "=>", "<-", "@n", "\"", "é", "-", "dis 4", "dcs 1 x", "r",
+    ];
+    let mut accepted = 0;
+    for seed in 0..3000 {
+        let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+        let mut text = program(rng);
+        let start = rng.random_range(0..text.len() - 4);
+        text.replace_range(
+            start..start + rng.random_range(0..4),
+            pieces.choose(rng).unwrap(),
+        );
+        match parse(&text, Reading::default()) {
+            Ok(listing) => {
+                verify(&translate(&listing, Flags::default().memory(&[]).unwrap())).unwrap();
+                accepted += 1;
+            }
+            Err(mistakes) => assert!(
+                mistakes
+                    .iter()
+                    .all(|mistake| text.get(mistake.span.clone()).is_some())
+            ),
+        }
+    }
+    assert!((100..2900).contains(&accepted));
+}

@@ -13,7 +13,7 @@ pub(super) struct Tool {
 
 const NO_LIBC: &str = "clang needs a WASI libc: run `apt install wasi-libc libclang-rt-dev-wasm32`, \
                        or give a WASI SDK's sysroot to --sysroot";
-const NO_LIBCXX: &str = "C++ needs libc++ for WASI: run `apt install libc++-dev-wasm32 libc++abi-dev-wasm32`, \
+const NO_LIBCXX: &str = "C++ needs libc++ for WASI: run `apt install libc++-dev-wasm32`, \
                          or give a WASI SDK's sysroot to --sysroot";
 
 /// What a tool may print, and what to do about it. The first match counts.
