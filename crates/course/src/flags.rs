@@ -149,14 +149,18 @@ impl Header {
                 .strip_prefix("//")?;
             let mut rest = comment;
             for word in self.name().split(' ') {
-                let (found, after) = rest.trim_start().split_at_checked(word.len())?;
+                let (found, after) = rest
+                    .trim_start()
+                    .trim_start_matches('_')
+                    .split_at_checked(word.len())?;
                 rest = found.eq_ignore_ascii_case(word).then_some(after)?;
             }
             let is_exact = rest.starts_with(':') && !comment.starts_with(char::is_whitespace);
             let value = rest.trim_start().trim_start_matches(':').trim_start();
             let start = end - value.len();
             let value = value.split("//").next().unwrap_or_default().trim_end();
-            let looks_right = self == Header::SimInput && value.starts_with('-');
+            let looks_right = self == Header::SimInput
+                && value.starts_with(|c: char| c == '-' || c.is_ascii_digit());
             (is_exact || looks_right).then_some((!is_exact, start..start + value.len()))
         });
         candidates

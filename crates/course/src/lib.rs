@@ -17,7 +17,7 @@ mod translate;
 pub use flags::{FlagError, Flags, Header, Unit, preload};
 pub use forms::Dialect;
 pub use listing::Listing;
-pub use parse::{Mistake, Reading, parse, parse_data};
+pub use parse::{Mistake, Reading, number, parse, parse_data};
 pub use print::{print, spill_area};
 pub use simulate::{SimError, SimFault, Simulator, Totals};
 pub use timing::{Interlocks, Timing};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use spillway_ir::{DataSegment, Opcode, PrimaryMap, Strings, VReg};
+use spillway_ir::{Console, DataSegment, Opcode, PrimaryMap, Strings, VReg};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
@@ -43,6 +43,15 @@ pub struct Listing {
 }
 
 impl Listing {
+    pub fn reads_input(&self) -> bool {
+        let mut opcodes = self
+            .instructions
+            .iter()
+            .flatten()
+            .filter_map(|operation| operation.opcode);
+        opcodes.any(|opcode| matches!(opcode, Opcode::Console(Console::Read | Console::ReadChar)))
+    }
+
     /// The most operations in one instruction.
     pub fn width(&self) -> usize {
         self.instructions

@@ -327,6 +327,10 @@ impl Run<'_> {
 
     fn console(&mut self, console: Console, value: u32) -> Result<u64, SimFault> {
         let number = value.cast_signed();
+        // Someone may be waiting to see it before they type.
+        if matches!(console, Console::Read | Console::ReadChar) {
+            self.output.flush().map_err(SimFault::Output)?;
+        }
         let printed = match console {
             Console::Read => {
                 return Ok(read_number(self.input, Type::I32).map_err(SimFault::Input)??);

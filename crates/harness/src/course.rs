@@ -11,7 +11,7 @@ use spillway_course::{
 use spillway_ir::{Memory, Routine};
 
 use crate::files::{Text, read_all, read_bytes};
-use crate::{Diagnostic, Error, Mistakes, ProgramOptions};
+use crate::{Diagnostic, Error, Input, Mistakes, ProgramOptions};
 
 /// How far a program is run to see whether it uses the addresses meant for spills.
 const TRIAL_OPS: u64 = 20_000_000;
@@ -115,8 +115,23 @@ impl Course {
     }
 
     /// An allocation of the program, with the headers that let the other commands run it.
-    pub fn print(&self, allocated: &Routine, spill_base: u32) -> Result<String, Error> {
-        self.require_unused(spill_area(allocated, spill_base))?;
+    pub fn print(
+        &self,
+        allocated: &Routine,
+        spill_base: u32,
+        input: Option<&Input>,
+    ) -> Result<String, Error> {
+        let area = spill_area(allocated, spill_base);
+        let mut sim_input = self.sim_input.clone();
+        if !area.is_empty() && u64::from(area.end) > self.memory.bytes() {
+            sim_input
+                .get_or_insert_default()
+                .push_str(&format!(" -m {}", area.end));
+        }
+        match input {
+            Some(Input::File(file)) => self.require_unused(area, &read_bytes(file)?)?,
+            _ => self.require_unused(area, self.input.as_deref().unwrap_or_default())?,
+        }
         let mut text = String::new();
         if self.dialect != Dialect::default() {
             text += &format!("// Run it with --dialect {}\n", self.dialect.name());
@@ -126,7 +141,7 @@ impl Course {
             self.sim_input.as_deref().unwrap_or("") == self.header(Header::SimInput).unwrap_or("");
         let output = self.header(Header::Output).filter(|_| is_own_input);
         for (header, value) in [
-            (Header::SimInput, self.sim_input.as_deref()),
+            (Header::SimInput, sim_input.as_deref()),
             (Header::Output, output),
         ] {
             text.extend(value.map(|value| {
@@ -138,7 +153,7 @@ impl Course {
     }
 
     /// Runs as far as the known input goes, so it can miss a use but never invents one.
-    fn require_unused(&self, area: Range<u32>) -> Result<(), Error> {
+    fn require_unused(&self, area: Range<u32>, mut input: &[u8]) -> Result<(), Error> {
         if area.is_empty() {
             return Ok(());
         }
@@ -148,7 +163,6 @@ impl Course {
             reserved: area,
             ..Simulator::default()
         };
-        let mut input = self.input.as_deref().unwrap_or_default();
         match simulator.run(&self.listing, &self.memory, &mut input, &mut io::sink()) {
             Err(SimError { span, fault: SimFault::Reserved(address) }) => Err(self.mistake(
                 span,

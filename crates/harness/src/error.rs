@@ -35,12 +35,14 @@ pub struct Mistakes {
 pub enum Error {
     #[error("there is no program `{name}`; {remedy}")]
     UnknownProgram { name: String, remedy: String },
-    #[error("{}: Spillway reads ILOC (.iloc, .i), WebAssembly (.wasm, .wat), C (.c), C++ (.cpp) and Fortran 77 (.f); compile any other language for wasm32-wasip1 first", .0.display())]
+    #[error("{}: Spillway reads ILOC (.iloc, .i), WebAssembly (.wasm, .wat), C (.c), C++ (.cpp) and Fortran 77 (.f); rename it if it is one of those, or else compile it for wasm32-wasip1", .0.display())]
     UnknownFormat(PathBuf),
     #[error("{}: only C, C++, Fortran and object files can be linked; give this one alone", .0.display())]
     NotLinkable(PathBuf),
     #[error("{}: `sim` runs course ILOC, and this is Spillway's own; use `spillway run`", .0.display())]
     NotCourse(PathBuf),
+    #[error("{}: course ILOC takes no arguments; give the simulator's flags as in --sim-input \"-i 1024 5\"", .0.display())]
+    CourseArguments(PathBuf),
     #[error("{}: this is over the limit of {} MiB for a file", .0.display(), MAX_FILE_BYTES >> 20)]
     FileTooLarge(PathBuf),
     #[error("{program}: {source}")]
@@ -66,7 +68,7 @@ pub enum Error {
     NoRoutines,
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
-    #[error("{}: this is not UTF-8 or UTF-16 text; save it as UTF-8", .0.display())]
+    #[error("{}: this is not UTF-8 text, or UTF-16 with a byte-order mark; save it as UTF-8", .0.display())]
     NotText(PathBuf),
     #[error(transparent)]
     Mistakes(#[from] Mistakes),

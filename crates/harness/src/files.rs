@@ -31,7 +31,7 @@ pub fn read_text(path: &Path) -> Result<String, Error> {
     text.exact(path)
 }
 
-/// Text in which any malformed character has been replaced.
+/// Text, or else the nearest to it: what is not UTF-8 is read as Latin-1.
 pub(crate) struct Text {
     pub(crate) lossy: String,
     is_exact: bool,
@@ -50,10 +50,10 @@ impl Text {
         let (lossy, is_exact) = match bytes {
             [0xff, 0xfe, rest @ ..] => utf_16(rest, u16::from_le_bytes),
             [0xfe, 0xff, rest @ ..] => utf_16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => (
-                String::from_utf8_lossy(rest).into_owned(),
-                str::from_utf8(rest).is_ok(),
-            ),
+            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
+                Ok(text) => (text.to_owned(), true),
+                Err(_) => (rest.iter().copied().map(char::from).collect(), false),
+            },
         };
         if lossy.contains('\0') {
             return Err(Error::NotText(path.to_owned()));

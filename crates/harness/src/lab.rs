@@ -2,14 +2,11 @@
 
 use std::sync::Arc;
 
-use spillway_alloc::suggestion;
-
-use crate::selection::Patterns;
 use crate::sweep::sweep;
 use crate::timing::Timings;
 use crate::{
-    Error, Experiment, Input, Inputs, Loaded, Plan, ProgramOptions, Progress, Results, Source,
-    Store, Subject,
+    Error, Experiment, Input, Inputs, Loaded, Plan, ProgramOptions, Progress, Results, Selection,
+    Source, Store, Subject,
 };
 
 #[derive(Debug, PartialEq)]
@@ -47,7 +44,7 @@ impl Lab {
             let load = |source| self.subject(source, experiment, input);
             sources.iter().map(load).collect()
         })?;
-        require_routines(plan.subjects(), &experiment.options)?;
+        require_routines(&sources, plan.subjects(), experiment)?;
         Ok(plan)
     }
 
@@ -87,30 +84,28 @@ impl Lab {
     }
 }
 
-/// A pattern of `--routines` that matches nothing in any program is a slip.
-fn require_routines(subjects: &[Arc<Subject>], options: &ProgramOptions) -> Result<(), Error> {
-    let routines = subjects
-        .iter()
-        .flat_map(|subject| subject.program.routines.values());
-    let names = routines.map(|routine| routine.name.as_str());
-    let matches = |pattern: &str| {
-        let pattern = Patterns::new(&[pattern.to_owned()]);
-        names.clone().any(|name| pattern.matches(name))
-    };
-    // A comma list is looked at piece by piece, unless its commas are those of a C++ name.
-    let pieces = options
-        .routines
-        .iter()
-        .flat_map(|whole| whole.split(|c| c == ',' && !whole.contains(['(', '<'])));
-    if let Some(pattern) = pieces
-        .map(str::trim)
-        .find(|piece| !piece.is_empty() && !matches(piece))
-    {
-        let remedy = suggestion(pattern, names.clone());
-        return Err(Error::NoMatch {
-            pattern: pattern.to_owned(),
-            remedy,
-        });
+/// The experiment's own patterns must match in some program, and a program's own in that one.
+fn require_routines(
+    sources: &[Source],
+    subjects: &[Arc<Subject>],
+    experiment: &Experiment,
+) -> Result<(), Error> {
+    fn names(subject: &Arc<Subject>) -> impl Iterator<Item = &str> + Clone {
+        subject
+            .program
+            .routines
+            .values()
+            .as_slice()
+            .iter()
+            .map(|routine| routine.name.as_str())
+    }
+    Selection::new(&experiment.options).require_matches(subjects.iter().flat_map(names))?;
+    for (source, subject) in sources.iter().zip(subjects) {
+        let special = experiment.special.get(&source.to_string());
+        if let Some(own) = special.filter(|own| own.options.routines != experiment.options.routines)
+        {
+            Selection::new(&own.options).require_matches(names(subject))?;
+        }
     }
     if !subjects.is_empty() && subjects.iter().all(|subject| subject.measured.is_empty()) {
         return Err(Error::NoRoutines);

@@ -1,5 +1,6 @@
 //! From a source of any kind to a verified program.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
@@ -9,6 +10,7 @@ use spillway_interp::Environment;
 use spillway_ir::{Program, Routine, RoutineId, text};
 
 use crate::files::{Text, read_bytes, read_text};
+use crate::selection::Pattern;
 use crate::{Course, Diagnostic, Error, Mistakes, ProgramOptions, Selection, Source, limits};
 
 const WASM_MAGIC: &[u8] = b"\0asm";
@@ -176,6 +178,9 @@ fn read_iloc(file: &Path, options: &ProgramOptions) -> Result<(Program, Option<C
     if !text::is_versioned(&text.lossy) {
         // Only a comment can hold a malformed character and not be an error.
         let mut course = Course::parse(file, text.lossy, options)?;
+        if !options.arguments.is_empty() {
+            return Err(Error::CourseArguments(file.to_owned()));
+        }
         course.supply_own(options)?;
         let program = spillway_course::translate(&course.listing, course.memory.clone());
         return Ok((program, Some(course)));
@@ -201,11 +206,31 @@ fn invoke(
     arguments: &[String],
     source: &Source,
 ) -> Result<Program, Error> {
-    let routine = module.find(name).ok_or_else(|| Error::UnknownRoutine {
-        program: source.to_string(),
-        name: name.to_owned(),
-        remedy: suggestion(name, module.callable().map(|(name, _)| name)),
-    })?;
+    // One word may hold the name and the arguments too.
+    if let ([], None, Some((name, rest))) = (arguments, module.find(name), name.split_once(' ')) {
+        let arguments: Vec<_> = rest.split_whitespace().map(str::to_owned).collect();
+        return invoke(module, name, &arguments, source);
+    }
+    let pattern = Pattern::new(name);
+    let mut alike = module
+        .callable()
+        .filter(|(known, _)| pattern.matches(known))
+        .map(|(_, id)| id);
+    let only = alike
+        .next()
+        .filter(|&first| alike.all(|other| other == first));
+    let routine = module
+        .find(name)
+        .or(only)
+        .ok_or_else(|| Error::UnknownRoutine {
+            program: source.to_string(),
+            name: name.to_owned(),
+            remedy: suggestion(
+                name,
+                BTreeSet::from_iter(module.callable().map(|(name, _)| name)),
+            ),
+        })?;
+    drop(alike);
     let call = module.call(routine, arguments)?;
     Ok(module.invoke(&[call]))
 }

@@ -183,10 +183,9 @@ impl ProgramOptions {
             Key::Dialect => self.dialect = Some(dialect(text)?),
             Key::Define => {
                 let (name, value) = assignment(text, "NAME=N")?;
+                let value = spillway_course::number(value.trim()).map(u32::cast_signed);
                 let value = value
-                    .trim()
-                    .parse()
-                    .map_err(|_| bad("the value must be a whole number that fits 32 bits"))?;
+                    .ok_or_else(|| bad("the value must be a whole number that fits 32 bits"))?;
                 self.defines
                     .push((name.trim().trim_start_matches('@').to_owned(), value));
             }
@@ -297,17 +296,15 @@ fn folder(path: PathBuf) -> Result<PathBuf, BadOption> {
     Ok(path)
 }
 
-/// Also `1_000_000` and `1e9`.
+/// Also `1_000_000` and `2.5e9`.
 fn count(text: &str) -> Result<u64, BadOption> {
     let digits = text.replace('_', "");
-    let (mantissa, exponent) = digits.split_once(['e', 'E']).unwrap_or((&digits, "0"));
-    let count = || {
-        mantissa
-            .parse::<u64>()
-            .ok()?
-            .checked_mul(10u64.checked_pow(exponent.parse().ok()?)?)
-    };
-    count()
+    let real = digits
+        .parse::<f64>()
+        .ok()
+        .filter(|real| real.fract() == 0.0);
+    let count = digits.parse().ok().or(real.map(|real| real as u64));
+    count
         .filter(|&count| count > 0)
         .ok_or_else(|| bad("give a whole number above 0, such as 5000 or 1e9"))
 }

@@ -1,7 +1,9 @@
 //! Puts the program together: the module's own routines, then those that it needs made.
 
 use rustc_hash::FxHashMap;
-use spillway_ir::{Block, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type};
+use spillway_ir::{
+    Block, Builtin, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type,
+};
 
 use crate::sections::Sections;
 use crate::translate::translate;
@@ -85,6 +87,21 @@ impl Linker<'_> {
             .entry_point("_start")
             .or(sections.entry_point("main"));
         let starts: Vec<u32> = sections.start.into_iter().chain(entry).collect();
+        let main = entry.filter(|_| sections.entry_point("_start").is_none());
+        if main.is_some_and(|main| sections.signature(main).results == [Type::I32]) {
+            // Its result is the exit status.
+            let id = self.wrapper(Routine::new("start", vec![Type::I32]), &starts);
+            let start = &mut self.routines[id];
+            let entry = start.entry();
+            let block = &mut start.blocks[entry];
+            let status = block
+                .ops
+                .last()
+                .map(|op| op.uses.clone())
+                .unwrap_or_default();
+            block.append([Op::new(Opcode::Builtin(Builtin::Exit), &status, &[])]);
+            return Some(id);
+        }
         match starts[..] {
             [] => None,
             [function] => Some(self.routine(function)),

@@ -5,6 +5,9 @@ use spillway_ir::{Block, Builtin, Op, Opcode, Operand, Program, Routine, Routine
 
 use crate::names;
 
+/// What WASI's libc runs at exit. It flushes stdout.
+pub(crate) const FINALISER: &str = "__wasm_call_dtors";
+
 #[derive(Clone, Debug, Default)]
 pub struct Module {
     pub program: Program,
@@ -88,13 +91,14 @@ impl Module {
         })
     }
 
-    /// The program with a new start routine, which makes the calls and prints each result.
+    /// The program with a new start routine, which makes the calls and then prints each result.
     pub fn invoke(self, calls: &[Call]) -> Program {
         let mut program = self.program;
         let mut driver = Routine::new("invoke", Vec::new());
         let mut ops = vec![Op::new(Opcode::Enter, &[], &[])];
         let initialisers = self.initialisers.iter();
         ops.extend(initialisers.map(|&routine| Op::new(Opcode::Call(routine), &[], &[])));
+        let mut results = Vec::new();
         for call in calls {
             let callee = &program.routines[call.routine];
             let mut op = Op::new(Opcode::Call(call.routine), &[], &[]);
@@ -104,11 +108,16 @@ impl Module {
                 op.uses.push(argument);
             }
             op.defs = callee.results.iter().map(|&ty| driver.fresh(ty)).collect();
-            let results = op.defs.clone();
+            results.extend_from_slice(&op.defs);
             ops.push(op);
-            let print = |result| Op::new(Opcode::Builtin(Builtin::Write), &[result], &[]);
-            ops.extend(results.into_iter().map(print));
         }
+        let finaliser = program.routine_named(FINALISER).filter(|&id| {
+            let routine = &program.routines[id];
+            routine.parameters().is_empty() && routine.results.is_empty()
+        });
+        ops.extend(finaliser.map(|id| Op::new(Opcode::Call(id), &[], &[])));
+        let print = |result| Op::new(Opcode::Builtin(Builtin::Write), &[result], &[]);
+        ops.extend(results.into_iter().map(print));
         ops.push(Op::new(Opcode::Return, &[], &[]));
         driver.blocks.push(Block {
             ops,

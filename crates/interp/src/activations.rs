@@ -63,6 +63,11 @@ impl<'a> Activations<'a> {
         self.stack.last().map_or(self.start, |top| top.routine)
     }
 
+    /// Of that routine, nearest first.
+    pub(crate) fn callers(&self) -> impl Iterator<Item = RoutineId> {
+        self.stack.iter().rev().skip(1).map(|caller| caller.routine)
+    }
+
     /// The operation that each activation has started and not finished.
     pub(crate) fn stops(&self) -> impl Iterator<Item = (RoutineId, OpId)> {
         let stack = self.stack.iter();

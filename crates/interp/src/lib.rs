@@ -35,6 +35,9 @@ use execute::State;
 use outcome::Halt;
 use runtime::Runtime;
 
+/// Of those that a trap names.
+const MOST_CALLERS: usize = 6;
+
 /// Bounds on a run.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
@@ -98,7 +101,17 @@ pub fn run_in<'a>(
     };
     let end = match halt {
         Halt::Exit(status) => End::Exit(status),
-        Halt::Trap(cause) => End::Trap(Trap { routine, cause }),
+        Halt::Trap(cause) => {
+            let callers = activations.callers().take(MOST_CALLERS);
+            let callers = callers
+                .map(|id| program.routines[id].name.clone())
+                .collect();
+            End::Trap(Trap {
+                routine,
+                callers,
+                cause,
+            })
+        }
         Halt::OutOfOps => return Err(too_many_ops),
         Halt::UnknownImport { module, name } => {
             return Err(RunError::UnknownImport {

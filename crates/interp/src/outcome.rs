@@ -24,9 +24,11 @@ pub enum End {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("trap in `{routine}`: {cause}")]
+#[error("trap in `{routine}`: {cause}{}", callers.iter().map(|name| format!("\n  called from `{name}`")).collect::<String>())]
 pub struct Trap {
     pub routine: String,
+    /// The nearest few, since a routine such as `abort` says little.
+    pub callers: Vec<String>,
     pub cause: Cause,
 }
 

@@ -106,6 +106,7 @@ impl<'a> Runtime<'a> {
         match console {
             Console::Read => return self.read(Type::I32),
             Console::ReadChar => {
+                self.flush()?;
                 return Ok(read_character(self.streams.input).map_err(RunError::Input)??);
             }
             Console::Write => self.line(number(operand).as_bytes()),
@@ -144,6 +145,8 @@ impl<'a> Runtime<'a> {
     }
 
     fn read(&mut self, expected: Type) -> Result<u64, Halt> {
+        // Someone may be waiting to see it before they type.
+        self.flush()?;
         Ok(read_number(self.streams.input, expected).map_err(RunError::Input)??)
     }
 

@@ -28,9 +28,14 @@ fn limited(body: &str, limits: Limits) -> Result<Execution, RunError> {
     run(&parse(body), &mut io::empty(), &mut io::sink(), &limits)
 }
 
-fn trap(routine: &str, cause: Cause) -> End {
-    let routine = routine.to_owned();
-    End::Trap(Trap { routine, cause })
+/// `stack` is the routine, then its callers.
+fn trap(stack: &str, cause: Cause) -> End {
+    let mut callers: Vec<_> = stack.split(' ').map(str::to_owned).collect();
+    End::Trap(Trap {
+        routine: callers.remove(0),
+        callers,
+        cause,
+    })
 }
 
 fn first() -> RoutineId {
@@ -75,7 +80,7 @@ fn every_unfinished_activation_leaves_a_stop() {
             ret";
     let (execution, _) = execute(program, "");
     let cause = ArithmeticTrap::DivisionByZero.into();
-    assert_eq!(execution.end, trap("down", cause));
+    assert_eq!(execution.end, trap("down down down down main", cause));
     let stops: Vec<_> = execution.profile.values().map(|p| &p.stops[..]).collect();
     let op = OpId::new;
     assert_eq!(stops, [&[(op(2), 1), (op(4), 3)][..], &[(op(2), 1)]]);
@@ -260,7 +265,10 @@ fn the_operation_limit_is_exact() {
 #[test]
 fn endless_recursion_traps_at_the_depth_limit() {
     let (execution, _) = execute(".routine main\nL0: enter\ncall main\nret", "");
-    assert_eq!(execution.end, trap("main", Cause::StackExhausted));
+    assert_eq!(
+        execution.end,
+        trap(&["main"; 7].join(" "), Cause::StackExhausted)
+    );
     let depth = Limits::default().max_depth as u64;
     assert_eq!(execution.profile[first()].stops, [(OpId::new(1), depth)]);
 }

@@ -1,7 +1,7 @@
 //! The terminal: data goes to stdout, and progress and messages to stderr.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 
 use indicatif::{ProgressBar, ProgressStyle};
 use spillway_harness::Progress;
@@ -14,6 +14,12 @@ pub(crate) fn print(text: &str) -> Result<(), Failure> {
         .write_all(text.as_bytes())
         .and_then(|()| stdout.flush());
     written.map_err(Failure::Stdout)
+}
+
+/// Stdout for a program that is run: by lines on a terminal, and else by blocks.
+pub(crate) fn program_output() -> impl Write {
+    let stdout = io::stdout().lock();
+    BufWriter::with_capacity(if stdout.is_terminal() { 0 } else { 1 << 13 }, stdout)
 }
 
 /// Prints a line to stderr. If that is closed, there is nobody left to tell.

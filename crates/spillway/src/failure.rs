@@ -32,6 +32,8 @@ pub(crate) enum Failure {
     RunStatic,
     #[error("ILOC cannot be written as WebAssembly; leave out --opt, or name the output .iloc")]
     NoModule,
+    #[error("{} is an input, or its name says that it is not ILOC; write to another .iloc or .i file", .0.display())]
+    NotForIloc(std::path::PathBuf),
     #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
     SimInput,
     #[error("`store` works on a store; leave out --no-store")]

@@ -95,7 +95,9 @@ fn ending(subject: &Subject) -> Option<String> {
     let name = &subject.name;
     Some(match subject.end() {
         Some(End::Exit(0)) => return None,
-        Some(End::Exit(status)) => format!("warning: {name} exits with status {status}"),
+        Some(End::Exit(status)) => format!(
+            "warning: {name} exits with status {status}; `spillway run` shows what it prints"
+        ),
         Some(End::Trap(trap)) => format!("warning: {name} is counted up to a {trap}"),
         None => format!("note: {name} is not run, so its counts are an estimate from loop depth"),
     })

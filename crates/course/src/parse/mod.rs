@@ -13,10 +13,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use spillway_ir::{DataSegment, VReg};
 
-pub(crate) use self::names::number;
-use self::names::{Scope, is_number};
+use self::names::Scope;
+pub use self::names::number;
 use self::tokens::{Kind, Token, tokens};
-use crate::forms::{Dialect, Form, forms};
+use crate::forms::{Dialect, Form, Part, forms};
 use crate::listing::{Instruction, Listing};
 
 /// Far more than any machine issues at once.
@@ -242,7 +242,7 @@ impl<'a> Parser<'a> {
             if !address.is_multiple_of(4) {
                 return Err(mistake(place, "a word's address must be a multiple of 4"));
             }
-            while is_number(self.peek().text) && !self.at_definition() {
+            while self.fits(Part::Constant, self.peek()) {
                 let token = self.take();
                 let value = self.constant(token)?;
                 bytes.extend(value.to_be_bytes());

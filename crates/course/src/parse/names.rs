@@ -61,7 +61,7 @@ pub(super) fn is_number(word: &str) -> bool {
 }
 
 /// The bits of a decimal number that fits 32 of them, signed or not.
-pub(crate) fn number(word: &str) -> Option<u32> {
+pub fn number(word: &str) -> Option<u32> {
     let value: i64 = word.replace(is_minus, "-").parse().ok()?;
     u32::try_from(value)
         .ok()

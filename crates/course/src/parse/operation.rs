@@ -57,7 +57,7 @@ impl<'a> Parser<'a> {
     }
 
     /// An operand may be on the next line, but what begins a statement there is none.
-    fn fits(&self, part: Part, token: Token) -> bool {
+    pub(super) fn fits(&self, part: Part, token: Token) -> bool {
         let is_word = token.kind == Kind::Word && !self.at_definition();
         match part {
             Part::Use | Part::Def => {

@@ -41,6 +41,7 @@ fn untidy_files_read_as_the_clean_one() {
 fn a_symbol_comes_from_define_or_else_from_the_file() {
     let text = "loadI @a => r1 addI r1, @B => r1 write r1\na <- 1\nb <- 20";
     assert_eq!(output(text), "21");
+    assert_eq!(output("dis @a @a 2\na <- 8\noutput 8"), "8");
     let defines = &[("a".to_owned(), 2), ("a".to_owned(), -3)];
     let listing = parse(
         text,
@@ -124,6 +125,7 @@ fn the_first_exact_header_counts() {
     );
     assert_eq!(found("//sim\u{a0}input -i 0 2 4"), Some("-i 0 2 4"));
     assert_eq!(found("//SIM INPUT:\n// SIM INPUT: -i 0 1"), Some(""));
+    assert_eq!(found("// SIM_INPUT: 1024 5"), Some("1024 5"));
     assert_eq!(found("// SIM INPUT is not needed"), None);
 }
 

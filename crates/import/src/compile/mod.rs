@@ -12,6 +12,7 @@ use tempfile::TempDir;
 
 use self::symbols::defines;
 use self::tool::Tool;
+use crate::module::FINALISER;
 
 /// Old programs expect `clock`, `signal` and `getpid`, which WASI leaves to these libraries.
 const EMULATED: [(&str, &str); 4] = [
@@ -165,6 +166,9 @@ impl Compiler<'_> {
             command.arg("-nostartfiles");
         } else if self.build.library || !self.defines(&MAIN) {
             command.args(["-mexec-model=reactor", "-Wl,--export-dynamic"]);
+            command.arg(format!(
+                "-Wl,--undefined={FINALISER},--export-if-defined={FINALISER}"
+            ));
         }
         command.args(
             self.build

@@ -1,18 +1,19 @@
 //! The commands that take one program: `run`, `alloc` and `import`.
 
-use std::io::{self, BufWriter};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use spillway_alloc::Spec;
 use spillway_course::spill_area;
 use spillway_harness::{Error, Inputs, Loaded, Selection, Source, allocate_program};
+use spillway_import::Language;
 use spillway_interp::{End, RunError, Streams};
 use spillway_ir::{Machine, text};
 use spillway_report::{Table, write_atomically};
 
 use crate::arguments::{Alloc, Import, Run, Shared};
-use crate::console::print;
+use crate::console::{print, program_output};
 use crate::failure::Failure;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
@@ -22,10 +23,18 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     }
     let allocator = arguments.allocator.as_ref().zip(arguments.registers);
     let loaded = build(&only(&arguments.program)?, allocator, shared)?;
+    let (selection, routines) = (Selection::new(options), &loaded.program.routines);
+    selection.require_matches(
+        routines
+            .values()
+            .as_slice()
+            .iter()
+            .map(|routine| routine.name.as_str()),
+    )?;
     let (mut inputs, environment) = (Inputs::default(), loaded.environment(options)?);
     let mut input = inputs.open(&loaded, &shared.input.clone().unwrap_or_default())?;
     let execution = {
-        let (output, errors) = (&mut BufWriter::new(io::stdout().lock()), &mut io::stderr());
+        let (output, errors) = (&mut program_output(), &mut io::stderr());
         let streams = Streams {
             input: &mut input,
             output,
@@ -42,8 +51,10 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     })?;
     if let Some(path) = &arguments.stats {
         let mut table = Table::new(["routine", "ops"]);
-        let (selection, routines) = (Selection::new(options), loaded.program.routines.iter());
-        for (id, routine) in routines.filter(|(_, routine)| selection.keeps(&routine.name)) {
+        for (id, routine) in routines
+            .iter()
+            .filter(|(_, routine)| selection.keeps(&routine.name))
+        {
             table.push([
                 routine.name.as_str().into(),
                 execution.counts[id].ops.into(),
@@ -59,6 +70,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
 }
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
+    require_iloc_name(arguments.output.as_deref(), &[&arguments.program])?;
     let (spec, k) = (&arguments.allocator, arguments.registers);
     let Loaded {
         program, course, ..
@@ -72,7 +84,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
                     "warning: spills reach past the program's memory; run it with -m {end}"
                 ));
             }
-            course.print(routine, arguments.spill_base)?
+            course.print(routine, arguments.spill_base, shared.input.as_ref())?
         }
         _ => text::print(&program),
     };
@@ -92,11 +104,29 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
         let module = source.webassembly(options)?.filter(|_| !arguments.opt);
         return Ok(write_atomically(path, module.ok_or(Failure::NoModule)?)?);
     }
+    require_iloc_name(arguments.output.as_deref(), &arguments.programs)?;
     let mut loaded = Loaded::new(&source, options)?;
     if arguments.opt {
         loaded.prepare(true);
     }
     emit(&text::print(&loaded.program), arguments.output.as_deref())
+}
+
+/// ILOC must not replace its own source, or pass for another language.
+fn require_iloc_name(output: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<(), Failure> {
+    let Some(output) = output else {
+        return Ok(());
+    };
+    let real = output.canonicalize().ok();
+    let is_input = real.is_some()
+        && inputs
+            .iter()
+            .any(|input| input.as_ref().canonicalize().ok() == real);
+    let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
+    if is_input || Language::of(output).is_some() || extension == "wat" || extension == "wasm" {
+        return Err(Failure::NotForIloc(output.to_owned()));
+    }
+    Ok(())
 }
 
 fn only(word: &Path) -> Result<Source, Failure> {

@@ -1,7 +1,7 @@
 //! `sim`: the course simulator.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufWriter, Write};
+use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
@@ -12,6 +12,7 @@ use spillway_harness::{Course, Error};
 use spillway_ir::DataSegment;
 
 use crate::arguments::Shared;
+use crate::console::program_output;
 use crate::failure::Failure;
 
 #[derive(Debug, Args)]
@@ -64,11 +65,16 @@ fn timing(text: &str) -> Result<Timing, String> {
 
 /// Makes one word of the numbers after `-i` or `-c`. clap would take the file's name for another.
 pub(crate) fn join_numbers(words: Vec<OsString>) -> Vec<OsString> {
-    let mut joined: Vec<OsString> = Vec::new();
+    let (mut joined, mut in_sim) = (Vec::<OsString>::new(), false);
     for word in words {
-        let is_number = word
-            .to_str()
-            .is_some_and(|word| word.parse::<i128>().is_ok());
+        // A malformed number is joined too, so that the error names it.
+        let is_number = word.to_str().is_some_and(|word| {
+            word.contains(char::is_numeric)
+                && word.chars().all(|c| c.is_numeric() || "+-.,".contains(c))
+        });
+        // A script may pass an empty header's bare flag.
+        joined.pop_if(|flag| !is_number && (flag == "-i" || flag == "-c") && in_sim);
+        in_sim |= word == "sim";
         match &mut joined[..] {
             [.., flag, list] if is_number && (flag == "-i" || flag == "-c") => {
                 list.extend([" ".into(), word])
@@ -106,6 +112,9 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         shared.console().note("note: the program has bundles, which only --timing 412-sched holds to a machine's units");
     }
     course.supply(flags)?;
+    if course.input.is_some() && !course.listing.reads_input() {
+        shared.console().note("warning: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
+    }
     let simulator = Simulator {
         timing: arguments.timing,
         interlocks: match arguments.interlocks {
@@ -126,7 +135,7 @@ fn simulate(simulator: &Simulator, course: &Course) -> Result<(), Failure> {
         Some(bytes) => Box::new(&bytes[..]),
         None => Box::new(io::stdin().lock()),
     };
-    let mut output = BufWriter::new(io::stdout().lock());
+    let mut output = program_output();
     let ran = simulator.run(&course.listing, &course.memory, &mut input, &mut output);
     let totals = ran.map_err(|error| match error.fault {
         SimFault::Output(error) => Failure::Stdout(error),

@@ -132,7 +132,7 @@ fn any_encoding_reads_and_every_mistake_gets_a_caret() {
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     );
-    folder.write("latin.i", [b"// caf\xe9\n", BLOCK.as_bytes()].concat());
+    folder.write("latin.i", [b"\xa0// caf\xe9\n", BLOCK.as_bytes()].concat());
     assert_eq!(
         [folder.ok("run wide.i"), folder.ok("run latin.i")],
         ["17\n"; 2]
@@ -158,4 +158,46 @@ fn a_loop_of_free_operations_still_meets_the_limit() {
             .refused("run spin.i --max-ops 1e4")
             .contains("--max-ops")
     );
+}
+
+#[test]
+fn inputs_are_never_silently_ignored_or_overwritten() {
+    let folder = folder();
+    assert!(
+        folder
+            .refused("run block.i -- -i 1024 1 2")
+            .contains("--sim-input")
+    );
+    assert!(
+        folder
+            .refused("sim -i 1024 5,6 block.i")
+            .contains("`5,6` is not a whole number")
+    );
+    folder.write("numbers", "1028");
+    assert!(
+        folder
+            .run("sim -i -d numbers block.i", "")
+            .stderr
+            .contains("which this program never does")
+    );
+    for output in ["./block.i", "block.c", "block.wat"] {
+        assert!(
+            folder
+                .refused(&format!("alloc block.i -a briggs -k 5 -o {output}"))
+                .contains("write to another")
+        );
+    }
+    folder.write(
+        "poke.i",
+        BLOCK
+            .replace("1024", "0")
+            .replace("storeAO r6 => r1, r1", "read => r10 store r6 => r10"),
+    );
+    assert!(
+        folder
+            .refused("alloc poke.i -a briggs -k 4 --spill-base 1028 --input numbers")
+            .contains("another --spill-base")
+    );
+    folder.ok("alloc block.i -a briggs -k 4 --spill-base 5000000 -o far.i");
+    assert_eq!(folder.ok("run far.i"), "17\n");
 }

@@ -150,7 +150,7 @@ fn invoke_runs_an_export_and_an_unknown_import_matters_only_when_called() {
         ("--invoke scale 1.5 1", "`1.5` of `scale` is not an i64"),
         (
             "--invoke init 1",
-            "trap in `init`: memory access out of bounds",
+            "trap in `init`: memory access out of bounds\n  called from `invoke`",
         ),
         (
             "--invoke spin --max-ops 1000",
@@ -234,6 +234,16 @@ fn experiment_files_and_baselines_record_how_programs_run() {
         "{errors}"
     );
 
+    folder.write(
+        "study/typo.toml",
+        study.replace("invoke =", "routines = \"summ\", invoke ="),
+    );
+    assert!(
+        folder
+            .refused("sweep study/typo.toml --no-store")
+            .contains("no routine matches `summ`")
+    );
+
     folder.ok(
         "regress cat.wat --dir data --baseline study/base.csv --bless -a briggs -k 8 -- inside",
     );
@@ -297,4 +307,14 @@ fn deep_blocks_run_and_freak_inputs_are_refused() {
             .refused("run huge.i")
             .contains("over the limit of 256 MiB")
     );
+}
+
+#[test]
+fn what_an_exported_main_returns_is_the_status() {
+    let folder = Folder::new();
+    folder.write(
+        "main.wat",
+        r#"(module (func (export "main") (result i32) i32.const 42))"#,
+    );
+    assert_eq!(folder.run("run main.wat -a briggs -k 8", "").status, 42);
 }

@@ -68,6 +68,11 @@ fn library_code_is_invoked_or_estimated() {
     );
     assert!(folder.refused("run ./-lib.c").contains("-lib.c:1:"));
     folder.write(
+        "say.c",
+        "#include <stdio.h>\nint say(void) { printf(\"a\\nb\\n\"); return 7; }",
+    );
+    assert_eq!(folder.ok("run say.c --invoke say"), "a\nb\n7\n");
+    folder.write(
         "part.c",
         "void elsewhere(int); void twice(int n) { while (n--) elsewhere(n); }",
     );
