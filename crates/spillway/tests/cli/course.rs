@@ -76,8 +76,8 @@ fn other_commands_take_the_header_or_sim_input() {
     let folder = folder();
     assert_eq!(folder.ok("run block.i"), "17\n");
     let output = folder
-        .command("run block.i --sim-input")
-        .arg("-i 1024 1 2")
+        .command("run block.i")
+        .args(["--sim-input", "-i 1024 1 2"])
         .output()
         .unwrap();
     assert_eq!(output.stdout, b"5\n");
