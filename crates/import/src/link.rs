@@ -76,44 +76,38 @@ impl Linker<'_> {
         if let Some(&thunk) = self.thunks.get(&function) {
             return thunk;
         }
-        let thunk = self.wrapper(self.declare(function), &[function]);
+        let thunk = self.wrapper(self.declare(function), &[function], None);
         self.thunks.insert(function, thunk);
         thunk
     }
 
     fn start(&mut self) -> Option<RoutineId> {
         let sections = self.sections;
-        let entry = sections
-            .entry_point("_start")
-            .or(sections.entry_point("main"));
-        let starts: Vec<u32> = sections.start.into_iter().chain(entry).collect();
-        let main = entry.filter(|_| sections.entry_point("_start").is_none());
-        if main.is_some_and(|main| sections.signature(main).results == [Type::I32]) {
-            // Its result is the exit status.
-            let id = self.wrapper(Routine::new("start", vec![Type::I32]), &starts);
-            let start = &mut self.routines[id];
-            let entry = start.entry();
-            let block = &mut start.blocks[entry];
-            let status = block
-                .ops
-                .last()
-                .map(|op| op.uses.clone())
-                .unwrap_or_default();
-            block.append([Op::new(Opcode::Builtin(Builtin::Exit), &status, &[])]);
-            return Some(id);
-        }
+        let start = sections.entry_point("_start");
+        let main = sections.entry_point("main").filter(|_| start.is_none());
+        let exits = main.is_some_and(|main| sections.signature(main).results == [Type::I32]);
+        let starts: Vec<u32> = [sections.start, start, main]
+            .into_iter()
+            .flatten()
+            .collect();
         match starts[..] {
             [] => None,
-            [function] => Some(self.routine(function)),
+            [function] if !exits => Some(self.routine(function)),
             [.., last] => {
-                let results = self.sections.signature(last).results.clone();
-                Some(self.wrapper(Routine::new("start", results), &starts))
+                let routine = Routine::new("start", sections.signature(last).results.clone());
+                Some(self.wrapper(routine, &starts, exits.then_some(Builtin::Exit)))
             }
         }
     }
 
-    /// Makes `routine` call each function with its own parameters, and return the last's results.
-    fn wrapper(&mut self, mut routine: Routine, functions: &[u32]) -> RoutineId {
+    /// Makes `routine` call each function with its own parameters, and return the last's results,
+    /// after handing them to `then`.
+    fn wrapper(
+        &mut self,
+        mut routine: Routine,
+        functions: &[u32],
+        then: Option<Builtin>,
+    ) -> RoutineId {
         let mut fresh = |types: &[Type]| -> Vec<Operand> {
             types.iter().map(|&ty| routine.fresh(ty)).collect()
         };
@@ -125,6 +119,9 @@ impl Linker<'_> {
             results = fresh(&self.sections.signature(function).results);
             block.ops.push(Op::new(opcode, &parameters, &results));
         }
+        block
+            .ops
+            .extend(then.map(|builtin| Op::new(Opcode::Builtin(builtin), &results, &[])));
         block.ops.push(Op::new(Opcode::Return, &results, &[]));
         routine.blocks.push(block);
         self.routines.push(routine)

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
-use crate::row::{COUNTS, labelled, weighted};
+use crate::row::{COUNTS, weighted};
 use crate::statistics::{Geometric, Interval, mean};
 use crate::{Cell, ReportError, Row, Table, Weights};
 
@@ -195,7 +195,7 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     let names = names.into_iter().chain(COUNTS.map(|(name, _)| name));
     let weighted = weighted(rows);
     let names = names.chain(["weights", "cost"].into_iter().filter(|_| weighted));
-    let mut table = Table::new(names).with_title(labelled("Program totals", rows));
+    let mut table = Table::new(names).with_title("Program totals");
     for group in group_by(
         rows,
         &[
@@ -234,9 +234,8 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
     } else {
         "Operations executed"
     };
-    let mut table = Table::new(columns.split(',').chain(weighted.then_some("weights"))).with_title(
-        labelled(&format!("{measure}, relative to {baseline}"), rows),
-    );
+    let mut table = Table::new(columns.split(',').chain(weighted.then_some("weights")))
+        .with_title(format!("{measure}, relative to {baseline}"));
     for comparison in Comparison::all(rows, baseline)? {
         let mut cells = vec![
             comparison.machine.into(),

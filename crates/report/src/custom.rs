@@ -1,6 +1,6 @@
 //! The tables that an experiment file can ask for, whatever its series.
 
-use crate::row::{COST, ESTIMATE, RowColumn, routine_table};
+use crate::row::{COST, RowColumn, routine_table};
 use crate::{Cell, Context, OutputFile, Report, ReportError, Table, summary_table, totals_table};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,8 +24,7 @@ pub fn custom_table(context: &Context, name: &str, kind: TableKind) -> Result<Re
         TableKind::Routines => routine_table(context.rows, &[SERIES, WEIGHTS, COST]),
     };
     let title = table.title().unwrap_or("Each routine's counts");
-    // The provenance brings the label of an estimate.
-    let title = format!("{name}: {}", title.replace(&format!(" ({ESTIMATE})"), ""));
+    let title = format!("{name}: {title}");
     let shown = table.clone().with_title(title);
     Ok(Report::of_tables(
         name,

@@ -1,7 +1,6 @@
 //! What made a report, so that a reader can judge it and make it again.
 
-use crate::row::ESTIMATE;
-
+const ESTIMATE_WARNING: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
 const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -29,14 +28,14 @@ impl Provenance {
     pub(crate) fn warning(&self) -> Option<String> {
         let warnings = [
             self.quick.then_some(QUICK_WARNING),
-            self.estimated.then_some(ESTIMATE),
+            self.estimated.then_some(ESTIMATE_WARNING),
         ];
         let warnings: Vec<_> = warnings.into_iter().flatten().collect();
         (!warnings.is_empty()).then(|| warnings.join("; "))
     }
 
     /// `title`, with the warning if there is one, since a table may be quoted without its notes.
-    pub(crate) fn title(&self, title: &str) -> String {
+    pub fn title(&self, title: &str) -> String {
         match self.warning() {
             Some(warning) => format!("{title} ({warning})"),
             None => title.to_owned(),

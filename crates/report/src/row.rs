@@ -118,7 +118,6 @@ pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
 
 const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
 const BASIS: RowColumn<Cell> = ("basis", |_| "estimate".into());
-pub(crate) const ESTIMATE: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
 /// Whether any row's cost can differ from its operations.
@@ -126,17 +125,8 @@ pub(crate) fn weighted(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.weights != Weights::default())
 }
 
-pub(crate) fn estimated(rows: &[Row]) -> bool {
+fn estimated(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.estimated)
-}
-
-/// A title that says so if the counts are estimates.
-pub(crate) fn labelled(title: &str, rows: &[Row]) -> String {
-    if estimated(rows) {
-        format!("{title} ({ESTIMATE})")
-    } else {
-        title.to_owned()
-    }
 }
 
 impl Row {

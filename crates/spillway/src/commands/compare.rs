@@ -2,7 +2,9 @@
 
 use spillway_harness::{Experiment, Search, Series};
 use spillway_ir::Weights;
-use spillway_report::{Row, Table, compare_table, summary_table, totals_table, tune_table};
+use spillway_report::{
+    Provenance, Row, Table, compare_table, summary_table, totals_table, tune_table,
+};
 
 use super::distinct;
 use crate::arguments::{Compare, Field, Format, Shared, Tune};
@@ -60,8 +62,14 @@ fn show(
     }
     print(&table.render(shared.format.into()))?;
     if summarised {
-        let (totals, summary) = (totals_table(&rows)?, summary_table(&rows, &baseline.label)?);
-        print(&format!("\n{}\n{}", totals.to_text(), summary.to_text()))?;
+        let provenance = Provenance {
+            estimated: experiment.options.estimate,
+            ..Provenance::default()
+        };
+        for table in [totals_table(&rows)?, summary_table(&rows, &baseline.label)?] {
+            let title = provenance.title(table.title().unwrap_or_default());
+            print(&format!("\n{}", table.with_title(title).to_text()))?;
+        }
     }
     Ok(())
 }
