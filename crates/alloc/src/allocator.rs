@@ -1,6 +1,8 @@
 //! What every allocator does.
 
-use spillway_ir::{Class, Counts, Machine, Routine, RoutineProfile};
+use std::time::Duration;
+
+use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile};
 
 use crate::Settings;
 
@@ -36,6 +38,11 @@ pub trait Allocator {
         spillway_opt::clean_up(&mut allocated, machine);
         Ok(allocated)
     }
+
+    /// For a peer, the time of its own call in the last allocation, without our conversions.
+    fn own_time(&self) -> Option<Duration> {
+        None
+    }
 }
 
 /// Why a routine cannot be allocated.
@@ -54,6 +61,12 @@ pub enum AllocError {
         k: u32,
         minimum: u32,
     },
+    #[error("it has no register pairs, which the machine `{0}` needs; use `--machine flat`")]
+    Pairs(MachineKind),
+    #[error("k = {k} is more registers than it can number; the maximum is k = {maximum}")]
+    TooManyRegisters { k: u32, maximum: u32 },
+    #[error("the peer gave up ({0}); try a larger k")]
+    Peer(String),
     #[error("it constrains operands to particular registers, which this allocator cannot honour")]
     Constraints,
     #[error("it is already allocated; give the program as it was before allocation")]

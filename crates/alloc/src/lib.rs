@@ -6,6 +6,7 @@
 mod allocator;
 mod briggs;
 mod parameter;
+mod peer;
 mod priority;
 mod registry;
 mod spec;

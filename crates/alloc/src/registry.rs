@@ -1,10 +1,10 @@
 //! The list of allocators. Commands, experiment files and tests all derive from it.
 
-use spillway_ir::{Class, Machine, Routine};
+use spillway_ir::{Class, Machine, MachineKind, Routine};
 
-use crate::{AllocError, Allocator, Parameter, briggs, priority};
+use crate::{AllocError, Allocator, Parameter, briggs, peer, priority};
 
-pub static ALLOCATORS: &[Entry] = &[briggs::ENTRY, priority::ENTRY];
+pub static ALLOCATORS: &[Entry] = &[briggs::ENTRY, priority::ENTRY, peer::ION, peer::FAST];
 
 /// An allocator family.
 #[derive(Debug)]
@@ -13,9 +13,25 @@ pub struct Entry {
     pub description: &'static str,
     pub parameters: &'static [Parameter],
     pub presets: &'static [Preset],
+    pub(crate) reach: Reach,
     /// The fewest registers of a class, besides the machine's reserved ones, that it can work with.
     pub(crate) needs: fn(&Machine, Class) -> u32,
     pub(crate) start: for<'a> fn(&'a Routine, Machine) -> Box<dyn Allocator + 'a>,
+}
+
+/// The machines that a family can allocate for.
+#[derive(Debug)]
+pub(crate) struct Reach {
+    pub(crate) pairs: bool,
+    /// The largest k.
+    pub(crate) registers: u32,
+}
+
+impl Reach {
+    pub(crate) const EVERY_MACHINE: Reach = Reach {
+        pairs: true,
+        registers: Machine::MAX_REGISTERS,
+    };
 }
 
 /// Settings with a name of their own.
@@ -28,6 +44,21 @@ pub struct Preset {
 }
 
 impl Entry {
+    /// Whether the family can allocate for this kind of machine, at some k.
+    pub fn serves(&self, kind: MachineKind) -> bool {
+        self.reach.pairs || !kind.has_pairs()
+    }
+
+    /// The first built-in machine that it serves.
+    pub fn first_machine(&self) -> MachineKind {
+        let mut kinds = MachineKind::ALL.iter().copied();
+        kinds.find(|&kind| self.serves(kind)).unwrap_or_default()
+    }
+
+    pub fn maximum_k(&self) -> u32 {
+        self.reach.registers
+    }
+
     /// The least k at which the routine can be allocated on this kind of machine.
     pub fn minimum_k(&self, routine: &Routine, machine: &Machine) -> u32 {
         self.neediest(routine, machine).map_or(0, |(k, _)| k)
@@ -41,6 +72,13 @@ impl Entry {
 
     /// Whether the family can allocate the routine on this machine, under some setting.
     pub fn accepts(&self, routine: &Routine, machine: &Machine) -> Result<(), AllocError> {
+        if !self.serves(machine.kind()) {
+            return Err(AllocError::Pairs(machine.kind()));
+        }
+        let (k, maximum) = (machine.k(), self.maximum_k());
+        if k > maximum {
+            return Err(AllocError::TooManyRegisters { k, maximum });
+        }
         if routine.is_allocated() {
             return Err(AllocError::AlreadyAllocated);
         }

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spillway_ir::MachineKind;
+
 use crate::{ALLOCATORS, Entry, Preset, Settings, Value};
 
 /// An allocator with its settings. It prints as text that reads back as the same settings.
@@ -62,6 +64,16 @@ impl Spec {
             let presets = entry.presets.iter().map(|preset| preset.name);
             std::iter::once(entry.name).chain(presets)
         })
+    }
+
+    /// Each of [`Self::names`].
+    pub fn all() -> impl Iterator<Item = Spec> {
+        Self::names().filter_map(|name| name.parse().ok())
+    }
+
+    /// Those that can allocate for this kind of machine.
+    pub fn serving(kind: MachineKind) -> impl Iterator<Item = Spec> {
+        Self::all().filter(move |spec| spec.entry.serves(kind))
     }
 
     /// The family with these settings, written as their differences from the defaults.

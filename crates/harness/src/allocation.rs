@@ -31,9 +31,11 @@ pub(crate) fn run_allocator(
 ) -> Result<Allocation, Error> {
     let started = Instant::now();
     let allocator = spec.entry().start(input, machine);
-    let allocated = allocator.and_then(|mut allocator| allocator.allocate(spec.settings()));
-    let time = started.elapsed();
-    let routine = allocated.map_err(|source| refusal(spec, place(), source))?;
+    let allocated = allocator
+        .and_then(|mut allocator| Ok((allocator.allocate(spec.settings())?, allocator.own_time())));
+    let elapsed = started.elapsed();
+    let (routine, own_time) = allocated.map_err(|source| refusal(spec, place(), source))?;
+    let time = own_time.unwrap_or(elapsed);
     Ok(Allocation { routine, time })
 }
 

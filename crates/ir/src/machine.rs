@@ -152,6 +152,11 @@ impl MachineKind {
         }
     }
 
+    /// Whether an f64 takes two registers.
+    pub fn has_pairs(self) -> bool {
+        self == MachineKind::Thesis
+    }
+
     pub fn from_name(name: &str) -> Option<Self> {
         Self::ALL.iter().copied().find(|kind| kind.name() == name)
     }
@@ -192,7 +197,7 @@ impl Machine {
             kind,
             sizes: PerClass::new(k, k),
             reserved: PerClass::new(1, 0),
-            f64_width: if kind == MachineKind::Thesis { 2 } else { 1 },
+            f64_width: if kind.has_pairs() { 2 } else { 1 },
             call_clobbers: PerClass::default(),
         })
     }

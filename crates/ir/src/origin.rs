@@ -42,6 +42,10 @@ mnemonics! {
         RematSplit "remat-split",
         /// Code on a critical edge needs a block of its own.
         EdgeSplit "edge-split",
+        /// A constant is loaded where it is used.
+        Sunk "sunk",
+        /// A peer allocator asked for it, and gave no reason.
+        Peer "peer",
     }
 }
 

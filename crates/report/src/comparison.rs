@@ -224,7 +224,8 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
 ///
 /// Every routine weighs the same, and those that never ran are left out. `better` and `worse`
 /// count the routines that cost less and more than under the baseline. `ci_low` and `ci_high`
-/// are the geometric mean's bootstrap 95% interval. Unless the weights are 1, `weights` comes last.
+/// are the geometric mean's bootstrap 95% interval. Unless the weights are 1, `weights` follows.
+/// `rank` is 1 for the least geometric mean at that register count.
 pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError> {
     let columns = "machine,registers,allocator,routines,geomean,geo_stddev,times_sigma,\
                    over_sigma,mean_overhead,better,worse,ci_low,ci_high";
@@ -234,9 +235,20 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
     } else {
         "Operations executed"
     };
-    let mut table = Table::new(columns.split(',').chain(weighted.then_some("weights")))
-        .with_title(format!("{measure}, relative to {baseline}"));
-    for comparison in Comparison::all(rows, baseline)? {
+    let mut table = Table::new(
+        columns
+            .split(',')
+            .chain(weighted.then_some("weights"))
+            .chain(["rank"]),
+    )
+    .with_title(format!("{measure}, relative to {baseline}"));
+    let comparisons = Comparison::all(rows, baseline)?;
+    let means: Vec<_> = (comparisons.iter())
+        .map(|each| ((each.machine, each.registers, each.weights), each.geomean()))
+        .collect();
+    for (comparison, (field, mean)) in comparisons.iter().zip(&means) {
+        let rivals = means.iter().filter(|(other, _)| other == field);
+        let ahead = rivals.filter(|(_, other)| other.is_some() && other < mean);
         let mut cells = vec![
             comparison.machine.into(),
             comparison.registers.into(),
@@ -251,6 +263,7 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
         cells.extend([u64::lt, u64::gt].map(|relation| comparison.count(relation).into()));
         cells.extend(comparison.interval_cells(DATA_DECIMALS));
         cells.extend(weighted.then(|| comparison.weights.to_string().into()));
+        cells.push(mean.map(|_| ahead.count() + 1).into());
         table.push(cells);
     }
     Ok(table)

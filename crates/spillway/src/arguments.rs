@@ -255,8 +255,9 @@ pub(crate) struct Field {
 pub(crate) struct Compare {
     #[command(flatten)]
     pub(crate) field: Field,
-    /// An allocator to measure; repeat it for more
-    #[arg(short, long = "allocator", value_name = "ALLOCATOR", default_values = ["briggs", "engineered", "classic"])]
+    /// An allocator to measure; repeat it for more [default: briggs, engineered, classic, and the
+    /// peers where they serve the machine]
+    #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
     pub(crate) allocators: Vec<Spec>,
 }
 

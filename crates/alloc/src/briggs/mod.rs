@@ -16,6 +16,7 @@ mod spill_plan;
 use spillway_ir::analysis::{Cfg, Loops};
 use spillway_ir::{Class, Machine, Op, Place, Routine};
 
+use crate::registry::Reach;
 use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
 use ranges::Ranges;
 use spill_plan::{Planner, Sharing};
@@ -25,6 +26,7 @@ pub(crate) const ENTRY: Entry = Entry {
     description: "Chaitin-Briggs: optimistic colouring, coalescing and rematerialisation",
     parameters: &[REMATERIALISE, CLOSE_REFERENCES],
     presets: &[],
+    reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
     start: |routine, machine| Box::new(Briggs { routine, machine }),
 };

@@ -45,6 +45,7 @@ use std::collections::hash_map;
 use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
+use crate::registry::Reach;
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
 use colouring::Colouring;
 use emit::ClassPlan;
@@ -73,6 +74,7 @@ pub(crate) const ENTRY: Entry = Entry {
             settings: "b=1,t,z,e,o,c=2,g,n,a",
         },
     ],
+    reach: Reach::EVERY_MACHINE,
     // Two temporaries and one colour.
     needs: |machine: &Machine, class: Class| 3 * machine.widest(class),
     start: |routine, machine| Box::new(Priority::new(routine, machine)),

@@ -2,19 +2,14 @@
 
 use spillway_ir::{Counts, Machine, MachineKind};
 
-use crate::support::{Reference, parse};
+use crate::support::{main_routine, spill_code};
 
 /// Allocates `body` as the whole of a program, unoptimised, with `k - 1` integer registers.
 fn counts(body: &str, input: &str, k: u32) -> Counts {
-    let source = format!(".iloc 1\n.memory 1\n.start main\n.routine main\nL0: enter\n{body}");
-    let reference = Reference::new(parse(&source), false, input.as_bytes());
+    let reference = main_routine(body, input);
     let machine = Machine::new(MachineKind::Thesis, k).unwrap();
     let allocated = reference.allocate(&"briggs".parse().unwrap(), machine);
     reference.judge(&allocated).unwrap()[0]
-}
-
-fn spill_code(counts: Counts) -> [u64; 4] {
-    [counts.loads, counts.stores, counts.copies, counts.remats]
 }
 
 /// The lecture's example: `p` is constant in the first loop and varies in the second.

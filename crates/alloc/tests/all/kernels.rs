@@ -20,7 +20,7 @@ fn thesis(k: u32) -> Machine {
 }
 
 fn every_allocator(name: &str, reference: &Reference, machine: Machine) {
-    for spec in Spec::names().map(|name| name.parse::<Spec>().unwrap()) {
+    for spec in Spec::serving(machine.kind()) {
         let verdict = reference.judge(&reference.allocate(&spec, machine));
         verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"));
     }

@@ -2,5 +2,6 @@
 
 mod briggs;
 mod kernels;
+mod peers;
 mod properties;
 mod support;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use rand::seq::IteratorRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use spillway_alloc::{ALLOCATORS, AllocError, Spec};
@@ -12,7 +13,7 @@ use spillway_ir::{Machine, MachineKind, Program, text};
 
 use crate::support::{Reference, random_settings};
 
-const CASES_PER_PROGRAM: u64 = 10;
+const CASES_PER_PROGRAM: u64 = 4 * ALLOCATORS.len() as u64;
 
 /// Mutants and half-shrunk programs may not end.
 const SHORT: Limits = Limits {
@@ -28,10 +29,13 @@ fn machine(kind: MachineKind, k: u32) -> Machine {
 /// A family at a random k, most often near its minimum, with random settings.
 fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec, Machine) {
     let family: Spec = ALLOCATORS[nth % ALLOCATORS.len()].name.parse().unwrap();
-    let kind = MachineKind::ALL[rng.random_range(0..MachineKind::ALL.len())];
+    let kinds = MachineKind::ALL
+        .iter()
+        .filter(|&&kind| family.entry().serves(kind));
+    let kind = *kinds.choose(rng).unwrap();
     let spare = [2, 6, 30, 120][rng.random_range(0..4)];
     let k = reference.minimum_k(&family, &machine(kind, 8)) + rng.random_range(0..spare);
-    let machine = machine(kind, k);
+    let machine = machine(kind, k.min(family.entry().maximum_k()));
     let mut spec = random_settings(&family, &machine, rng);
     // Settings that a search never tries.
     for (key, value) in [("split-cap", rng.random_range(1..6)), ("block-size", 11)] {
@@ -87,7 +91,7 @@ fn hard_shapes_are_allocated_correctly_at_every_small_k() {
     for (name, program) in shapes::all() {
         for (optimise, &kind) in [false, true].into_iter().zip(MachineKind::ALL) {
             let reference = Reference::new(program.clone(), optimise, &[]);
-            for named in Spec::names().map(|name| name.parse::<Spec>().unwrap()) {
+            for named in Spec::serving(kind) {
                 for k in reference.minimum_k(&named, &machine(kind, 8))..=8 {
                     let machine = machine(kind, k);
                     for spec in [named.clone(), random_settings(&named, &machine, &mut rng)] {
@@ -105,9 +109,11 @@ fn too_few_registers_is_an_error_that_names_the_minimum() {
     let reference = Reference::new(shapes::widest_operations(), false, &[]);
     for entry in ALLOCATORS {
         for routine in reference.program.routines.values() {
-            let least = entry.minimum_k(routine, &machine(MachineKind::Thesis, 8));
+            let least = entry.minimum_k(routine, &machine(entry.first_machine(), 8));
             for k in 0..least {
-                let error = entry.start(routine, machine(MachineKind::Thesis, k)).err();
+                let error = entry
+                    .start(routine, machine(entry.first_machine(), k))
+                    .err();
                 let Some(AllocError::TooFewRegisters { minimum, .. }) = error else {
                     panic!("{} at k = {k} gave {error:?}", entry.name);
                 };
@@ -122,7 +128,6 @@ fn an_allocation_does_not_depend_on_those_before_it() {
     for seed in 0..40 {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let reference = Reference::new(generate::program(seed), true, &[]);
-        let machine = machine(MachineKind::Thesis, 8);
         for (entry, routine) in ALLOCATORS.iter().flat_map(|entry| {
             reference
                 .program
@@ -130,6 +135,7 @@ fn an_allocation_does_not_depend_on_those_before_it() {
                 .values()
                 .map(move |routine| (entry, routine))
         }) {
+            let machine = machine(entry.first_machine(), 8);
             let mut reused = entry.start(routine, machine).unwrap();
             for _ in 0..12 {
                 let spec = random_settings(&entry.name.parse().unwrap(), &machine, &mut rng);
@@ -169,7 +175,7 @@ fn the_checker_rejects_every_mutant_that_changes_a_run() {
             .name
             .parse()
             .unwrap();
-        let machine = machine(MachineKind::Thesis, 8);
+        let machine = machine(family.entry().first_machine(), 8);
         let correct = reference.allocate(&random_settings(&family, &machine, &mut rng), machine);
         for (id, routine) in correct.routines.iter() {
             for (kind, harmful) in Mutation::ALL.into_iter().zip(&mut harmful) {

@@ -90,6 +90,12 @@ pub(crate) fn random_settings(family: &Spec, machine: &Machine, rng: &mut impl R
     tuning.spec(&Point::new(indices.collect()))
 }
 
-pub(crate) fn parse(source: &str) -> Program {
-    text::parse(source).unwrap()
+/// `body` as the whole of a program, unoptimised.
+pub(crate) fn main_routine(body: &str, input: &str) -> Reference {
+    let source = format!(".iloc 1\n.memory 1\n.start main\n.routine main\nL0: enter\n{body}");
+    Reference::new(text::parse(&source).unwrap(), false, input.as_bytes())
+}
+
+pub(crate) fn spill_code(counts: Counts) -> [u64; 4] {
+    [counts.loads, counts.stores, counts.copies, counts.remats]
 }

@@ -7,7 +7,7 @@ use rand_chacha::ChaCha8Rng;
 use spillway_alloc::Spec;
 use spillway_course::{Dialect, Flags, Reading, Simulator, parse, print, translate};
 use spillway_interp::{End, capture};
-use spillway_ir::{Machine, MachineKind, count, text, verify::verify};
+use spillway_ir::{Machine, count, text, verify::verify};
 
 use crate::simulate;
 
@@ -128,9 +128,9 @@ fn allocated_course_iloc_runs_the_same_in_the_counted_operations() {
         );
 
         let (id, routine) = program.routines.iter().next().unwrap();
-        for spec in Spec::names().map(|name| name.parse::<Spec>().unwrap()) {
+        for spec in Spec::all() {
             let k = rng.random_range(4..9);
-            let machine = Machine::new(MachineKind::Thesis, k).unwrap();
+            let machine = Machine::new(spec.entry().first_machine(), k).unwrap();
             let mut allocator = spec.entry().start(routine, machine).unwrap();
             let mut allocated = allocator.cleaned_up(spec.settings(), &machine).unwrap();
             spillway_opt::share_slots(&mut allocated);

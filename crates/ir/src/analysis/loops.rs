@@ -5,7 +5,7 @@
 //! descendants that reach such an edge without passing it. Inner loops are found first and
 //! collapsed into their headers, so each block is walked once.
 
-use super::{Cfg, UnionFind};
+use super::{Cfg, Lists, UnionFind};
 use crate::{BlockId, EntityRef, Routine};
 
 #[derive(Clone, Debug)]
@@ -69,6 +69,31 @@ impl Loops {
         };
         let mut around_target = std::iter::successors(innermost(to), |h| self.enclosing[h.index()]);
         innermost(from).is_some_and(|header| !around_target.any(|other| other == header))
+    }
+
+    /// The reachable blocks, with each loop's blocks together and each block after its dominators.
+    /// Otherwise the order is reverse postorder.
+    pub fn nested_order(&self, cfg: &Cfg) -> Vec<BlockId> {
+        let (mut stack, mut members) = (Vec::new(), Vec::new());
+        let mut placed = vec![false; cfg.block_count()];
+        for &block in cfg.order() {
+            // A loop stands where its first block does, which in an irreducible one may be any.
+            let nest = std::iter::successors(Some(block), |b| self.enclosing[b.index()]);
+            for member in nest.take_while(|b| !std::mem::replace(&mut placed[b.index()], true)) {
+                match self.enclosing[member.index()] {
+                    Some(header) => members.push((header, member)),
+                    None => stack.push(member),
+                }
+            }
+        }
+        stack.reverse();
+        let members = Lists::group(cfg.block_count(), &members);
+        let mut order = Vec::with_capacity(cfg.order().len());
+        while let Some(block) = stack.pop() {
+            order.push(block);
+            stack.extend(members[block].iter().rev());
+        }
+        order
     }
 
     pub fn max_depth(&self) -> u32 {

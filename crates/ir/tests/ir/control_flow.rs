@@ -125,3 +125,32 @@ fn a_deep_nest_needs_no_stack_and_has_finite_weights() {
     assert_eq!(loops.weight(innermost, 10.0), 1e12);
     assert!(Dominators::new(&cfg).dominates(second, innermost));
 }
+
+#[test]
+fn the_nested_order_puts_dominators_first_and_enters_each_loop_once() {
+    for seed in 0..SEEDS {
+        let routine = random::routine(seed);
+        let cfg = Cfg::new(&routine);
+        let (loops, tree) = (Loops::new(&routine, &cfg), Dominators::new(&cfg));
+        let order = loops.nested_order(&cfg);
+        assert_eq!(order.len(), cfg.order().len(), "seed {seed}");
+        for (at, &block) in order.iter().enumerate() {
+            let (before, after) = order.split_at(at);
+            assert!(
+                tree.parent(block)
+                    .is_none_or(|parent| before.contains(&parent)),
+                "seed {seed}"
+            );
+            // Whatever lies within the block's innermost loop follows it without a break.
+            let inside = after
+                .iter()
+                .skip_while(|&&other| !loops.leaves_a_loop(block, other));
+            assert!(
+                inside
+                    .into_iter()
+                    .all(|&other| loops.leaves_a_loop(block, other)),
+                "seed {seed}"
+            );
+        }
+    }
+}

@@ -235,7 +235,7 @@ fn users_get_raw_rows_and_tables_of_their_own() {
     for (kind, expected) in [
         (
             TableKind::Summary,
-            "thesis,8,AC,1,1.2000,1.0000,1.2000,1.2000,0.2000,0,1,,,2/3",
+            "thesis,8,AC,1,1.2000,1.0000,1.2000,1.2000,0.2000,0,1,,,2/3,2",
         ),
         (
             TableKind::Totals,

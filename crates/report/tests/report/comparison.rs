@@ -116,8 +116,8 @@ fn the_summary_matches_a_worked_example() {
         row("b", "f", 200),
     ];
     let expected = [
-        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2,0.5000,8.0000",
-        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0,1.0000,1.0000",
+        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2,0.5000,8.0000,2",
+        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0,1.0000,1.0000,1",
     ];
     assert_eq!(summary(&rows), expected);
 }
@@ -161,7 +161,7 @@ fn nothing_to_average_gives_empty_cells() {
             base: 0,
             ..row("b", "f", 0)
         }]),
-        ["thesis,8,b,0,,,,,,0,0,,"]
+        ["thesis,8,b,0,,,,,,0,0,,,,"]
     );
     assert!(summary(&[]).is_empty());
     assert!(totals_table(&[]).unwrap().rows().is_empty());

@@ -1,5 +1,6 @@
 //! `compare` and `tune`.
 
+use spillway_alloc::Spec;
 use spillway_harness::{Experiment, Search, Series};
 use spillway_ir::Weights;
 use spillway_report::{
@@ -12,7 +13,26 @@ use crate::console::print;
 use crate::failure::Failure;
 use crate::measure::{Announce, Bench};
 
-pub(super) fn compare(arguments: Compare, shared: &Shared) -> Result<(), Failure> {
+/// Of these, `compare` takes by default those that serve the machine.
+const CONTENDERS: [&str; 5] = [
+    "briggs",
+    "engineered",
+    "classic",
+    "regalloc2",
+    "regalloc2-fast",
+];
+
+pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Failure> {
+    if arguments.allocators.is_empty() {
+        let largest = arguments.field.registers.iter().max().copied().unwrap_or(0);
+        let contenders = CONTENDERS
+            .iter()
+            .filter_map(|name| name.parse::<Spec>().ok());
+        arguments.allocators.extend(contenders.filter(|spec| {
+            let entry = spec.entry();
+            entry.serves(shared.machine.unwrap_or_default()) && largest <= entry.maximum_k()
+        }));
+    }
     let series = arguments.allocators.into_iter().map(Series::from);
     show(arguments.field, series, compare_table, shared)
 }

@@ -1,5 +1,8 @@
 //! `regress`.
 
+use spillway_alloc::Spec;
+use spillway_ir::MachineKind;
+
 use crate::support::{Folder, Record, SUM, records};
 
 /// A folder with a baseline of `fmin` in `base.csv`.
@@ -40,8 +43,8 @@ fn best_and_worst(folder: &Folder) -> [String; 2] {
 fn a_fresh_baseline_has_every_allocator_and_a_search_and_passes() {
     let folder = blessed();
     let rows = records(&folder.read("base.csv"));
-    let allocators = records(&folder.ok("list allocators --format csv"));
-    assert_eq!(rows.len(), 2 * (allocators.len() + 1));
+    let allocators = Spec::serving(MachineKind::Thesis).count();
+    assert_eq!(rows.len(), 2 * (allocators + 1));
     assert_eq!(rows.iter().filter(|row| row["trials"] == "20").count(), 2);
     let compared =
         records(&folder.ok("compare fmin -a classic -a briggs -k 8 --format csv --no-store"));

@@ -3,8 +3,6 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use spillway_alloc::Spec;
-
 use crate::conformance;
 use crate::support::{Folder, Record};
 
@@ -57,11 +55,13 @@ fn sim_matches_the_real_simulator() {
 #[ignore = "needs the conformance files"]
 fn every_allocation_prints_the_same() {
     for (record, folder) in runnable() {
-        for (allocator, k) in Spec::names().flat_map(|name| [5, 8, 16].map(|k| (name, k))) {
+        for (allocator, k) in
+            crate::allocators().flat_map(|flags| [5, 8, 16].map(|k| (flags.clone(), k)))
+        {
             // The optimiser folds most of these programs away.
             for optimiser in ["", "--no-opt"] {
                 folder.ok(&format!(
-                    "alloc program.i -a {allocator} -k {k} {optimiser} -o allocated.i"
+                    "alloc program.i {allocator} -k {k} {optimiser} -o allocated.i"
                 ));
                 let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
                 let (output, _) = printed.rsplit_once("\nExecuted").unwrap();

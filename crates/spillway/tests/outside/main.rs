@@ -12,6 +12,13 @@ mod support;
 
 use std::path::PathBuf;
 
+use spillway_alloc::Spec;
+
+/// The flags that choose each allocator, with a machine that it serves.
+fn allocators() -> impl Iterator<Item = String> {
+    Spec::all().map(|spec| format!("-a {spec} --machine {}", spec.entry().first_machine()))
+}
+
 fn conformance(folder: &str) -> PathBuf {
     let root = std::env::var_os("SPILLWAY_CONFORMANCE");
     PathBuf::from(root.expect("SPILLWAY_CONFORMANCE names the folder of conformance files"))

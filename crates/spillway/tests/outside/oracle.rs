@@ -1,6 +1,5 @@
 //! Runs a module under wasmi, with its own WASI, and demands the same of Spillway.
 
-use spillway_alloc::Spec;
 use wasmi::{Engine, Linker, Module, Store};
 use wasmi_wasi::wasi_common::pipe::{ReadPipe, WritePipe};
 use wasmi_wasi::{WasiCtxBuilder, add_to_linker};
@@ -40,7 +39,8 @@ fn under_wasmi(wasm: &[u8], input: &str) -> (i32, String) {
 pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
     folder.ok(&format!("import {sources} -o program.wasm"));
     let expected = under_wasmi(&std::fs::read(folder.path("program.wasm")).unwrap(), input);
-    let allocated = Spec::names().flat_map(|name| [8, 16].map(|k| format!("-a {name} -k {k}")));
+    let allocated =
+        crate::allocators().flat_map(|flags| [8, 16].map(|k| format!("{flags} -k {k}")));
     for flags in allocated.chain(["--no-opt".to_owned(), String::new()]) {
         let outcome = folder.run(&format!("run program.wasm {flags}"), input);
         assert_eq!(

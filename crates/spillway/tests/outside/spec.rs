@@ -10,7 +10,7 @@ use spillway_harness::allocate_program;
 use spillway_import::{Call, ImportError, Module, import_module};
 use spillway_interp::{Cause, End, capture};
 use spillway_ir::eval::ArithmeticTrap;
-use spillway_ir::{Class, Machine, MachineKind, Op, Opcode, Program, Type, UnaryOp};
+use spillway_ir::{Class, Machine, Op, Opcode, Program, Type, UnaryOp};
 use wast::core::{NanPattern, WastArgCore, WastRetCore};
 use wast::parser::{ParseBuffer, parse};
 use wast::{Wast, WastArg, WastDirective, WastExecute, WastInvoke, WastRet};
@@ -120,10 +120,10 @@ fn scripts<'a>(wast: Wast<'a>, file: &str) -> Vec<Script<'a>> {
 fn variants(imported: &Module) -> Vec<Module> {
     let mut optimised = imported.clone();
     spillway_opt::prepare(&mut optimised.program, true);
-    let machine = Machine::new(MachineKind::Thesis, 8).unwrap();
-    let allocated = Spec::names().map(|name| {
+    let allocated = Spec::all().map(|spec| {
+        let machine = Machine::new(spec.entry().first_machine(), 8).unwrap();
         let mut module = optimised.clone();
-        allocate_program(&mut module.program, name, &name.parse().unwrap(), machine).unwrap();
+        allocate_program(&mut module.program, "module", &spec, machine).unwrap();
         module
     });
     allocated

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use spillway_alloc::Spec;
 use spillway_harness::{Experiment, Input, Source};
+use spillway_ir::MachineKind;
 
 use super::baseline::Baseline;
 use super::record::{Key, Method, Records, Setup, ShortSearch};
@@ -114,14 +115,21 @@ impl<'a> Scope<'a> {
             );
         }
         for program in programs {
-            if !grids.keys().any(|setup| setup.program == program) {
-                grids.insert(self.setup(program), Grid::default());
+            let is_new = !grids.keys().any(|setup| setup.program == program);
+            let machines = match self.shared.machine {
+                _ if self.is_default() => MachineKind::ALL.to_vec(),
+                machine => Vec::from_iter(is_new.then(|| machine.unwrap_or_default())),
+            };
+            for machine in machines {
+                grids
+                    .entry(self.setup(program.clone(), machine))
+                    .or_default();
             }
         }
-        for grid in grids.values_mut() {
+        for (setup, grid) in &mut grids {
             let in_full = is_suite || grid.methods.is_empty();
             if in_full || !self.methods.is_empty() {
-                grid.methods.extend(self.methods());
+                grid.methods.extend(self.methods(setup.machine()));
             }
             if in_full && self.arguments.registers.is_empty() {
                 grid.registers.extend(Experiment::default().registers);
@@ -131,19 +139,25 @@ impl<'a> Scope<'a> {
         grids
     }
 
-    fn setup(&self, program: String) -> Setup {
+    fn setup(&self, program: String, machine: MachineKind) -> Setup {
         Setup {
             program,
             input: self.input.clone().unwrap_or(Input::default().to_string()),
             options: self.options.clone().unwrap_or_default(),
             optimised: !self.shared.no_opt,
-            machine: self.shared.machine.unwrap_or_default().name(),
+            machine: machine.name(),
         }
     }
 
-    /// Those asked for, or else every registered name and a short search.
-    fn methods(&self) -> Vec<Method> {
-        if !self.methods.is_empty() {
+    /// Those asked for, or else every registered name and a short search, if they serve the machine.
+    fn methods(&self, machine: MachineKind) -> Vec<Method> {
+        let asked = &self.arguments.allocators;
+        let serves = |spec: &&Spec| spec.entry().serves(machine);
+        if asked.iter().any(|spec| serves(&spec)) {
+            return asked.iter().filter(serves).map(Method::plain).collect();
+        }
+        // Measuring these is an error, which says what to do.
+        if !asked.is_empty() {
             return self.methods.clone();
         }
         let searched = Method {
@@ -153,6 +167,9 @@ impl<'a> Scope<'a> {
             }),
             ..Method::plain("priority")
         };
-        Spec::names().map(Method::plain).chain([searched]).collect()
+        Spec::serving(machine)
+            .map(Method::plain)
+            .chain([searched])
+            .collect()
     }
 }

@@ -1,0 +1,124 @@
+//! regalloc2, Cranelift's register allocator, as a peer: Ion, its backtracking allocator, and its
+//! single-pass one.
+//!
+//! [`strict`] puts the routine in the form that regalloc2 demands and does best on, [`function`]
+//! describes that to it, and [`edits`] writes its answer back as code.
+
+mod constants;
+mod edits;
+mod function;
+mod strict;
+
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
+
+use regalloc2::{Algorithm, Ctx, RegallocOptions};
+use spillway_ir::{Estimate, Machine, Routine};
+
+use crate::registry::Reach;
+use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
+use constants::Placement;
+use function::{Function, environment};
+use strict::Strict;
+
+pub(crate) const ION: Entry = Entry {
+    name: "regalloc2",
+    description: "Cranelift's backtracking allocator, Ion, as a peer",
+    parameters: &[CONSTANTS],
+    presets: &[],
+    reach: REACH,
+    needs: |_, _| 2,
+    start: |routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Ion)),
+};
+
+pub(crate) const FAST: Entry = Entry {
+    name: "regalloc2-fast",
+    description: "Cranelift's single-pass allocator, as a peer",
+    needs: |_, _| 3,
+    start: |routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Fastalloc)),
+    ..ION
+};
+
+/// regalloc2 numbers 63 integer registers, and the frame pointer is not among them.
+const REACH: Reach = Reach {
+    pairs: false,
+    registers: 64,
+};
+
+const CONSTANTS: Parameter = Parameter {
+    name: "constants",
+    letter: None,
+    description: "Where constants are loaded; `best` tries all three, and judges by loop depth",
+    domain: Domain::Choice(&["best", "kept", "per-block", "per-use"]),
+    default: Value::Choice(0),
+};
+
+thread_local! {
+    /// regalloc2's buffers, which Cranelift too keeps from one routine to the next.
+    static CONTEXT: RefCell<Ctx> = RefCell::default();
+}
+
+struct Peer<'a> {
+    routine: &'a Routine,
+    machine: Machine,
+    algorithm: Algorithm,
+    /// Of the call that gave the last result.
+    time: Duration,
+}
+
+impl<'a> Peer<'a> {
+    fn new(routine: &'a Routine, machine: Machine, algorithm: Algorithm) -> Self {
+        Self {
+            routine,
+            machine,
+            algorithm,
+            time: Duration::ZERO,
+        }
+    }
+
+    fn attempt(&self, strict: Strict) -> Result<(Routine, Duration), AllocError> {
+        let (function, environment) = (Function::new(&strict), environment(&self.machine));
+        let options = RegallocOptions {
+            algorithm: self.algorithm,
+            validate_ssa: cfg!(debug_assertions),
+            verbose_log: false,
+        };
+        CONTEXT.with_borrow_mut(|context| {
+            let started = Instant::now();
+            let output = regalloc2::run_with_ctx(&function, &environment, &options, context);
+            let time = started.elapsed();
+            let output = output.map_err(|error| AllocError::Peer(error.to_string()))?;
+            Ok((
+                edits::apply(strict.code, &function, output, &self.machine),
+                time,
+            ))
+        })
+    }
+}
+
+impl Allocator for Peer<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        use Placement::*;
+        let placements: &[Placement] = settings.choice(
+            &CONSTANTS,
+            &[&[Kept, PerBlock, PerUse], &[Kept], &[PerBlock], &[PerUse]],
+        );
+        let (strict, estimate) = (Strict::new(self.routine), Estimate::new(self.routine));
+        let attempts = placements
+            .iter()
+            .map(|&placement| self.attempt(constants::place(strict.clone(), placement)));
+        let attempts = attempts.collect::<Result<Vec<_>, _>>()?;
+        let best = attempts.into_iter().min_by_key(|(allocated, _)| {
+            let mut cleaned = allocated.clone();
+            spillway_opt::clean_up(&mut cleaned, &self.machine);
+            estimate.count(&cleaned).ops
+        });
+        let (allocated, time) = best.expect("every setting has a placement");
+        self.time = time;
+        Ok(allocated)
+    }
+
+    fn own_time(&self) -> Option<Duration> {
+        Some(self.time)
+    }
+}
