@@ -7,8 +7,8 @@ use spillway_ir::{Op, Routine};
 pub fn define_unwritten(routine: &mut Routine) {
     let entry = routine.entry();
     let liveness = Liveness::new(routine, &Cfg::new(routine));
-    let zeros: Vec<_> = (liveness.live_in(entry).iter())
-        .map(|&vreg| Op::constant(0, routine.operand(vreg)))
+    let zeros: Vec<_> = (liveness.live_in(entry))
+        .map(|vreg| Op::constant(0, routine.operand(vreg)))
         .collect();
     routine.blocks[entry].ops.splice(1..1, zeros);
 }

@@ -2,7 +2,7 @@
 //! rebuilt graph until nothing merges.
 
 use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
-use spillway_ir::{Machine, Op, Origin, Reason, Routine, VReg};
+use spillway_ir::{Machine, Op, Origin, PerClass, Reason, Routine, VReg};
 use spillway_opt::coalesce::{copies, rename};
 
 use super::colour::Degrees;
@@ -17,22 +17,21 @@ pub(super) fn splits(code: &Routine, loops: &Loops) -> Vec<(VReg, VReg)> {
     copies(code, loops, is_split)
 }
 
-/// Returns the exact liveness and graph of the coalesced code.
+/// Takes the exact liveness and graph of the code, and leaves those of the coalesced code.
 pub(super) fn coalesce(
     ranges: &mut Ranges,
-    cfg: &Cfg,
-    loops: &Loops,
+    (liveness, graph): (&mut Liveness, &mut Interference),
+    (cfg, loops): (&Cfg, &Loops),
     machine: &Machine,
-) -> (Liveness, Interference) {
-    loop {
-        let liveness = Liveness::new(&ranges.code, cfg);
-        let mut graph = Interference::new(&ranges.code, cfg, &liveness);
-        if !aggressively(ranges, &mut graph, loops)
-            && !conservatively(ranges, &mut graph, loops, machine)
-        {
-            return (liveness, graph);
+) {
+    while aggressively(ranges, graph, loops) || conservatively(ranges, graph, loops, machine) {
+        let mut changed = PerClass::default();
+        for (range, ty) in &ranges.code.vregs {
+            changed[ty.class()] |= graph.find(range) != range;
         }
         rename(&mut ranges.code, |range| graph.find(range));
+        *liveness = Liveness::new(&ranges.code, cfg);
+        graph.rebuild(&ranges.code, cfg, liveness, changed);
     }
 }
 
@@ -72,7 +71,7 @@ fn conservatively(
         let Some((from, to)) = mergeable(graph, split) else {
             continue;
         };
-        let mut neighbours = graph.current_neighbours(from).to_vec();
+        let mut neighbours = Vec::from_iter(graph.current_neighbours(from));
         neighbours.extend(graph.current_neighbours(to));
         neighbours.sort_unstable();
         neighbours.dedup();

@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use spillway_ir::analysis::{Interference, Lists};
-use spillway_ir::{Machine, PrimaryMap, Reg, RegSet, Routine, VReg};
+use spillway_ir::{Machine, PrimaryMap, Reg, RegSet, Routine, Type, VReg};
 
 use super::spill_plan::Cost;
 
@@ -25,17 +25,21 @@ pub(super) struct Degrees(PrimaryMap<VReg, Node>);
 
 impl Degrees {
     pub(super) fn new(code: &Routine, graph: &Interference, machine: &Machine) -> Self {
-        let nodes = code.vregs.values().map(|&ty| {
+        let capacities = Type::ALL.map(|ty| {
             let width = machine.width(ty);
-            Node {
-                width,
-                degree: 0,
-                capacity: machine.allocatable(ty.class()).starts(width).len() * width,
-            }
+            machine.allocatable(ty.class()).starts(width).len() * width
+        });
+        let nodes = code.vregs.iter().map(|(node, &ty)| Node {
+            width: machine.width(ty),
+            degree: machine.width(ty) * graph.neighbours(node).len() as u32,
+            capacity: capacities[ty as usize],
         });
         let mut degrees = Self(nodes.collect());
-        for node in code.vregs.keys() {
-            degrees.recount(node, graph.neighbours(node));
+        // Only a single among pairs has edges of different weights.
+        for (node, &ty) in &code.vregs {
+            if machine.width(ty) < machine.widest(ty.class()) {
+                degrees.recount(node, graph.neighbours(node));
+            }
         }
         degrees
     }
@@ -63,21 +67,21 @@ impl Degrees {
     }
 }
 
-/// A colour for every range, or else the ranges to spill.
+/// The registers of each range, and the ranges that get none and are to be spilled.
 pub(super) fn colour(
     code: &Routine,
     graph: &Interference,
     costs: &PrimaryMap<VReg, Cost>,
     splits: &[(VReg, VReg)],
     machine: &Machine,
-) -> Result<PrimaryMap<VReg, Reg>, Vec<VReg>> {
+) -> (PrimaryMap<VReg, RegSet>, Vec<VReg>) {
     let both_ways: Vec<_> = splits.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
     let mut select = Select {
         code,
         graph,
         machine,
         partners: Lists::group(code.vregs.len(), &both_ways),
-        colours: code.vregs.keys().map(|_| None).collect(),
+        colours: code.vregs.keys().map(|_| RegSet::EMPTY).collect(),
     };
     // These are cheaper to recompute than to keep, however many registers there are.
     let mut spilled: Vec<_> = costs
@@ -86,20 +90,12 @@ pub(super) fn colour(
         .collect();
     let stack = simplify(graph, Degrees::new(code, graph, machine), costs, &spilled);
     for &node in stack.iter().rev() {
-        select.colours[node] = select.choose(node);
-        if select.colours[node].is_none() {
-            spilled.push(node);
+        match select.choose(node) {
+            Some(colour) => select.colours[node] = RegSet::span(colour, select.width(node)),
+            None => spilled.push(node),
         }
     }
-    if !spilled.is_empty() {
-        return Err(spilled);
-    }
-    // Only ranges that the code no longer mentions are without a colour.
-    Ok(select
-        .colours
-        .values()
-        .map(|colour| colour.unwrap_or(Reg(0)))
-        .collect())
+    (select.colours, spilled)
 }
 
 /// The nodes in order of removal, less those already `spilled`.
@@ -138,11 +134,17 @@ fn simplify(
         if costs[node] != Cost::Negative {
             stack.push(node);
         }
-        for &neighbour in graph.neighbours(node).iter().filter(|&&n| !removed[n]) {
-            let was_significant = degrees.is_significant(neighbour);
-            degrees.0[neighbour].degree -= degrees.weight(neighbour, [&node]);
-            if was_significant && !degrees.is_significant(neighbour) {
-                low.push(neighbour);
+        let width = degrees.0[node].width;
+        for &id in graph.neighbours(node) {
+            let neighbour = &mut degrees.0[id];
+            let (margin, weight) = (
+                neighbour.degree.wrapping_sub(neighbour.capacity),
+                width.max(neighbour.width),
+            );
+            neighbour.degree -= weight;
+            // It was significant and no longer is, in one test that seldom passes.
+            if margin < weight && !removed[id] {
+                low.push(id);
             }
         }
     }
@@ -154,7 +156,7 @@ struct Select<'a> {
     machine: &'a Machine,
     /// The other end of each of a range's splits.
     partners: Lists<VReg, VReg>,
-    colours: PrimaryMap<VReg, Option<Reg>>,
+    colours: PrimaryMap<VReg, RegSet>,
 }
 
 impl Select<'_> {
@@ -164,20 +166,18 @@ impl Select<'_> {
 
     /// The registers that no coloured neighbour holds.
     fn free(&self, node: VReg) -> RegSet {
-        let mut free = self.machine.allocatable(self.code.vregs[node].class());
-        for &neighbour in self.graph.neighbours(node) {
-            if let Some(colour) = self.colours[neighbour] {
-                free = free - RegSet::span(colour, self.width(neighbour));
-            }
-        }
-        free
+        let neighbours = self.graph.neighbours(node).iter();
+        let taken = neighbours.fold(RegSet::EMPTY, |taken, &other| taken | self.colours[other]);
+        self.machine.allocatable(self.code.vregs[node].class()) - taken
     }
 
     fn choose(&self, node: VReg) -> Option<Reg> {
         let (width, free) = (self.width(node), self.free(node));
         let mut choices = free.starts(width);
         let partners = &self.partners[node];
-        let mut partners_colours = partners.iter().filter_map(|&partner| self.colours[partner]);
+        let mut partners_colours = partners
+            .iter()
+            .filter_map(|&partner| self.colours[partner].lowest());
         if let Some(biased) = partners_colours.find(|&colour| choices.contains(colour)) {
             return Some(biased);
         }
@@ -187,7 +187,7 @@ impl Select<'_> {
             }
         };
         // Limited lookahead: avoid colours that an uncoloured partner cannot follow us to.
-        for &partner in partners.iter().filter(|&&p| self.colours[p].is_none()) {
+        for &partner in partners.iter().filter(|&&p| self.colours[p].is_empty()) {
             prefer(self.free(partner).starts(width));
         }
         if width < self.machine.widest(self.code.vregs[node].class()) {

@@ -13,12 +13,11 @@ mod renumber;
 mod spill_code;
 mod spill_plan;
 
-use spillway_ir::analysis::{Cfg, Loops};
-use spillway_ir::{Class, Machine, Op, Place, Routine};
+use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
+use spillway_ir::{Class, Machine, PerClass, Place, PrimaryMap, RegSet, Routine, VReg};
 
 use crate::registry::Reach;
 use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
-use ranges::Ranges;
 use spill_plan::{Planner, Sharing};
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -61,41 +60,53 @@ impl Allocator for Briggs<'_> {
             self.routine,
             settings.choice(&REMATERIALISE, &[false, true]),
         );
-        let shares = settings.flag(&CLOSE_REFERENCES);
+        let at_most = if settings.flag(&CLOSE_REFERENCES) {
+            Sharing::All
+        } else {
+            Sharing::Nothing
+        };
         let cfg = Cfg::new(&ranges.code);
         let loops = Loops::new(&ranges.code, &cfg);
-        let mut round = 0;
-        loop {
-            round += 1;
-            let (liveness, graph) = coalesce::coalesce(&mut ranges, &cfg, &loops, &self.machine);
+        let mut liveness = Liveness::new(&ranges.code, &cfg);
+        let mut graph = Interference::new(&ranges.code, &cfg, &liveness);
+        for round in 1.. {
+            let analyses = (&mut liveness, &mut graph);
+            coalesce::coalesce(&mut ranges, analyses, (&cfg, &loops), &self.machine);
             let planner = Planner::new(&ranges, &liveness, &loops);
-            let (costs, mut sharing) = planner.spill_costs(if shares {
-                Sharing::All
-            } else {
-                Sharing::Nothing
-            });
+            let (costs, mut plan) = planner.spill_costs(at_most);
             let splits = coalesce::splits(&ranges.code, &loops);
-            match colour::colour(&ranges.code, &graph, &costs, &splits, &self.machine) {
-                Ok(colours) => return Ok(assign(ranges, |vreg| Place::Register(colours[vreg]))),
-                Err(spilled) => {
-                    for &range in &spilled {
-                        if round > PATIENT_ROUNDS || !costs[range].is_finite() {
-                            sharing[range] = Sharing::Nothing;
-                        }
-                    }
-                    let plan = planner.plan(&sharing);
-                    spill_code::insert(&mut ranges, &spilled, &plan, &sharing);
-                }
+            let (colours, spilled) =
+                colour::colour(&ranges.code, &graph, &costs, &splits, &self.machine);
+            let mut spills = PerClass::<bool>::default();
+            spilled
+                .iter()
+                .for_each(|&range| spills[ranges.code.vregs[range].class()] = true);
+            if !spilled.is_empty() {
+                let unshared = |&range: &VReg| round > PATIENT_ROUNDS || !costs[range].is_finite();
+                planner.stop_sharing(&mut plan, spilled.iter().copied().filter(unshared));
+                spill_code::insert(&mut ranges, &spilled, &plan);
             }
+            // The classes are independent, so one that spills nothing is finished.
+            assign(&mut ranges.code, &colours, spills);
+            if spilled.is_empty() {
+                break;
+            }
+            liveness = Liveness::new(&ranges.code, &cfg);
+            graph.rebuild(&ranges.code, &cfg, &liveness, PerClass::new(true, true));
         }
+        ranges.code.vregs.clear();
+        Ok(ranges.code)
     }
 }
 
-fn assign(ranges: Ranges, place: impl Fn(spillway_ir::VReg) -> Place) -> Routine {
-    let mut code = ranges.code;
-    for operand in code.ops_mut().flat_map(Op::operands_mut) {
-        operand.place = operand.vreg().map_or(operand.place, &place);
+fn assign(code: &mut Routine, colours: &PrimaryMap<VReg, RegSet>, except: PerClass<bool>) {
+    for op in code.ops_mut() {
+        for operand in op
+            .operands_mut()
+            .filter(|operand| !except[operand.ty.class()])
+        {
+            let colour = operand.vreg().and_then(|range| colours[range].lowest());
+            operand.place = colour.map_or(operand.place, Place::Register);
+        }
     }
-    code.vregs.clear();
-    code
 }

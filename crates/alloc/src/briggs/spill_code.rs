@@ -6,12 +6,7 @@ use super::ranges::{Range, Ranges};
 use super::spill_plan::{Action, Plan, Sharing};
 use crate::spill::{Home, store};
 
-pub(super) fn insert(
-    ranges: &mut Ranges,
-    spilled: &[VReg],
-    plan: &Plan,
-    sharing: &SecondaryMap<VReg, Sharing>,
-) {
+pub(super) fn insert(ranges: &mut Ranges, spilled: &[VReg], plan: &Plan) {
     let mut homes = SecondaryMap::with_capacity(ranges.facts.len());
     for &range in spilled {
         homes[range] = Some(ranges.home(range));
@@ -20,13 +15,13 @@ pub(super) fn insert(
     let mut rewriter = Rewriter {
         ranges,
         homes,
-        sharing,
-        actions: plan.iter(),
+        sharing: &plan.sharing,
+        actions: plan.actions.iter(),
         holders: SecondaryMap::new(),
         ops: Vec::new(),
     };
     for block in blocks.values_mut() {
-        rewriter.ops.reserve(block.ops.len());
+        rewriter.ops.reserve(block.ops.len() * 3 / 2);
         for op in block.ops.drain(..) {
             rewriter.rewrite(op);
         }

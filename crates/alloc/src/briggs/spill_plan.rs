@@ -5,9 +5,10 @@
 //! needs none. One walk decides this for every operand, and both the costs and the inserted code
 //! are read from it, so they cannot disagree.
 
-use spillway_ir::analysis::{Liveness, Loops, SparseSet};
+use spillway_ir::analysis::{Liveness, Loops};
 use spillway_ir::{
-    BlockId, Class, Op, Opcode, Operand, PerClass, Place, PrimaryMap, SecondaryMap, VReg,
+    BlockId, EntityRef, Op, Opcode, Operand, PerClass, Place, PrimaryMap, Routine, SecondaryMap,
+    VReg,
 };
 
 use super::ranges::Ranges;
@@ -71,8 +72,11 @@ pub(super) enum Action {
     Direct,
 }
 
-/// An action for each virtual operand, in block order.
-pub(super) type Plan = Vec<Action>;
+pub(super) struct Plan {
+    /// One for each virtual operand, in block order.
+    pub(super) actions: Vec<Action>,
+    pub(super) sharing: SecondaryMap<VReg, Sharing>,
+}
 
 /// What the walk knows of a range.
 #[derive(Clone, Copy, Default)]
@@ -80,23 +84,27 @@ struct Track {
     /// The epoch of the last reference, and whether that can leave the value in a register.
     last: Option<(u32, bool)>,
     /// Where the plan has this block's latest definition, until something reads it from its home.
-    definition: Option<usize>,
+    definition: Option<u32>,
     /// Where the plan has the last reference, if that is a use which could name the home.
-    direct_use: Option<usize>,
+    direct_use: Option<u32>,
     /// Some stretch of the range lies between references that are not close.
     has_gap: bool,
     meets_call: bool,
 }
 
 struct Walk {
-    plan: Plan,
-    tracks: SecondaryMap<VReg, Track>,
+    plan: Vec<Action>,
+    tracks: PrimaryMap<VReg, Track>,
+    /// The ranges that this block has defined.
+    defined: Vec<VReg>,
 }
 
 pub(super) struct Planner<'a> {
     ranges: &'a Ranges,
     liveness: &'a Liveness,
     loops: &'a Loops,
+    /// For each operation, whether a range of each class has its last use there.
+    deaths: Vec<PerClass<bool>>,
 }
 
 impl<'a> Planner<'a> {
@@ -105,25 +113,33 @@ impl<'a> Planner<'a> {
             ranges,
             liveness,
             loops,
+            deaths: deaths(&ranges.code, liveness),
         }
     }
 
-    pub(super) fn plan(&self, sharing: &SecondaryMap<VReg, Sharing>) -> Plan {
-        self.walk(sharing).plan
+    /// Makes each reference to these ranges stand alone.
+    pub(super) fn stop_sharing(&self, plan: &mut Plan, ranges: impl Iterator<Item = VReg>) {
+        let mut changed = false;
+        for range in ranges {
+            changed |=
+                std::mem::replace(&mut plan.sharing[range], Sharing::Nothing) != Sharing::Nothing;
+        }
+        if changed {
+            plan.actions = self.walk(&plan.sharing).plan;
+        }
     }
 
-    /// Each range's cost, and the sharing that the cost assumes.
-    pub(super) fn spill_costs(
-        &self,
-        at_most: Sharing,
-    ) -> (PrimaryMap<VReg, Cost>, SecondaryMap<VReg, Sharing>) {
+    /// Each range's cost, and the plan that the cost assumes.
+    pub(super) fn spill_costs(&self, at_most: Sharing) -> (PrimaryMap<VReg, Cost>, Plan) {
         let mut sharing = SecondaryMap::with_default(at_most);
-        let Walk { mut plan, tracks } = self.walk(&sharing);
+        let Walk {
+            mut plan, tracks, ..
+        } = self.walk(&sharing);
         for (range, _) in tracks.iter().filter(|(_, t)| t.meets_call && !t.has_gap) {
             sharing[range] = at_most.min(Sharing::NotWithCalls);
         }
         if sharing.values().any(|&each| each != at_most) {
-            plan = self.plan(&sharing);
+            plan = self.walk(&sharing).plan;
         }
         let totals = self.price(&plan);
         let costs = self.ranges.facts.iter().map(|(range, facts)| {
@@ -136,7 +152,13 @@ impl<'a> Planner<'a> {
                 Some(_) => Cost::Infinite,
             }
         });
-        (costs.collect(), sharing)
+        (
+            costs.collect(),
+            Plan {
+                actions: plan,
+                sharing,
+            },
+        )
     }
 
     fn is_constant(&self, range: VReg) -> bool {
@@ -145,17 +167,15 @@ impl<'a> Planner<'a> {
 
     fn walk(&self, sharing: &SecondaryMap<VReg, Sharing>) -> Walk {
         let mut walk = Walk {
-            plan: Vec::new(),
-            tracks: SecondaryMap::with_capacity(self.ranges.facts.len()),
+            plan: Vec::with_capacity(3 * self.deaths.len()),
+            tracks: self.ranges.facts.keys().map(|_| Track::default()).collect(),
+            defined: Vec::new(),
         };
-        let mut live = SparseSet::new(self.ranges.facts.len());
+        let mut deaths = self.deaths.iter();
         // References are close exactly if they fall in one epoch, which each death ends.
         let mut epochs = PerClass::<u32>::default();
         for (id, block) in self.ranges.code.blocks.iter() {
-            for &range in self.liveness.live_in(id) {
-                walk.tracks[range].definition = None;
-            }
-            for (op, deaths) in block.ops.iter().zip(self.deaths(id, &mut live)) {
+            for (op, deaths) in block.ops.iter().zip(&mut deaths) {
                 for (nth, used) in op.uses.iter().enumerate() {
                     let Some(range) = used.vreg() else { continue };
                     let again = op.uses[..nth].contains(used) && !op.opcode.takes_slots();
@@ -184,9 +204,13 @@ impl<'a> Planner<'a> {
                     );
                 }
             }
-            for &range in self.liveness.live_out(id) {
-                walk.tracks[range].has_gap = true;
-                walk.require_store(range);
+            for range in walk.defined.drain(..) {
+                let track = &mut walk.tracks[range];
+                if self.liveness.is_live_out(id, range) {
+                    track.has_gap = true;
+                    track.require_store(&mut walk.plan);
+                }
+                track.definition = None;
             }
             epochs = PerClass::from_fn(|class| epochs[class] + 1);
         }
@@ -208,17 +232,17 @@ impl<'a> Planner<'a> {
         if track.last == Some((epoch, true)) && sharing.allows(op) && !self.is_transfer(op, range) {
             // A reference that could have named the home needs a register after all.
             if let Some(at) = track.definition {
-                walk.plan[at] = Action::Define { store: false };
+                walk.plan[at as usize] = Action::Define { store: false };
             }
             if let Some(at) = track.direct_use.take() {
-                walk.plan[at] = Action::Reload;
+                walk.plan[at as usize] = Action::Reload;
             }
             return Action::Share;
         }
         let direct = op.opcode == Opcode::Copy || (at_call && !self.is_constant(range));
         track.last = Some((epoch, sharing.allows(op) && !self.is_transfer(op, range)));
-        track.direct_use = direct.then_some(walk.plan.len());
-        walk.require_store(range);
+        track.direct_use = direct.then_some(walk.plan.len() as u32);
+        track.require_store(&mut walk.plan);
         if direct {
             Action::Direct
         } else {
@@ -233,7 +257,8 @@ impl<'a> Planner<'a> {
         track.meets_call |= op.opcode.takes_slots();
         track.last = Some((epoch, !vanishes && sharing.allows(op)));
         track.direct_use = None;
-        track.definition = (!vanishes).then_some(walk.plan.len());
+        walk.defined.push(range);
+        track.definition = (!vanishes).then_some(walk.plan.len() as u32);
         walk.plan.push(if vanishes || takes_slot {
             Action::Direct
         } else {
@@ -249,38 +274,19 @@ impl<'a> Planner<'a> {
         op.opcode == Opcode::Copy && op.operands().any(|other| other.place == Place::Slot(slot))
     }
 
-    /// For each operation of a block, whether a range of each class has its last use there.
-    fn deaths(&self, block: BlockId, live: &mut SparseSet<VReg>) -> Vec<PerClass<bool>> {
-        live.reset(self.liveness.live_out(block));
-        let ops = &self.ranges.code.blocks[block].ops;
-        let mut deaths = vec![PerClass::default(); ops.len()];
-        for (op, deaths) in ops.iter().zip(&mut deaths).rev() {
-            for used in op.used_vregs().filter(|&range| !live.contains(range)) {
-                let class: Class = self.ranges.code.vregs[used].class();
-                deaths[class] = true;
-            }
-            for def in op.defined_vregs() {
-                live.remove(def);
-            }
-            for used in op.used_vregs() {
-                live.insert(used);
-            }
-        }
-        deaths
-    }
-
     /// The operations that each range's plan adds, less those that it removes, by loop depth.
-    fn price(&self, plan: &Plan) -> SecondaryMap<VReg, Option<f64>> {
-        let mut totals = SecondaryMap::with_capacity(self.ranges.facts.len());
+    fn price(&self, plan: &[Action]) -> PrimaryMap<VReg, Option<f64>> {
+        let mut totals: PrimaryMap<_, _> = self.ranges.facts.keys().map(|_| None).collect();
         let mut actions = plan.iter();
         for (id, block) in self.ranges.code.blocks.iter() {
             let weight = self.loops.weight(id, TRIPS);
             for op in &block.ops {
-                let uses = op.used_vregs().map(|range| (range, false));
-                let operands = uses.chain(op.defined_vregs().map(|range| (range, true)));
-                for ((range, is_def), &action) in operands.zip(&mut actions) {
-                    let total: &mut Option<f64> = &mut totals[range];
-                    *total.get_or_insert(0.0) += weight * self.price_one(op, range, is_def, action);
+                for (operands, is_def) in [(&op.uses, false), (&op.defs, true)] {
+                    let ranges = operands.iter().filter_map(|operand| operand.vreg());
+                    for (range, &action) in ranges.zip(&mut actions) {
+                        let price = weight * self.price_one(op, range, is_def, action);
+                        *totals[range].get_or_insert(0.0) += price;
+                    }
                 }
             }
         }
@@ -313,13 +319,37 @@ impl Sharing {
     }
 }
 
-impl Walk {
+impl Track {
     /// The range's home is about to be read, so its latest definition must reach it.
-    fn require_store(&mut self, range: VReg) {
-        if let Some(at) = self.tracks[range].definition.take()
-            && let Action::Define { store } = &mut self.plan[at]
+    fn require_store(&mut self, plan: &mut [Action]) {
+        if let Some(at) = self.definition.take()
+            && let Action::Define { store } = &mut plan[at as usize]
         {
             *store = true;
         }
     }
+}
+
+fn deaths(code: &Routine, liveness: &Liveness) -> Vec<PerClass<bool>> {
+    let mut deaths = Vec::new();
+    // Whether each range is live, as last seen in some block.
+    let mut known: Vec<Option<(BlockId, bool)>> = vec![None; code.vregs.len()];
+    for (id, block) in code.blocks.iter().rev() {
+        for op in block.ops.iter().rev() {
+            let mut dies = PerClass::default();
+            for used in op.used_vregs() {
+                dies[code.vregs[used].class()] |= match known[used.index()] {
+                    Some((seen_in, live)) if seen_in == id => !live,
+                    _ => !liveness.is_live_out(id, used),
+                };
+            }
+            op.defined_vregs()
+                .for_each(|def| known[def.index()] = Some((id, false)));
+            op.used_vregs()
+                .for_each(|used| known[used.index()] = Some((id, true)));
+            deaths.push(dies);
+        }
+    }
+    deaths.reverse();
+    deaths
 }

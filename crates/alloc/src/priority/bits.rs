@@ -125,12 +125,6 @@ impl Dense {
             .any(|word| self.0[word.index()] & word.mask != 0)
     }
 
-    /// The segments of a word whose previous segment is a member.
-    #[inline]
-    pub(super) fn followers(&self, index: usize) -> u64 {
-        self.0[index] << 1 | index.checked_sub(1).map_or(0, |below| self.0[below] >> 63)
-    }
-
     /// The segments of a word whose next segment is a member.
     #[inline]
     pub(super) fn leaders(&self, index: usize) -> u64 {

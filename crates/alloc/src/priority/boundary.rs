@@ -5,6 +5,8 @@
 //! definitions reaches that far. The thesis's *internal* stores are not marked: they exist only for
 //! a load that Algorithm 6 always moves out to the piece's edge.
 
+use spillway_ir::BlockId;
+
 use super::Problem;
 use super::bits::{Dense, Segment, Word, members};
 use super::families::FamilyId;
@@ -64,10 +66,10 @@ impl Boundary {
             return;
         }
         let is_exit = |&tail: &Segment| {
-            let mut outside = segments
-                .successors(tail)
-                .filter(|&s| !self.inside.contains(s));
-            outside.any(|head| problem.families.is_live_in(family, segments.block(head)))
+            let mut heads = segments.successors(tail).iter();
+            heads.any(|&head| {
+                !self.inside.contains(head) && problem.is_live_in(family, segments.block(head))
+            })
         };
         let is_reached = |&exit: &Segment| {
             self.definitions.iter().any(|&definition| {
@@ -77,11 +79,14 @@ impl Boundary {
         };
         for &word in words {
             let (index, live) = (word.index(), word.mask & units.of(word).live_out);
+            // Only an edge that leaves the piece can be an exit.
+            let links = &segments.links[index];
+            let leaving = live & (links.jumps | links.falls & !(self.inside[index] >> 1));
             let cuts = members(
                 index,
-                live & !segments.tails[index] & !self.inside.leaders(index),
+                leaving & !segments.tails[index] & !self.inside.leaders(index),
             );
-            let tails = members(index, live & segments.tails[index]).filter(is_exit);
+            let tails = members(index, leaving & segments.tails[index]).filter(is_exit);
             self.stores.extend(cuts.chain(tails).filter(is_reached));
         }
     }
@@ -91,30 +96,21 @@ impl Problem<'_> {
     /// Those of a word's `candidates` that have a predecessor outside `inside`.
     #[inline]
     pub(super) fn entries(&self, inside: &Dense, index: usize, candidates: u64) -> u64 {
-        let heads = self.segments.heads[index];
-        let entered = members(index, candidates & heads).filter(|&head| {
-            let mut sources = self.segments.predecessors(head);
-            sources.any(|source| !inside.contains(source))
-        });
-        let cuts = candidates & !heads & !inside.followers(index);
-        entered.fold(cuts, |entries, head| entries | head.bit())
+        let links = &self.segments.links[index];
+        let fallen_into = candidates & (links.falls & !inside[index]) << 1;
+        let entered =
+            members(index, candidates & links.jumped_to & !fallen_into).filter(|&target| {
+                let mut sources = self.segments.predecessors(target).iter();
+                sources.any(|&source| !inside.contains(source))
+            });
+        entered.fold(fallen_into, |entries, target| entries | target.bit())
     }
 
-    /// The family's references within these segments: each one's index, and its segment.
+    /// Whether a family that is live out of a block is live into this successor.
     #[inline]
-    pub(super) fn references(
-        &self,
-        family: FamilyId,
-        words: &[Word],
-    ) -> impl Iterator<Item = (usize, Segment)> {
-        let all = &self.families.by_family[family];
-        words.iter().flat_map(move |&word| {
-            all[self.units.references(word)]
-                .iter()
-                .filter_map(move |&nth| {
-                    let segment = self.segments.at(self.families.references[nth as usize].at);
-                    (word.mask & segment.bit() != 0).then_some((nth as usize, segment))
-                })
-        })
+    pub(super) fn is_live_in(&self, family: FamilyId, successor: BlockId) -> bool {
+        self.shape
+            .liveness
+            .is_live_in(successor, self.families.list[family].vreg)
     }
 }

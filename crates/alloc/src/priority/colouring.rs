@@ -7,12 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use spillway_ir::{BlockId, EntityRef, Reg, RegSet, SecondaryMap};
+use spillway_ir::{BlockId, EntityRef, PrimaryMap, Reg, RegSet};
 
 use super::Problem;
 use super::bits::{Dense, Word};
 use super::boundary::Boundary;
-use super::graph::{Graph, Piece, PieceId, Status};
+use super::graph::{Degree, Graph, Piece, PieceId, Probe, Status};
 use super::split::SplitBuffers;
 
 /// All that a colouring changes. It is kept between runs for the sake of its memory.
@@ -36,7 +36,8 @@ pub(super) struct State {
     simplifiable: Vec<PieceId>,
     pub(super) neighbours: Vec<PieceId>,
     exhausted: Vec<PieceId>,
-    weights: SecondaryMap<BlockId, f64>,
+    weights: PrimaryMap<BlockId, f64>,
+    weighted_by: Option<u32>,
     pub(super) boundary: Boundary,
     pub(super) split: SplitBuffers,
     pub(super) splits: u32,
@@ -56,11 +57,32 @@ impl<'a> Colouring<'a> {
     pub(super) fn new(
         problem: Problem<'a>,
         colours: RegSet,
-        initial: &Graph,
+        initial: &mut Graph,
         state: &'a mut State,
     ) -> Self {
         let words = problem.segments.words();
+        let capacity = [1, 2].map(|width| colours.starts(width).len());
+        let widths = problem.families.list.values().map(|family| family.width);
+        let crowd = widths
+            .map(|width| capacity[width as usize - 1] + width)
+            .max();
+        initial.crowding.set_threshold(crowd.unwrap_or(0));
+        // An exact degree is worked out once, for all the colourings of this graph.
+        for id in initial.pieces.keys() {
+            let Piece { status, degree, .. } = initial.pieces[id];
+            if status.is_candidate() && !matches!(degree, Degree::Exactly(_)) {
+                initial.pieces[id].degree = initial.assess(id);
+            }
+        }
         state.graph.reset_to(initial);
+        for (id, piece) in initial
+            .pieces
+            .iter()
+            .filter(|(_, piece)| matches!(piece.degree, Degree::Exactly(_)))
+        {
+            let crowded = initial.crowding.first_crowded(initial.words(id));
+            state.graph.pieces[id].degree = crowded.map_or(piece.degree, Degree::Crowded);
+        }
         for (sets, count) in [
             (&mut state.used, problem.segments.len()),
             (&mut state.used_in_word, words),
@@ -75,15 +97,16 @@ impl<'a> Colouring<'a> {
         state.boundary.reset(words);
         state.split.reset(words);
         state.splits = 0;
-        let base = f64::from(problem.options.loop_weight);
-        for &block in problem.shape.cfg.order() {
-            state.weights[block] = problem.shape.loops.weight(block, base);
+        let base = problem.options.loop_weight;
+        if state.weighted_by.replace(base) != Some(base) {
+            let weight = |block| problem.shape.loops.weight(block, base.into());
+            state.weights = problem.shape.routine.blocks.keys().map(weight).collect();
         }
         Self {
             problem,
             colours,
             registers,
-            capacity: [1, 2].map(|width| colours.starts(width).len()),
+            capacity,
             state,
         }
     }
@@ -138,8 +161,10 @@ impl<'a> Colouring<'a> {
             return priority;
         }
         let weight = |segment| state.weights[problem.segments.block(segment)];
-        let references = problem.references(piece.family, words);
-        let mut savings: f64 = references.map(|(_, segment)| weight(segment)).sum();
+        let mut savings = 0.0;
+        problem
+            .units
+            .references(words, |_, segment| savings += weight(segment));
         if !piece.is_whole {
             state.boundary.mark(problem, piece.family, words, &[]);
             let moves = state.boundary.loads.iter().chain(&state.boundary.stores);
@@ -160,9 +185,7 @@ impl<'a> Colouring<'a> {
 
     /// Algorithm 5.
     pub(super) fn assign_colour(&mut self, id: PieceId) {
-        self.state.graph.neighbours(id, &mut self.state.neighbours);
-        self.state.exhausted.clear();
-        let Some(taken) = self.take_colour(id) else {
+        let Some(taken) = self.colour_and_forbid(id) else {
             return;
         };
         let state = &mut *self.state;
@@ -178,7 +201,17 @@ impl<'a> Colouring<'a> {
                 }
                 full[word.index()] |= blocked;
             }
+            word.members()
+                .for_each(|segment| state.used[segment.index()] |= taken);
         }
+    }
+
+    /// Colours a range, and notes the neighbours that this leaves with no colour.
+    fn colour_and_forbid(&mut self, id: PieceId) -> Option<RegSet> {
+        self.state.graph.neighbours(id, &mut self.state.neighbours);
+        self.state.exhausted.clear();
+        let taken = self.take_colour(id)?;
+        let state = &mut *self.state;
         for &id in &state.neighbours {
             let neighbour = &mut state.graph.pieces[id];
             neighbour.forbidden |= taken;
@@ -187,6 +220,7 @@ impl<'a> Colouring<'a> {
                 state.exhausted.push(id);
             }
         }
+        Some(taken)
     }
 
     /// Gives a range a colour and returns its registers, or leaves it in memory if none is free.
@@ -206,8 +240,6 @@ impl<'a> Colouring<'a> {
             taken
                 .iter()
                 .for_each(|register| row[register.index()] |= word.mask);
-            word.members()
-                .for_each(|segment| state.used[segment.index()] |= taken);
         }
         Some(taken)
     }
@@ -238,8 +270,14 @@ impl<'a> Colouring<'a> {
     /// Stops counting a range in its neighbours' degrees.
     fn relieve_neighbours(&mut self, id: PieceId) {
         let mut neighbours = std::mem::take(&mut self.state.neighbours);
-        self.state.graph.neighbours(id, &mut neighbours);
-        let width = self.state.graph.pieces[id].width;
+        let graph = &mut self.state.graph;
+        let width = std::mem::take(&mut graph.pieces[id].weight);
+        graph.relieve(id, |word| word.mask);
+        graph.neighbours_within(
+            id,
+            |word, calm| Probe::all(word.mask & calm),
+            &mut neighbours,
+        );
         for &neighbour in &neighbours {
             self.change_degree(neighbour, 0, width);
         }
@@ -247,25 +285,36 @@ impl<'a> Colouring<'a> {
     }
 
     /// Changes a candidate's degree, and moves it to the set where it now belongs (Algorithm 13).
+    /// The graph must already show the change.
     #[inline]
     pub(super) fn change_degree(&mut self, id: PieceId, gained: u32, lost: u32) {
-        let piece = &mut self.state.graph.pieces[id];
-        if piece.status.is_candidate() {
-            piece.degree = piece.degree + gained - lost;
-            let constrained = piece.degree >= self.capacity[piece.width as usize - 1];
-            if constrained != (piece.status == Status::Constrained) {
-                self.requeue(id);
-            }
+        let graph = &mut self.state.graph;
+        let Piece { status, degree, .. } = graph.pieces[id];
+        graph.pieces[id].degree = match degree {
+            _ if !status.is_candidate() => return,
+            Degree::Exactly(degree) => Degree::Exactly(degree + gained - lost),
+            Degree::Crowded(segment) if graph.crowding.is_crowded(segment) => return,
+            _ => graph.assess(id),
+        };
+        if self.is_constrained(id) != (status == Status::Constrained) {
+            self.requeue(id);
         }
+    }
+
+    #[inline]
+    fn is_constrained(&self, id: PieceId) -> bool {
+        let piece = &self.state.graph.pieces[id];
+        !matches!(piece.degree, Degree::Exactly(degree) if degree < self.capacity[piece.width as usize - 1])
     }
 
     /// Puts a candidate that is new or has changed on the set where it belongs.
     pub(super) fn requeue(&mut self, id: PieceId) {
+        let is_constrained = self.is_constrained(id);
         let piece = &mut self.state.graph.pieces[id];
         if !piece.status.is_candidate() {
             return;
         }
-        if piece.degree >= self.capacity[piece.width as usize - 1] {
+        if is_constrained {
             piece.status = Status::Constrained;
             self.state.pending.push(id);
         } else if self.problem.options.optimistic {
@@ -296,7 +345,7 @@ impl<'a> Colouring<'a> {
             if !self.problem.options.all_unconstrained && self.priority(id) <= 0.0 {
                 self.state.graph.detach(id);
             } else if self.problem.options.colour_choice.consults_neighbours() {
-                self.assign_colour(id);
+                self.colour_and_forbid(id);
             } else {
                 // Nothing more is split, so no neighbour needs to hear of the colour.
                 let width = self.state.graph.pieces[id].width;

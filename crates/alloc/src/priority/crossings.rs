@@ -147,7 +147,10 @@ fn insert_loads_and_stores(
     };
     for &entry in &state.boundary.loads {
         let is_head = segments.heads.contains(entry);
-        if is_head && (options.aggressive_motion || segments.predecessors(entry).any(inside)) {
+        if is_head
+            && (options.aggressive_motion
+                || segments.predecessors(entry).iter().any(|&s| inside(s)))
+        {
             for &edge in shape.cfg.incoming(segments.block(entry)) {
                 if !inside(segments.tail(edge.from)) {
                     add(Site::Edge(edge), load_from(segments.tail(edge.from)));
@@ -163,9 +166,10 @@ fn insert_loads_and_stores(
         let from = segments.block(exit);
         if !segments.tails.contains(exit) {
             add(Site::Cut(exit.next()), Action::Store(colour));
-        } else if options.aggressive_motion || segments.successors(exit).any(inside) {
-            for (head, index) in segments.successors(exit).zip(0..) {
-                if !inside(head) && families.is_live_in(family, segments.block(head)) {
+        } else if options.aggressive_motion || segments.successors(exit).iter().any(|&s| inside(s))
+        {
+            for (&head, index) in segments.successors(exit).iter().zip(0..) {
+                if !inside(head) && problem.is_live_in(family, segments.block(head)) {
                     add(Site::Edge(EdgeRef { from, index }), Action::Store(colour));
                 }
             }

@@ -3,9 +3,9 @@
 //! All the pieces that are ever split from one range are its *family*, and share one spill slot.
 
 use cranelift_entity::entity_impl;
-use spillway_ir::analysis::{Lists, Liveness, ValueId, Values};
+use spillway_ir::analysis::{Lists, ValueId, Values};
 use spillway_ir::{
-    BlockId, Class, EntityRef, Machine, Opcode, PerClass, PrimaryMap, SecondaryMap, Slot, Type,
+    BlockId, Class, EntityRef, Machine, Opcode, PerClass, PrimaryMap, Slot, Type, VReg,
 };
 
 use super::shape::{Position, Shape};
@@ -16,6 +16,7 @@ entity_impl!(FamilyId, "family");
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Family {
+    pub(super) vreg: VReg,
     pub(super) ty: Type,
     pub(super) width: u32,
     pub(super) slot: Slot,
@@ -50,7 +51,7 @@ impl Reference {
     pub(super) const NEVER: Position = Position::MAX;
 }
 
-/// The stretch of one block over which an SSA name is live.
+/// Consecutive positions over which one part of a family is live.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Span {
     pub(super) first: Position,
@@ -70,8 +71,53 @@ pub(super) struct Families {
     pub(super) by_family: Lists<FamilyId, u32>,
     /// Ascending.
     pub(super) spans: Lists<FamilyId, Span>,
-    /// Ascending.
-    live_in: Lists<BlockId, FamilyId>,
+}
+
+impl Families {
+    pub(super) fn find(shape: &Shape, machine: &Machine) -> PerClass<Families> {
+        let values = Values::new(shape.routine, &shape.cfg, &shape.liveness);
+        let mut finder = Finder::new(shape, &values, machine);
+        let mut previous = None;
+        for &block in shape.cfg.order() {
+            if let Some(previous) = previous.replace(block) {
+                finder.pass(previous, block, values.entering(block));
+            }
+            finder.walk(block, values.operands(block));
+        }
+        previous
+            .into_iter()
+            .flat_map(|last| shape.liveness.live_out(last))
+            .for_each(|vreg| {
+                finder.run_out(vreg, shape.size() as Position - 1);
+            });
+        PerClass::from_fn(|class| std::mem::take(&mut finder.found[class]).finish())
+    }
+}
+
+/// What an SSA name belongs to.
+#[derive(Clone, Copy)]
+struct Name {
+    vreg: VReg,
+    class: Class,
+    family: FamilyId,
+    remat_set: ValueId,
+}
+
+/// A virtual register at the point that the walk has reached.
+#[derive(Clone, Copy)]
+struct Current {
+    value: ValueId,
+    /// Its latest span, among those of its class.
+    span: u32,
+}
+
+/// One walk over the blocks, in which a span goes on from block to block for as long as it can.
+struct Finder<'a> {
+    shape: &'a Shape<'a>,
+    values: &'a Values,
+    names: PrimaryMap<ValueId, Name>,
+    current: Vec<Current>,
+    found: PerClass<Found>,
 }
 
 /// One class's families while they are being found.
@@ -80,147 +126,198 @@ struct Found {
     list: PrimaryMap<FamilyId, Family>,
     references: Vec<Reference>,
     spans: Vec<(FamilyId, Span)>,
-    live_in: Vec<(BlockId, FamilyId)>,
+    next_uses: Vec<Position>,
 }
 
-impl Families {
-    pub(super) fn find(shape: &Shape, machine: &Machine) -> PerClass<Families> {
-        let routine = shape.routine;
-        let liveness = Liveness::new(routine, &shape.cfg);
-        let values = Values::new(routine, &shape.cfg, &liveness);
+impl<'a> Finder<'a> {
+    fn new(shape: &'a Shape, values: &'a Values, machine: &Machine) -> Self {
         let (mut webs, mut remat_sets) = (values.webs(), values.remat_sets());
         let mut found = PerClass::<Found>::default();
-
-        // Each value's class, its family, and where its span will be.
-        let mut homes = PrimaryMap::<ValueId, (Class, FamilyId, usize)>::new();
-        for (value, &vreg) in values.registers.iter() {
-            let ty = routine.vregs[vreg];
-            let slot = Slot::new(found[Class::Int].list.len() + found[Class::Float].list.len());
-            let class = &mut found[ty.class()];
-            let known = homes.get(webs.find(value)).map(|&(_, family, _)| family);
+        let mut names = PrimaryMap::<ValueId, Name>::with_capacity(values.registers.len());
+        let mut slots = (0..).map(Slot::new);
+        for (value, &vreg) in &values.registers {
+            let ty = shape.routine.vregs[vreg];
+            let known = names.get(webs.find(value)).map(|name| name.family);
             let family = known.unwrap_or_else(|| {
-                let (width, is_local) = (machine.width(ty), true);
-                class.list.push(Family {
+                found[ty.class()].list.push(Family {
+                    vreg,
                     ty,
-                    width,
-                    slot,
-                    is_local,
+                    width: machine.width(ty),
+                    slot: slots.next().expect("there is no last slot"),
+                    is_local: true,
                 })
             });
-            homes.push((ty.class(), family, class.spans.len()));
-            let span = Span {
-                first: 0,
-                last: 0,
-                live_in: false,
-                live_out: false,
-                remat_set: remat_sets.find(value),
-                constant: values.tags[value].constant(),
-            };
-            class.spans.push((family, span));
+            let (class, remat_set) = (ty.class(), remat_sets.find(value));
+            names.push(Name {
+                vreg,
+                class,
+                family,
+                remat_set,
+            });
         }
-
-        for &block in shape.cfg.order() {
-            let positions = shape.positions(block);
-            for nth in 0..liveness.live_in(block).len() {
-                let (class, family, span) = homes[values.phi(block, nth)];
-                found[class].enter(block, family, span, positions.start);
-            }
-            let mut names = values.operands(block).iter();
-            for (op, at) in routine.blocks[block].ops.iter().zip(positions) {
-                let role = match op.opcode {
-                    Opcode::Copy => Role::Copy,
-                    Opcode::Const(_) => Role::Constant,
-                    opcode if opcode.takes_slots() => Role::Call,
-                    _ => Role::Plain,
-                };
-                for (nth, &value) in (0..op.uses.len() + op.defs.len()).zip(&mut names) {
-                    let (class, family, span) = homes[value];
-                    found[class].refer(family, span, at, nth >= op.uses.len(), role);
-                }
-            }
+        for class in Class::ALL {
+            let Found {
+                list,
+                references,
+                spans,
+                ..
+            } = &mut found[class];
+            references.reserve(4 * list.len());
+            spans.reserve(2 * list.len());
         }
-        for flow in &values.phi_arguments {
-            let (class, _, span) = homes[flow.argument];
-            let span = &mut found[class].spans[span].1;
-            (span.last, span.live_out) = (shape.positions(flow.edge.from).end - 1, true);
+        let unset = Current {
+            value: ValueId::new(0),
+            span: 0,
+        };
+        Self {
+            shape,
+            values,
+            names,
+            current: vec![unset; shape.routine.vregs.len()],
+            found,
         }
-        PerClass::from_fn(|class| std::mem::take(&mut found[class]).finish(shape))
     }
 
     #[inline]
-    pub(super) fn is_live_in(&self, family: FamilyId, block: BlockId) -> bool {
-        self.live_in[block].binary_search(&family).is_ok()
+    fn open(&mut self, value: ValueId, at: Position, live_in: bool) {
+        let Name {
+            vreg,
+            class,
+            family,
+            remat_set,
+        } = self.names[value];
+        let spans = &mut self.found[class].spans;
+        self.current[vreg.index()] = Current {
+            value,
+            span: spans.len() as u32,
+        };
+        spans.push((
+            family,
+            Span {
+                first: at,
+                last: at,
+                live_in,
+                live_out: false,
+                remat_set,
+                constant: self.values.tags[value].constant(),
+            },
+        ));
+    }
+
+    #[inline]
+    fn span(&mut self, vreg: VReg) -> &mut Span {
+        let class = self.shape.routine.vregs[vreg].class();
+        &mut self.found[class].spans[self.current[vreg.index()].span as usize].1
+    }
+
+    /// Ends a span that is still live at the end of its block.
+    #[inline]
+    fn run_out(&mut self, vreg: VReg, last: Position) {
+        let span = self.span(vreg);
+        (span.last, span.live_out) = (last, true);
+    }
+
+    /// Goes from one block to the next in order, whether or not an edge does.
+    fn pass(&mut self, previous: BlockId, block: BlockId, entering: &[ValueId]) {
+        let (liveness, start) = (&self.shape.liveness, self.shape.positions(block).start);
+        for vreg in liveness.lost_between(previous, block) {
+            self.run_out(vreg, start - 1);
+        }
+        for &value in entering {
+            let Name {
+                vreg, remat_set, ..
+            } = self.names[value];
+            let old = std::mem::replace(&mut self.current[vreg.index()].value, value);
+            if self.names[old].remat_set != remat_set && liveness.is_live_out(previous, vreg) {
+                self.run_out(vreg, start - 1);
+                self.open(value, start, true);
+            }
+        }
+        for vreg in liveness.gained_between(previous, block) {
+            self.open(self.current[vreg.index()].value, start, true);
+        }
+    }
+
+    fn walk(&mut self, block: BlockId, operands: &[ValueId]) {
+        let (mut operands, positions) = (operands.iter(), self.shape.positions(block));
+        let firsts = PerClass::from_fn(|class| self.found[class].references.len());
+        for (op, at) in self.shape.routine.blocks[block].ops.iter().zip(positions) {
+            let role = match op.opcode {
+                Opcode::Copy => Role::Copy,
+                Opcode::Const(_) => Role::Constant,
+                opcode if opcode.takes_slots() => Role::Call,
+                _ => Role::Plain,
+            };
+            for (count, is_def) in [(op.uses.len(), false), (op.defs.len(), true)] {
+                for &value in operands.by_ref().take(count) {
+                    let Name {
+                        vreg,
+                        class,
+                        family,
+                        ..
+                    } = self.names[value];
+                    if is_def {
+                        self.open(value, at, false);
+                    } else {
+                        self.span(vreg).last = at;
+                    }
+                    self.found[class].references.push(Reference {
+                        family,
+                        at,
+                        next_use: Reference::NEVER,
+                        is_def,
+                        role,
+                        live_out: false,
+                    });
+                }
+            }
+        }
+        Class::ALL
+            .into_iter()
+            .for_each(|class| self.look_ahead(block, class, firsts[class]));
+    }
+
+    /// Fills in what the local allocator needs to know of the future of the block's references.
+    fn look_ahead(&mut self, block: BlockId, class: Class, first: usize) {
+        let Found {
+            list,
+            references,
+            next_uses,
+            ..
+        } = &mut self.found[class];
+        next_uses.resize(list.len(), 0);
+        for op in references[first..].chunk_by_mut(|a, b| a.at == b.at).rev() {
+            for reference in op.iter_mut() {
+                let (family, next) = (
+                    &mut list[reference.family],
+                    next_uses[reference.family.index()],
+                );
+                // Whatever an earlier block left there is smaller.
+                reference.next_use = if next > reference.at {
+                    next
+                } else {
+                    Reference::NEVER
+                };
+                reference.live_out = self.shape.liveness.is_live_out(block, family.vreg)
+                    && self.names[self.current[family.vreg.index()].value].family
+                        == reference.family;
+                family.is_local &= !reference.live_out;
+            }
+            for used in op.iter().filter(|reference| !reference.is_def) {
+                next_uses[used.family.index()] = used.at;
+            }
+        }
     }
 }
 
 impl Found {
-    fn enter(&mut self, block: BlockId, family: FamilyId, span: usize, at: Position) {
-        let span = &mut self.spans[span].1;
-        (span.first, span.last, span.live_in) = (at, at, true);
-        self.list[family].is_local = false;
-        self.live_in.push((block, family));
-    }
-
-    fn refer(&mut self, family: FamilyId, span: usize, at: Position, is_def: bool, role: Role) {
-        let span = &mut self.spans[span].1;
-        span.last = at;
-        if is_def {
-            span.first = at;
-        }
-        self.references.push(Reference {
-            family,
-            at,
-            next_use: Reference::NEVER,
-            is_def,
-            role,
-            live_out: false,
-        });
-    }
-
-    fn finish(mut self, shape: &Shape) -> Families {
-        let count = self.list.len();
-        self.live_in.sort_unstable();
-        let owners = self.references.iter().zip(0..);
-        let by_family: Vec<_> = owners
-            .map(|(reference, nth)| (reference.family, nth))
-            .collect();
-        let mut families = Families {
-            by_family: Lists::group(count, &by_family),
-            spans: Lists::group(count, &self.spans),
-            live_in: Lists::group(shape.cfg.block_count(), &self.live_in),
+    fn finish(self) -> Families {
+        let owners = self.references.iter().map(|reference| reference.family);
+        Families {
+            by_family: Lists::group(self.list.len(), &Vec::from_iter(owners.zip(0..))),
+            spans: Lists::group(self.list.len(), &self.spans),
             list: self.list,
             references: self.references,
-        };
-        families.look_ahead(shape);
-        families
-    }
-}
-
-impl Families {
-    /// Fills in what the local allocator needs to know of each reference's future.
-    fn look_ahead(&mut self, shape: &Shape) {
-        let mut references = std::mem::take(&mut self.references);
-        let mut next_uses = SecondaryMap::with_default(Reference::NEVER);
-        let mut rest = &mut references[..];
-        for &block in shape.cfg.order().iter().rev() {
-            let positions = shape.positions(block);
-            let (before, inside) =
-                rest.split_at_mut(rest.partition_point(|r| r.at < positions.start));
-            for op in inside.chunk_by_mut(|a, b| a.at == b.at).rev() {
-                for reference in op.iter_mut() {
-                    let family = reference.family;
-                    if positions.contains(&next_uses[family]) {
-                        reference.next_use = next_uses[family];
-                    }
-                    let mut targets = shape.routine.blocks[block].targets();
-                    reference.live_out = targets.any(|target| self.is_live_in(family, target));
-                }
-                for used in op.iter().filter(|reference| !reference.is_def) {
-                    next_uses[used.family] = used.at;
-                }
-            }
-            rest = before;
         }
-        self.references = references;
     }
 }

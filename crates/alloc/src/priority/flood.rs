@@ -25,7 +25,7 @@ impl Flood {
 
     /// Removes from `open` all that the seeds reach within it, without entering what `barred`
     /// gives for each word.
-    #[inline]
+    #[inline(always)]
     pub(super) fn drain(
         &mut self,
         segments: &Segments,
@@ -33,42 +33,53 @@ impl Flood {
         open: &mut Dense,
         barred: impl Fn(usize) -> u64,
     ) {
-        let single = |segment: Segment| (segment.word(), segment.bit());
-        while let Some((index, seeds)) = self.work.pop() {
-            let passable = open[index] & !barred(index);
-            let mut reached = seeds & passable;
-            if reached == 0 {
-                continue;
-            }
-            let (heads, tails) = (segments.heads[index], segments.tails[index]);
-            if direction != Direction::Up {
-                reached = fill(reached, passable & !heads, |bits, by| bits << by);
-            }
-            if direction != Direction::Down {
-                reached = fill(reached, passable & !tails, |bits, by| bits >> by);
-                for edge in members(index, reached & (heads | 1)) {
-                    self.work.extend(segments.predecessors(edge).map(single));
+        while let Some((index, mut seeds)) = self.work.pop() {
+            let (links, mut passable) = (&segments.links[index], open[index] & !barred(index));
+            while seeds & passable != 0 {
+                let mut reached = std::mem::take(&mut seeds) & passable;
+                if direction != Direction::Up {
+                    reached = fill_down(reached, passable & links.falls << 1);
+                }
+                if direction != Direction::Down {
+                    reached = fill_up(reached, passable & links.falls);
+                }
+                passable &= !reached;
+                open[index] &= !reached;
+                let mut follow = |next: &Segment| {
+                    if next.word() == index {
+                        seeds |= next.bit();
+                    } else if open.contains(*next) {
+                        self.work.push((next.word(), next.bit()));
+                    }
+                };
+                if direction != Direction::Down {
+                    for target in members(index, reached & links.jumped_to) {
+                        segments.predecessors(target).iter().for_each(&mut follow);
+                    }
+                }
+                if direction != Direction::Up {
+                    for source in members(index, reached & links.jumps) {
+                        segments.successors(source).iter().for_each(&mut follow);
+                    }
                 }
             }
-            if direction != Direction::Up {
-                for edge in members(index, reached & (tails | 1 << 63)) {
-                    self.work.extend(segments.successors(edge).map(single));
-                }
-            }
-            open[index] &= !reached;
         }
     }
 }
 
-/// Extends each seed through the adjacent `passable` bits, doubling the stride (Kogge and Stone).
+/// Extends each seed through the `passable` bits above it, by the carry of an addition.
 #[inline]
-fn fill(mut seeds: u64, mut passable: u64, shift: impl Fn(u64, u32) -> u64) -> u64 {
+fn fill_down(seeds: u64, passable: u64) -> u64 {
+    let starts = seeds << 1 & passable;
+    seeds | starts | (passable.wrapping_add(starts) ^ passable) & passable
+}
+
+/// Extends each seed through the `passable` bits below it, doubling the stride (Kogge and Stone).
+#[inline]
+fn fill_up(mut seeds: u64, mut passable: u64) -> u64 {
     for stride in [1, 2, 4, 8, 16, 32] {
-        if passable & shift(seeds, stride) == 0 {
-            break;
-        }
-        seeds |= passable & shift(seeds, stride);
-        passable &= shift(passable, stride);
+        seeds |= passable & seeds >> stride;
+        passable &= passable >> stride;
     }
     seeds
 }

@@ -6,9 +6,10 @@
 //! apart, so that a scan along many words meets each long range once.
 
 use cranelift_entity::entity_impl;
-use spillway_ir::{EntityRef, PrimaryMap, Reg, RegSet};
+use spillway_ir::{EntityRef, Machine, PrimaryMap, Reg, RegSet};
 
-use super::bits::Word;
+use super::bits::{Segment, Word};
+use super::crowding::Crowding;
 use super::families::FamilyId;
 
 /// A live range: a family, or a piece split from one.
@@ -35,6 +36,15 @@ impl Status {
     }
 }
 
+/// The total weight of a piece's neighbours.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Degree {
+    Unknown,
+    /// Enough to constrain it, as this crowded segment shows.
+    Crowded(Segment),
+    Exactly(u32),
+}
+
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Piece {
     pub(super) forbidden: RegSet,
@@ -45,9 +55,10 @@ pub(super) struct Piece {
     /// The next piece of the family, in a ring.
     pub(super) sibling: PieceId,
     pub(super) width: u32,
-    /// The total width of the neighbours that are neither simplified nor in memory. It is kept up
-    /// only while the piece is a candidate.
-    pub(super) degree: u32,
+    /// Its width, until it is simplified or deleted.
+    pub(super) weight: u32,
+    /// Kept up only while the piece is a candidate.
+    pub(super) degree: Degree,
     pub(super) status: Status,
     /// Whether this is the whole family, and so has no boundary.
     pub(super) is_whole: bool,
@@ -88,27 +99,43 @@ pub(super) struct Probe<const N: usize> {
     pub(super) sets: [u64; N],
 }
 
-/// What a search for neighbours has learnt of a piece.
-#[derive(Clone, Copy, Debug, Default)]
-struct Sighting {
-    search: u32,
-    meets: [bool; 2],
+impl Probe<0> {
+    #[inline]
+    pub(super) fn all(within: u64) -> Self {
+        Self {
+            within,
+            unless: 0,
+            sets: [],
+        }
+    }
 }
 
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     pub(super) pieces: PrimaryMap<PieceId, Piece>,
+    pub(super) crowding: Crowding,
     words: Vec<Word>,
     seats: Vec<Seat>,
     /// Two lists for each word: see [`list_for`].
     occupants: Vec<Vec<Occupant>>,
-    sightings: Vec<Sighting>,
+    /// For each piece, the last search that met it, plus a bit for each set that it was seen in.
+    sightings: Vec<u32>,
+    /// Counts in fours, to leave room for those bits.
     search: u32,
+    /// Each has room for every piece, so that a search can write first and count afterwards.
+    hits: Vec<(u64, PieceId)>,
+    found: Vec<PieceId>,
 }
 
 impl Graph {
-    pub(super) fn new(words: usize) -> Self {
+    /// With room for this many pieces.
+    pub(super) fn new(words: usize, pieces: usize) -> Self {
         Self {
+            pieces: PrimaryMap::with_capacity(pieces),
+            // No segment holds two pieces of a family.
+            crowding: Crowding::new(words, 2 * pieces as u32 + Machine::MAX_REGISTERS + 2),
+            words: Vec::with_capacity(2 * pieces),
+            seats: Vec::with_capacity(2 * pieces),
             occupants: vec![Vec::new(); 2 * words],
             ..Self::default()
         }
@@ -123,13 +150,12 @@ impl Graph {
         self.words.clone_from(&other.words);
         self.occupants.clone_from(&other.occupants);
         self.seats.clone_from(&other.seats);
+        self.crowding.reset_to(&other.crowding);
         self.sightings.clear();
-        self.sightings
-            .resize(other.sightings.len(), Sighting::default());
         self.search = 0;
     }
 
-    /// Adds a constrained piece. It joins the family of `relative`, if there is one.
+    /// Adds a piece in memory. It joins the family of `relative`, if there is one.
     pub(super) fn add(
         &mut self,
         family: FamilyId,
@@ -145,14 +171,6 @@ impl Graph {
         let start = self.words.len() as u32;
         self.words.extend(words);
         self.seats.resize(self.words.len(), Seat::default());
-        for (nth, &word) in words.iter().enumerate() {
-            self.seat(
-                start as usize + nth,
-                id,
-                list_for(word, words[..nth].last()),
-            );
-        }
-        self.sightings.push(Sighting::default());
         self.pieces.push(Piece {
             forbidden: RegSet::EMPTY,
             constant: None,
@@ -160,11 +178,56 @@ impl Graph {
             family,
             sibling,
             width,
-            degree: 0,
-            status: Status::Constrained,
+            weight: width,
+            degree: Degree::Unknown,
+            status: Status::Memory,
             is_whole: relative.is_none(),
             words: (start, self.words.len() as u32),
         })
+    }
+
+    /// Brings a piece into the graph, as constrained. It adds to no pressure.
+    pub(super) fn attach(&mut self, piece: PieceId) {
+        let (start, end) = self.pieces[piece].words;
+        let mut previous = None;
+        for at in start as usize..end as usize {
+            self.seat(at, piece, list_for(self.words[at], previous.as_ref()));
+            previous = Some(self.words[at]);
+        }
+        self.pieces[piece].status = Status::Constrained;
+    }
+
+    /// Takes the piece's width off the pressure of the segments that `leaves` picks from each word.
+    /// Returns whether any of them is no longer crowded.
+    #[inline]
+    pub(super) fn relieve(&mut self, piece: PieceId, leaves: impl Fn(Word) -> u64) -> bool {
+        let Piece {
+            words: (start, end),
+            width,
+            ..
+        } = self.pieces[piece];
+        let mut calmed = false;
+        for &word in &self.words[start as usize..end as usize] {
+            let mask = leaves(word);
+            calmed |= mask != 0 && self.crowding.remove(Word { mask, ..word }, width);
+        }
+        calmed
+    }
+
+    /// Works out a piece's degree, as far as it matters.
+    pub(super) fn assess(&mut self, piece: PieceId) -> Degree {
+        match self.crowding.first_crowded(self.words(piece)) {
+            Some(segment) => Degree::Crowded(segment),
+            None => {
+                let count = self.search(piece, |word, _| Probe::all(word.mask));
+                Degree::Exactly(
+                    self.found[..count]
+                        .iter()
+                        .map(|&n| self.pieces[n].weight)
+                        .sum(),
+                )
+            }
+        }
     }
 
     #[inline]
@@ -243,37 +306,50 @@ impl Graph {
 
     /// Lists the pieces that share a segment with `piece`, in no particular order.
     pub(super) fn neighbours(&mut self, piece: PieceId, found: &mut Vec<PieceId>) {
-        self.neighbours_within(
-            piece,
-            |word| Probe {
-                within: word.mask,
-                unless: 0,
-                sets: [],
-            },
-            found,
-        );
+        self.neighbours_within(piece, |word, _| Probe::all(word.mask), found);
     }
 
-    /// Lists the neighbours that `piece` meets in part of itself.
+    /// Lists the neighbours that `piece` meets in part of itself. `pick` is given each word, with
+    /// the segments there that are not crowded.
     #[inline]
     pub(super) fn neighbours_within<const N: usize>(
         &mut self,
         piece: PieceId,
-        pick: impl Fn(Word) -> Probe<N>,
+        pick: impl Fn(Word, u64) -> Probe<N>,
         found: &mut Vec<PieceId>,
     ) {
-        self.search += 1;
-        let search = self.search;
-        self.sightings[piece.index()].search = search;
+        let count = self.search(piece, pick);
+        self.found[..count].clone_into(found);
+    }
+
+    /// Returns how many it put in `found`. Its inner loops do not branch, since no test in them
+    /// could be predicted.
+    #[inline]
+    fn search<const N: usize>(
+        &mut self,
+        piece: PieceId,
+        pick: impl Fn(Word, u64) -> Probe<N>,
+    ) -> usize {
+        if self.sightings.len() <= self.pieces.len() || self.search > u32::MAX - 8 {
+            let room = 2 * self.pieces.len() + 1;
+            self.sightings.clear();
+            self.sightings.resize(room, 0);
+            self.hits.resize(room, (0, piece));
+            self.found.resize(room, piece);
+            self.search = 0;
+        }
+        self.search += 4;
+        let (search, sightings) = (self.search, &mut self.sightings[..]);
+        let (hits, found) = (&mut self.hits[..], &mut self.found[..]);
+        sightings[piece.index()] = search;
         let (start, end) = self.pieces[piece].words;
-        found.clear();
-        let mut previous = None;
+        let (mut count, mut previous) = (0, None);
         for &word in &self.words[start as usize..end as usize] {
             let Probe {
                 within,
                 unless,
                 sets,
-            } = pick(word);
+            } = pick(word, self.crowding.calm(word.index()));
             if within == 0 {
                 continue;
             }
@@ -284,31 +360,31 @@ impl Graph {
                 mask: within,
                 ..word
             });
+            let mut hit = 0;
             for list in &self.occupants[2 * word.index()..][..2 - usize::from(all_met)] {
-                for occupant in list
-                    .iter()
-                    .filter(|o| (o.mask & within != 0) & (o.mask & unless == 0))
-                {
-                    let sighting = &mut self.sightings[occupant.piece.index()];
-                    if sighting.search != search {
-                        *sighting = Sighting {
-                            search,
-                            meets: [false; 2],
-                        };
-                        found.push(occupant.piece);
-                    }
-                    for (meets, set) in sighting.meets.iter_mut().zip(sets) {
-                        *meets |= occupant.mask & set != 0;
-                    }
+                for &Occupant { mask, piece, .. } in list {
+                    hits[hit] = (mask, piece);
+                    hit += usize::from((mask & within != 0) & (mask & unless == 0));
                 }
             }
+            for &(mask, other) in &hits[..hit] {
+                let sighting = &mut sightings[other.index()];
+                found[count] = other;
+                count += usize::from(*sighting < search);
+                let meets = sets
+                    .iter()
+                    .rev()
+                    .fold(0, |bits, set| bits << 1 | u32::from(mask & set != 0));
+                *sighting = search.max(*sighting) | meets;
+            }
         }
+        count
     }
 
     /// Whether the last search saw a neighbour in each of its sets. It is sure only of sets that lie
     /// within the segments that it looked in.
     #[inline]
     pub(super) fn meets(&self, neighbour: PieceId) -> [bool; 2] {
-        self.sightings[neighbour.index()].meets
+        [1, 2].map(|bit| self.sightings[neighbour.index()] & bit != 0)
     }
 }

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use super::bits::{Word, narrow};
-use super::families::{FamilyId, Span};
+use super::families::Span;
 use super::graph::Graph;
 use super::units::run;
 
@@ -10,28 +10,35 @@ use super::units::run;
 type Part = (Vec<Word>, Option<u64>);
 
 pub(super) fn build(problem: Problem) -> Graph {
-    let mut graph = Graph::new(problem.segments.words());
+    let mut graph = Graph::new(problem.segments.words(), problem.families.list.len());
+    let mut whole = Vec::new();
     for (id, family) in problem.families.list.iter() {
-        let parts = if problem.options.rematerialise {
-            split_by_tags(problem, id)
-        } else {
-            vec![(problem.units.words(id).collect(), None)]
-        };
         let mut relative = None;
-        for (words, constant) in parts {
-            let piece = graph.add(id, family.width, &words, relative);
+        let mut add = |words: &[Word], constant| {
+            let piece = graph.add(id, family.width, words, relative);
             graph.pieces[piece].constant = constant;
             relative = Some(piece);
-            if family.is_local && !problem.options.global_locals {
-                graph.detach(piece);
+            if !family.is_local || problem.options.global_locals {
+                graph.attach(piece);
+                words
+                    .iter()
+                    .for_each(|&word| graph.crowding.add(word, family.width));
             }
-        }
-    }
-    let mut neighbours = Vec::new();
-    for piece in graph.pieces.keys() {
-        if graph.pieces[piece].status.is_candidate() {
-            graph.neighbours(piece, &mut neighbours);
-            graph.pieces[piece].degree = neighbours.iter().map(|&n| graph.pieces[n].width).sum();
+        };
+        whole.clear();
+        whole.extend(problem.units.words(id));
+        let spans = &problem.families.spans[id];
+        if !problem.options.rematerialise {
+            add(&whole, None);
+        } else if spans
+            .iter()
+            .all(|span| span.remat_set == spans[0].remat_set)
+        {
+            add(&whole, spans[0].constant);
+        } else {
+            for (words, constant) in split_by_tags(problem, &whole, spans.to_vec()) {
+                add(&words, constant);
+            }
         }
     }
     graph
@@ -41,15 +48,13 @@ pub(super) fn build(problem: Problem) -> Graph {
 ///
 /// Algorithm 16 assumes one SSA name to a unit. A segment that holds two sets goes to a part that
 /// is not constant, or else the value that it takes in or hands on would be recomputed wrongly.
-fn split_by_tags(problem: Problem, family: FamilyId) -> Vec<Part> {
-    let whole: Vec<Word> = problem.units.words(family).collect();
-    let mut spans: Vec<Span> = problem.families.spans[family].to_vec();
+fn split_by_tags(problem: Problem, whole: &[Word], mut spans: Vec<Span>) -> Vec<Part> {
     spans.sort_by_key(|span| span.remat_set);
     let mut parts: Vec<Part> = Vec::new();
     let (mut seen, mut shared) = (vec![0; whole.len()], vec![0; whole.len()]);
     let offset = |word: Word| (word.units - whole[0].units) as usize;
     for set in spans.chunk_by(|a, b| a.remat_set == b.remat_set) {
-        let words = cover(problem, &whole, set);
+        let words = cover(problem, whole, set);
         for &word in &words {
             shared[offset(word)] |= seen[offset(word)] & word.mask;
             seen[offset(word)] |= word.mask;
@@ -68,7 +73,7 @@ fn split_by_tags(problem: Problem, family: FamilyId) -> Vec<Part> {
             !shared[offset(word)] | claimed
         });
     }
-    let mut between_constants = whole.clone();
+    let mut between_constants = whole.to_vec();
     narrow(&mut between_constants, |word| unclaimed[offset(word)]);
     parts.push((between_constants, None));
     parts.retain(|(words, _)| !words.is_empty());

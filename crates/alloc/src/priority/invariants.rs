@@ -10,7 +10,7 @@ use spillway_ir::{EntityRef, MachineKind, RegSet};
 use spillway_search::Point;
 
 use super::bits::{Segment, Word};
-use super::graph::Status;
+use super::graph::{Degree, Status};
 use super::trim::Trimmer;
 use super::*;
 use crate::Tuning;
@@ -22,7 +22,13 @@ fn set(words: &[Word]) -> Set {
 }
 
 fn edges(problem: Problem) -> Vec<(Segment, Segment)> {
-    let out_of = |from| problem.segments.successors(from).map(move |to| (from, to));
+    let out_of = |from| {
+        problem
+            .segments
+            .successors(from)
+            .iter()
+            .map(move |&to| (from, to))
+    };
     (0..problem.segments.len())
         .map(Segment::new)
         .flat_map(out_of)
@@ -62,10 +68,13 @@ fn assert_degrees_and_forbidden_sets(colouring: &Colouring) {
         assert_eq!(piece.forbidden, forbidden);
         if piece.status.is_candidate() {
             let constrained = degree >= colouring.colours.starts(piece.width).len();
-            assert_eq!(
-                (piece.degree, piece.status == Status::Constrained),
-                (degree, constrained)
-            );
+            assert_eq!(piece.status == Status::Constrained, constrained);
+            match piece.degree {
+                Degree::Crowded(segment) => {
+                    assert!(segments.contains(&segment) && graph.crowding.is_crowded(segment))
+                }
+                exact => assert_eq!(exact, Degree::Exactly(degree)),
+            }
             assert!(!colouring.free(forbidden, piece.width).is_empty());
         }
     }

@@ -93,9 +93,10 @@ fn owners(colouring: &Colouring) -> Vec<Owner> {
             (_, Some(bits)) => Owner::Memory(Home::Constant(bits)),
             _ => Owner::Memory(Home::Slot(problem.families.list[piece.family].slot)),
         };
-        for (reference, _) in problem.references(piece.family, graph.words(id)) {
-            owners[reference] = owner;
-        }
+        let references = problem.families.by_family.items();
+        problem.units.references(graph.words(id), |nth, _| {
+            owners[references[nth] as usize] = owner
+        });
     }
     owners
 }
@@ -266,16 +267,13 @@ impl Local<'_> {
             return self.evict(terminator, Reason::BlockEnd, |_| true);
         }
         let Problem {
-            shape,
-            families,
-            segments,
-            ..
+            shape, segments, ..
         } = self.problem;
         self.temporaries.release(
             |_| true,
             |held| {
                 for (target, index) in shape.routine.blocks[block].targets().zip(0..) {
-                    if held.live_out && families.is_live_in(held.family, target) {
+                    if held.live_out && self.problem.is_live_in(held.family, target) {
                         let key = (segments.head(target), held.family);
                         let found = self
                             .arrivals

@@ -20,6 +20,7 @@ mod boundary;
 mod colour_choice;
 mod colouring;
 mod crossings;
+mod crowding;
 mod emit;
 mod families;
 #[cfg(test)]

@@ -3,8 +3,9 @@
 //! Blocks are cut from the bottom up, so the short fragment is at the top. The pieces, *segments*,
 //! exist only here: Clean would remove every jump between two of them, so none is ever emitted.
 
-use spillway_ir::analysis::Lists;
-use spillway_ir::{BlockId, EntityRef, PrimaryMap, SecondaryMap};
+use std::ops::Range;
+
+use spillway_ir::{BlockId, EntityRef, PrimaryMap};
 
 use super::bits::{Dense, Segment};
 use super::shape::{Position, Shape};
@@ -13,65 +14,100 @@ pub(super) struct Segments {
     /// The block of each segment, and its first operation.
     list: PrimaryMap<Segment, (BlockId, Position)>,
     by_position: Vec<Segment>,
-    ends: SecondaryMap<BlockId, (Segment, Segment)>,
-    successors: Lists<Segment, Segment>,
-    predecessors: Lists<Segment, Segment>,
-    /// Successors, then predecessors.
-    both: Lists<Segment, Segment>,
+    ends: Vec<(Segment, Segment)>,
+    /// Each segment's successors, then its predecessors, end to end.
+    adjacent: Vec<Segment>,
+    /// Where each of those lists starts.
+    starts: Vec<u32>,
     /// The first segment of each block.
     pub(super) heads: Dense,
     /// The last segment of each block.
     pub(super) tails: Dense,
+    pub(super) links: Vec<Links>,
+}
+
+/// The edges of one word of segments.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Links {
+    /// The segments with an edge to the next in this word.
+    pub(super) falls: u64,
+    /// The sources, and the targets, of all other edges.
+    pub(super) jumps: u64,
+    pub(super) jumped_to: u64,
 }
 
 impl Segments {
     /// `limit` counts the operations besides the terminator; 0 cuts nothing.
     pub(super) fn new(shape: &Shape, limit: u32) -> Self {
-        let mut list = PrimaryMap::new();
-        let mut by_position = Vec::new();
-        let mut ends = SecondaryMap::with_default((Segment::new(0), Segment::new(0)));
+        let (blocks, size) = (shape.cfg.block_count(), shape.size());
+        let mut list =
+            PrimaryMap::with_capacity(blocks + size.checked_div(limit as usize).unwrap_or(0));
+        let mut by_position = Vec::with_capacity(size);
+        let mut ends = vec![(Segment::new(0), Segment::new(0)); blocks];
         for &block in shape.cfg.order() {
-            let positions = shape.positions(block);
-            let head = list.push((block, positions.start));
+            let Range { start, end } = shape.positions(block);
+            let cuts = (end - start)
+                .saturating_sub(2)
+                .checked_div(limit)
+                .unwrap_or(0);
+            let head = list.push((block, start));
             let mut current = head;
-            for at in positions.clone() {
-                let below = positions.end - 1 - at;
-                if limit > 0 && at > positions.start && below > 0 && below.is_multiple_of(limit) {
-                    current = list.push((block, at));
-                }
-                by_position.push(current);
+            for at in (1..=cuts).rev().map(|nth| end - 1 - nth * limit) {
+                by_position.resize(at as usize, current);
+                current = list.push((block, at));
             }
-            ends[block] = (head, current);
+            by_position.resize(end as usize, current);
+            ends[block.index()] = (head, current);
         }
         let words = list.len().div_ceil(64);
-        let (mut heads, mut tails) = (Dense::new(words), Dense::new(words));
-        let mut edges = Vec::new();
-        for &block in shape.cfg.order() {
-            let (head, tail) = ends[block];
-            heads.insert(head);
-            tails.insert(tail);
-            edges.extend(
-                (head.index()..tail.index())
-                    .map(Segment::new)
-                    .map(|cut| (cut, cut.next())),
-            );
-            edges.extend(
-                shape.routine.blocks[block]
-                    .targets()
-                    .map(|target| (tail, ends[target].0)),
-            );
-        }
-        let reversed: Vec<_> = edges.iter().map(|&(from, to)| (to, from)).collect();
-        Self {
-            both: Lists::group(list.len(), &[&edges[..], &reversed].concat()),
-            successors: Lists::group(list.len(), &edges),
-            predecessors: Lists::group(list.len(), &reversed),
+        let mut segments = Self {
+            adjacent: Vec::with_capacity(2 * (list.len() + blocks)),
+            starts: Vec::with_capacity(2 * list.len() + 1),
+            heads: Dense::new(words),
+            tails: Dense::new(words),
+            links: vec![Links::default(); words],
             list,
             by_position,
             ends,
-            heads,
-            tails,
+        };
+        segments.starts.push(0);
+        segments
+            .list
+            .keys()
+            .for_each(|segment| segments.connect(segment, shape));
+        segments
+    }
+
+    fn connect(&mut self, segment: Segment, shape: &Shape) {
+        let (block, ends) = (self.block(segment), &self.ends);
+        let (head, tail) = ends[block.index()];
+        let first = self.adjacent.len();
+        if segment == tail {
+            self.tails.insert(tail);
+            let targets = shape.routine.blocks[block].targets();
+            self.adjacent
+                .extend(targets.map(|target| ends[target.index()].0));
+        } else {
+            self.adjacent.push(segment.next());
         }
+        for &next in &self.adjacent[first..] {
+            if next == segment.next() && next.word() == segment.word() {
+                self.links[segment.word()].falls |= segment.bit();
+            } else {
+                self.links[segment.word()].jumps |= segment.bit();
+                self.links[next.word()].jumped_to |= next.bit();
+            }
+        }
+        self.starts.push(self.adjacent.len() as u32);
+        if segment == head {
+            self.heads.insert(head);
+            let sources = shape.cfg.predecessors(block);
+            self.adjacent
+                .extend(sources.map(|source| ends[source.index()].1));
+        } else {
+            self.adjacent.push(segment.previous());
+        }
+        self.starts.push(self.adjacent.len() as u32);
     }
 
     pub(super) fn len(&self) -> usize {
@@ -99,32 +135,33 @@ impl Segments {
 
     #[inline]
     pub(super) fn head(&self, block: BlockId) -> Segment {
-        self.ends[block].0
+        self.ends[block.index()].0
     }
 
     #[inline]
     pub(super) fn tail(&self, block: BlockId) -> Segment {
-        self.ends[block].1
+        self.ends[block.index()].1
+    }
+
+    #[inline]
+    fn lists(&self, first: usize, count: usize) -> &[Segment] {
+        &self.adjacent[self.starts[first] as usize..self.starts[first + count] as usize]
     }
 
     /// The successors, followed if `upwards` by the predecessors.
     #[inline]
     pub(super) fn adjacent(&self, segment: Segment, upwards: bool) -> &[Segment] {
-        &(if upwards {
-            &self.both
-        } else {
-            &self.successors
-        })[segment]
+        self.lists(2 * segment.index(), 1 + usize::from(upwards))
     }
 
     /// For the last segment of a block, in the order of the block's edges.
     #[inline]
-    pub(super) fn successors(&self, segment: Segment) -> impl Iterator<Item = Segment> {
-        self.successors[segment].iter().copied()
+    pub(super) fn successors(&self, segment: Segment) -> &[Segment] {
+        self.lists(2 * segment.index(), 1)
     }
 
     #[inline]
-    pub(super) fn predecessors(&self, segment: Segment) -> impl Iterator<Item = Segment> {
-        self.predecessors[segment].iter().copied()
+    pub(super) fn predecessors(&self, segment: Segment) -> &[Segment] {
+        self.lists(2 * segment.index() + 1, 1)
     }
 }

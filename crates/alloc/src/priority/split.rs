@@ -8,7 +8,7 @@ use spillway_ir::EntityRef;
 use super::bits::{Dense, Segment, Word, members, narrow};
 use super::colouring::Colouring;
 use super::flood::{Direction, Flood};
-use super::graph::{Piece, PieceId, Probe, Status};
+use super::graph::{Degree, Piece, PieceId, Probe};
 use super::trim::Trimmer;
 
 /// The dense sets are empty between uses.
@@ -19,6 +19,8 @@ pub(super) struct SplitBuffers {
     rest: Vec<Word>,
     carved: Vec<Word>,
     queue: Vec<Segment>,
+    /// The neighbours whose degree a split may change, with the widths that each gains and loses.
+    changes: Vec<(PieceId, u32, u32)>,
     flood: Flood,
     trimmer: Trimmer,
 }
@@ -72,25 +74,28 @@ impl Colouring<'_> {
         let referenced = |&word: &Word| word.mask & self.problem.units.of(word).referenced() != 0;
         // A zero-occurrence range goes at once (§3.5.5).
         let rest_stays = buffers.rest.iter().any(referenced);
-        let [carved_degree, rest_degree] = self.update_degrees(id, &mut buffers, rest_stays);
+        let [carved_degree, rest_degree] = self.find_changes(id, &mut buffers, rest_stays);
 
-        self.state.graph.shrink(id, &buffers.rest);
-        let new = self
-            .state
-            .graph
-            .add(old.family, old.width, &buffers.carved, Some(id));
-        self.renew(new, carved_degree);
+        let graph = &mut self.state.graph;
+        graph.shrink(id, &buffers.rest);
+        let new = graph.add(old.family, old.width, &buffers.carved, Some(id));
+        graph.attach(new);
         if rest_stays {
             self.renew(id, rest_degree);
         } else {
-            self.state.graph.detach(id);
+            graph.detach(id);
+        }
+        self.renew(new, carved_degree);
+        for (neighbour, gained, lost) in buffers.changes.drain(..) {
+            self.change_degree(neighbour, gained, lost);
         }
         self.state.split = buffers;
         self.simplify();
     }
 
     /// Brings a piece up to date with its new extent.
-    fn renew(&mut self, id: PieceId, degree: u32) {
+    fn renew(&mut self, id: PieceId, degree: Option<u32>) {
+        let degree = degree.map_or_else(|| self.state.graph.assess(id), Degree::Exactly);
         let forbidden = self.forbidden(
             self.state.graph.words(id),
             self.state.graph.pieces[id].width,
@@ -153,21 +158,23 @@ impl Colouring<'_> {
         in_rest.wipe(words);
     }
 
-    /// Algorithms 12 and 13. Returns the degrees of the new piece and of the rest.
+    /// Algorithms 12 and 13. Returns the degrees of the new piece and of the rest, if the old
+    /// range's was exact.
     ///
     /// The larger of the two inherits the old range's neighbours, so only those in the segments
-    /// outside it are looked at.
-    fn update_degrees(
+    /// outside it are looked at, and of those only the ones that are not crowded.
+    fn find_changes(
         &mut self,
         id: PieceId,
         buffers: &mut SplitBuffers,
         rest_stays: bool,
-    ) -> [u32; 2] {
+    ) -> [Option<u32>; 2] {
         let SplitBuffers {
             in_rest: in_larger,
             in_smaller,
             rest,
             carved,
+            changes,
             ..
         } = buffers;
         let rest = if rest_stays { &rest[..] } else { &[] };
@@ -179,46 +186,51 @@ impl Colouring<'_> {
         };
         in_larger.spread(larger);
         in_smaller.spread(smaller);
-        let outside = |word: Word| Probe {
-            within: word.mask & !in_larger[word.index()],
+        let (graph, neighbours) = (&mut self.state.graph, &mut self.state.neighbours);
+        let calmed = graph.relieve(id, |word| {
+            word.mask & !in_larger[word.index()] & !in_smaller[word.index()]
+        });
+        let outside = |word: Word, calm: u64| Probe {
+            within: word.mask & calm & !in_larger[word.index()],
             // With no smaller piece, nothing changes for a neighbour of the larger.
-            unless: if smaller.is_empty() {
+            unless: if smaller.is_empty() && !calmed {
                 in_larger[word.index()]
             } else {
                 0
             },
             sets: [in_larger[word.index()], in_smaller[word.index()]],
         };
-        let mut neighbours = std::mem::take(&mut self.state.neighbours);
-        self.state
-            .graph
-            .neighbours_within(id, outside, &mut neighbours);
-        let Piece {
-            width,
-            degree: mut larger_degree,
-            ..
-        } = self.state.graph.pieces[id];
-        let mut smaller_degree = 0;
-        for &neighbour in &neighbours {
-            let graph = &self.state.graph;
-            let [meets_larger, meets_smaller] = graph.meets(neighbour);
-            let gained = u32::from(meets_smaller);
-            let lost = u32::from(!meets_larger && !in_larger.intersects(graph.words(neighbour)));
+        graph.neighbours_within(id, outside, neighbours);
+        let Piece { width, degree, .. } = graph.pieces[id];
+        let mut degrees = match degree {
+            Degree::Exactly(degree) => Some([degree, 0]),
+            _ => None,
+        };
+        for &neighbour in neighbours.iter() {
             let piece = &graph.pieces[neighbour];
-            let weight = piece.width * u32::from(piece.status != Status::Simplified);
-            smaller_degree += gained * weight;
-            larger_degree -= lost * weight;
-            if gained != lost {
-                self.change_degree(neighbour, gained * width, lost * width);
+            let is_exact =
+                piece.status.is_candidate() && matches!(piece.degree, Degree::Exactly(_));
+            let (mut gained, mut lost) = (0, 0);
+            if is_exact || degrees.is_some() {
+                let [meets_larger, meets_smaller] = graph.meets(neighbour);
+                gained = u32::from(meets_smaller);
+                lost = u32::from(!meets_larger && !in_larger.intersects(graph.words(neighbour)));
+            }
+            if let Some([of_larger, of_smaller]) = &mut degrees {
+                *of_smaller += gained * piece.weight;
+                *of_larger -= lost * piece.weight;
+            }
+            if (is_exact && gained != lost) || (!is_exact && calmed) {
+                changes.push((neighbour, gained * width, lost * width));
             }
         }
-        self.state.neighbours = neighbours;
         in_larger.wipe(larger);
         in_smaller.wipe(smaller);
+        let [of_larger, of_smaller] = [0, 1].map(|nth| degrees.map(|both| both[nth]));
         if rest_is_larger {
-            [smaller_degree, larger_degree]
+            [of_smaller, of_larger]
         } else {
-            [larger_degree, smaller_degree]
+            [of_larger, of_smaller]
         }
     }
 }

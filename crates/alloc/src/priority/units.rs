@@ -1,7 +1,5 @@
 //! Live units (§3.2.1): what each family does in each segment, 64 segments at a time.
 
-use std::ops::Range;
-
 use spillway_ir::analysis::Lists;
 
 use super::bits::{Segment, Word};
@@ -18,7 +16,7 @@ pub(super) struct UnitWord {
     pub(super) live_out: u64,
     pub(super) uses: u64,
     pub(super) defs: u64,
-    /// Which of the family's references fall in this word.
+    /// Which of [`Families::by_family`]'s items fall in this word.
     references: (u32, u32),
 }
 
@@ -27,11 +25,31 @@ impl UnitWord {
     pub(super) fn referenced(&self) -> u64 {
         self.uses | self.defs
     }
+
+    #[inline]
+    fn refer(&mut self, nth: u32, segment: Segment, is_def: bool) {
+        let first = if self.referenced() == 0 {
+            nth
+        } else {
+            self.references.0
+        };
+        self.references = (first, nth + 1);
+        *(if is_def {
+            &mut self.defs
+        } else {
+            &mut self.uses
+        }) |= segment.bit();
+    }
 }
 
-pub(super) struct Units(Lists<FamilyId, UnitWord>);
+pub(super) struct Units {
+    words: Lists<FamilyId, UnitWord>,
+    /// The segment of each of [`Families::by_family`]'s items.
+    segments: Vec<Segment>,
+}
 
 /// Each word that the segments `first..=last` touch, with their bits in it.
+#[inline]
 pub(super) fn run(first: Segment, last: Segment) -> impl Iterator<Item = (u32, u64)> {
     (first.word()..=last.word()).map(move |index| {
         let from = if index == first.word() {
@@ -50,38 +68,47 @@ pub(super) fn run(first: Segment, last: Segment) -> impl Iterator<Item = (u32, u
 
 impl Units {
     pub(super) fn new(families: &Families, segments: &Segments) -> Self {
-        let mut words = Vec::new();
+        let count = families.list.len();
+        let mut words = Lists::with_capacity(count, 2 * count);
+        let position = |&nth: &u32| families.references[nth as usize].at;
+        let at: Vec<_> = families
+            .by_family
+            .items()
+            .iter()
+            .map(|nth| segments.at(position(nth)))
+            .collect();
+        let mut own = Vec::new();
         for family in families.list.keys() {
-            let mut cursor = words.len();
             for span in &families.spans[family] {
-                add_span(&mut words, family, span, segments);
+                add_span(&mut own, span, segments);
             }
-            for (&reference, nth) in families.by_family[family].iter().zip(0..) {
-                let reference = &families.references[reference as usize];
-                let segment = segments.at(reference.at);
-                while words[cursor].1.index as usize != segment.word() {
+            let mut cursor = 0;
+            for (&reference, nth) in families.by_family[family]
+                .iter()
+                .zip(families.by_family.range(family))
+            {
+                let segment = at[nth];
+                while own[cursor].index as usize != segment.word() {
                     cursor += 1;
                 }
-                let word = &mut words[cursor].1;
-                let first = if word.referenced() == 0 {
-                    nth
-                } else {
-                    word.references.0
-                };
-                word.references = (first, nth + 1);
-                *(if reference.is_def {
-                    &mut word.defs
-                } else {
-                    &mut word.uses
-                }) |= segment.bit();
+                own[cursor].refer(
+                    nth as u32,
+                    segment,
+                    families.references[reference as usize].is_def,
+                );
             }
+            words.extend(own.drain(..));
+            words.close();
         }
-        Self(Lists::group(families.list.len(), &words))
+        Self {
+            words,
+            segments: at,
+        }
     }
 
     /// The family's whole range.
     pub(super) fn words(&self, family: FamilyId) -> impl Iterator<Item = Word> {
-        let units = self.0[family].iter().zip(self.0.range(family));
+        let units = self.words[family].iter().zip(self.words.range(family));
         units.map(|(unit, at)| Word {
             mask: unit.present,
             index: unit.index,
@@ -91,33 +118,37 @@ impl Units {
 
     #[inline]
     pub(super) fn of(&self, word: Word) -> &UnitWord {
-        &self.0.items()[word.units as usize]
+        &self.words.items()[word.units as usize]
     }
 
-    /// Where the references in a word's 64 segments lie in the family's list of references.
+    /// Hands `each` the references within these segments, in order: its place among the items of
+    /// [`Families::by_family`], and its segment.
     #[inline]
-    pub(super) fn references(&self, word: Word) -> Range<usize> {
-        let (first, end) = self.of(word).references;
-        first as usize..end as usize
+    pub(super) fn references(&self, words: &[Word], mut each: impl FnMut(usize, Segment)) {
+        for &word in words {
+            let unit = self.of(word);
+            if unit.referenced() & word.mask == 0 {
+                continue;
+            }
+            let (first, end) = (unit.references.0 as usize, unit.references.1 as usize);
+            for (&segment, nth) in self.segments[first..end].iter().zip(first..) {
+                if word.mask & segment.bit() != 0 {
+                    each(nth, segment);
+                }
+            }
+        }
     }
 }
 
-fn add_span(
-    words: &mut Vec<(FamilyId, UnitWord)>,
-    family: FamilyId,
-    span: &Span,
-    segments: &Segments,
-) {
+#[inline]
+fn add_span(words: &mut Vec<UnitWord>, span: &Span, segments: &Segments) {
     let (first, last) = (segments.at(span.first), segments.at(span.last));
     for (index, mask) in run(first, last) {
-        if !matches!(words.last(), Some((f, word)) if *f == family && word.index == index) {
-            words.push((
-                family,
-                UnitWord {
-                    index,
-                    ..UnitWord::default()
-                },
-            ));
+        if words.last().is_none_or(|word| word.index != index) {
+            words.push(UnitWord {
+                index,
+                ..UnitWord::default()
+            });
         }
         let unless = |segment: Segment, kept: bool| {
             let here = segment.word() == index as usize;
@@ -127,7 +158,7 @@ fn add_span(
                 mask
             }
         };
-        if let Some((_, word)) = words.last_mut() {
+        if let Some(word) = words.last_mut() {
             word.present |= mask;
             word.live_in |= unless(first, span.live_in);
             word.live_out |= unless(last, span.live_out);

@@ -14,6 +14,29 @@ pub struct Lists<K, T> {
 }
 
 impl<K: EntityRef, T: Copy> Lists<K, T> {
+    /// No lists yet. [`Self::push`] and [`Self::close`] add them in order of key.
+    pub fn with_capacity(keys: usize, items: usize) -> Self {
+        let mut starts = Vec::with_capacity(keys + 1);
+        starts.push(0);
+        Self {
+            starts,
+            items: Vec::with_capacity(items),
+            key: PhantomData,
+        }
+    }
+
+    /// Adds an item to the list that is not yet closed.
+    #[inline]
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    /// Ends the next key's list.
+    #[inline]
+    pub fn close(&mut self) {
+        self.starts.push(self.items.len() as u32);
+    }
+
     /// Groups `pairs` by key, keeping their order within each list.
     pub fn group(keys: usize, pairs: &[(K, T)]) -> Self {
         let mut starts = vec![0u32; keys + 1];
@@ -54,5 +77,12 @@ impl<K: EntityRef, T: Copy> Index<K> for Lists<K, T> {
     #[inline]
     fn index(&self, key: K) -> &[T] {
         &self.items[self.range(key)]
+    }
+}
+
+impl<K, T> Extend<T> for Lists<K, T> {
+    #[inline]
+    fn extend<I: IntoIterator<Item = T>>(&mut self, items: I) {
+        self.items.extend(items);
     }
 }

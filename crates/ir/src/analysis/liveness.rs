@@ -1,17 +1,39 @@
-//! Live variables, by walking back from each use.
+//! Live variables, 64 at a time.
 //!
-//! The work is proportional to the answer, and there is no fixed point to stop short of, so deep
-//! nests and irreducible loops need no care.
+//! Only a variable that some block reads before writing can be live between blocks. Each word of
+//! those is carried back from its uses through just the blocks where one of them is live, so the
+//! work is bounded by the answer, however many blocks and variables there are.
+
+use cranelift_entity::entity_impl;
 
 use super::{Cfg, Lists, SparseSet};
 use crate::{BlockId, EntityRef, Operand, PerClass, Routine, Type, VReg};
 
-/// The variables that are live at the ends of each reachable block, in ascending order.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct WordId(u32);
+entity_impl!(WordId);
+
+/// Sixty-four of [`Liveness::globals`].
+#[derive(Clone, Copy, Debug)]
+struct Word {
+    index: u32,
+    bits: u64,
+}
+
+/// The variables that are live at the ends of each reachable block.
 #[derive(Clone, Debug)]
 pub struct Liveness<V = VReg> {
-    live_in: Lists<BlockId, V>,
-    live_out: Lists<BlockId, V>,
+    /// Those that are live anywhere between blocks, ascending.
+    globals: Vec<V>,
+    /// Each variable's position among them, or [`LOCAL`].
+    numbers: Vec<u32>,
+    /// Which of them have several definitions.
+    redefined: Vec<u64>,
+    live_in: Lists<BlockId, Word>,
+    live_out: Lists<BlockId, Word>,
 }
+
+const LOCAL: u32 = u32::MAX;
 
 impl Liveness {
     pub fn new(routine: &Routine, cfg: &Cfg) -> Self {
@@ -27,79 +49,253 @@ impl<V: EntityRef> Liveness<V> {
         variables: usize,
         variable: impl Fn(Operand) -> Option<V>,
     ) -> Self {
-        let (mut exposed, mut defined) = (Vec::new(), Vec::new());
-        let mut defined_in = vec![None; variables];
-        for &block in cfg.order() {
-            for op in &routine.blocks[block].ops {
-                for used in op.uses.iter().filter_map(|&operand| variable(operand)) {
-                    if defined_in[used.index()] != Some(block) {
-                        exposed.push((used, block));
-                    }
-                }
-                for def in op.defs.iter().filter_map(|&operand| variable(operand)) {
-                    defined_in[def.index()] = Some(block);
-                    defined.push((def, block));
-                }
-            }
+        let Scan {
+            exposed,
+            defined,
+            definitions,
+        } = Scan::new(routine, cfg, variables, variable);
+        let (mut globals, mut numbers) = (Vec::new(), vec![LOCAL; variables]);
+        exposed.iter().for_each(|&(_, v)| numbers[v] = 0);
+        for (v, number) in numbers.iter_mut().enumerate().filter(|(_, n)| **n != LOCAL) {
+            *number = globals.len() as u32;
+            globals.push(V::new(v));
         }
-        let exposed = Lists::group(variables, &exposed);
-        let defined = Lists::group(variables, &defined);
+        let mut redefined = vec![0; globals.len().div_ceil(64)];
+        for (number, v) in globals.iter().enumerate() {
+            redefined[number / 64] |= u64::from(definitions[v.index()] > 1) << (number % 64);
+        }
+        let by_word = |found: Vec<(u32, usize)>| {
+            let numbered = found.into_iter().map(|(rank, v)| (rank, numbers[v]));
+            let bits = numbered
+                .filter(|&(_, number)| number != LOCAL)
+                .map(|(rank, n)| (WordId(n / 64), (rank as usize, 1 << (n % 64))));
+            Lists::group(redefined.len(), &bits.collect::<Vec<_>>())
+        };
+        let (exposed, defined) = (by_word(exposed), by_word(defined));
 
-        let blocks = cfg.block_count();
+        let mut solver = Solver::new(cfg);
         let (mut live_in, mut live_out) = (Vec::new(), Vec::new());
-        // Each block remembers the last variable that was killed in, live into and live out of it.
-        let (mut kills, mut ins, mut outs) =
-            (vec![None; blocks], vec![None; blocks], vec![None; blocks]);
-        let mut work = Vec::new();
-        for v in (0..variables)
-            .map(V::new)
-            .filter(|&v| !exposed[v].is_empty())
-        {
-            for block in &defined[v] {
-                kills[block.index()] = Some(v);
-            }
-            work.extend(&exposed[v]);
-            while let Some(block) = work.pop() {
-                if ins[BlockId::index(block)].replace(v) == Some(v) {
-                    continue;
-                }
-                live_in.push((block, v));
-                for source in cfg.predecessors(block) {
-                    if outs[source.index()].replace(v) != Some(v) {
-                        live_out.push((source, v));
-                        if kills[source.index()] != Some(v) {
-                            work.push(source);
-                        }
-                    }
-                }
-            }
+        for index in 0..redefined.len() as u32 {
+            let word = WordId(index);
+            solver.solve(&exposed[word], &defined[word], |block, ends| {
+                let entry = |bits| (bits != 0).then_some((block, Word { index, bits }));
+                live_in.extend(entry(ends.live_in));
+                live_out.extend(entry(ends.live_out));
+            });
         }
         Self {
-            live_in: Lists::group(blocks, &live_in),
-            live_out: Lists::group(blocks, &live_out),
+            globals,
+            numbers,
+            redefined,
+            live_in: Lists::group(cfg.block_count(), &live_in),
+            live_out: Lists::group(cfg.block_count(), &live_out),
         }
     }
 
+    /// In ascending order, as are the other lists.
     #[inline]
-    pub fn live_in(&self, block: BlockId) -> &[V] {
-        &self.live_in[block]
+    pub fn live_in(&self, block: BlockId) -> impl Iterator<Item = V> {
+        self.members(self.live_in[block].iter().copied())
     }
 
     #[inline]
-    pub fn live_out(&self, block: BlockId) -> &[V] {
-        &self.live_out[block]
+    pub fn live_out(&self, block: BlockId) -> impl Iterator<Item = V> {
+        self.members(self.live_out[block].iter().copied())
+    }
+
+    /// Those live into the block that have several definitions. Only they can need a φ.
+    #[inline]
+    pub fn redefined_in(&self, block: BlockId) -> impl Iterator<Item = V> {
+        self.members(
+            self.live_in[block]
+                .iter()
+                .map(|&Word { index, bits }| Word {
+                    index,
+                    bits: bits & self.redefined[index as usize],
+                }),
+        )
+    }
+
+    /// Those live out of `before` but not into `after`.
+    #[inline]
+    pub fn lost_between(&self, before: BlockId, after: BlockId) -> impl Iterator<Item = V> {
+        self.members(difference(&self.live_out[before], &self.live_in[after]))
+    }
+
+    /// Those live into `after` but not out of `before`.
+    #[inline]
+    pub fn gained_between(&self, before: BlockId, after: BlockId) -> impl Iterator<Item = V> {
+        self.members(difference(&self.live_in[after], &self.live_out[before]))
     }
 
     #[inline]
     pub fn is_live_in(&self, block: BlockId, variable: V) -> bool {
-        let found = self.live_in[block].binary_search_by_key(&variable.index(), |v| v.index());
-        found.is_ok()
+        self.contains(&self.live_in, block, variable)
     }
 
     #[inline]
     pub fn is_live_out(&self, block: BlockId, variable: V) -> bool {
-        let found = self.live_out[block].binary_search_by_key(&variable.index(), |v| v.index());
-        found.is_ok()
+        self.contains(&self.live_out, block, variable)
+    }
+
+    #[inline]
+    fn contains(&self, sets: &Lists<BlockId, Word>, block: BlockId, variable: V) -> bool {
+        let number = self.numbers[variable.index()];
+        number != LOCAL && bits_at(&sets[block], number / 64) >> (number % 64) & 1 == 1
+    }
+
+    #[inline]
+    fn members(&self, mut words: impl Iterator<Item = Word>) -> impl Iterator<Item = V> {
+        let mut word = Word { index: 0, bits: 0 };
+        std::iter::from_fn(move || {
+            while word.bits == 0 {
+                word = words.next()?;
+            }
+            let lowest = word.bits.trailing_zeros();
+            word.bits &= word.bits - 1;
+            Some(self.globals[(word.index * 64 + lowest) as usize])
+        })
+    }
+}
+
+#[inline]
+fn bits_at(words: &[Word], index: u32) -> u64 {
+    let found = words.binary_search_by_key(&index, |word| word.index);
+    found.map_or(0, |at| words[at].bits)
+}
+
+#[inline]
+fn difference(words: &[Word], without: &[Word]) -> impl Iterator<Item = Word> {
+    words.iter().map(|&Word { index, bits }| Word {
+        index,
+        bits: bits & !bits_at(without, index),
+    })
+}
+
+/// What each block does by itself, as pairs of its rank and a variable's index.
+struct Scan {
+    /// Read before any write in the block.
+    exposed: Vec<(u32, usize)>,
+    defined: Vec<(u32, usize)>,
+    /// How many each variable has.
+    definitions: Vec<u32>,
+}
+
+impl Scan {
+    fn new<V: EntityRef>(
+        routine: &Routine,
+        cfg: &Cfg,
+        variables: usize,
+        variable: impl Fn(Operand) -> Option<V>,
+    ) -> Self {
+        let mut scan = Self {
+            exposed: Vec::with_capacity(variables),
+            defined: Vec::with_capacity(variables),
+            definitions: vec![0; variables],
+        };
+        let mut seen_in = vec![u32::MAX; variables];
+        for (&block, rank) in cfg.order().iter().zip(0..) {
+            for op in &routine.blocks[block].ops {
+                for used in op.uses.iter().filter_map(|&operand| variable(operand)) {
+                    if std::mem::replace(&mut seen_in[used.index()], rank) != rank {
+                        scan.exposed.push((rank, used.index()));
+                    }
+                }
+                for def in op.defs.iter().filter_map(|&operand| variable(operand)) {
+                    seen_in[def.index()] = rank;
+                    scan.defined.push((rank, def.index()));
+                    scan.definitions[def.index()] += 1;
+                }
+            }
+        }
+        scan
+    }
+}
+
+/// One word of variables in one block.
+#[derive(Clone, Copy, Default)]
+struct Ends {
+    live_in: u64,
+    live_out: u64,
+    defined: u64,
+}
+
+/// Its tables are by rank, and clear between words.
+struct Solver<'a> {
+    cfg: &'a Cfg,
+    ends: Vec<Ends>,
+    /// A bit for each block whose predecessors have yet to hear what is live into it.
+    stale: Vec<u64>,
+    touched: Vec<usize>,
+}
+
+impl<'a> Solver<'a> {
+    fn new(cfg: &'a Cfg) -> Self {
+        let blocks = cfg.order().len();
+        Self {
+            cfg,
+            ends: vec![Ends::default(); blocks],
+            stale: vec![0; blocks.div_ceil(64)],
+            touched: Vec::with_capacity(blocks),
+        }
+    }
+
+    /// Takes ranks with bits, and hands `found` each block where something is live.
+    fn solve(
+        &mut self,
+        exposed: &[(usize, u64)],
+        defined: &[(usize, u64)],
+        mut found: impl FnMut(BlockId, Ends),
+    ) {
+        defined
+            .iter()
+            .for_each(|&(rank, bit)| self.ends[rank].defined |= bit);
+        exposed
+            .iter()
+            .for_each(|&(rank, bit)| self.add(rank, bit, 0));
+        // Sweeps in postorder carry the most variables at a time.
+        while let Some(top) = self.stale.iter().rposition(|&bits| bits != 0) {
+            for index in (0..=top).rev() {
+                let mut unswept = u64::MAX;
+                while let Some(bit) = (self.stale[index] & unswept).checked_ilog2() {
+                    self.stale[index] &= !(1 << bit);
+                    unswept = (1 << bit) - 1;
+                    self.tell_predecessors(index * 64 + bit as usize);
+                }
+            }
+        }
+        for rank in self.touched.drain(..) {
+            found(self.cfg.order()[rank], std::mem::take(&mut self.ends[rank]));
+        }
+        defined
+            .iter()
+            .for_each(|&(rank, _)| self.ends[rank].defined = 0);
+    }
+
+    #[inline]
+    fn tell_predecessors(&mut self, rank: usize) {
+        let (cfg, live) = (self.cfg, self.ends[rank].live_in);
+        for source in cfg
+            .predecessors(cfg.order()[rank])
+            .filter_map(|b| cfg.rank(b))
+        {
+            self.add(
+                source as usize,
+                live & !self.ends[source as usize].defined,
+                live,
+            );
+        }
+    }
+
+    #[inline]
+    fn add(&mut self, rank: usize, live_in: u64, live_out: u64) {
+        let ends = &mut self.ends[rank];
+        if ends.live_in | ends.live_out == 0 {
+            self.touched.push(rank);
+        }
+        self.stale[rank / 64] |= u64::from(live_in & !ends.live_in != 0) << (rank % 64);
+        ends.live_in |= live_in;
+        ends.live_out |= live_out;
     }
 }
 

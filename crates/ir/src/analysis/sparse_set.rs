@@ -48,9 +48,9 @@ impl<K: EntityRef> SparseSet<K> {
     }
 
     /// Makes `keys` the only members.
-    pub fn reset(&mut self, keys: &[K]) {
+    pub fn reset(&mut self, keys: impl IntoIterator<Item = K>) {
         self.members.clear();
-        for &key in keys {
+        for key in keys {
             self.insert(key);
         }
     }

@@ -60,8 +60,16 @@ fn a_register_is_live_where_a_path_reads_it_before_writing_it() {
             let last = (block, routine.blocks[block].ops.len() - 1);
             let live_in = live(&routine, vec![(block, 0)]);
             let live_out = live(&routine, after(&routine, last));
-            assert_eq!(liveness.live_in(block), live_in, "seed {seed}");
-            assert_eq!(liveness.live_out(block), live_out, "seed {seed}");
+            assert_eq!(
+                Vec::from_iter(liveness.live_in(block)),
+                live_in,
+                "seed {seed}"
+            );
+            assert_eq!(
+                Vec::from_iter(liveness.live_out(block)),
+                live_out,
+                "seed {seed}"
+            );
             for vreg in routine.vregs.keys() {
                 assert_eq!(liveness.is_live_in(block, vreg), live_in.contains(&vreg));
                 assert_eq!(liveness.is_live_out(block, vreg), live_out.contains(&vreg));
@@ -135,8 +143,9 @@ fn a_definition_interferes_with_what_is_live_after_it_also_once_merged() {
                 let merged = graph.merge(a, b);
                 let rename = |v| if v == a || v == b { merged } else { v };
                 edges = edges.iter().map(|&(x, y)| (rename(x), rename(y))).collect();
-                let mut neighbours = graph.current_neighbours(merged).to_vec();
+                let mut neighbours = Vec::from_iter(graph.current_neighbours(merged));
                 neighbours.sort();
+                neighbours.dedup();
                 let expected = edges
                     .iter()
                     .filter(|edge| edge.0 == merged)

@@ -161,7 +161,7 @@ fn nothing_to_average_gives_empty_cells() {
             base: 0,
             ..row("b", "f", 0)
         }]),
-        ["thesis,8,b,0,,,,,,0,0,,,,"]
+        ["thesis,8,b,0,,,,,,0,0,,,"]
     );
     assert!(summary(&[]).is_empty());
     assert!(totals_table(&[]).unwrap().rows().is_empty());
