@@ -143,7 +143,9 @@ impl Settings {
 
     fn get(&self, wanted: &Parameter) -> Option<Value> {
         let mut settings = self.iter();
-        settings.find_map(|(parameter, value)| (parameter.name == wanted.name).then_some(value))
+        // The letter is the quicker to compare.
+        let is_wanted = |p: &Parameter| p.letter == wanted.letter && p.name == wanted.name;
+        settings.find_map(|(parameter, value)| is_wanted(parameter).then_some(value))
     }
 
     pub fn flag(&self, parameter: &Parameter) -> bool {

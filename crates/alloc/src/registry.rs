@@ -1,6 +1,6 @@
 //! The list of allocators. Commands, experiment files and tests all derive from it.
 
-use spillway_ir::{Class, Machine, MachineKind, Routine};
+use spillway_ir::{Class, Machine, MachineKind, PerClass, Routine};
 
 use crate::{AllocError, Allocator, Parameter, briggs, peer, priority};
 
@@ -61,11 +61,14 @@ impl Entry {
 
     /// The least k at which the routine can be allocated on this kind of machine.
     pub fn minimum_k(&self, routine: &Routine, machine: &Machine) -> u32 {
-        self.neediest(routine, machine).map_or(0, |(k, _)| k)
+        self.neediest(&Demands::of(routine), machine)
+            .map_or(0, |(k, _)| k)
     }
 
-    fn neediest(&self, routine: &Routine, machine: &Machine) -> Option<(u32, Class)> {
-        let used = Class::ALL.into_iter().filter(|&c| routine.uses_class(c));
+    fn neediest(&self, demands: &Demands, machine: &Machine) -> Option<(u32, Class)> {
+        let used = Class::ALL
+            .into_iter()
+            .filter(|&class| demands.classes[class]);
         let need = |class| machine.reserved(class) + (self.needs)(machine, class);
         used.map(|class| (need(class), class)).max()
     }
@@ -79,13 +82,14 @@ impl Entry {
         if k > maximum {
             return Err(AllocError::TooManyRegisters { k, maximum });
         }
-        if routine.is_allocated() {
+        let demands = Demands::of(routine);
+        if demands.is_allocated {
             return Err(AllocError::AlreadyAllocated);
         }
-        if routine.ops().any(|op| op.constraints.is_some()) {
+        if demands.has_constraints {
             return Err(AllocError::Constraints);
         }
-        match self.neediest(routine, machine) {
+        match self.neediest(&demands, machine) {
             Some((minimum, class)) if machine.size(class) < minimum => {
                 let k = machine.size(class);
                 Err(AllocError::TooFewRegisters { class, k, minimum })
@@ -102,5 +106,27 @@ impl Entry {
     ) -> Result<Box<dyn Allocator + 'a>, AllocError> {
         self.accepts(routine, &machine)?;
         Ok((self.start)(routine, machine))
+    }
+}
+
+/// What decides whether a routine can be allocated at all.
+#[derive(Default)]
+struct Demands {
+    classes: PerClass<bool>,
+    is_allocated: bool,
+    has_constraints: bool,
+}
+
+impl Demands {
+    fn of(routine: &Routine) -> Self {
+        let mut demands = Self::default();
+        routine.ops().for_each(|op| {
+            demands.has_constraints |= op.constraints.is_some();
+            op.operands().for_each(|operand| {
+                demands.classes[operand.ty.class()] = true;
+                demands.is_allocated |= operand.vreg().is_none();
+            });
+        });
+        demands
     }
 }

@@ -13,15 +13,60 @@ pub(crate) enum Home {
 impl Home {
     #[inline]
     pub(crate) fn reload(self, to: Operand, reason: Reason) -> Op {
-        match self {
-            Home::Slot(slot) => Op::copy(Operand::new(Place::Slot(slot), to.ty), to),
-            Home::Constant(bits) => Op::constant(bits, to),
-        }
-        .inserted(reason)
+        Transfer::reload(self, to, reason).op()
     }
 }
 
 #[inline]
 pub(crate) fn store(from: Operand, slot: Slot, reason: Reason) -> Op {
-    Op::copy(from, Operand::new(Place::Slot(slot), from.ty)).inserted(reason)
+    Transfer::store(from, slot, reason).op()
+}
+
+/// What a [`Transfer`] reads.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Source {
+    Place(Place),
+    Constant(u64),
+}
+
+/// An inserted operation in brief, for code that may be counted and never written.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Transfer {
+    pub(crate) from: Source,
+    pub(crate) to: Operand,
+    reason: Reason,
+}
+
+impl Transfer {
+    #[inline]
+    pub(crate) fn copy(from: Operand, to: Operand, reason: Reason) -> Self {
+        Self {
+            from: Source::Place(from.place),
+            to,
+            reason,
+        }
+    }
+
+    #[inline]
+    pub(crate) fn reload(home: Home, to: Operand, reason: Reason) -> Self {
+        let from = match home {
+            Home::Slot(slot) => Source::Place(Place::Slot(slot)),
+            Home::Constant(bits) => Source::Constant(bits),
+        };
+        Self { from, to, reason }
+    }
+
+    #[inline]
+    pub(crate) fn store(from: Operand, slot: Slot, reason: Reason) -> Self {
+        Self::copy(from, Operand::new(Place::Slot(slot), from.ty), reason)
+    }
+
+    #[inline]
+    pub(crate) fn op(self) -> Op {
+        let op = match self.from {
+            Source::Place(place) => Op::copy(Operand::new(place, self.to.ty), self.to),
+            Source::Constant(bits) => Op::constant(bits, self.to),
+        };
+        op.inserted(self.reason)
+    }
 }

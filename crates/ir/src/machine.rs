@@ -48,6 +48,21 @@ impl RegSet {
         }
     }
 
+    /// Where a value of this width would take one of the set, if it started there.
+    #[inline]
+    pub fn overlapping(self, width: u32) -> Self {
+        if width == 2 {
+            Self(self.0 | self.0 >> 1)
+        } else {
+            self
+        }
+    }
+
+    #[inline]
+    pub fn has_several(self) -> bool {
+        self.0 & self.0.wrapping_sub(1) != 0
+    }
+
     #[inline]
     pub fn is_empty(self) -> bool {
         self.0 == 0

@@ -1,5 +1,7 @@
 //! Operations and their operands.
 
+use std::convert::identity;
+
 use smallvec::SmallVec;
 
 use crate::{
@@ -82,26 +84,22 @@ pub struct Op {
     pub constraints: Option<Box<Constraints>>,
 }
 
-/// Every trial of a search clones every operation, and a `SmallVec` clones one element at a time.
+/// A `SmallVec` clones one element at a time.
 impl Clone for Op {
     #[inline]
     fn clone(&self) -> Self {
-        Self {
-            origin: self.origin,
-            constraints: self.constraints.clone(),
-            ..Self::new(self.opcode, &self.uses, &self.defs)
-        }
+        self.with_places(|operand| operand.place)
     }
 }
 
 /// Fixed-size copies need no call to `memcpy`.
-#[inline]
-fn operands(list: &[Operand]) -> Operands {
+#[inline(always)]
+fn operands(list: &[Operand], mut map: impl FnMut(Operand) -> Operand) -> Operands {
     match *list {
         [] => Operands::new(),
-        [only] => Operands::from_buf_and_len([only, only], 1),
-        [first, second] => Operands::from_buf([first, second]),
-        _ => Operands::from_slice(list),
+        [only] => Operands::from_buf_and_len([map(only); 2], 1),
+        [first, second] => Operands::from_buf([map(first), map(second)]),
+        _ => Operands::from_vec(list.iter().copied().map(map).collect()),
     }
 }
 
@@ -110,8 +108,8 @@ impl Op {
     pub fn new(opcode: Opcode, uses: &[Operand], defs: &[Operand]) -> Self {
         Self {
             opcode,
-            uses: operands(uses),
-            defs: operands(defs),
+            uses: operands(uses, identity),
+            defs: operands(defs, identity),
             origin: Origin::New,
             constraints: None,
         }
@@ -125,6 +123,19 @@ impl Op {
     #[inline]
     pub fn constant(bits: u64, to: Operand) -> Self {
         Self::new(Opcode::Const(bits), &[], &[to])
+    }
+
+    /// The same operation in other places, which are asked for in the order of [`Self::operands`].
+    #[inline]
+    pub fn with_places(&self, mut place: impl FnMut(Operand) -> Place) -> Self {
+        let mut moved = |operand: Operand| Operand::new(place(operand), operand.ty);
+        Self {
+            opcode: self.opcode,
+            uses: operands(&self.uses, &mut moved),
+            defs: operands(&self.defs, &mut moved),
+            origin: self.origin,
+            constraints: self.constraints.clone(),
+        }
     }
 
     pub fn jump() -> Self {

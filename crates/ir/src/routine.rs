@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    BlockId, BlockOrigin, Class, EdgeId, EntityRef, Op, OpId, Opcode, Operand, Origin, Place,
-    PrimaryMap, Type, VReg,
+    BlockId, BlockOrigin, EdgeId, EntityRef, Op, OpId, Opcode, Operand, Origin, Place, PrimaryMap,
+    Type, VReg,
 };
 
 /// An edge out of a block.
@@ -129,10 +129,6 @@ impl Routine {
             }
         });
         count
-    }
-
-    pub fn uses_class(&self, class: Class) -> bool {
-        self.operands().any(|operand| operand.ty.class() == class)
     }
 
     /// Whether any operand is a machine register or a slot.

@@ -5,7 +5,7 @@
 //! needs none. One walk decides this for every operand, and both the costs and the inserted code
 //! are read from it, so they cannot disagree.
 
-use spillway_ir::analysis::{Liveness, Loops};
+use spillway_ir::analysis::{DepthWeights, Liveness, Loops};
 use spillway_ir::{
     BlockId, EntityRef, Op, Opcode, Operand, PerClass, Place, PrimaryMap, Routine, SecondaryMap,
     VReg,
@@ -277,9 +277,9 @@ impl<'a> Planner<'a> {
     /// The operations that each range's plan adds, less those that it removes, by loop depth.
     fn price(&self, plan: &[Action]) -> PrimaryMap<VReg, Option<f64>> {
         let mut totals: PrimaryMap<_, _> = self.ranges.facts.keys().map(|_| None).collect();
-        let mut actions = plan.iter();
+        let (mut actions, weights) = (plan.iter(), DepthWeights::new(TRIPS));
         for (id, block) in self.ranges.code.blocks.iter() {
-            let weight = self.loops.weight(id, TRIPS);
+            let weight = weights.at(self.loops.depth(id));
             for op in &block.ops {
                 for (operands, is_def) in [(&op.uses, false), (&op.defs, true)] {
                     let ranges = operands.iter().filter_map(|operand| operand.vreg());

@@ -124,12 +124,6 @@ impl Dense {
             .iter()
             .any(|word| self.0[word.index()] & word.mask != 0)
     }
-
-    /// The segments of a word whose next segment is a member.
-    #[inline]
-    pub(super) fn leaders(&self, index: usize) -> u64 {
-        self.0[index] >> 1 | self.0.get(index + 1).map_or(0, |above| above << 63)
-    }
 }
 
 impl std::ops::Index<usize> for Dense {

@@ -10,6 +10,7 @@ use spillway_ir::BlockId;
 use super::Problem;
 use super::bits::{Dense, Segment, Word, members};
 use super::families::FamilyId;
+use super::segments::{IN, OUT};
 
 /// The marks of the piece that was last examined.
 #[derive(Default)]
@@ -65,12 +66,6 @@ impl Boundary {
         if self.definitions.is_empty() {
             return;
         }
-        let is_exit = |&tail: &Segment| {
-            let mut heads = segments.successors(tail).iter();
-            heads.any(|&head| {
-                !self.inside.contains(head) && problem.is_live_in(family, segments.block(head))
-            })
-        };
         let is_reached = |&exit: &Segment| {
             self.definitions.iter().any(|&definition| {
                 let (from, to) = (segments.block(definition), segments.block(exit));
@@ -78,32 +73,41 @@ impl Boundary {
             })
         };
         for &word in words {
-            let (index, live) = (word.index(), word.mask & units.of(word).live_out);
-            // Only an edge that leaves the piece can be an exit.
-            let links = &segments.links[index];
-            let leaving = live & (links.jumps | links.falls & !(self.inside[index] >> 1));
-            let cuts = members(
-                index,
-                leaving & !segments.tails[index] & !self.inside.leaders(index),
-            );
-            let tails = members(index, leaving & segments.tails[index]).filter(is_exit);
-            self.stores.extend(cuts.chain(tails).filter(is_reached));
+            let (index, unit) = (word.index(), units.of(word));
+            let live = word.mask & unit.live_out;
+            let near = segments.step(index, unit.live_in & !word.mask, IN) & live;
+            let far =
+                members(index, live & segments.links[index].far[OUT] & !near).filter(|&exit| {
+                    let mut outside = segments
+                        .successors(exit)
+                        .iter()
+                        .filter(|&&s| !self.inside.contains(s));
+                    outside.any(|&next| {
+                        !segments.heads.contains(next)
+                            || problem.is_live_in(family, segments.block(next))
+                    })
+                });
+            let exits = far.fold(near, |exits, exit| exits | exit.bit());
+            self.stores.extend(members(index, exits).filter(is_reached));
         }
     }
 }
 
 impl Problem<'_> {
-    /// Those of a word's `candidates` that have a predecessor outside `inside`.
+    /// Those of `candidates`, in one of its words, that have a predecessor outside the piece `inside`.
     #[inline]
     pub(super) fn entries(&self, inside: &Dense, index: usize, candidates: u64) -> u64 {
-        let links = &self.segments.links[index];
-        let fallen_into = candidates & (links.falls & !inside[index]) << 1;
-        let entered =
-            members(index, candidates & links.jumped_to & !fallen_into).filter(|&target| {
-                let mut sources = self.segments.predecessors(target).iter();
-                sources.any(|&source| !inside.contains(source))
+        let segments = self.segments;
+        let outside = segments.step(index, candidates, IN) & !inside[index];
+        let near = segments.step(index, outside, OUT) & candidates;
+        let far =
+            members(index, candidates & segments.links[index].far[IN] & !near).filter(|&entry| {
+                segments
+                    .predecessors(entry)
+                    .iter()
+                    .any(|&s| !inside.contains(s))
             });
-        entered.fold(fallen_into, |entries, target| entries | target.bit())
+        far.fold(near, |entries, entry| entries | entry.bit())
     }
 
     /// Whether a family that is live out of a block is live into this successor.

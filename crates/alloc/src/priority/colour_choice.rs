@@ -15,7 +15,7 @@ impl Colouring<'_> {
         let neighbours = self.state.neighbours.iter();
         let forbidden = neighbours.map(|&other| (graph.pieces[other].forbidden, other));
         match self.problem.options.colour_choice {
-            _ if free.iter().nth(1).is_none() => free.lowest(),
+            _ if !free.has_several() => free.lowest(),
             ColourChoice::First => free.lowest(),
             ColourChoice::MostConstrained => {
                 let helped = forbidden.filter(|(colours, _)| colours.intersects(free));

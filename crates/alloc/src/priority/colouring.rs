@@ -7,7 +7,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use spillway_ir::{BlockId, EntityRef, PrimaryMap, Reg, RegSet};
+use spillway_ir::analysis::DepthWeights;
+use spillway_ir::{EntityRef, Reg, RegSet};
 
 use super::Problem;
 use super::bits::{Dense, Word};
@@ -36,10 +37,10 @@ pub(super) struct State {
     simplifiable: Vec<PieceId>,
     pub(super) neighbours: Vec<PieceId>,
     exhausted: Vec<PieceId>,
-    weights: PrimaryMap<BlockId, f64>,
-    weighted_by: Option<u32>,
+    weights: DepthWeights,
     pub(super) boundary: Boundary,
-    pub(super) split: SplitBuffers,
+    /// Boxed, because each split borrows them by taking them.
+    pub(super) split: Option<Box<SplitBuffers>>,
     pub(super) splits: u32,
 }
 
@@ -62,26 +63,19 @@ impl<'a> Colouring<'a> {
     ) -> Self {
         let words = problem.segments.words();
         let capacity = [1, 2].map(|width| colours.starts(width).len());
-        let widths = problem.families.list.values().map(|family| family.width);
+        let widths = problem.families.widths.iter();
         let crowd = widths
-            .map(|width| capacity[width as usize - 1] + width)
+            .map(|&width| capacity[width as usize - 1] + width)
             .max();
-        initial.crowding.set_threshold(crowd.unwrap_or(0));
-        // An exact degree is worked out once, for all the colourings of this graph.
-        for id in initial.pieces.keys() {
-            let Piece { status, degree, .. } = initial.pieces[id];
-            if status.is_candidate() && !matches!(degree, Degree::Exactly(_)) {
-                initial.pieces[id].degree = initial.assess(id);
-            }
-        }
-        state.graph.reset_to(initial);
-        for (id, piece) in initial
-            .pieces
-            .iter()
-            .filter(|(_, piece)| matches!(piece.degree, Degree::Exactly(_)))
-        {
-            let crowded = initial.crowding.first_crowded(initial.words(id));
-            state.graph.pieces[id].degree = crowded.map_or(piece.degree, Degree::Crowded);
+        state.graph.reset_to(initial, crowd.unwrap_or(0));
+        state.queue.clear();
+        for list in [
+            &mut state.pending,
+            &mut state.stack,
+            &mut state.simplifiable,
+            &mut state.exhausted,
+        ] {
+            list.clear();
         }
         for (sets, count) in [
             (&mut state.used, problem.segments.len()),
@@ -95,13 +89,9 @@ impl<'a> Colouring<'a> {
         state.taken.clear();
         state.taken.resize(words * registers, 0);
         state.boundary.reset(words);
-        state.split.reset(words);
+        state.split.get_or_insert_default().reset(words);
         state.splits = 0;
-        let base = problem.options.loop_weight;
-        if state.weighted_by.replace(base) != Some(base) {
-            let weight = |block| problem.shape.loops.weight(block, base.into());
-            state.weights = problem.shape.routine.blocks.keys().map(weight).collect();
-        }
+        state.weights = DepthWeights::new(problem.options.loop_weight.into());
         Self {
             problem,
             colours,
@@ -160,7 +150,7 @@ impl<'a> Colouring<'a> {
         if let Some(priority) = piece.priority {
             return priority;
         }
-        let weight = |segment| state.weights[problem.segments.block(segment)];
+        let weight = |segment| state.weights.at(problem.segments.depth(segment));
         let mut savings = 0.0;
         problem
             .units

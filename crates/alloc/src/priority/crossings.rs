@@ -5,8 +5,9 @@
 //! edge the load becomes a copy. The store stays, for the clean-up to remove if nothing reads it.
 //! At each site the order is stores, copies, then promotions and loads.
 
+use smallvec::SmallVec;
 use spillway_ir::analysis::EdgeRef;
-use spillway_ir::{BlockId, Machine, Op, Operand, Place, Reason, Reg};
+use spillway_ir::{BlockId, Machine, Operand, Place, Reason, Reg};
 use spillway_opt::parallel_copy::{Move, sequence};
 
 use super::Problem;
@@ -15,7 +16,7 @@ use super::colouring::Colouring;
 use super::families::FamilyId;
 use super::graph::{Graph, PieceId};
 use super::shape::Position;
-use crate::spill::{Home, store};
+use crate::spill::{Home, Transfer};
 
 /// Where boundary code goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -52,8 +53,8 @@ pub(super) struct Crossing {
 #[derive(Default)]
 pub(super) struct BoundaryCode {
     /// Each operation goes before the position that it names. Ascending.
-    pub(super) inside: Vec<(Position, Op)>,
-    pub(super) on_edges: Vec<(EdgeRef, Op)>,
+    pub(super) inside: Vec<(Position, Transfer)>,
+    pub(super) on_edges: Vec<(EdgeRef, Transfer)>,
 }
 
 /// Adds the coloured pieces' loads and stores to the local allocator's `crossings`, and makes code.
@@ -191,9 +192,9 @@ fn constant_in(graph: &Graph, piece: PieceId, segment: Segment) -> Option<u64> {
 }
 
 /// The code for one site, whose crossings are sorted by family.
-fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut Vec<Op>) {
+fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut Vec<Transfer>) {
     let mut copies: Vec<Move> = Vec::new();
-    let (mut replaced, mut loads) = (Vec::new(), Vec::new());
+    let (mut replaced, mut loads) = (Vec::new(), SmallVec::<[Transfer; 8]>::new());
     for of_family in here.chunk_by(|a, b| a.family == b.family) {
         let family = problem.families.list[of_family[0].family];
         let operand = |register| Operand::new(Place::Register(register), family.ty);
@@ -201,24 +202,30 @@ fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut
         for crossing in of_family {
             match crossing.action {
                 Action::Store(from) => {
-                    ops.push(store(operand(from), family.slot, Reason::Boundary));
+                    ops.push(Transfer::store(
+                        operand(from),
+                        family.slot,
+                        Reason::Boundary,
+                    ));
                     stored = Some(operand(from)).filter(|_| problem.options.aggressive_motion);
                 }
-                Action::WriteBack(from) => {
-                    ops.push(store(operand(from), family.slot, Reason::BlockEnd))
-                }
+                Action::WriteBack(from) => ops.push(Transfer::store(
+                    operand(from),
+                    family.slot,
+                    Reason::BlockEnd,
+                )),
                 Action::Promote { from, .. } => promoted = Some(operand(from)),
                 Action::Load(to, home) => loaded = Some((operand(to), home)),
             }
         }
         let Some((to, home)) = loaded else { continue };
         if let Some(from) = promoted {
-            loads.push(Op::copy(from, to).inserted(Reason::Promoted));
+            loads.push(Transfer::copy(from, to, Reason::Promoted));
         } else if let Some(from) = stored {
             copies.push((from, to));
             replaced.push((to, home));
         } else {
-            loads.push(home.reload(to, Reason::Boundary));
+            loads.push(Transfer::reload(home, to, Reason::Boundary));
         }
     }
     // There is no spare register to break a cycle with, so then all of the copies revert to loads.
@@ -226,15 +233,15 @@ fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut
         Some(ordered) => ops.extend(
             ordered
                 .into_iter()
-                .map(|(from, to)| Op::copy(from, to).inserted(Reason::Boundary)),
+                .map(|(from, to)| Transfer::copy(from, to, Reason::Boundary)),
         ),
         None => ops.extend(
             replaced
                 .into_iter()
-                .map(|(to, home)| home.reload(to, Reason::Boundary)),
+                .map(|(to, home)| Transfer::reload(home, to, Reason::Boundary)),
         ),
     }
-    ops.append(&mut loads);
+    ops.extend(loads);
 }
 
 impl Site {

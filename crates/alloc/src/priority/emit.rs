@@ -2,18 +2,20 @@
 
 use std::collections::BTreeMap;
 
+use smallvec::SmallVec;
 use spillway_ir::{Block, Class, Op, PerClass, Place, Routine};
 use spillway_opt::edges::insert_on_edges;
 
 use super::crossings::BoundaryCode;
 use super::shape::{Position, Shape};
+use crate::spill::Transfer;
 
 /// The allocation of one class.
 #[derive(Default)]
 pub(super) struct ClassPlan {
     /// One for each operand of the class, by position.
     pub(super) places: Vec<Place>,
-    pub(super) local_code: Vec<(Position, Op)>,
+    pub(super) local_code: Vec<(Position, Transfer)>,
     pub(super) crossings: BoundaryCode,
 }
 
@@ -30,28 +32,38 @@ pub(super) fn emit(shape: &Shape, plans: PerClass<&ClassPlan>) -> Routine {
         &int.local_code,
         &float.local_code,
     ];
+    let earliest = |streams: &[&[(Position, Transfer)]; 4]| {
+        let firsts = streams.iter().filter_map(|stream| stream.first());
+        firsts.fold(Position::MAX, |least, &(at, _)| least.min(at))
+    };
+    let mut next = earliest(&streams);
     for &id in shape.cfg.order() {
         let (block, positions) = (&input.blocks[id], shape.positions(id));
-        let inserted = streams.map(|stream| stream.partition_point(|(at, _)| *at < positions.end));
+        let inserted = streams.map(|stream| {
+            stream
+                .iter()
+                .take_while(|(at, _)| *at < positions.end)
+                .count()
+        });
         let mut ops = Vec::with_capacity(block.ops.len() + inserted.iter().sum::<usize>());
         for (op, position) in block.ops.iter().zip(positions) {
-            for stream in &mut streams {
-                while let [(at, op), rest @ ..] = *stream
-                    && *at == position
-                {
-                    ops.push(op.clone());
-                    *stream = rest;
+            if position == next {
+                for stream in &mut streams {
+                    while let Some((_, transfer)) = stream.first().filter(|(at, _)| *at == position)
+                    {
+                        ops.push(transfer.op());
+                        *stream = &stream[1..];
+                    }
                 }
+                next = earliest(&streams);
             }
-            let mut op = op.clone();
-            for operand in op.operands_mut() {
-                operand.place = *places[operand.ty.class()].next().unwrap_or(&operand.place);
-            }
-            ops.push(op);
+            ops.push(op.with_places(|operand| {
+                *places[operand.ty.class()].next().unwrap_or(&operand.place)
+            }));
         }
         routine.blocks[id] = Block {
             ops,
-            successors: block.successors.clone(),
+            successors: SmallVec::from_slice(&block.successors),
             origin: block.origin,
         };
     }
@@ -62,7 +74,7 @@ pub(super) fn emit(shape: &Shape, plans: PerClass<&ClassPlan>) -> Routine {
         .iter()
         .chain(&float.crossings.on_edges)
     {
-        on_edges.entry(*edge).or_default().push(op.clone());
+        on_edges.entry(*edge).or_default().push(op.op());
     }
     insert_on_edges(&mut routine, on_edges.into_iter().collect());
     routine

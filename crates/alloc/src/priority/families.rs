@@ -3,6 +3,7 @@
 //! All the pieces that are ever split from one range are its *family*, and share one spill slot.
 
 use cranelift_entity::entity_impl;
+use smallvec::SmallVec;
 use spillway_ir::analysis::{Lists, ValueId, Values};
 use spillway_ir::{
     BlockId, Class, EntityRef, Machine, Opcode, PerClass, PrimaryMap, Slot, Type, VReg,
@@ -22,6 +23,8 @@ pub(super) struct Family {
     pub(super) slot: Slot,
     /// Never live across an edge of the uncut routine (§3.4.3).
     pub(super) is_local: bool,
+    /// What its first definition loads. A local family has no other.
+    pub(super) constant: Option<u64>,
 }
 
 /// What kind of operation an operand belongs to.
@@ -65,6 +68,8 @@ pub(super) struct Span {
 
 pub(super) struct Families {
     pub(super) list: PrimaryMap<FamilyId, Family>,
+    /// The different widths among them.
+    pub(super) widths: SmallVec<[u32; 2]>,
     /// Every operand of the class, by position, with uses before results.
     pub(super) references: Vec<Reference>,
     /// Each family's indices into `references`, ascending.
@@ -126,13 +131,15 @@ struct Found {
     list: PrimaryMap<FamilyId, Family>,
     references: Vec<Reference>,
     spans: Vec<(FamilyId, Span)>,
-    next_uses: Vec<Position>,
+    /// The last two operations at which the walk back has seen each family used.
+    next_uses: Vec<[Position; 2]>,
 }
 
 impl<'a> Finder<'a> {
     fn new(shape: &'a Shape, values: &'a Values, machine: &Machine) -> Self {
         let (mut webs, mut remat_sets) = (values.webs(), values.remat_sets());
         let mut found = PerClass::<Found>::default();
+        found[Class::Int].list.reserve(shape.routine.vregs.len());
         let mut names = PrimaryMap::<ValueId, Name>::with_capacity(values.registers.len());
         let mut slots = (0..).map(Slot::new);
         for (value, &vreg) in &values.registers {
@@ -145,6 +152,7 @@ impl<'a> Finder<'a> {
                     width: machine.width(ty),
                     slot: slots.next().expect("there is no last slot"),
                     is_local: true,
+                    constant: values.tags[value].constant(),
                 })
             });
             let (class, remat_set) = (ty.class(), remat_sets.find(value));
@@ -160,8 +168,9 @@ impl<'a> Finder<'a> {
                 list,
                 references,
                 spans,
-                ..
+                next_uses,
             } = &mut found[class];
+            next_uses.resize(list.len(), [0; 2]);
             references.reserve(4 * list.len());
             spans.reserve(2 * list.len());
         }
@@ -285,27 +294,24 @@ impl<'a> Finder<'a> {
             next_uses,
             ..
         } = &mut self.found[class];
-        next_uses.resize(list.len(), 0);
-        for op in references[first..].chunk_by_mut(|a, b| a.at == b.at).rev() {
-            for reference in op.iter_mut() {
-                let (family, next) = (
-                    &mut list[reference.family],
-                    next_uses[reference.family.index()],
-                );
-                // Whatever an earlier block left there is smaller.
-                reference.next_use = if next > reference.at {
-                    next
-                } else {
-                    Reference::NEVER
-                };
-                reference.live_out = self.shape.liveness.is_live_out(block, family.vreg)
-                    && self.names[self.current[family.vreg.index()].value].family
-                        == reference.family;
-                family.is_local &= !reference.live_out;
+        for reference in references[first..].iter_mut().rev() {
+            let (family, uses) = (
+                &mut list[reference.family],
+                &mut next_uses[reference.family.index()],
+            );
+            // Whatever an earlier block left there is smaller.
+            let next = uses[usize::from(uses[0] == reference.at)];
+            reference.next_use = if next > reference.at {
+                next
+            } else {
+                Reference::NEVER
+            };
+            if !reference.is_def {
+                *uses = [reference.at, next];
             }
-            for used in op.iter().filter(|reference| !reference.is_def) {
-                next_uses[used.family.index()] = used.at;
-            }
+            reference.live_out = self.shape.liveness.is_live_out(block, family.vreg)
+                && self.names[self.current[family.vreg.index()].value].family == reference.family;
+            family.is_local &= !reference.live_out;
         }
     }
 }
@@ -313,8 +319,13 @@ impl<'a> Finder<'a> {
 impl Found {
     fn finish(self) -> Families {
         let owners = self.references.iter().map(|reference| reference.family);
+        let occurs = |&width: &u32| self.list.values().any(|family| family.width == width);
         Families {
-            by_family: Lists::group(self.list.len(), &Vec::from_iter(owners.zip(0..))),
+            widths: [1, 2].into_iter().filter(occurs).collect(),
+            by_family: Lists::group_all(
+                self.list.len(),
+                owners.zip(0..self.references.len() as u32),
+            ),
             spans: Lists::group(self.list.len(), &self.spans),
             list: self.list,
             references: self.references,

@@ -9,6 +9,7 @@ use super::families::FamilyId;
 use super::graph::{PieceId, Status};
 use super::*;
 use crate::Spec;
+use crate::spill::Transfer;
 
 fn routine(body: &str) -> Routine {
     let program = text::parse(&format!(".iloc 1\n.routine main\n{body}")).unwrap();
@@ -28,7 +29,7 @@ fn with_ranges<T>(
 ) -> T {
     let (routine, machine) = (routine(body), machine(colours + 3));
     let spec: Spec = format!("priority:{settings}").parse().unwrap();
-    let options = Options::new(spec.settings(), Class::Int);
+    let options = Options::both(spec.settings())[Class::Int];
     let registers = options.registers(&machine).unwrap();
     Priority::new(&routine, machine).with_colouring(&options, registers, work)
 }
@@ -199,7 +200,7 @@ fn figures_3_8_and_3_9_boundary_code_is_marked_and_moved() {
 
         colouring.assign_colour(x);
         let code = crossings::place(&mut colouring, Vec::new(), &machine(4));
-        let is_load = |op: &Op| op.uses[0].is_slot();
+        let is_load = |transfer: &Transfer| transfer.op().uses[0].is_slot();
         let inside: Vec<_> = code
             .inside
             .iter()
@@ -346,8 +347,8 @@ fn figure_4_5_aggressive_motion_turns_a_load_into_a_copy_and_keeps_a_needed_stor
                 Status::Coloured(Reg(3))
             );
             let code = crossings::place(&mut colouring, Vec::new(), &machine(5));
-            let ops = code.inside.into_iter().map(|(_, op)| op);
-            let ops = ops.chain(code.on_edges.into_iter().map(|(_, op)| op));
+            let ops = code.inside.into_iter().map(|(_, transfer)| transfer.op());
+            let ops = ops.chain(code.on_edges.into_iter().map(|(_, transfer)| transfer.op()));
             ops.map(|op| text::print_op(&op)).collect::<Vec<_>>()
         })
     };

@@ -1,7 +1,9 @@
 //! Reachability within a set of segments, a word at a time.
 
-use super::bits::{Dense, Segment, members};
-use super::segments::Segments;
+use std::collections::VecDeque;
+
+use super::bits::{Dense, members};
+use super::segments::{IN, OUT, Segments};
 
 /// Which edges a walk follows.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -13,14 +15,23 @@ pub(super) enum Direction {
 
 #[derive(Default)]
 pub(super) struct Flood {
-    /// Words' indices, each with the segments to go on from.
-    work: Vec<(usize, u64)>,
+    /// The segments to go on from. Empty between uses.
+    seeds: Dense,
+    /// The words that have any. Each waits its turn, and so gathers more.
+    work: VecDeque<usize>,
 }
 
 impl Flood {
+    pub(super) fn reset(&mut self, words: usize) {
+        self.seeds.reset(words);
+    }
+
     #[inline]
     pub(super) fn seed(&mut self, word: usize, mask: u64) {
-        self.work.push((word, mask));
+        if self.seeds[word] == 0 {
+            self.work.push_back(word);
+        }
+        self.seeds[word] |= mask;
     }
 
     /// Removes from `open` all that the seeds reach within it, without entering what `barred`
@@ -33,33 +44,38 @@ impl Flood {
         open: &mut Dense,
         barred: impl Fn(usize) -> u64,
     ) {
-        while let Some((index, mut seeds)) = self.work.pop() {
+        let (up, down) = (direction != Direction::Down, direction != Direction::Up);
+        while let Some(index) = self.work.pop_front() {
+            let mut seeds = std::mem::take(&mut self.seeds[index]);
             let (links, mut passable) = (&segments.links[index], open[index] & !barred(index));
+            let before = passable;
             while seeds & passable != 0 {
                 let mut reached = std::mem::take(&mut seeds) & passable;
-                if direction != Direction::Up {
+                if down {
                     reached = fill_down(reached, passable & links.falls << 1);
                 }
-                if direction != Direction::Down {
+                if up {
                     reached = fill_up(reached, passable & links.falls);
+                    seeds |= segments.step(index, reached, IN);
+                }
+                if down {
+                    seeds |= segments.step(index, reached, OUT);
                 }
                 passable &= !reached;
-                open[index] &= !reached;
-                let mut follow = |next: &Segment| {
-                    if next.word() == index {
-                        seeds |= next.bit();
-                    } else if open.contains(*next) {
-                        self.work.push((next.word(), next.bit()));
-                    }
-                };
-                if direction != Direction::Down {
-                    for target in members(index, reached & links.jumped_to) {
-                        segments.predecessors(target).iter().for_each(&mut follow);
-                    }
-                }
-                if direction != Direction::Up {
-                    for source in members(index, reached & links.jumps) {
-                        segments.successors(source).iter().for_each(&mut follow);
+            }
+            let reached = before & !passable;
+            open[index] &= !reached;
+            for (way, _) in [(IN, up), (OUT, down)]
+                .into_iter()
+                .filter(|&(_, wanted)| wanted)
+            {
+                for end in members(index, reached & links.far[way]) {
+                    for &next in segments
+                        .along(end, way)
+                        .iter()
+                        .filter(|&&s| open.contains(s))
+                    {
+                        self.seed(next.word(), next.bit());
                     }
                 }
             }

@@ -141,21 +141,27 @@ impl Graph {
         }
     }
 
-    /// Becomes a copy of `other`, in the memory that it already has.
-    pub(super) fn reset_to(&mut self, other: &Graph) {
+    /// Becomes a copy of `other`, in the memory that it already has, with segments crowded from this
+    /// pressure on. The exact degrees that this takes are left in `other` for the next copy.
+    pub(super) fn reset_to(&mut self, other: &mut Graph, crowd: u32) {
+        other.crowding.set_threshold(crowd);
         self.pieces.clear();
-        for &piece in other.pieces.values() {
-            self.pieces.push(piece);
+        for id in other.pieces.keys() {
+            let crowded = other.crowding.first_crowded(other.words(id));
+            if crowded.is_none() && other.pieces[id].degree == Degree::Unknown {
+                other.pieces[id].degree = other.assess(id);
+            }
+            let piece = other.pieces[id];
+            let degree = crowded.map_or(piece.degree, Degree::Crowded);
+            self.pieces.push(Piece { degree, ..piece });
         }
         self.words.clone_from(&other.words);
         self.occupants.clone_from(&other.occupants);
         self.seats.clone_from(&other.seats);
         self.crowding.reset_to(&other.crowding);
-        self.sightings.clear();
-        self.search = 0;
     }
 
-    /// Adds a piece in memory. It joins the family of `relative`, if there is one.
+    /// Adds a constrained piece, but not to the pressure. It joins the family of `relative`, if there is one.
     pub(super) fn add(
         &mut self,
         family: FamilyId,
@@ -171,6 +177,13 @@ impl Graph {
         let start = self.words.len() as u32;
         self.words.extend(words);
         self.seats.resize(self.words.len(), Seat::default());
+        for (nth, &word) in words.iter().enumerate() {
+            self.seat(
+                start as usize + nth,
+                id,
+                list_for(word, words[..nth].last()),
+            );
+        }
         self.pieces.push(Piece {
             forbidden: RegSet::EMPTY,
             constant: None,
@@ -180,21 +193,10 @@ impl Graph {
             width,
             weight: width,
             degree: Degree::Unknown,
-            status: Status::Memory,
+            status: Status::Constrained,
             is_whole: relative.is_none(),
             words: (start, self.words.len() as u32),
         })
-    }
-
-    /// Brings a piece into the graph, as constrained. It adds to no pressure.
-    pub(super) fn attach(&mut self, piece: PieceId) {
-        let (start, end) = self.pieces[piece].words;
-        let mut previous = None;
-        for at in start as usize..end as usize {
-            self.seat(at, piece, list_for(self.words[at], previous.as_ref()));
-            previous = Some(self.words[at]);
-        }
-        self.pieces[piece].status = Status::Constrained;
     }
 
     /// Takes the piece's width off the pressure of the segments that `leaves` picks from each word.

@@ -10,20 +10,19 @@ use super::units::run;
 type Part = (Vec<Word>, Option<u64>);
 
 pub(super) fn build(problem: Problem) -> Graph {
+    let families = problem.families.list.iter();
+    let families = families.filter(|(_, family)| !family.is_local || problem.options.global_locals);
     let mut graph = Graph::new(problem.segments.words(), problem.families.list.len());
     let mut whole = Vec::new();
-    for (id, family) in problem.families.list.iter() {
+    for (id, family) in families {
         let mut relative = None;
         let mut add = |words: &[Word], constant| {
             let piece = graph.add(id, family.width, words, relative);
             graph.pieces[piece].constant = constant;
             relative = Some(piece);
-            if !family.is_local || problem.options.global_locals {
-                graph.attach(piece);
-                words
-                    .iter()
-                    .for_each(|&word| graph.crowding.add(word, family.width));
-            }
+            words
+                .iter()
+                .for_each(|&word| graph.crowding.add(word, family.width));
         };
         whole.clear();
         whole.extend(problem.units.words(id));

@@ -146,7 +146,7 @@ fn the_bookkeeping_equals_its_definition() {
             let space = tuning.space();
             let point = space.sizes().iter().map(|&size| rng.random_range(0..size));
             let spec = tuning.spec(&Point::new(point.collect()));
-            for options in Class::ALL.map(|class| Options::new(spec.settings(), class)) {
+            for options in Class::ALL.map(|class| Options::both(spec.settings())[class]) {
                 let registers = options.registers(&machine).unwrap();
                 Priority::new(routine, machine).with_colouring(
                     &options,

@@ -5,34 +5,28 @@
 //! else passes through the temporaries, which keep their contents across the cuts in a block.
 //! Stores are lazy: a value is written back only when it loses its temporary.
 
+use cranelift_entity::packed_option::PackedOption;
 use spillway_ir::analysis::EdgeRef;
-use spillway_ir::{BlockId, Op, Operand, Place, Reason, Reg, RegSet};
+use spillway_ir::{BlockId, Operand, Place, Reason, Reg, RegSet};
 
 use super::Problem;
 use super::bits::{Segment, members};
 use super::colouring::Colouring;
 use super::crossings::{Action, Crossing, Site};
 use super::families::{FamilyId, Reference, Role};
-use super::graph::{PieceId, Status};
+use super::graph::{Graph, PieceId, Status};
 use super::shape::Position;
 use super::temporaries::{Resident, Temporaries};
-use crate::spill::{Home, store};
+use crate::spill::{Home, Transfer};
 
 #[derive(Default)]
 pub(super) struct LocalAllocation {
     /// One for each reference.
     pub(super) places: Vec<Place>,
     /// Operations to insert, each before the position that it names. Ascending.
-    pub(super) code: Vec<(Position, Op)>,
+    pub(super) code: Vec<(Position, Transfer)>,
     /// What the temporaries hand over on edges and cuts.
     pub(super) crossings: Vec<Crossing>,
-}
-
-/// Where the global allocator left a reference.
-#[derive(Clone, Copy)]
-enum Owner {
-    Colour(Reg),
-    Memory(Home),
 }
 
 /// A coloured piece starts a run of segments here.
@@ -46,7 +40,9 @@ struct Arrival {
 
 struct Local<'a> {
     problem: Problem<'a>,
-    owners: Vec<Owner>,
+    graph: &'a Graph,
+    /// The piece of each reference that is in memory, if that piece is rematerialisable.
+    owners: Vec<PackedOption<PieceId>>,
     arrivals: &'a [Arrival],
     temporaries: Temporaries,
     out: LocalAllocation,
@@ -55,50 +51,38 @@ struct Local<'a> {
 pub(super) fn allocate(colouring: &Colouring, temporaries: RegSet) -> LocalAllocation {
     let problem = colouring.problem;
     let arrivals = arrivals(colouring);
+    let references = &problem.families.references[..];
     let mut local = Local {
         problem,
-        owners: owners(colouring),
+        graph: &colouring.state.graph,
+        owners: vec![None.into(); references.len()],
         arrivals: &arrivals,
         temporaries: Temporaries::new(temporaries, problem.families.list.len()),
         out: LocalAllocation::default(),
     };
-    let references = &problem.families.references;
-    local.out.places.reserve(references.len());
-    let mut ops = references.chunk_by(|a, b| a.at == b.at).peekable();
-    let mut upcoming = arrivals.iter().peekable();
-    for &block in problem.shape.cfg.order() {
+    local.place_globally();
+    let (mut next, mut upcoming) = (local.next_in_memory(0), arrivals.iter().peekable());
+    // Only the operations with an operand in memory are visited, and only their blocks.
+    while let Some(first) = references.get(next) {
+        let block = problem.segments.block(problem.segments.at(first.at));
         let end = problem.shape.positions(block).end;
         let mut arrive = |local: &mut Local, at: Position| {
             while let Some(arrival) = upcoming.next_if(|a| a.segment <= problem.segments.at(at)) {
                 local.arrive(arrival);
             }
         };
-        while let Some(operands) = ops.next_if(|operands| operands[0].at < end) {
-            arrive(&mut local, operands[0].at);
-            local.operation(operands);
+        while let Some(&Reference { at, .. }) = references.get(next).filter(|r| r.at < end) {
+            let is_here = |reference: &&Reference| reference.at == at;
+            let first = next - references[..next].iter().rev().take_while(is_here).count();
+            let last = next + references[next..].iter().take_while(is_here).count();
+            arrive(&mut local, at);
+            local.operation(first, &references[first..last]);
+            next = local.next_in_memory(last);
         }
         arrive(&mut local, end - 1);
         local.leave(block, end - 1);
     }
     local.out
-}
-
-fn owners(colouring: &Colouring) -> Vec<Owner> {
-    let (problem, graph) = (colouring.problem, &colouring.state.graph);
-    // Trimming never drops a reference, so some piece owns each.
-    let mut owners = vec![Owner::Colour(Reg(0)); problem.families.references.len()];
-    for (id, piece) in graph.pieces.iter() {
-        let owner = match (piece.status, piece.constant) {
-            (Status::Coloured(colour), _) => Owner::Colour(colour),
-            (_, Some(bits)) => Owner::Memory(Home::Constant(bits)),
-            _ => Owner::Memory(Home::Slot(problem.families.list[piece.family].slot)),
-        };
-        let references = problem.families.by_family.items();
-        problem.units.references(graph.words(id), |nth, _| {
-            owners[references[nth] as usize] = owner
-        });
-    }
-    owners
 }
 
 /// Where a value in a temporary could meet a coloured piece of its family, ascending.
@@ -126,39 +110,94 @@ fn arrivals(colouring: &Colouring) -> Vec<Arrival> {
 }
 
 impl Local<'_> {
-    /// Gives places to the operands of one operation.
-    fn operation(&mut self, operands: &[Reference]) {
-        let first = self.out.places.len();
-        let (uses, defs) = operands.split_at(operands.partition_point(|operand| !operand.is_def));
-        if let ([from], [to], Owner::Memory(home)) = (uses, defs, self.owners[first])
+    /// Gives each reference its piece's colour, or else its slot for now.
+    fn place_globally(&mut self) {
+        let Problem {
+            families, units, ..
+        } = self.problem;
+        let slots = families
+            .references
+            .iter()
+            .map(|r| Place::Slot(families.list[r.family].slot));
+        self.out.places = slots.collect();
+        self.out.code.reserve(self.out.places.len() / 2);
+        for (id, piece) in &self.graph.pieces {
+            let place = match piece.status {
+                Status::Coloured(colour) => Place::Register(colour),
+                _ if piece.constant.is_none() => continue,
+                _ => Place::Slot(families.list[piece.family].slot),
+            };
+            units.references(self.graph.words(id), |nth, _| {
+                let reference = families.by_family.items()[nth] as usize;
+                (self.out.places[reference], self.owners[reference]) = (place, id.into());
+            });
+        }
+    }
+
+    fn next_in_memory(&self, from: usize) -> usize {
+        let places = self.out.places[from..].iter();
+        from + places
+            .take_while(|place| matches!(place, Place::Register(_)))
+            .count()
+    }
+
+    /// Where a reference that is yet to be placed has its value, unless it is coloured.
+    #[inline]
+    fn home(&self, reference: usize) -> Option<Home> {
+        let Place::Slot(slot) = self.out.places[reference] else {
+            return None;
+        };
+        let Problem {
+            families, options, ..
+        } = self.problem;
+        let constant = match self.owners[reference].expand() {
+            _ if !options.rematerialise => None,
+            Some(piece) => self.graph.pieces[piece].constant,
+            None if options.global_locals => None,
+            None => {
+                let family = &families.list[families.references[reference].family];
+                family.constant.filter(|_| family.is_local)
+            }
+        };
+        Some(constant.map_or(Home::Slot(slot), Home::Constant))
+    }
+
+    /// Gives places to the operands of one operation, which are the references from `first` on.
+    fn operation(&mut self, first: usize, operands: &[Reference]) {
+        if let [from, to] = operands
             && from.role == Role::Copy
             && self.temporaries.holding(from.family).is_none()
+            && let Some(home) = self.home(first)
         {
-            return self.load_into_copy(home, to);
+            return self.load_into_copy(first, home, to);
         }
-        for group in [uses, defs] {
+        let (uses, defs) = operands.split_at(operands.iter().filter(|o| !o.is_def).count());
+        for (group, first) in [(uses, first), (defs, first + uses.len())] {
             // One source may not displace another, but a result may displace a source.
             let held = group.iter().filter_map(|operand| self.span(operand.family));
             let mut pinned = held.fold(RegSet::EMPTY, |all, span| all | span);
-            for operand in group {
-                let place = self.place(operand, self.owners[self.out.places.len()], &mut pinned);
-                self.out.places.push(place);
+            for (operand, reference) in group.iter().zip(first..) {
+                if let Some(home) = self.home(reference) {
+                    self.out.places[reference] = self.place(operand, home, &mut pinned);
+                }
             }
         }
     }
 
     /// Smart loading: the copy itself becomes the load, or gives way to a rematerialisation.
-    fn load_into_copy(&mut self, source: Home, to: &Reference) {
-        let mut pinned = RegSet::EMPTY;
-        let destination = self.place(to, self.owners[self.out.places.len() + 1], &mut pinned);
-        if let Home::Slot(slot) = source {
-            self.out.places.extend([Place::Slot(slot), destination]);
-        } else {
-            let operand = Operand::new(destination, self.problem.families.list[to.family].ty);
-            self.out
-                .code
-                .push((to.at, source.reload(operand, Reason::Spilled)));
-            self.out.places.extend([destination; 2]);
+    fn load_into_copy(&mut self, first: usize, source: Home, to: &Reference) {
+        if let Some(home) = self.home(first + 1) {
+            let mut pinned = RegSet::EMPTY;
+            self.out.places[first + 1] = self.place(to, home, &mut pinned);
+        }
+        if let Home::Constant(_) = source {
+            let (destination, ty) = (
+                self.out.places[first + 1],
+                self.problem.families.list[to.family].ty,
+            );
+            let remat = Transfer::reload(source, Operand::new(destination, ty), Reason::Spilled);
+            self.out.code.push((to.at, remat));
+            self.out.places[first] = destination;
         }
     }
 
@@ -170,11 +209,7 @@ impl Local<'_> {
         ))
     }
 
-    fn place(&mut self, operand: &Reference, owner: Owner, pinned: &mut RegSet) -> Place {
-        let home = match owner {
-            Owner::Colour(colour) => return Place::Register(colour),
-            Owner::Memory(home) => home,
-        };
+    fn place(&mut self, operand: &Reference, home: Home, pinned: &mut RegSet) -> Place {
         if let Some(resident) = self.temporaries.resident(operand.family) {
             resident.next_use = operand.next_use;
             resident.dirty |= operand.is_def;
@@ -195,7 +230,7 @@ impl Local<'_> {
         });
         let place = Place::Register(register);
         if !operand.is_def {
-            let reload = home.reload(Operand::new(place, family.ty), Reason::Spilled);
+            let reload = Transfer::reload(home, Operand::new(place, family.ty), Reason::Spilled);
             self.out.code.push((operand.at, reload));
         }
         place
@@ -238,7 +273,9 @@ impl Local<'_> {
             if held.needs_store() {
                 let family = self.problem.families.list[held.family];
                 let from = Operand::new(Place::Register(held.register), family.ty);
-                self.out.code.push((at, store(from, family.slot, reason)));
+                self.out
+                    .code
+                    .push((at, Transfer::store(from, family.slot, reason)));
             }
         });
     }

@@ -10,8 +10,9 @@
 //! | Phase | Depends on |
 //! |---|---|
 //! | [`families`] | the routine |
-//! | [`segments`], [`units`] | the block size |
-//! | [`initial`] | rematerialisation, and whether locals are coloured |
+//! | [`segments`] | the block size |
+//! | [`units`] | whether locals are coloured |
+//! | [`initial`] | rematerialisation |
 //! | [`colouring`], [`local`], [`crossings`] | everything but the other class's temporaries |
 //! | [`emit`], or [`tally`] for a trial | both classes |
 
@@ -33,6 +34,7 @@ mod initial;
 mod invariants;
 mod local;
 mod options;
+mod reachability;
 mod segments;
 mod shape;
 mod split;
@@ -41,6 +43,7 @@ mod temporaries;
 mod trim;
 mod units;
 
+use std::cell::Cell;
 use std::collections::hash_map;
 
 use rustc_hash::FxHashMap;
@@ -48,12 +51,12 @@ use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::registry::Reach;
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
-use colouring::Colouring;
+use colouring::{Colouring, State};
 use emit::ClassPlan;
 use families::Families;
 use frequencies::Frequencies;
 use graph::Graph;
-use options::{Options, Registers};
+use options::{ColourChoice, Options, Registers};
 use segments::Segments;
 use shape::Shape;
 use tally::{Tallier, Tally};
@@ -87,17 +90,30 @@ const REMEMBERED_TALLIES: usize = 10_000;
 struct Priority<'a> {
     shape: Shape<'a>,
     has_falls: bool,
+    has_loops: bool,
+    longest_block: usize,
     machine: Machine,
     families: PerClass<Families>,
     /// By block size.
-    cuts: FxHashMap<u32, (Segments, PerClass<Units>)>,
-    /// By class, block size, rematerialisation and global locals.
-    graphs: FxHashMap<(Class, u32, bool, bool), Graph>,
+    cuts: FxHashMap<u32, Segments>,
+    /// By class, block size and global locals; the graphs, without rematerialisation and with it.
+    ranges: FxHashMap<(Class, u32, bool), (Units, [Option<Graph>; 2])>,
     /// The last profile that was counted with, and each class's tallies under it.
     counted: Option<(Frequencies, FxHashMap<Options, Tally>)>,
     tallier: Tallier,
     /// Buffers that each colouring reuses.
-    state: colouring::State,
+    state: Option<Box<State>>,
+}
+
+thread_local! {
+    /// The last routine's buffers. On a small routine, making them is a tenth of the work.
+    static SPARE: Cell<Option<Box<State>>> = const { Cell::new(None) };
+}
+
+impl Drop for Priority<'_> {
+    fn drop(&mut self) {
+        SPARE.set(self.state.take());
+    }
 }
 
 /// All that is known of one class of a routine before it is coloured.
@@ -115,14 +131,19 @@ impl<'a> Priority<'a> {
         let shape = Shape::new(routine);
         Self {
             families: Families::find(&shape, &machine),
+            has_loops: shape.loops.max_depth() > 0,
+            longest_block: routine
+                .blocks
+                .values()
+                .fold(1, |most, block| most.max(block.ops.len())),
             shape,
             has_falls: routine.blocks.values().any(|block| block.ends_in_fall()),
             machine,
             cuts: FxHashMap::default(),
-            graphs: FxHashMap::default(),
+            ranges: FxHashMap::default(),
             counted: None,
             tallier: Tallier::default(),
-            state: colouring::State::default(),
+            state: SPARE.take(),
         }
     }
 
@@ -133,35 +154,50 @@ impl<'a> Priority<'a> {
         registers: Registers,
         work: impl FnOnce(Colouring) -> T,
     ) -> T {
-        let class = options.class;
-        let (segments, units) = self.cuts.entry(options.block_size).or_insert_with(|| {
-            let segments = Segments::new(&self.shape, options.block_size);
-            let units = PerClass::from_fn(|class| Units::new(&self.families[class], &segments));
-            (segments, units)
-        });
+        let (shape, families) = (&self.shape, &self.families[options.class]);
+        let Options {
+            class,
+            block_size,
+            global_locals,
+            ..
+        } = *options;
+        let segments = self
+            .cuts
+            .entry(block_size)
+            .or_insert_with(|| Segments::new(shape, block_size));
+        let (units, graphs) = (self.ranges.entry((class, block_size, global_locals)))
+            .or_insert_with(|| (Units::new(families, segments, global_locals), [None, None]));
         let problem = Problem {
-            shape: &self.shape,
-            families: &self.families[class],
+            shape,
+            families,
             segments,
-            units: &units[class],
+            units,
             options,
         };
-        let key = (
-            class,
-            options.block_size,
-            options.rematerialise,
-            options.global_locals,
-        );
-        let graph = self
-            .graphs
-            .entry(key)
-            .or_insert_with(|| initial::build(problem));
-        work(Colouring::new(
-            problem,
-            registers.colours,
-            graph,
-            &mut self.state,
-        ))
+        let graph = graphs[usize::from(options.rematerialise)]
+            .get_or_insert_with(|| initial::build(problem));
+        let state = self.state.get_or_insert_default();
+        work(Colouring::new(problem, registers.colours, graph, state))
+    }
+
+    /// Resets what cannot matter to this class of this routine, so that more trials are the same.
+    fn drop_idle_settings(&self, options: &mut Options) {
+        if !self.has_loops {
+            options.loop_weight = 1;
+        }
+        // The terminator is not counted.
+        if options.block_size as usize >= self.longest_block - 1 {
+            options.block_size = 0;
+        }
+        let widths = &self.families[options.class].widths;
+        let has_choice = |registers: Registers| {
+            widths
+                .iter()
+                .any(|&width| registers.colours.starts(width).has_several())
+        };
+        if !options.registers(&self.machine).is_ok_and(has_choice) {
+            options.colour_choice = ColourChoice::First;
+        }
     }
 
     fn plan(&mut self, options: &Options) -> Result<ClassPlan, AllocError> {
@@ -184,8 +220,11 @@ impl<'a> Priority<'a> {
 
 impl Allocator for Priority<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
-        let int = self.plan(&Options::new(settings, Class::Int))?;
-        let float = self.plan(&Options::new(settings, Class::Float))?;
+        let options = Options::both(settings);
+        let (int, float) = (
+            self.plan(&options[Class::Int])?,
+            self.plan(&options[Class::Float])?,
+        );
         Ok(emit::emit(&self.shape, PerClass::new(&int, &float)))
     }
 
@@ -207,8 +246,9 @@ impl Allocator for Priority<'_> {
         });
         let (frequencies, mut tallies) =
             known.unwrap_or_else(|| (Frequencies::new(&self.shape, profile), FxHashMap::default()));
-        let options = PerClass::from_fn(|class| Options::new(settings, class));
+        let mut options = Options::both(settings);
         for class in Class::ALL {
+            self.drop_idle_settings(&mut options[class]);
             if let hash_map::Entry::Vacant(vacant) = tallies.entry(options[class]) {
                 let plan = self.plan(&options[class])?;
                 vacant.insert(self.tallier.tally(

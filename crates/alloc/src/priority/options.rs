@@ -208,14 +208,15 @@ pub(super) struct Registers {
 }
 
 impl Options {
-    pub(super) fn new(settings: &Settings, class: Class) -> Self {
+    pub(super) fn both(settings: &Settings) -> PerClass<Self> {
         use ColourChoice::*;
         use PriorityFunction::*;
         let promotion = settings.flag(&PROMOTION);
-        Self {
-            class,
+        let local_registers = settings.per_class(&LOCAL_REGISTERS);
+        let int = Self {
+            class: Class::Int,
             block_size: settings.integer(&BLOCK_SIZE),
-            local_registers: settings.per_class(&LOCAL_REGISTERS)[class],
+            local_registers: local_registers[Class::Int],
             aggressive_motion: settings.flag(&MOTION) || promotion,
             rematerialise: settings.flag(&REMATERIALISE),
             trim: settings.flag(&TRIM),
@@ -235,7 +236,12 @@ impl Options {
                 &[Standard, Total, Squared, Log, LogSquared],
             ),
             split_cap: Some(settings.integer(&SPLIT_CAP)).filter(|&cap| cap > 0),
-        }
+        };
+        PerClass::from_fn(|class| Self {
+            class,
+            local_registers: local_registers[class],
+            ..int
+        })
     }
 
     /// Two values' worth of temporaries and the extra ones come first; the rest are colours.

@@ -7,12 +7,12 @@ use std::ops::Range;
 
 use spillway_ir::{BlockId, EntityRef, PrimaryMap};
 
-use super::bits::{Dense, Segment};
+use super::bits::{Dense, Segment, members};
 use super::shape::{Position, Shape};
 
 pub(super) struct Segments {
-    /// The block of each segment, and its first operation.
-    list: PrimaryMap<Segment, (BlockId, Position)>,
+    /// The block of each segment, its first operation, and its loop depth.
+    list: PrimaryMap<Segment, (BlockId, Position, u32)>,
     by_position: Vec<Segment>,
     ends: Vec<(Segment, Segment)>,
     /// Each segment's successors, then its predecessors, end to end.
@@ -24,6 +24,8 @@ pub(super) struct Segments {
     /// The last segment of each block.
     pub(super) tails: Dense,
     pub(super) links: Vec<Links>,
+    /// Each segment's successors in its own word, and its predecessors there.
+    near: Vec<[u64; 2]>,
 }
 
 /// The edges of one word of segments.
@@ -31,10 +33,15 @@ pub(super) struct Segments {
 pub(super) struct Links {
     /// The segments with an edge to the next in this word.
     pub(super) falls: u64,
-    /// The sources, and the targets, of all other edges.
-    pub(super) jumps: u64,
-    pub(super) jumped_to: u64,
+    /// The other edges within the word, by their sources and by their targets.
+    pub(super) near: [u64; 2],
+    /// Likewise the edges to other words, and from them.
+    pub(super) far: [u64; 2],
 }
+
+/// Indices of whatever is kept both along the edges and against them.
+pub(super) const OUT: usize = 0;
+pub(super) const IN: usize = 1;
 
 impl Segments {
     /// `limit` counts the operations besides the terminator; 0 cuts nothing.
@@ -50,11 +57,12 @@ impl Segments {
                 .saturating_sub(2)
                 .checked_div(limit)
                 .unwrap_or(0);
-            let head = list.push((block, start));
+            let depth = shape.loops.depth(block);
+            let head = list.push((block, start, depth));
             let mut current = head;
             for at in (1..=cuts).rev().map(|nth| end - 1 - nth * limit) {
                 by_position.resize(at as usize, current);
-                current = list.push((block, at));
+                current = list.push((block, at, depth));
             }
             by_position.resize(end as usize, current);
             ends[block.index()] = (head, current);
@@ -66,6 +74,7 @@ impl Segments {
             heads: Dense::new(words),
             tails: Dense::new(words),
             links: vec![Links::default(); words],
+            near: vec![[0; 2]; list.len()],
             list,
             by_position,
             ends,
@@ -91,12 +100,20 @@ impl Segments {
             self.adjacent.push(segment.next());
         }
         for &next in &self.adjacent[first..] {
-            if next == segment.next() && next.word() == segment.word() {
-                self.links[segment.word()].falls |= segment.bit();
-            } else {
-                self.links[segment.word()].jumps |= segment.bit();
-                self.links[next.word()].jumped_to |= next.bit();
+            let links = &mut self.links[segment.word()];
+            if next.word() != segment.word() {
+                links.far[OUT] |= segment.bit();
+                self.links[next.word()].far[IN] |= next.bit();
+                continue;
             }
+            if next == segment.next() {
+                links.falls |= segment.bit();
+            } else {
+                links.near[OUT] |= segment.bit();
+                links.near[IN] |= next.bit();
+            }
+            self.near[segment.index()][OUT] |= next.bit();
+            self.near[next.index()][IN] |= segment.bit();
         }
         self.starts.push(self.adjacent.len() as u32);
         if segment == head {
@@ -134,6 +151,11 @@ impl Segments {
     }
 
     #[inline]
+    pub(super) fn depth(&self, segment: Segment) -> u32 {
+        self.list[segment].2
+    }
+
+    #[inline]
     pub(super) fn head(&self, block: BlockId) -> Segment {
         self.ends[block.index()].0
     }
@@ -148,6 +170,25 @@ impl Segments {
         &self.adjacent[self.starts[first] as usize..self.starts[first + count] as usize]
     }
 
+    /// The successors or the predecessors.
+    #[inline]
+    pub(super) fn along(&self, segment: Segment, way: usize) -> &[Segment] {
+        self.lists(2 * segment.index() + way, 1)
+    }
+
+    /// The segments of a word that an edge joins to any of `from` there, one way.
+    #[inline]
+    pub(super) fn step(&self, index: usize, from: u64, way: usize) -> u64 {
+        let links = &self.links[index];
+        let fallen = if way == OUT {
+            (from & links.falls) << 1
+        } else {
+            from >> 1 & links.falls
+        };
+        let jumps = members(index, from & links.near[way]);
+        jumps.fold(fallen, |all, segment| all | self.near[segment.index()][way])
+    }
+
     /// The successors, followed if `upwards` by the predecessors.
     #[inline]
     pub(super) fn adjacent(&self, segment: Segment, upwards: bool) -> &[Segment] {
@@ -157,11 +198,11 @@ impl Segments {
     /// For the last segment of a block, in the order of the block's edges.
     #[inline]
     pub(super) fn successors(&self, segment: Segment) -> &[Segment] {
-        self.lists(2 * segment.index(), 1)
+        self.along(segment, OUT)
     }
 
     #[inline]
     pub(super) fn predecessors(&self, segment: Segment) -> &[Segment] {
-        self.lists(2 * segment.index() + 1, 1)
+        self.along(segment, IN)
     }
 }

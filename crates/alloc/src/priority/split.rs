@@ -29,6 +29,7 @@ impl SplitBuffers {
     pub(super) fn reset(&mut self, words: usize) {
         self.in_rest.reset(words);
         self.in_smaller.reset(words);
+        self.flood.reset(words);
         self.trimmer.reset(words);
     }
 }
@@ -37,7 +38,8 @@ impl Colouring<'_> {
     /// Where a new piece starts (§3.5.1): a definition before a use, and an entry to the range
     /// before another block. A range with no such place is not colourable (Algorithm 4).
     pub(super) fn splitting_point(&mut self, id: PieceId) -> Option<Segment> {
-        let mut inside = std::mem::take(&mut self.state.split.in_rest);
+        let mut buffers = self.state.split.take().unwrap_or_default();
+        let inside = &mut buffers.in_rest;
         let (problem, words) = (self.problem, self.state.graph.words(id));
         let full = self.full(self.state.graph.pieces[id].width);
         inside.spread(words);
@@ -47,7 +49,7 @@ impl Colouring<'_> {
                 let mut fit =
                     word.mask & !full[index] & if defining { units.defs } else { units.uses };
                 if entering && fit != 0 {
-                    fit = problem.entries(&inside, index, fit);
+                    fit = problem.entries(inside, index, fit);
                 }
                 members(index, fit).next()
             })
@@ -57,14 +59,14 @@ impl Colouring<'_> {
             first(defining, true).or(Some(anywhere))
         });
         inside.wipe(words);
-        self.state.split.in_rest = inside;
+        self.state.split = Some(buffers);
         start
     }
 
     /// Algorithm 10.
     pub(super) fn split(&mut self, id: PieceId, start: Segment) {
         self.state.splits += 1;
-        let mut buffers = std::mem::take(&mut self.state.split);
+        let mut buffers = self.state.split.take().unwrap_or_default();
         self.carve(id, start, &mut buffers);
         let old = self.state.graph.pieces[id];
         if self.problem.options.trim {
@@ -79,7 +81,6 @@ impl Colouring<'_> {
         let graph = &mut self.state.graph;
         graph.shrink(id, &buffers.rest);
         let new = graph.add(old.family, old.width, &buffers.carved, Some(id));
-        graph.attach(new);
         if rest_stays {
             self.renew(id, rest_degree);
         } else {
@@ -89,7 +90,7 @@ impl Colouring<'_> {
         for (neighbour, gained, lost) in buffers.changes.drain(..) {
             self.change_degree(neighbour, gained, lost);
         }
-        self.state.split = buffers;
+        self.state.split = Some(buffers);
         self.simplify();
     }
 
@@ -118,19 +119,23 @@ impl Colouring<'_> {
             self.state.graph.words(id),
             self.state.graph.pieces[id].width,
         );
-        let free_in = |segment: Segment| self.free(self.state.used[segment.index()], width);
-        let (mut free, mut next) = (free_in(start), 0);
+        let used = &self.state.used[..];
+        let (mut free, mut next) = (self.free(used[start.index()], width), 0);
         in_rest.spread(words);
         in_rest.remove(start);
         queue.clear();
         queue.push(start);
-        while free.iter().nth(1).is_some()
+        while free.has_several()
             && let Some(&segment) = queue.get(next)
         {
             next += 1;
             for &offered in segments.adjacent(segment, upwards) {
-                if in_rest.contains(offered) && free.intersects(free_in(offered)) {
-                    free = free & free_in(offered);
+                if !in_rest.contains(offered) {
+                    continue;
+                }
+                let left = free - used[offered.index()].overlapping(width);
+                if !left.is_empty() {
+                    free = left;
                     in_rest.remove(offered);
                     queue.push(offered);
                 }

@@ -5,12 +5,13 @@
 //! counted by itself, and the result serves every trial that shares the plan.
 
 use fixedbitset::FixedBitSet;
-use spillway_ir::{BlockId, Counts, EntityRef, Machine, Op, Operand, Place};
+use spillway_ir::{BlockId, Counts, EntityRef, Machine, Operand, Place};
 
 use super::emit::ClassPlan;
 use super::families::{Families, Role};
 use super::frequencies::{Frequencies, edge_index};
 use super::shape::{Position, Shape};
+use crate::spill::{Source, Transfer};
 
 /// What one class adds to the lasting operations, after the clean-up.
 pub(super) struct Tally {
@@ -165,7 +166,7 @@ impl Tallier {
     #[inline]
     fn add_inserted(
         &mut self,
-        streams: &mut [&[(Position, Op)]; 2],
+        streams: &mut [&[(Position, Transfer)]; 2],
         upto: Position,
         machine: &Machine,
         frequencies: &Frequencies,
@@ -185,16 +186,13 @@ impl Tallier {
         }
     }
 
-    fn add_op(&mut self, op: &Op, frequency: u64, machine: &Machine) {
-        match op.as_copy() {
-            Some((from, to)) => self.add_copy(from, to, frequency, machine),
-            None => self.add(
-                None,
-                op.defs.first().copied(),
-                Kind::Remat,
-                frequency,
-                machine,
-            ),
+    #[inline]
+    fn add_op(&mut self, &Transfer { from, to, .. }: &Transfer, frequency: u64, machine: &Machine) {
+        match from {
+            Source::Place(place) => {
+                self.add_copy(Operand::new(place, to.ty), to, frequency, machine)
+            }
+            Source::Constant(_) => self.add(None, Some(to), Kind::Remat, frequency, machine),
         }
     }
 

@@ -18,6 +18,7 @@ pub(super) struct Trimmer {
 impl Trimmer {
     pub(super) fn reset(&mut self, words: usize) {
         self.unmarked.reset(words);
+        self.flood.reset(words);
     }
 
     pub(super) fn trim(&mut self, problem: Problem, words: &mut Vec<Word>) {

@@ -1,5 +1,6 @@
 //! Live units (§3.2.1): what each family does in each segment, 64 segments at a time.
 
+use spillway_ir::EntityRef;
 use spillway_ir::analysis::Lists;
 
 use super::bits::{Segment, Word};
@@ -67,18 +68,17 @@ pub(super) fn run(first: Segment, last: Segment) -> impl Iterator<Item = (u32, u
 }
 
 impl Units {
-    pub(super) fn new(families: &Families, segments: &Segments) -> Self {
+    /// Unless `with_locals`, a local family has none.
+    pub(super) fn new(families: &Families, segments: &Segments, with_locals: bool) -> Self {
         let count = families.list.len();
         let mut words = Lists::with_capacity(count, 2 * count);
-        let position = |&nth: &u32| families.references[nth as usize].at;
-        let at: Vec<_> = families
-            .by_family
-            .items()
-            .iter()
-            .map(|nth| segments.at(position(nth)))
-            .collect();
+        let mut at = vec![Segment::new(0); families.references.len()];
         let mut own = Vec::new();
-        for family in families.list.keys() {
+        for (family, facts) in &families.list {
+            if facts.is_local && !with_locals {
+                words.close();
+                continue;
+            }
             for span in &families.spans[family] {
                 add_span(&mut own, span, segments);
             }
@@ -87,15 +87,12 @@ impl Units {
                 .iter()
                 .zip(families.by_family.range(family))
             {
-                let segment = at[nth];
-                while own[cursor].index as usize != segment.word() {
+                let reference = &families.references[reference as usize];
+                at[nth] = segments.at(reference.at);
+                while own[cursor].index as usize != at[nth].word() {
                     cursor += 1;
                 }
-                own[cursor].refer(
-                    nth as u32,
-                    segment,
-                    families.references[reference as usize].is_def,
-                );
+                own[cursor].refer(nth as u32, at[nth], reference.is_def);
             }
             words.extend(own.drain(..));
             words.close();

@@ -15,7 +15,8 @@ pub fn reverse_postorder(routine: &Routine) -> Vec<BlockId> {
     let unexplored = |block: BlockId| (block, routine.blocks[block].targets().rev());
     let mut seen = vec![false; routine.blocks.len()];
     let mut order = Vec::with_capacity(seen.len());
-    let mut stack = vec![unexplored(routine.entry())];
+    let mut stack = Vec::with_capacity(seen.len());
+    stack.push(unexplored(routine.entry()));
     seen[routine.entry().index()] = true;
     while let Some((block, targets)) = stack.last_mut() {
         if let Some(next) = targets.find(|target| !seen[target.index()]) {
@@ -42,7 +43,7 @@ impl Cfg {
     pub fn new(routine: &Routine) -> Self {
         let order = reverse_postorder(routine);
         let mut ranks = vec![None; routine.blocks.len()];
-        let mut edges = Vec::new();
+        let mut edges = Vec::with_capacity(2 * order.len());
         for (&from, rank) in order.iter().zip(0..) {
             ranks[from.index()] = Some(rank);
             let targets = routine.blocks[from].targets().zip(0..);

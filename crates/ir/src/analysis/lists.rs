@@ -39,18 +39,25 @@ impl<K: EntityRef, T: Copy> Lists<K, T> {
 
     /// Groups `pairs` by key, keeping their order within each list.
     pub fn group(keys: usize, pairs: &[(K, T)]) -> Self {
+        Self::group_all(keys, pairs.iter().copied())
+    }
+
+    /// As [`Self::group`], for pairs that are quicker to make twice than to keep.
+    #[inline]
+    pub fn group_all(keys: usize, pairs: impl DoubleEndedIterator<Item = (K, T)> + Clone) -> Self {
         let mut starts = vec![0u32; keys + 1];
-        for (key, _) in pairs {
-            starts[key.index()] += 1;
+        pairs.clone().for_each(|(key, _)| starts[key.index()] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
         }
-        for key in 1..=keys {
-            starts[key] += starts[key - 1];
-        }
-        let mut items: Vec<T> = pairs.iter().map(|&(_, item)| item).collect();
-        for &(key, item) in pairs.iter().rev() {
+        let filler = pairs.clone().next();
+        let mut items = filler.map_or(Vec::new(), |(_, item)| vec![item; total as usize]);
+        pairs.rev().for_each(|(key, item)| {
             starts[key.index()] -= 1;
             items[starts[key.index()] as usize] = item;
-        }
+        });
         Self {
             starts,
             items,

@@ -54,7 +54,10 @@ impl<V: EntityRef> Liveness<V> {
             defined,
             definitions,
         } = Scan::new(routine, cfg, variables, variable);
-        let (mut globals, mut numbers) = (Vec::new(), vec![LOCAL; variables]);
+        let (mut globals, mut numbers) = (
+            Vec::with_capacity(exposed.len().min(variables)),
+            vec![LOCAL; variables],
+        );
         exposed.iter().for_each(|&(_, v)| numbers[v] = 0);
         for (v, number) in numbers.iter_mut().enumerate().filter(|(_, n)| **n != LOCAL) {
             *number = globals.len() as u32;
@@ -64,17 +67,20 @@ impl<V: EntityRef> Liveness<V> {
         for (number, v) in globals.iter().enumerate() {
             redefined[number / 64] |= u64::from(definitions[v.index()] > 1) << (number % 64);
         }
-        let by_word = |found: Vec<(u32, usize)>| {
-            let numbered = found.into_iter().map(|(rank, v)| (rank, numbers[v]));
-            let bits = numbered
-                .filter(|&(_, number)| number != LOCAL)
-                .map(|(rank, n)| (WordId(n / 64), (rank as usize, 1 << (n % 64))));
-            Lists::group(redefined.len(), &bits.collect::<Vec<_>>())
+        let by_word = |mut found: Vec<(u32, usize)>| {
+            found.retain(|&(_, v)| numbers[v] != LOCAL);
+            let bits = found.iter().map(|&(rank, v)| {
+                (
+                    WordId(numbers[v] / 64),
+                    (rank as usize, 1 << (numbers[v] % 64)),
+                )
+            });
+            Lists::group_all(redefined.len(), bits)
         };
         let (exposed, defined) = (by_word(exposed), by_word(defined));
 
         let mut solver = Solver::new(cfg);
-        let (mut live_in, mut live_out) = (Vec::new(), Vec::new());
+        let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(cfg.block_count()));
         for index in 0..redefined.len() as u32 {
             let word = WordId(index);
             solver.solve(&exposed[word], &defined[word], |block, ends| {
@@ -189,8 +195,8 @@ impl Scan {
         variable: impl Fn(Operand) -> Option<V>,
     ) -> Self {
         let mut scan = Self {
-            exposed: Vec::with_capacity(variables),
-            defined: Vec::with_capacity(variables),
+            exposed: Vec::with_capacity(2 * variables),
+            defined: Vec::with_capacity(2 * variables),
             definitions: vec![0; variables],
         };
         let mut seen_in = vec![u32::MAX; variables];

@@ -16,21 +16,26 @@ pub struct Loops {
 }
 
 impl Loops {
-    /// Weights stop growing at this depth, so that they stay finite.
-    const MAX_WEIGHTED_DEPTH: u32 = 12;
-
     pub fn new(routine: &Routine, cfg: &Cfg) -> Self {
-        let search = DepthFirst::new(routine);
         let blocks = cfg.block_count();
-        let mut enclosing: Vec<Option<BlockId>> = vec![None; blocks];
+        let (mut depths, mut enclosing) = (vec![0; blocks], vec![None; blocks]);
+        let is_acyclic = |&block: &BlockId| {
+            cfg.predecessors(block)
+                .all(|b| cfg.rank(b) < cfg.rank(block))
+        };
+        if cfg.order().iter().all(is_acyclic) {
+            return Self { depths, enclosing };
+        }
+        let search = DepthFirst::new(routine);
         let mut is_header = vec![false; blocks];
         // Sets are keyed by preorder number, so that a loop's header names its set.
         let mut collapsed = UnionFind::<BlockId>::new(blocks);
         // Sources of edges that enter a loop past its header; they belong to an outer loop.
         let mut side_entries: Vec<Vec<BlockId>> = vec![Vec::new(); blocks];
+        let mut work = Vec::new();
         for &header in search.preorder.iter().rev() {
             let inside = |block: &BlockId| search.is_ancestor(header, *block);
-            let mut work: Vec<_> = cfg.predecessors(header).filter(inside).collect();
+            work.extend(cfg.predecessors(header).filter(inside));
             is_header[header.index()] = !work.is_empty();
             while let Some(source) = work.pop() {
                 if !inside(&source) {
@@ -46,7 +51,6 @@ impl Loops {
                 }
             }
         }
-        let mut depths = vec![0; blocks];
         for block in search.preorder {
             let outer = enclosing[block.index()].map_or(0, |header| depths[header.index()]);
             depths[block.index()] = outer + u32::from(is_header[block.index()]);
@@ -99,13 +103,30 @@ impl Loops {
     pub fn max_depth(&self) -> u32 {
         self.depths.iter().copied().max().unwrap_or(0)
     }
+}
 
-    /// The block's estimated frequency, if every loop runs `base` times.
-    #[inline]
-    pub fn weight(&self, block: BlockId, base: f64) -> f64 {
-        let depth = self.depth(block).min(Self::MAX_WEIGHTED_DEPTH);
+/// A block's estimated frequency, by its loop depth.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct DepthWeights([f64; Self::DEEPEST + 1]);
+
+impl DepthWeights {
+    /// Weights stop growing at this depth, so that they stay finite.
+    const DEEPEST: usize = 12;
+
+    /// Every loop is taken to run `trips` times.
+    pub fn new(trips: f64) -> Self {
         // `powi` may round differently from one platform to the next.
-        (0..depth).fold(1.0, |weight, _| weight * base)
+        let mut next = 1.0;
+        Self(std::array::from_fn(|_| {
+            let weight = next;
+            next *= trips;
+            weight
+        }))
+    }
+
+    #[inline]
+    pub fn at(&self, depth: u32) -> f64 {
+        self.0[Self::DEEPEST.min(depth as usize)]
     }
 }
 
@@ -118,10 +139,12 @@ struct DepthFirst {
 
 impl DepthFirst {
     fn new(routine: &Routine) -> Self {
-        let mut preorder = vec![routine.entry()];
+        let mut preorder = Vec::with_capacity(routine.blocks.len());
+        preorder.push(routine.entry());
         let mut subtrees = vec![0..0; routine.blocks.len()];
         subtrees[routine.entry().index()] = 0..1;
-        let mut stack = vec![(routine.entry(), routine.blocks[routine.entry()].targets())];
+        let mut stack = Vec::with_capacity(routine.blocks.len());
+        stack.push((routine.entry(), routine.blocks[routine.entry()].targets()));
         while let Some((block, targets)) = stack.last_mut() {
             if let Some(next) = targets.find(|target| subtrees[target.index()].is_empty()) {
                 subtrees[next.index()] = preorder.len()..preorder.len() + 1;

@@ -16,7 +16,7 @@ pub use dominators::Dominators;
 pub use interference::Interference;
 pub use lists::Lists;
 pub use liveness::{Liveness, peak_pressure};
-pub use loops::Loops;
+pub use loops::{DepthWeights, Loops};
 pub use sparse_set::SparseSet;
 pub use union_find::UnionFind;
 pub use webs::{PhiArgument, Tag, ValueId, Values};

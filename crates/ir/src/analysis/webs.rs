@@ -78,7 +78,7 @@ impl Values {
         let mut values = Self {
             registers: PrimaryMap::with_capacity(2 * vregs),
             tags: PrimaryMap::with_capacity(2 * vregs),
-            phi_arguments: Vec::new(),
+            phi_arguments: Vec::with_capacity(entering),
             operands: Vec::with_capacity(4 * vregs),
             entering: vec![ValueId::new(0); entering],
             parts,

@@ -1,6 +1,6 @@
 //! Predecessors, dominators and loops against their definitions.
 
-use spillway_ir::analysis::{Cfg, Dominators, EdgeRef, Loops};
+use spillway_ir::analysis::{Cfg, DepthWeights, Dominators, EdgeRef, Loops};
 use spillway_ir::{BlockId, EntityRef, Routine};
 
 use crate::parsed;
@@ -121,8 +121,8 @@ fn a_deep_nest_needs_no_stack_and_has_finite_weights() {
     let loops = Loops::new(routine, &cfg);
     let (second, innermost) = (BlockId::new(3), BlockId::new(2 * DEPTH + 1));
     assert_eq!(loops.depth(innermost) as usize, DEPTH);
-    assert_eq!(loops.weight(second, 10.0), 100.0);
-    assert_eq!(loops.weight(innermost, 10.0), 1e12);
+    assert_eq!(DepthWeights::new(10.0).at(loops.depth(second)), 100.0);
+    assert_eq!(DepthWeights::new(10.0).at(loops.depth(innermost)), 1e12);
     assert!(Dominators::new(&cfg).dominates(second, innermost));
 }
 
