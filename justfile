@@ -62,6 +62,10 @@ test-outside *filters:
 soak:
     cargo test --release -p spillway-alloc --test all -- --ignored soak
 
+# Measure the speed targets, or those parts of them named (needs clang and crates.io)
+bench *parts:
+    cargo bench -p spillway --bench speed --bench scaling -- "$@"
+
 # Rebuild the bundled programs' .wasm files (needs clang and lld)
 kernels:
     data/kernels/build.sh

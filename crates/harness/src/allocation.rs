@@ -8,10 +8,11 @@ use spillway_ir::{Machine, Program, Routine};
 
 use crate::Error;
 
-pub(crate) struct Allocation {
-    pub(crate) routine: Routine,
+#[derive(Debug)]
+pub struct Allocation {
+    pub routine: Routine,
     /// The allocator's own time, its analyses included.
-    pub(crate) time: Duration,
+    pub time: Duration,
 }
 
 pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
@@ -23,7 +24,7 @@ pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
 }
 
 /// The allocator's own result, before clean-up. `place` names the routine in an error.
-pub(crate) fn run_allocator(
+pub fn run_allocator(
     input: &Routine,
     spec: &Spec,
     machine: Machine,

@@ -30,7 +30,7 @@ mod timing;
 mod trial;
 mod tuning;
 
-pub use allocation::allocate_program;
+pub use allocation::{Allocation, allocate_program, run_allocator};
 pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};
 pub use experiment::{

@@ -1,70 +1,7 @@
 //! bzip2, zlib and Lua, from the C sources in their crates.io packages.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::sync::LazyLock;
-
 use crate::oracle::agree;
-use crate::support::Folder;
-
-const MANIFEST: &str = r#"
-[package]
-name = "sources"
-version = "0.0.0"
-edition = "2021"
-
-[lib]
-path = "lib.rs"
-
-[workspace]
-
-[dependencies]
-bzip2-sys = "=0.1.13"
-libz-sys = "=1.1.22"
-lua-src = "=547.0.0"
-"#;
-
-static VENDORED: LazyLock<PathBuf> = LazyLock::new(|| {
-    let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("sources");
-    std::fs::create_dir_all(&folder).unwrap();
-    std::fs::write(folder.join("Cargo.toml"), MANIFEST).unwrap();
-    std::fs::write(folder.join("lib.rs"), "").unwrap();
-    let mut cargo = Command::new(env!("CARGO"));
-    let fetched = cargo
-        .args(["vendor", "--respect-source-config"])
-        .current_dir(&folder)
-        .output()
-        .unwrap();
-    assert!(
-        fetched.status.success(),
-        "{}",
-        String::from_utf8_lossy(&fetched.stderr)
-    );
-    folder.join("vendor")
-});
-
-/// A folder with a package's files and a driver, and the names of the files to compile.
-fn unpack(package: &str, modules: &str, driver: &str) -> (Folder, String) {
-    let folder = Folder::new();
-    for entry in VENDORED
-        .join(package)
-        .read_dir()
-        .unwrap()
-        .map(Result::unwrap)
-    {
-        if entry.path().is_file() {
-            std::fs::copy(entry.path(), folder.path("").join(entry.file_name())).unwrap();
-        }
-    }
-    folder.write("driver.c", driver);
-    let files = modules
-        .split_whitespace()
-        .map(|module| format!(" {module}.c"));
-    (
-        folder,
-        files.fold("driver.c".to_owned(), |all, file| all + &file),
-    )
-}
+use crate::packages::{LUA_SCRIPT, lua, unpack};
 
 fn text() -> String {
     (0..2000u64)
@@ -101,21 +38,7 @@ fn zlib_runs_as_under_wasmi() {
 #[test]
 #[ignore = "needs clang and crates.io"]
 fn lua_runs_as_under_wasmi() {
-    let modules = "lapi lauxlib lbaselib lcode lctype ldebug ldo ldump lfunc lgc llex lmathlib lmem lobject \
-                   lopcodes lparser lstate lstring lstrlib ltable ltablib ltm lundump lvm lzio";
-    let (folder, files) = unpack(
-        "lua-src/lua-5.4.7",
-        modules,
-        include_str!("../programs/lua.c"),
-    );
-    // WASI has no setjmp, so an error in a script is fatal.
-    let no_setjmp =
-        "#define LUAI_THROW(L, c) abort()\n#define LUAI_TRY(L, c, a) a\n#define luai_jmpbuf int\n";
-    folder.write("setjmp.h", no_setjmp);
-    let printed = agree(
-        &folder,
-        &format!("{files} --cflags -I."),
-        include_str!("../programs/script.lua"),
-    );
+    let (folder, sources) = lua();
+    let printed = agree(&folder, &sources, LUA_SCRIPT);
     assert!(printed.starts_with("168 primes"), "{printed}");
 }

@@ -4,11 +4,13 @@
 mod course;
 mod libraries;
 mod oracle;
+mod packages;
 mod sources;
 mod spec;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
 #[path = "../cli/support.rs"]
 mod support;
+mod wasi_host;
 
 use std::path::PathBuf;
 

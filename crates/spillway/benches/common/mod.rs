@@ -1,0 +1,106 @@
+//! What the benchmarks share.
+
+pub(crate) mod shapes;
+
+use std::time::{Duration, Instant};
+
+use spillway_alloc::Spec;
+use spillway_ir::{Machine, MachineKind, Routine};
+use spillway_report::{Cell, Table};
+
+/// Whether the command line names this part, or none.
+pub(crate) fn is_wanted(part: &str) -> bool {
+    let named: Vec<_> = std::env::args()
+        .skip(1)
+        .filter(|word| !word.starts_with('-'))
+        .collect();
+    named.is_empty() || named.iter().any(|name| name == part)
+}
+
+pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
+    let started = Instant::now();
+    let result = work();
+    (result, started.elapsed())
+}
+
+pub(crate) fn flat(k: u32) -> Machine {
+    Machine::new(MachineKind::Flat, k).unwrap()
+}
+
+/// The time is that of the column `micros`.
+pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Routine, Duration) {
+    let allocation =
+        spillway_harness::run_allocator(routine, spec, machine, || routine.name.clone());
+    allocation
+        .map(|allocation| (allocation.routine, allocation.time))
+        .unwrap()
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Target {
+    AtMost(f64),
+    #[allow(dead_code, reason = "only one benchmark has such a target")]
+    AtLeast(f64),
+    /// Shown for comparison.
+    None,
+}
+
+/// Measurements against their targets.
+pub(crate) struct Results(Table);
+
+impl Results {
+    pub(crate) fn new() -> Self {
+        Self(Table::new([
+            "measure", "on", "value", "target", "verdict", "from",
+        ]))
+    }
+
+    /// `from` gives the figures behind a ratio.
+    pub(crate) fn add(
+        &mut self,
+        measure: &str,
+        on: &str,
+        value: f64,
+        target: Target,
+        from: String,
+    ) {
+        let (target, is_met) = match target {
+            Target::AtMost(limit) => (format!("<= {limit}"), Some(value <= limit)),
+            Target::AtLeast(limit) => (format!(">= {limit}"), Some(value >= limit)),
+            Target::None => (String::new(), None),
+        };
+        let verdict = is_met.map(|is_met| if is_met { "met" } else { "MISSED" });
+        let value = Cell::real(value, 3);
+        self.0.push([
+            measure.into(),
+            on.into(),
+            value,
+            target.into(),
+            verdict.into(),
+            from.into(),
+        ]);
+    }
+
+    pub(crate) fn add_ratio(
+        &mut self,
+        measure: &str,
+        on: &str,
+        times: [Duration; 2],
+        target: Target,
+    ) {
+        let [ours, theirs] = times;
+        self.add(
+            measure,
+            on,
+            ours.div_duration_f64(theirs),
+            target,
+            format!("{ours:.1?} / {theirs:.1?}"),
+        );
+    }
+
+    pub(crate) fn print(&self) {
+        if !self.0.rows().is_empty() {
+            println!("{}", self.0.to_text());
+        }
+    }
+}

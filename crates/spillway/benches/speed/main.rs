@@ -1,0 +1,44 @@
+//! The speed targets, as ratios against peers measured in the same run. `docs/performance.md` has
+//! the method.
+
+mod allocators;
+mod commands;
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../../../import/tests/oracle/host.rs"]
+mod host;
+mod interpreter;
+#[path = "../../tests/outside/packages.rs"]
+mod packages;
+#[allow(dead_code, reason = "the tests use the rest")]
+#[path = "../../tests/cli/support.rs"]
+mod support;
+#[path = "../../tests/outside/wasi_host.rs"]
+mod wasi_host;
+mod workload;
+
+use std::cell::LazyCell;
+
+use common::{Results, is_wanted};
+use workload::Workload;
+
+fn main() {
+    let workloads = LazyCell::new(|| [Workload::suite(), Workload::lua()]);
+    let mut results = Results::new();
+    let parts: [(&str, fn(&Workload, &mut Results)); 3] = [
+        ("allocators", allocators::measure),
+        ("interpreter", interpreter::measure),
+        ("search", commands::search),
+    ];
+    for (part, measure) in parts.into_iter().filter(|(part, _)| is_wanted(part)) {
+        for workload in &*workloads {
+            eprintln!("Measuring {part} on {}", workload.name);
+            measure(workload, &mut results);
+        }
+    }
+    if is_wanted("memory") {
+        eprintln!("Measuring memory");
+        commands::memory(&mut results);
+    }
+    results.print();
+}
