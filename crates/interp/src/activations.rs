@@ -4,7 +4,7 @@ use spillway_ir::{OpId, RoutineId};
 
 use crate::Cause;
 use crate::code::{Callee, Code, Site, Value};
-use crate::execute::{State, execute};
+use crate::execute::Thread;
 use crate::outcome::Halt;
 use crate::runtime::Runtime;
 
@@ -13,8 +13,9 @@ const MAX_CELLS: usize = 1 << 26;
 
 struct Activation<'a> {
     routine: RoutineId,
-    /// Where its frame starts.
+    /// Where its frame starts, and where it ends.
     base: usize,
+    end: usize,
     /// The instruction after the last that it started.
     pc: usize,
     /// The cells of the caller's frame that take its results.
@@ -27,7 +28,7 @@ pub(crate) struct Activations<'a> {
     start: RoutineId,
     max_depth: usize,
     stack: Vec<Activation<'a>>,
-    /// The frames, end to end.
+    /// The frames, end to end, and then what deeper calls have left.
     cells: Vec<u64>,
 }
 
@@ -48,11 +49,11 @@ impl<'a> Activations<'a> {
         }
     }
 
-    pub(crate) fn run(&mut self, state: &mut State, runtime: &mut Runtime) -> Halt {
-        let mut going = self.enter(self.start, &[], &[], state).map_err(Halt::from);
+    pub(crate) fn run(&mut self, thread: &mut Thread<'a>, runtime: &mut Runtime) -> Halt {
+        let mut going = self.enter(self.start, &[], &[], thread).map_err(Halt::from);
         loop {
             match going {
-                Ok(()) => going = self.resume(state, runtime),
+                Ok(()) => going = self.resume(thread, runtime),
                 Err(halt) => return halt,
             }
         }
@@ -75,13 +76,13 @@ impl<'a> Activations<'a> {
     }
 
     /// Runs the top activation through its next call or return.
-    #[inline]
-    fn resume(&mut self, state: &mut State, runtime: &mut Runtime) -> Result<(), Halt> {
+    #[inline(always)]
+    fn resume(&mut self, thread: &mut Thread<'a>, runtime: &mut Runtime) -> Result<(), Halt> {
         let Some(top) = self.stack.last_mut() else {
             return Err(Halt::Exit(0));
         };
-        let frame = &mut self.cells[top.base..];
-        let site = execute(self.code, state, frame, &mut top.pc)?;
+        let frame = &mut self.cells[top.base..top.end];
+        let site = thread.execute(frame, &mut top.pc)?;
         let callee = match site.callee {
             Callee::Routine(routine) => routine,
             Callee::Indirect(cell, signature) => {
@@ -94,52 +95,59 @@ impl<'a> Activations<'a> {
                 routine
             }
             Callee::Runtime(service) => {
-                return runtime.call(service, site, frame, &mut state.memory);
+                return runtime.call(service, site, frame, &mut thread.memory);
             }
             Callee::Caller => {
                 self.leave(site);
                 return Ok(());
             }
         };
-        Ok(self.enter(callee, &site.arguments, &site.results, state)?)
+        Ok(self.enter(callee, &site.arguments, &site.results, thread)?)
     }
 
-    #[inline]
+    #[inline(always)]
     fn enter(
         &mut self,
         routine: RoutineId,
         arguments: &[Value],
         results: &'a [Value],
-        state: &mut State,
+        thread: &mut Thread<'a>,
     ) -> Result<(), Cause> {
-        let (entry, base) = (&self.code.entries[routine], self.cells.len());
-        if self.stack.len() >= self.max_depth || base + entry.frame.len() > MAX_CELLS {
+        let (entry, base) = (
+            &self.code.entries[routine],
+            self.stack.last().map_or(0, |top| top.end),
+        );
+        let end = base + entry.frame.size;
+        if self.stack.len() >= self.max_depth || end > MAX_CELLS {
             return Err(Cause::StackExhausted);
         }
-        state.tally.enter(routine);
-        self.cells.extend_from_slice(&entry.frame);
+        thread.tally.enter(routine);
+        if self.cells.len() < end {
+            self.cells.resize(end, 0);
+        }
+        entry.frame.fill(&mut self.cells[base..]);
         let (caller, callee) = self.split(base);
         pass(arguments, caller, &entry.parameters, callee);
         self.stack.push(Activation {
             routine,
             base,
+            end,
             pc: entry.pc,
             results,
         });
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn leave(&mut self, site: &Site) {
         if let Some(Activation { base, results, .. }) = self.stack.pop() {
             let (caller, callee) = self.split(base);
             pass(&site.arguments, callee, results, caller);
-            self.cells.truncate(base);
         }
     }
 
     /// The frame of the top activation, and that of its callee, which starts at `base`.
-    #[inline]
+    #[inline(always)]
     fn split(&mut self, base: usize) -> (&mut [u64], &mut [u64]) {
         let (below, callee) = self.cells.split_at_mut(base);
         let caller_base = self.stack.last().map_or(0, |caller| caller.base);

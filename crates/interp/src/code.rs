@@ -1,7 +1,7 @@
 //! The flat code that routines are lowered to.
 //!
-//! Instructions take 16 bytes and name cells of the activation's frame. Blocks and edges are
-//! numbered through the whole program, routine by routine. A cell may hold rubbish above a 32-bit
+//! Instructions take 16 bytes and name cells of the activation's frame. Edges are numbered through
+//! the whole program, and so are returns among them. A cell may hold rubbish above a 32-bit
 //! value, as when `%r3` is read after `%l3` was written, so readers look at the low half alone.
 
 use spillway_ir::{
@@ -75,15 +75,17 @@ macro_rules! instructions {
             StoreWord(Transfer),
             GetGlobal { to: Cell, global: GlobalId },
             SetGlobal { from: Cell, global: GlobalId },
-            Jump { block: u32, edge: u32 },
+            Jump { edge: u32 },
             /// Its edges are `edge` and the next.
-            Branch { block: u32, edge: u32, condition: Cell },
+            Branch { edge: u32, condition: Cell },
             /// `table` indexes [`Code::tables`].
-            Table { block: u32, table: u32, index: Cell },
+            Table { table: u32, index: Cell },
             /// `site` indexes [`Code::sites`].
             Call { site: u32 },
-            Return { block: u32, site: u32 },
+            Return { edge: u32, site: u32 },
             Trap,
+            /// Does nothing, but lets the host's stack unwind.
+            Pause,
         }
 
         impl Instr {
@@ -167,14 +169,24 @@ pub(crate) struct JumpTable {
     pub last_index: u32,
 }
 
+/// The frame of a new activation.
+#[derive(Debug)]
+pub(crate) struct NewFrame {
+    /// The cells of virtual registers come first.
+    pub vregs: usize,
+    /// Those that may be read before they are written. The rest need no clearing.
+    pub zeroed: Vec<Cell>,
+    /// The other cells start as poison.
+    pub size: usize,
+}
+
 /// What a call needs to know of a routine.
 #[derive(Debug)]
 pub(crate) struct Entry {
     pub pc: usize,
     pub signature: Signature,
     pub parameters: Vec<Value>,
-    /// The frame of a new activation.
-    pub frame: Vec<u64>,
+    pub frame: NewFrame,
 }
 
 /// A lowered program.
@@ -183,7 +195,7 @@ pub(crate) struct Code {
     pub instrs: Vec<Instr>,
     /// For each instruction, the position in its routine of the operation that it belongs to.
     pub positions: Vec<OpId>,
-    /// For each edge, the first instruction of its target.
+    /// For each edge, the first instruction of its target; for a return or trap, anything.
     pub targets: Vec<u32>,
     pub tables: Vec<JumpTable>,
     pub sites: Vec<Site>,

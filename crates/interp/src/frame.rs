@@ -5,9 +5,10 @@
 //! damages the f64.
 
 use rustc_hash::FxHashMap;
+use spillway_ir::analysis::{Cfg, Liveness};
 use spillway_ir::{Class, EntityRef, Machine, Place, Reg, Routine, Slot, Type};
 
-use crate::code::Cell;
+use crate::code::{Cell, NewFrame};
 
 /// What unwritten and clobbered registers and slots hold.
 pub const POISON: u64 = 0xdead_beef_dead_beef;
@@ -30,7 +31,7 @@ enum Storage {
 pub(crate) struct Layout {
     has_pairs: bool,
     cells: FxHashMap<Storage, Cell>,
-    initial: Vec<u64>,
+    vregs: usize,
 }
 
 impl Layout {
@@ -38,7 +39,7 @@ impl Layout {
         Self {
             has_pairs: machine.is_some_and(|machine| machine.width(Type::F64) == 2),
             cells: FxHashMap::default(),
-            initial: vec![0; routine.vregs.len()],
+            vregs: routine.vregs.len(),
         }
     }
 
@@ -72,15 +73,28 @@ impl Layout {
         self.cell(Storage::Scratch(index))
     }
 
-    /// The contents of a new frame.
-    pub(crate) fn finish(self) -> Vec<u64> {
-        self.initial
+    pub(crate) fn finish(self, routine: &Routine) -> NewFrame {
+        let liveness = Liveness::new(routine, &Cfg::new(routine));
+        let unwritten = liveness.live_in(routine.entry());
+        NewFrame {
+            zeroed: unwritten.map(|vreg| Cell(vreg.as_u32())).collect(),
+            vregs: self.vregs,
+            size: self.vregs + self.cells.len(),
+        }
     }
 
     fn cell(&mut self, storage: Storage) -> Cell {
-        *self.cells.entry(storage).or_insert_with(|| {
-            self.initial.push(POISON);
-            Cell(self.initial.len() as u32 - 1)
-        })
+        let next = Cell((self.vregs + self.cells.len()) as u32);
+        *self.cells.entry(storage).or_insert(next)
+    }
+}
+
+impl NewFrame {
+    #[inline]
+    pub(crate) fn fill(&self, cells: &mut [u64]) {
+        self.zeroed.iter().for_each(|cell| cells[cell.index()] = 0);
+        if self.vregs < self.size {
+            cells[self.vregs..self.size].fill(POISON);
+        }
     }
 }

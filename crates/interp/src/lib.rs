@@ -1,8 +1,8 @@
 //! Runs a Spillway program for its output, edge profile and counts.
 //!
 //! Each routine is lowered once to flat code over a frame of 64-bit cells (`lower`, `frame`).
-//! `execute` runs that code until it calls, returns or stops, `activations` keeps the call stack on
-//! the heap, and `tally` turns the run's counters into the profile and the counts.
+//! `execute` runs that code's `handlers` until it calls, returns or stops, `activations` keeps the
+//! call stack on the heap, and `tally` turns the run's counters into the profile and the counts.
 //!
 //! The program must have passed the verifier. Its routines may be virtual or allocated, mixed.
 
@@ -11,6 +11,7 @@ mod code;
 mod environment;
 mod execute;
 mod frame;
+mod handlers;
 mod lower;
 mod memory;
 mod numbers;
@@ -31,7 +32,7 @@ pub use outcome::{Cause, End, Execution, RunError, Trap};
 pub use wasi::Files;
 
 use activations::Activations;
-use execute::State;
+use execute::{Thread, thread_code};
 use outcome::Halt;
 use runtime::Runtime;
 
@@ -88,10 +89,11 @@ pub fn run_in<'a>(
 ) -> Result<Execution, RunError> {
     let start = program.start.ok_or(RunError::NoStart)?;
     let code = lower::lower(program)?;
-    let mut state = State::new(program, &code, limits)?;
+    let steps = thread_code(&code);
+    let mut thread = Thread::new(program, &code, &steps, limits)?;
     let mut runtime = Runtime::new(program, environment, streams);
     let mut activations = Activations::new(&code, &program.table, start, limits.max_depth);
-    let halt = activations.run(&mut state, &mut runtime);
+    let halt = activations.run(&mut thread, &mut runtime);
     let flushed = runtime.flush();
 
     let routine = program.routines[activations.last_routine()].name.clone();
@@ -124,7 +126,7 @@ pub fn run_in<'a>(
     };
     flushed?;
 
-    let (profile, counts) = state.tally.finish(program, activations.stops());
+    let (profile, counts) = thread.tally.finish(program, activations.stops());
     // The tally has yet to be charged for the blocks that the halt cut short.
     if counts.values().map(|counts| counts.ops).sum::<u64>() > limits.max_ops {
         return Err(too_many_ops);

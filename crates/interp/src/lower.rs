@@ -14,13 +14,14 @@ use crate::RunError;
 use crate::code::{
     Callee, Cell, Code, Entry, Instr, JumpTable, Service, Signature, Site, Transfer, Value,
 };
+use crate::execute::STRAIGHT_IN_A_CHAIN;
 use crate::frame::{Layout, Location, POISON};
+use crate::tally::exit_count;
 
 type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
 
 pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
     let (mut code, mut signatures) = (Code::default(), Signatures::default());
-    let mut first_block = 0;
     for routine in program.routines.values() {
         let name = || routine.name.clone();
         let mut operands = routine.operands();
@@ -35,13 +36,11 @@ pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
             machine,
             layout: Layout::new(routine, machine),
             parameters: Vec::new(),
-            block: first_block,
             scratch_in_use: 0,
         };
         let entry = lowering.routine(routine);
         code.entries
             .push(entry.ok_or_else(|| RunError::Malformed { routine: name() })?);
-        first_block += routine.blocks.len() as u32;
     }
     Ok(code)
 }
@@ -54,7 +53,6 @@ struct Lowering<'a> {
     machine: Option<&'a Machine>,
     layout: Layout,
     parameters: Vec<Value>,
-    block: u32,
     scratch_in_use: usize,
 }
 
@@ -66,14 +64,20 @@ impl Lowering<'_> {
         for block in routine.blocks.values() {
             starts.push(self.code.instrs.len() as u32);
             block.ops.last().filter(|op| op.opcode.is_terminator())?;
+            let mut paused = self.code.instrs.len();
             for op in &block.ops {
+                if self.code.instrs.len() >= paused + STRAIGHT_IN_A_CHAIN {
+                    paused = self.code.instrs.len();
+                    self.emit(Instr::Pause);
+                }
                 self.op(op, block.successors.len() as u32)?;
                 self.code.attribute(position);
                 position += 1;
             }
             let targets = block.targets().map(|target| target.index() as u32);
-            self.code.targets.extend(targets);
-            self.block += 1;
+            self.code
+                .targets
+                .extend(targets.chain([0]).take(exit_count(block)));
         }
         for target in &mut self.code.targets[first_edge..] {
             *target = *starts.get(*target as usize)?;
@@ -83,7 +87,7 @@ impl Lowering<'_> {
             pc: *starts.first()? as usize,
             signature: self.signature(parameter_types, routine.results.clone()),
             parameters: self.parameters,
-            frame: self.layout.finish(),
+            frame: self.layout.finish(routine),
         })
     }
 
@@ -204,11 +208,10 @@ impl Lowering<'_> {
     }
 
     fn terminator(&mut self, opcode: Opcode, uses: &[Value], successors: u32) -> Option<()> {
-        let (block, edge) = (self.block, self.code.targets.len() as u32);
+        let edge = self.code.targets.len() as u32;
         let instr = match (opcode, uses, successors) {
-            (Opcode::Jump | Opcode::Fall, [], 1) => Instr::Jump { block, edge },
+            (Opcode::Jump | Opcode::Fall, [], 1) => Instr::Jump { edge },
             (Opcode::Branch, [condition], 2) => Instr::Branch {
-                block,
                 edge,
                 condition: condition.cell,
             },
@@ -218,7 +221,6 @@ impl Lowering<'_> {
                     last_index: successors - 1,
                 });
                 Instr::Table {
-                    block,
                     table: self.code.tables.len() as u32 - 1,
                     index: index.cell,
                 }
@@ -248,9 +250,9 @@ impl Lowering<'_> {
             Opcode::Return | Opcode::End => Callee::Caller,
             _ => return None,
         };
-        let (block, site) = (self.block, self.code.sites.len() as u32);
+        let (edge, site) = (self.code.targets.len() as u32, self.code.sites.len() as u32);
         self.emit(match callee {
-            Callee::Caller => Instr::Return { block, site },
+            Callee::Caller => Instr::Return { edge, site },
             _ => Instr::Call { site },
         });
         self.code.sites.push(Site {

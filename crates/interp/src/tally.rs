@@ -1,59 +1,55 @@
 //! What a run counts.
 //!
 //! The profile comes from a counter on each edge. The counts are a check on `spillway_ir::count`,
-//! so they share neither its code nor those counters: each terminator records that its own block
-//! ran to the end, and each activation that a halt cut short adds the operations it had started.
+//! so they go the other way and share no code with it: a block has run to its end as often as it
+//! was left, and each activation that a halt cut short adds the operations it had started.
 
 use std::collections::BTreeMap;
 
 use spillway_ir::{
-    Counts, EntityRef, Insertion, Op, OpId, Opcode, Operand, Origin, PrimaryMap, Profile, Program,
-    Routine, RoutineId, RoutineProfile,
+    Block, Counts, EntityRef, Insertion, Op, OpId, Opcode, Operand, Origin, PrimaryMap, Profile,
+    Program, Routine, RoutineId, RoutineProfile,
 };
 
-use crate::outcome::Halt;
-
-struct BlockTally {
-    completed: u64,
+/// A way out of a block.
+struct Exit {
+    taken: u64,
     /// What one pass through the block takes of the limit: its count, or 1, so that a loop of
     /// free operations ends too.
-    ops: u64,
-}
-
-struct EdgeTally {
-    taken: u64,
+    ops: u32,
     /// Kept beside the counter, so that a branch touches one cache line for both.
-    target: usize,
+    target: u32,
 }
 
 pub(crate) struct Tally {
-    blocks: Vec<BlockTally>,
-    edges: Vec<EdgeTally>,
+    /// As [`crate::code::Code::targets`] numbers them.
+    exits: Vec<Exit>,
     entries: Vec<u64>,
-    ops_left: u64,
+    /// Negative once the run is over its limit.
+    pub ops_left: i64,
+}
+
+/// A block without edges has one exit, by which it returns.
+pub(crate) fn exit_count(block: &Block) -> usize {
+    block.successors.len().max(1)
 }
 
 impl Tally {
     pub(crate) fn new(program: &Program, targets: &[u32], max_ops: u64) -> Self {
         let blocks = program.routines.values().flat_map(|r| r.blocks.values());
-        let blocks = blocks.map(|block| BlockTally {
-            completed: 0,
-            ops: block
-                .ops
-                .iter()
-                .map(|op| cost(op, 1, 1).ops)
-                .sum::<u64>()
-                .max(1),
+        let ops = blocks.flat_map(|block| {
+            let ops: u64 = block.ops.iter().map(|op| cost(op, 1, 1).ops).sum();
+            std::iter::repeat_n(ops.clamp(1, u32::MAX.into()) as u32, exit_count(block))
         });
-        let edges = targets.iter().map(|&target| EdgeTally {
+        let exits = ops.zip(targets).map(|(ops, &target)| Exit {
             taken: 0,
-            target: target as usize,
+            ops,
+            target,
         });
         Self {
-            blocks: blocks.collect(),
-            edges: edges.collect(),
+            exits: exits.collect(),
             entries: vec![0; program.routines.len()],
-            ops_left: max_ops,
+            ops_left: max_ops.try_into().unwrap_or(i64::MAX),
         }
     }
 
@@ -62,25 +58,13 @@ impl Tally {
         self.entries[routine.index()] += 1;
     }
 
-    /// Records that a block ran to its end.
+    /// Leaves a block, and gives the instruction that this leads to.
     #[inline(always)]
-    pub(crate) fn complete(&mut self, block: u32) -> Result<(), Halt> {
-        let block = &mut self.blocks[block as usize];
-        block.completed += 1;
-        let Some(left) = self.ops_left.checked_sub(block.ops) else {
-            return Err(Halt::OutOfOps);
-        };
-        self.ops_left = left;
-        Ok(())
-    }
-
-    /// Leaves a block by an edge, and gives the instruction that the edge leads to.
-    #[inline(always)]
-    pub(crate) fn follow(&mut self, block: u32, edge: u32) -> Result<usize, Halt> {
-        self.complete(block)?;
-        let edge = &mut self.edges[edge as usize];
-        edge.taken += 1;
-        Ok(edge.target)
+    pub(crate) fn take(&mut self, exit: u32) -> usize {
+        let exit = &mut self.exits[exit as usize];
+        exit.taken += 1;
+        self.ops_left -= i64::from(exit.ops);
+        exit.target as usize
     }
 
     /// `stops` has the unfinished operation of each activation.
@@ -93,14 +77,20 @@ impl Tally {
         for (routine, op) in stops {
             *stopped[routine.index()].entry(op).or_default() += 1;
         }
-        let mut taken = self.edges.iter().map(|edge| edge.taken);
-        let mut completed = self.blocks.iter().map(|block| block.completed);
+        let mut exits = &self.exits[..];
         let (mut profile, mut counts) = (Profile::new(), PrimaryMap::new());
         for ((id, routine), stops) in program.routines.iter().zip(stopped) {
-            counts.push(executed(routine, &mut completed, &stops));
+            let mut edges = Vec::with_capacity(routine.edge_count());
+            let completed = routine.blocks.values().map(|block| {
+                let own = exits.split_off(..exit_count(block)).unwrap_or_default();
+                let taken = own.iter().map(|exit| exit.taken);
+                edges.extend(taken.clone().take(block.successors.len()));
+                taken.sum()
+            });
+            counts.push(executed(routine, completed, &stops));
             profile.push(RoutineProfile {
                 entries: self.entries[id.index()],
-                edges: taken.by_ref().take(routine.edge_count()).collect(),
+                edges,
                 stops: stops.into_iter().collect(),
             });
         }
