@@ -168,7 +168,7 @@ impl<V: EntityRef> Interference<V> {
             .any(|neighbour| neighbour == other)
     }
 
-    /// Merges two distinct nodes that do not interfere, and returns the result.
+    /// Merges two distinct nodes of one class that do not interfere, and returns the result.
     pub fn merge(&mut self, a: V, b: V) -> V {
         let [first, second] = [a, b].map(|v| self.nodes[v.index()].clone());
         (self.nodes[a.index()].next, self.nodes[b.index()].next) = (second.next, first.next);

@@ -2,6 +2,7 @@
 
 mod cfg;
 mod dominators;
+mod frontiers;
 mod interference;
 mod lists;
 mod liveness;
@@ -13,6 +14,7 @@ mod webs;
 
 pub use cfg::{Cfg, EdgeRef, reverse_postorder};
 pub use dominators::Dominators;
+pub use frontiers::{FrontierSearch, Frontiers};
 pub use interference::Interference;
 pub use lists::Lists;
 pub use liveness::{Liveness, peak_pressure};

@@ -14,7 +14,7 @@
 //! split, and a pass that stretches nothing gets no copies. Coalescing removes the copies of
 //! stretched values that did not outlive their variable's next definition after all.
 
-use super::{Cfg, Dominators, EdgeRef, Lists, Liveness, UnionFind};
+use super::{Cfg, Dominators, EdgeRef, Frontiers, Lists, Liveness, UnionFind};
 use crate::{BlockId, EntityRef, Op, Operand, Place, PrimaryMap, Routine, SecondaryMap, VReg};
 
 /// The value of a variable at the head of a block where its definitions meet.
@@ -81,14 +81,18 @@ impl<'a> Ssa<'a> {
             definitions.extend(defined.map(|variable| (variable, id)));
         }
         let definitions = Lists::group(self.routine.vregs.len(), &definitions);
-        let mut placed_last = SecondaryMap::<BlockId, Option<VReg>>::new();
+        let mut search = self.frontiers.search();
         let mut phis = Vec::new();
-        for variable in self.routine.vregs.keys() {
-            self.frontiers.iterate(&definitions[variable], |join| {
-                let needed = liveness.is_live_in(join, variable)
-                    && placed_last[join].replace(variable) != Some(variable);
-                phis.extend(needed.then_some((join, variable)));
-                needed
+        // One definition dominates all that it reaches.
+        for variable in self
+            .routine
+            .vregs
+            .keys()
+            .filter(|&v| definitions[v].len() > 1)
+        {
+            let is_live_in = |block| liveness.is_live_in(block, variable);
+            search.iterate(&definitions[variable], is_live_in, |join| {
+                phis.push((join, variable))
             });
         }
         Lists::group(self.routine.blocks.len(), &phis)
@@ -252,37 +256,5 @@ impl Scopes {
             stack.pop();
         }
         None
-    }
-}
-
-/// Dominance frontiers (Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm").
-#[derive(Clone, Debug)]
-pub struct Frontiers(Lists<BlockId, BlockId>);
-
-impl Frontiers {
-    fn new(cfg: &Cfg, dominators: &Dominators) -> Self {
-        let mut pairs = Vec::new();
-        let mut added_last = vec![None; cfg.block_count()];
-        for &join in cfg.order() {
-            for source in cfg.predecessors(join) {
-                let climb = std::iter::successors(Some(source), |&b| dominators.parent(b));
-                let below = climb.take_while(|&block| {
-                    Some(block) != dominators.parent(join)
-                        && added_last[block.index()].replace(join) != Some(join)
-                });
-                pairs.extend(below.map(|block| (block, join)));
-            }
-        }
-        Self(Lists::group(cfg.block_count(), &pairs))
-    }
-
-    /// Offers `place` the iterated frontier of `blocks`, going on from each block that it accepts.
-    /// It must accept a block at most once.
-    pub fn iterate(&self, blocks: &[BlockId], mut place: impl FnMut(BlockId) -> bool) {
-        let mut work = blocks.to_vec();
-        work.dedup();
-        while let Some(block) = work.pop() {
-            work.extend(self.0[block].iter().filter(|&&join| place(join)));
-        }
     }
 }

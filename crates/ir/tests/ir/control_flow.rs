@@ -1,6 +1,8 @@
 //! Predecessors, dominators and loops against their definitions.
 
-use spillway_ir::analysis::{Cfg, DepthWeights, Dominators, EdgeRef, Loops};
+use std::collections::BTreeSet;
+
+use spillway_ir::analysis::{Cfg, DepthWeights, Dominators, EdgeRef, Frontiers, Loops};
 use spillway_ir::{BlockId, EntityRef, Routine};
 
 use crate::parsed;
@@ -151,6 +153,32 @@ fn the_nested_order_puts_dominators_first_and_enters_each_loop_once() {
                     .all(|&other| loops.leaves_a_loop(block, other)),
                 "seed {seed}"
             );
+        }
+    }
+}
+
+#[test]
+fn the_iterated_frontier_is_that_of_its_definition() {
+    for seed in 0..SEEDS {
+        let routine = random::routine(seed);
+        let cfg = Cfg::new(&routine);
+        let tree = Dominators::new(&cfg);
+        let is_in_frontier = |of: BlockId, join: BlockId| {
+            cfg.predecessors(join)
+                .any(|source| tree.dominates(of, source))
+                && (of == join || !tree.dominates(of, join))
+        };
+        let frontiers = Frontiers::new(&cfg, &tree);
+        let mut search = frontiers.search();
+        for blocks in cfg.order().chunks(2) {
+            let (mut expected, mut work) = (BTreeSet::new(), blocks.to_vec());
+            while let Some(of) = work.pop() {
+                let joins = cfg.order().iter().filter(|&&join| is_in_frontier(of, join));
+                work.extend(joins.filter(|&&join| expected.insert(join)));
+            }
+            let mut found = BTreeSet::new();
+            search.iterate(blocks, |_| true, |join| assert!(found.insert(join)));
+            assert_eq!(found, expected, "seed {seed}");
         }
     }
 }

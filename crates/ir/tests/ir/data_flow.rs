@@ -51,8 +51,11 @@ fn live(routine: &Routine, starts: Vec<Point>) -> Vec<VReg> {
 
 #[test]
 fn a_register_is_live_where_a_path_reads_it_before_writing_it() {
-    for seed in 0..SEEDS {
-        let mut routine = random::routine(seed);
+    let large = (0..6).map(|seed| (seed, random::large_routine(seed)));
+    for (seed, mut routine) in (0..SEEDS)
+        .map(|seed| (seed, random::routine(seed)))
+        .chain(large)
+    {
         // Some registers are then read before any write.
         routine.blocks[BlockId::new(0)].ops.drain(1..3);
         let liveness = Liveness::new(&routine, &Cfg::new(&routine));
@@ -139,7 +142,8 @@ fn a_definition_interferes_with_what_is_live_after_it_also_once_merged() {
                 edges.contains(&(a, b)),
                 "seed {seed}"
             );
-            if a != b && !edges.contains(&(a, b)) {
+            let is_one_class = routine.vregs[a].class() == routine.vregs[b].class();
+            if a != b && is_one_class && !edges.contains(&(a, b)) {
                 let merged = graph.merge(a, b);
                 let rename = |v| if v == a || v == b { merged } else { v };
                 edges = edges.iter().map(|&(x, y)| (rename(x), rename(y))).collect();

@@ -11,12 +11,21 @@ pub(crate) fn rng(seed: u64) -> ChaCha8Rng {
 
 /// A stamped routine that writes every register in its entry block.
 pub(crate) fn routine(seed: u64) -> Routine {
+    of_size(seed, 8, 14, 4)
+}
+
+/// With more registers and blocks than a word has bits.
+pub(crate) fn large_routine(seed: u64) -> Routine {
+    of_size(seed, 160, 100, 8)
+}
+
+fn of_size(seed: u64, registers: usize, blocks: usize, ops: usize) -> Routine {
     let rng = &mut rng(seed);
     let mut routine = Routine::new("random", Vec::new());
     // Even registers are integers, and `n` has the type of `n + 4`.
-    let types = [Type::I32, Type::F64, Type::I64, Type::F32].repeat(2);
+    let types = [Type::I32, Type::F64, Type::I64, Type::F32].repeat(registers / 4);
     let registers: Vec<_> = types.into_iter().map(|ty| routine.fresh(ty)).collect();
-    let blocks = rng.random_range(2..14);
+    let blocks = rng.random_range(2..blocks);
     for index in 0..blocks {
         let mut block = Block::default();
         if index == 0 {
@@ -26,7 +35,7 @@ pub(crate) fn routine(seed: u64) -> Routine {
                 .ops
                 .extend(locals.iter().map(|&to| Op::constant(0, to)));
         }
-        for _ in 0..rng.random_range(0..4) {
+        for _ in 0..rng.random_range(0..ops as i32) {
             block.ops.push(op(rng, &registers));
         }
         let (opcode, uses, targets) = match rng.random_range(0..10) {

@@ -75,8 +75,8 @@ impl MemoryStates {
         let mut writers = ssa.cfg.order().to_vec();
         writers.retain(|&block| ssa.routine.blocks[block].ops.iter().any(writes));
         let mut has_phi = SecondaryMap::<BlockId, bool>::new();
-        let place = |join| !std::mem::replace(&mut has_phi[join], true);
-        ssa.frontiers.iterate(&writers, place);
+        let place = |join| has_phi[join] = true;
+        ssa.frontiers.search().iterate(&writers, |_| true, place);
 
         let mut states = SecondaryMap::new();
         let mut at_end = SecondaryMap::<BlockId, Option<Site>>::new();
