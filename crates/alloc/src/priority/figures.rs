@@ -417,12 +417,10 @@ fn figures_4_8_and_4_9_trimming_cuts_five_splits_to_one() {
                 colouring.split_neighbours();
             }
             let graph = &colouring.state.graph;
-            let empty = graph.pieces.iter().filter(|&(id, piece)| {
-                colouring
-                    .problem
-                    .references(piece.family, graph.words(id))
-                    .count()
-                    == 0
+            let units = colouring.problem.units;
+            let empty = graph.pieces.keys().filter(|&id| {
+                let mut words = graph.words(id).iter();
+                words.all(|&word| word.mask & units.of(word).referenced() == 0)
             });
             (colouring.state.splits, empty.count())
         })

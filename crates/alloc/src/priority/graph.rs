@@ -248,6 +248,31 @@ impl Graph {
         ring.skip(1).take_while(move |&id| id != piece)
     }
 
+    /// Shrinks a piece to `rest`, and returns a new one of its family that has `carved`.
+    pub(super) fn divide(&mut self, id: PieceId, carved: &[Word], rest: &[Word]) -> PieceId {
+        let Piece { family, width, .. } = self.pieces[id];
+        // The larger stays where it is, or a long range would be copied at each of its splits.
+        let is_swapped = carved.len() > rest.len() + 1;
+        let [staying, moving] = if is_swapped {
+            [carved, rest]
+        } else {
+            [rest, carved]
+        };
+        self.shrink(id, staying);
+        let new = self.add(family, width, moving, Some(id));
+        if is_swapped {
+            for (piece, (start, end)) in
+                [(id, self.pieces[new].words), (new, self.pieces[id].words)]
+            {
+                self.pieces[piece].words = (start, end);
+                for seat in &self.seats[start as usize..end as usize] {
+                    self.occupants[seat.list as usize][seat.index as usize].piece = piece;
+                }
+            }
+        }
+        new
+    }
+
     /// Shrinks a piece that is in the graph to a subset of its segments.
     pub(super) fn shrink(&mut self, piece: PieceId, kept: &[Word]) {
         let (start, end) = self.pieces[piece].words;

@@ -10,7 +10,8 @@ use spillway_ir::{EntityRef, MachineKind, RegSet};
 use spillway_search::Point;
 
 use super::bits::{Segment, Word};
-use super::graph::{Degree, Status};
+use super::graph::{Degree, PieceId, Status};
+use super::split::SplitBuffers;
 use super::trim::Trimmer;
 use super::*;
 use crate::Tuning;
@@ -78,6 +79,34 @@ fn assert_degrees_and_forbidden_sets(colouring: &Colouring) {
             assert!(!colouring.free(forbidden, piece.width).is_empty());
         }
     }
+}
+
+/// Against Algorithm 11's search, a segment at a time.
+fn assert_carving(colouring: &mut Colouring, id: PieceId) {
+    let Some(start) = colouring.splitting_point(id) else {
+        return;
+    };
+    let (problem, state) = (colouring.problem, &*colouring.state);
+    let (mut open, width) = (set(state.graph.words(id)), state.graph.pieces[id].width);
+    let (mut queue, mut taken, mut next) = (vec![start], state.used[start.index()], 0);
+    open.remove(&start);
+    while let Some(&segment) = queue.get(next) {
+        next += 1;
+        for &offered in problem
+            .segments
+            .adjacent(segment, problem.options.split_upwards)
+        {
+            let more = taken | state.used[offered.index()];
+            if !colouring.free(more, width).is_empty() && open.remove(&offered) {
+                taken = more;
+                queue.push(offered);
+            }
+        }
+    }
+    let mut buffers = SplitBuffers::default();
+    buffers.reset(problem.segments.words());
+    colouring.carve(id, start, &mut buffers);
+    assert_eq!(set(&buffers.carved), Set::from_iter(queue));
 }
 
 fn assert_marks_and_trimming(colouring: &mut Colouring) {
@@ -160,6 +189,7 @@ fn the_bookkeeping_equals_its_definition() {
                                 {
                                     colouring.state.graph.pieces[other].priority = None;
                                     assert!(colouring.priority(other) <= chosen);
+                                    assert_carving(&mut colouring, other);
                                 }
                             }
                             colouring.assign_colour(top);

@@ -3,7 +3,7 @@
 //! A new piece starts at a reference that still has a free colour, and grows breadth-first for as
 //! long as one colour stays free in all of it. The rest keeps the old range's identity.
 
-use spillway_ir::EntityRef;
+use spillway_ir::{EntityRef, Reg, RegSet};
 
 use super::bits::{Dense, Segment, Word, members, narrow};
 use super::colouring::Colouring;
@@ -17,7 +17,7 @@ pub(super) struct SplitBuffers {
     in_rest: Dense,
     in_smaller: Dense,
     rest: Vec<Word>,
-    carved: Vec<Word>,
+    pub(super) carved: Vec<Word>,
     queue: Vec<Segment>,
     /// The neighbours whose degree a split may change, with the widths that each gains and loses.
     changes: Vec<(PieceId, u32, u32)>,
@@ -68,7 +68,6 @@ impl Colouring<'_> {
         self.state.splits += 1;
         let mut buffers = self.state.split.take().unwrap_or_default();
         self.carve(id, start, &mut buffers);
-        let old = self.state.graph.pieces[id];
         if self.problem.options.trim {
             buffers.trimmer.trim(self.problem, &mut buffers.carved);
             buffers.trimmer.trim(self.problem, &mut buffers.rest);
@@ -79,8 +78,7 @@ impl Colouring<'_> {
         let [carved_degree, rest_degree] = self.find_changes(id, &mut buffers, rest_stays);
 
         let graph = &mut self.state.graph;
-        graph.shrink(id, &buffers.rest);
-        let new = graph.add(old.family, old.width, &buffers.carved, Some(id));
+        let new = graph.divide(id, &buffers.carved, &buffers.rest);
         if rest_stays {
             self.renew(id, rest_degree);
         } else {
@@ -107,7 +105,7 @@ impl Colouring<'_> {
     }
 
     /// Divides the range into `carved` and `rest`.
-    fn carve(&self, id: PieceId, start: Segment, buffers: &mut SplitBuffers) {
+    pub(super) fn carve(&self, id: PieceId, start: Segment, buffers: &mut SplitBuffers) {
         let SplitBuffers {
             in_rest,
             queue,
@@ -125,9 +123,18 @@ impl Colouring<'_> {
         in_rest.remove(start);
         queue.clear();
         queue.push(start);
+        let mut look_again = words.len().max(8);
         while free.has_several()
             && let Some(&segment) = queue.get(next)
         {
+            // Each look costs a pass over the words, so the search earns it first.
+            if next == look_again {
+                look_again *= 2;
+                if let Some(colour) = self.surviving_colour(words, in_rest, free, width) {
+                    free = RegSet::span(colour, 1);
+                    break;
+                }
+            }
             next += 1;
             for &offered in segments.adjacent(segment, upwards) {
                 if !in_rest.contains(offered) {
@@ -161,6 +168,27 @@ impl Colouring<'_> {
         narrow(&mut buffers.carved, |word| !in_rest[word.index()]);
         narrow(&mut buffers.rest, |word| in_rest[word.index()]);
         in_rest.wipe(words);
+    }
+
+    /// One of `free` that is free wherever in `open` any of them is. A search in any order keeps it
+    /// to the end, and so enters just the segments that have it free.
+    fn surviving_colour(
+        &self,
+        words: &[Word],
+        open: &Dense,
+        free: RegSet,
+        width: u32,
+    ) -> Option<Reg> {
+        let mut surviving = free;
+        for index in words.iter().map(|word| word.index()) {
+            let taken = |colour| self.taken(colour, width, index) & open[index];
+            let blocked = free
+                .iter()
+                .fold(u64::MAX, |all, colour| all & taken(colour));
+            surviving = (surviving.iter().filter(|&colour| taken(colour) == blocked)).collect();
+            surviving.lowest()?;
+        }
+        surviving.lowest()
     }
 
     /// Algorithms 12 and 13. Returns the degrees of the new piece and of the rest, if the old
