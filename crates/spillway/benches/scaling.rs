@@ -4,6 +4,7 @@
 
 mod common;
 
+use std::process::Command;
 use std::time::Duration;
 
 use peak_alloc::PeakAlloc;
@@ -19,67 +20,48 @@ const K: u32 = 8;
 const ROUNDS: usize = 5;
 const TARGET: Target = Target::AtMost(15.0);
 
-/// What one phase took.
-struct Cost {
-    phase: String,
-    target: Target,
-    time: Duration,
-    bytes: usize,
-}
+/// Names the shape and the multiple of its size that this process is to measure.
+const CASE: &str = "SPILLWAY_SCALING_CASE";
+
+/// A phase, its time, and its peak bytes.
+type Cost = (String, Duration, usize);
 
 #[derive(Default)]
 struct Costs(Vec<Cost>);
 
 impl Costs {
     /// On a new thread, which has no buffers left from the last.
-    fn measure<T: Send>(
-        &mut self,
-        phase: &str,
-        target: Target,
-        work: impl FnOnce() -> (T, Duration) + Send,
-    ) -> T {
+    fn measure<T: Send>(&mut self, phase: &str, work: impl FnOnce() -> (T, Duration) + Send) -> T {
         let before = HEAP.current_usage();
         HEAP.reset_peak_usage();
         let (result, time) = std::thread::scope(|scope| scope.spawn(work).join().unwrap());
-        let (phase, bytes) = (phase.to_owned(), HEAP.peak_usage() - before);
-        self.0.push(Cost {
-            phase,
-            target,
-            time,
-            bytes,
-        });
+        self.0
+            .push((phase.to_owned(), time, HEAP.peak_usage() - before));
         result
     }
 }
 
 fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     let mut costs = Costs::default();
-    let mut program = costs.measure("import", TARGET, || {
+    let mut program = costs.measure("import", || {
         timed(|| spillway_import::import(wasm).unwrap())
     });
-    costs.measure("optimisation", TARGET, || {
+    costs.measure("optimisation", || {
         timed(|| spillway_opt::prepare(&mut program, true))
     });
     let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
     let machine = flat(K);
-    for spec in Spec::all() {
-        // How the peers scale is not ours to change.
-        let target = if spec.entry().name.starts_with("regalloc2") {
-            Target::None
-        } else {
-            TARGET
-        };
-        let mut allocated = costs.measure(&spec.to_string(), target, || {
-            allocate(routine, &spec, machine)
-        });
+    // How the peers scale is not ours to change.
+    for spec in Spec::all().filter(|spec| !spec.entry().name.starts_with("regalloc2")) {
+        let mut allocated = costs.measure(&spec.to_string(), || allocate(routine, &spec, machine));
         if spec.to_string() == "briggs" {
-            costs.measure("clean-up", TARGET, || {
+            costs.measure("clean-up", || {
                 timed(|| {
                     spillway_opt::clean_up(&mut allocated, &machine);
                     spillway_opt::share_slots(&mut allocated);
                 })
             });
-            costs.measure("checker", TARGET, || {
+            costs.measure("checker", || {
                 timed(|| spillway_check::check(routine, &allocated, &machine).unwrap())
             });
         }
@@ -87,34 +69,44 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     costs.0
 }
 
+/// In a process of its own, or only the larger size would pay for fresh pages of memory.
+fn in_new_process(shape: usize, multiple: usize) -> Vec<Cost> {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let output = command.env(CASE, format!("[{shape},{multiple}]")).output();
+    serde_json::from_slice(&output.unwrap().stdout).unwrap()
+}
+
 fn main() {
+    if let Ok(case) = std::env::var(CASE) {
+        let [shape, multiple]: [usize; 2] = serde_json::from_str(&case).unwrap();
+        let (_, size, make) = shapes::ALL[shape];
+        return serde_json::to_writer(std::io::stdout(), &pipeline(&make(multiple * size)))
+            .unwrap();
+    }
     let mut results = Results::new();
-    for (name, size, make) in shapes::ALL.into_iter().filter(|_| is_wanted("scaling")) {
-        let modules = [make(size), make(10 * size)];
+    for (shape, (name, ..)) in shapes::ALL
+        .into_iter()
+        .enumerate()
+        .filter(|_| is_wanted("scaling"))
+    {
         let rounds: Vec<_> = (0..ROUNDS)
-            .map(|_| modules.each_ref().map(|wasm| pipeline(wasm)))
+            .map(|_| [10, 1].map(|multiple| in_new_process(shape, multiple)))
             .collect();
-        for (nth, (small, large)) in rounds[0][0].iter().zip(&rounds[0][1]).enumerate() {
-            let least = |size: usize| {
-                rounds
-                    .iter()
-                    .map(|round| round[size][nth].time)
-                    .min()
-                    .unwrap()
-            };
+        for (nth, (phase, ..)) in rounds[0][0].iter().enumerate() {
+            let least = |size: usize| rounds.iter().map(|round| round[size][nth].1).min().unwrap();
             results.add_ratio(
-                &format!("{}: time at 10x", large.phase),
+                &format!("{phase}: time at 10x"),
                 name,
-                [least(1), least(0)],
-                large.target,
+                [0, 1].map(least),
+                TARGET,
             );
-            let [more, fewer] = [large, small].map(|cost| cost.bytes as f64 / 1e6);
+            let [more, fewer] = [0, 1].map(|size| rounds[0][size][nth].2 as f64 / 1e6);
             let from = format!("{more:.1}MB / {fewer:.1}MB");
             results.add(
-                &format!("{}: memory at 10x", large.phase),
+                &format!("{phase}: memory at 10x"),
                 name,
                 more / fewer,
-                large.target,
+                TARGET,
                 from,
             );
         }

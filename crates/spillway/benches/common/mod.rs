@@ -37,9 +37,9 @@ pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Rou
 }
 
 #[derive(Clone, Copy)]
+#[allow(dead_code, reason = "one benchmark has only the first kind")]
 pub(crate) enum Target {
     AtMost(f64),
-    #[allow(dead_code, reason = "only one benchmark has such a target")]
     AtLeast(f64),
     /// Shown for comparison.
     None,
