@@ -32,5 +32,5 @@ pub static STUDIES: &[Study] = studies![
         "figure-6.7", "figure-6.8",
     ],
     ["thesis", "all"] => ["claims"],
-    ["all"] => ["seed-spread", "other-input", "parameter-effects", "memory-weights"],
+    ["all"] => ["seed-spread", "other-input", "parameter-effects", "memory-weights", "machines"],
 ];

@@ -63,11 +63,17 @@ pub enum AllocError {
     },
     #[error("it has no register pairs, which the machine `{0}` needs; use `--machine flat`")]
     Pairs(MachineKind),
+    #[error(
+        "it cannot honour the two-address or fixed-register operations of the machine `{0}`; use `--machine riscv64`"
+    )]
+    Irregular(MachineKind),
     #[error("k = {k} is more registers than it can number; the maximum is k = {maximum}")]
     TooManyRegisters { k: u32, maximum: u32 },
     #[error("the peer gave up ({0}); try a larger k")]
     Peer(String),
-    #[error("it constrains operands to particular registers, which this allocator cannot honour")]
+    #[error(
+        "it has constraints of its own, and allocators honour only a machine's; remove them, and describe the machine in a file"
+    )]
     Constraints,
     #[error("it is already allocated; give the program as it was before allocation")]
     AlreadyAllocated,

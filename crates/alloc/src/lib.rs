@@ -5,6 +5,7 @@
 
 mod allocator;
 mod briggs;
+mod convention;
 mod parameter;
 mod peer;
 mod priority;
@@ -14,6 +15,7 @@ mod spill;
 mod tuning;
 
 pub use allocator::{AllocError, Allocator};
+pub use convention::{Lowered, lower};
 pub use parameter::{Domain, Parameter, Settings, Value};
 pub use registry::{ALLOCATORS, Entry, Preset};
 pub use spec::{Spec, SpecError, suggestion};

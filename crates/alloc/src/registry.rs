@@ -1,8 +1,8 @@
 //! The list of allocators. Commands, experiment files and tests all derive from it.
 
-use spillway_ir::{Class, Machine, MachineKind, PerClass, Routine};
+use spillway_ir::{Class, Machine, MachineKind, Routine};
 
-use crate::{AllocError, Allocator, Parameter, briggs, peer, priority};
+use crate::{AllocError, Allocator, Lowered, Parameter, briggs, peer, priority};
 
 pub static ALLOCATORS: &[Entry] = &[briggs::ENTRY, priority::ENTRY, peer::ION, peer::FAST];
 
@@ -23,13 +23,16 @@ pub struct Entry {
 #[derive(Debug)]
 pub(crate) struct Reach {
     pub(crate) pairs: bool,
-    /// The largest k.
+    /// Two-address operations, and fixed registers outside calls.
+    pub(crate) irregular_operations: bool,
+    /// The most integer registers, besides reserved ones.
     pub(crate) registers: u32,
 }
 
 impl Reach {
     pub(crate) const EVERY_MACHINE: Reach = Reach {
         pairs: true,
+        irregular_operations: true,
         registers: Machine::MAX_REGISTERS,
     };
 }
@@ -46,87 +49,69 @@ pub struct Preset {
 impl Entry {
     /// Whether the family can allocate for this kind of machine, at some k.
     pub fn serves(&self, kind: MachineKind) -> bool {
-        self.reach.pairs || !kind.has_pairs()
+        self.refusal(kind).is_none()
+    }
+
+    fn refusal(&self, kind: MachineKind) -> Option<AllocError> {
+        if kind.has_pairs() && !self.reach.pairs {
+            return Some(AllocError::Pairs(kind));
+        }
+        let is_beyond = kind.has_irregular_operations() && !self.reach.irregular_operations;
+        is_beyond.then_some(AllocError::Irregular(kind))
     }
 
     /// The first built-in machine that it serves.
     pub fn first_machine(&self) -> MachineKind {
-        let mut kinds = MachineKind::ALL.iter().copied();
+        let mut kinds = MachineKind::all().into_iter();
         kinds.find(|&kind| self.serves(kind)).unwrap_or_default()
     }
 
-    pub fn maximum_k(&self) -> u32 {
-        self.reach.registers
+    pub fn maximum_k(&self, kind: MachineKind) -> u32 {
+        let reserved =
+            Machine::new(kind, Machine::MAX_REGISTERS).map_or(0, |all| all.reserved(Class::Int));
+        (self.reach.registers + reserved).min(Machine::MAX_REGISTERS)
     }
 
     /// The least k at which the routine can be allocated on this kind of machine.
     pub fn minimum_k(&self, routine: &Routine, machine: &Machine) -> u32 {
-        self.neediest(&Demands::of(routine), machine)
-            .map_or(0, |(k, _)| k)
+        let needs = self.needs(routine, machine).map(|(k, _)| k);
+        needs.fold(machine.kind().minimum_k(), u32::max)
     }
 
-    fn neediest(&self, demands: &Demands, machine: &Machine) -> Option<(u32, Class)> {
-        let used = Class::ALL
-            .into_iter()
-            .filter(|&class| demands.classes[class]);
-        let need = |class| machine.reserved(class) + (self.needs)(machine, class);
-        used.map(|class| (need(class), class)).max()
+    /// The size that each file must have, if the routine uses it.
+    fn needs(&self, routine: &Routine, machine: &Machine) -> impl Iterator<Item = (u32, Class)> {
+        let is_used = |&class: &Class| routine.vregs.values().any(|ty| ty.class() == class);
+        let need = |class| {
+            (
+                machine.reserved(class) + (self.needs)(machine, class),
+                class,
+            )
+        };
+        Class::ALL.into_iter().filter(is_used).map(need)
     }
 
     /// Whether the family can allocate the routine on this machine, under some setting.
     pub fn accepts(&self, routine: &Routine, machine: &Machine) -> Result<(), AllocError> {
-        if !self.serves(machine.kind()) {
-            return Err(AllocError::Pairs(machine.kind()));
-        }
-        let (k, maximum) = (machine.k(), self.maximum_k());
+        self.refusal(machine.kind()).map_or(Ok(()), Err)?;
+        let k = machine.k();
+        let maximum = self.maximum_k(machine.kind());
         if k > maximum {
             return Err(AllocError::TooManyRegisters { k, maximum });
         }
-        let demands = Demands::of(routine);
-        if demands.is_allocated {
-            return Err(AllocError::AlreadyAllocated);
-        }
-        if demands.has_constraints {
-            return Err(AllocError::Constraints);
-        }
-        match self.neediest(&demands, machine) {
-            Some((minimum, class)) if machine.size(class) < minimum => {
-                let k = machine.size(class);
-                Err(AllocError::TooFewRegisters { class, k, minimum })
-            }
-            _ => Ok(()),
-        }
+        let unmet = self
+            .needs(routine, machine)
+            .filter(|&(minimum, class)| machine.size(class) < minimum);
+        unmet.max().map_or(Ok(()), |(minimum, class)| {
+            Err(AllocError::TooFewRegisters {
+                class,
+                k: machine.size(class),
+                minimum,
+            })
+        })
     }
 
-    /// Sets to work on a routine that `spillway_opt::prepare` has prepared.
-    pub fn start<'a>(
-        &self,
-        routine: &'a Routine,
-        machine: Machine,
-    ) -> Result<Box<dyn Allocator + 'a>, AllocError> {
-        self.accepts(routine, &machine)?;
-        Ok((self.start)(routine, machine))
-    }
-}
-
-/// What decides whether a routine can be allocated at all.
-#[derive(Default)]
-struct Demands {
-    classes: PerClass<bool>,
-    is_allocated: bool,
-    has_constraints: bool,
-}
-
-impl Demands {
-    fn of(routine: &Routine) -> Self {
-        let mut demands = Self::default();
-        routine.ops().for_each(|op| {
-            demands.has_constraints |= op.constraints.is_some();
-            op.operands().for_each(|operand| {
-                demands.classes[operand.ty.class()] = true;
-                demands.is_allocated |= operand.vreg().is_none();
-            });
-        });
-        demands
+    pub fn start<'a>(&self, lowered: &'a Lowered) -> Result<Box<dyn Allocator + 'a>, AllocError> {
+        self.accepts(lowered, &lowered.machine())?;
+        Ok((self.start)(lowered, lowered.machine()))
     }
 }

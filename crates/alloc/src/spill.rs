@@ -2,6 +2,11 @@
 
 use spillway_ir::{Op, Operand, Place, Reason, Slot};
 
+/// Briggs's prices: a load or store against a copy or load-immediate, and trips round a loop.
+pub(crate) const MEMORY: f64 = 2.0;
+pub(crate) const CHEAP: f64 = 1.0;
+pub(crate) const TRIPS: f64 = 10.0;
+
 /// Where a value without a register is recovered from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Home {

@@ -7,10 +7,11 @@ use rand::SeedableRng;
 use rand::seq::IndexedRandom;
 use rand_chacha::ChaCha8Rng;
 use spillway_ir::{
-    BlockId, Machine, Op, Opcode, Operand, Place, Reason, Reg, RegSet, Routine, Type,
+    BlockId, Insertion, Machine, Op, Opcode, Operand, Origin, Place, Reason, Reg, RegSet, Routine,
+    Type,
 };
 
-/// A kind of fault.
+/// A kind of fault. The last two need a machine with a calling convention.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mutation {
     /// An operand or result names the next register of its file.
@@ -23,16 +24,22 @@ pub enum Mutation {
     HalfPairOverwritten,
     /// One bit of a constant or an immediate is flipped.
     WrongConstant,
+    /// A callee-saved register is not restored at one return.
+    DroppedRestore,
+    /// A value is not reloaded after a call that clobbers its register.
+    KeptAcrossCall,
 }
 
 impl Mutation {
-    pub const ALL: [Mutation; 6] = [
+    pub const ALL: [Mutation; 8] = [
         Mutation::WrongRegister,
         Mutation::DroppedStore,
         Mutation::DroppedReload,
         Mutation::SwappedCopies,
         Mutation::HalfPairOverwritten,
         Mutation::WrongConstant,
+        Mutation::DroppedRestore,
+        Mutation::KeptAcrossCall,
     ];
 }
 
@@ -73,7 +80,9 @@ impl Edit {
 }
 
 fn edits(routine: &Routine, machine: &Machine, kind: Mutation) -> Vec<Edit> {
-    let mut edits = Vec::new();
+    let (mut edits, reload) = (Vec::new(), |reason| {
+        Origin::Inserted(Insertion::Load, reason)
+    });
     for (block, contents) in &routine.blocks {
         for (start, op) in contents.ops.iter().enumerate() {
             let mut edit = |removed, added| {
@@ -90,6 +99,12 @@ fn edits(routine: &Routine, machine: &Machine, kind: Mutation) -> Vec<Edit> {
                 }
                 (Mutation::DroppedStore, Some((_, to))) if to.is_slot() => edit(1, vec![]),
                 (Mutation::DroppedReload, Some((from, _))) if from.is_slot() => edit(1, vec![]),
+                (Mutation::DroppedRestore, _) if op.origin == reload(Reason::CalleeSaved) => {
+                    edit(1, vec![])
+                }
+                (Mutation::KeptAcrossCall, _) if op.origin == reload(Reason::CallerSaved) => {
+                    edit(1, vec![])
+                }
                 (Mutation::SwappedCopies, Some(_)) => {
                     if let Some(next) = contents.ops.get(start + 1)
                         && next.opcode == Opcode::Copy

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use spillway_alloc::{AllocError, Spec};
+use spillway_alloc::{AllocError, Spec, lower};
 use spillway_ir::{Machine, Program, Routine};
 
 use crate::Error;
@@ -30,8 +30,9 @@ pub fn run_allocator(
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
+    let lowered = lower(input, machine).map_err(|source| refusal(spec, place(), source))?;
     let started = Instant::now();
-    let allocator = spec.entry().start(input, machine);
+    let allocator = spec.entry().start(&lowered);
     let allocated = allocator
         .and_then(|mut allocator| Ok((allocator.allocate(spec.settings())?, allocator.own_time())));
     let elapsed = started.elapsed();

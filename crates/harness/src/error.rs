@@ -31,6 +31,23 @@ pub struct Mistakes {
     pub list: Vec<Diagnostic>,
 }
 
+impl Mistakes {
+    /// The first, with its line, for a message about another file.
+    pub(crate) fn in_brief(&self) -> String {
+        let first = self
+            .list
+            .first()
+            .map_or((0, ""), |first| (first.span.start, &first.message));
+        let line = 1 + self
+            .text
+            .get(..first.0)
+            .unwrap_or_default()
+            .matches('\n')
+            .count();
+        format!("{}, line {line}: {}", self.file, first.1)
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error("there is no program `{name}`; {remedy}")]
@@ -81,6 +98,10 @@ pub enum Error {
     NoSecondInput(String),
     #[error("{program}: {source}")]
     Run { program: String, source: RunError },
+    #[error("there is no machine `{name}`; {remedy}")]
+    UnknownMachine { name: String, remedy: String },
+    #[error("two different machines are named `{0}`; rename one")]
+    MachineName(&'static str),
     #[error(transparent)]
     Machine(#[from] MachineError),
     #[error("`{allocator}` cannot allocate {place}: {source}")]

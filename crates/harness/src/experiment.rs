@@ -5,10 +5,10 @@ use std::fmt;
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
-use spillway_ir::{MachineKind, Weights};
+use spillway_ir::{Machine, MachineKind, Weights};
 use spillway_search::StrategyKind;
 
-use crate::{Input, ProgramOptions};
+use crate::{Error, Input, ProgramOptions};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -24,6 +24,7 @@ pub struct Experiment {
     pub special: BTreeMap<String, Special>,
     pub optimise: bool,
     pub machines: Vec<MachineKind>,
+    /// With none, each machine has its usual ones.
     pub registers: Vec<u32>,
     pub weights: Vec<Weights>,
     /// How often each allocation is timed, alone on the machine. With 0, none is timed apart.
@@ -55,7 +56,7 @@ impl Default for Experiment {
             special: BTreeMap::new(),
             optimise: true,
             machines: vec![MachineKind::default()],
-            registers: vec![32, 24, 16, 8],
+            registers: Vec::new(),
             weights: vec![Weights::default()],
             timing_runs: 0,
             baseline: None,
@@ -76,6 +77,29 @@ impl Experiment {
             special.input.take_if(|_| input.is_some());
             special.options.override_with(options);
         }
+    }
+
+    /// Each machine at each k. Caps that leave a machine whole give it once.
+    pub fn targets(&self) -> Result<Vec<Machine>, Error> {
+        let mut targets: Vec<Machine> = Vec::new();
+        for &kind in &self.machines {
+            if targets
+                .iter()
+                .any(|other| other.kind() != kind && other.kind().name() == kind.name())
+            {
+                return Err(Error::MachineName(kind.name()));
+            }
+            let usual = kind.usual_registers();
+            for &k in if self.registers.is_empty() {
+                &usual
+            } else {
+                &self.registers
+            } {
+                let machine = Machine::new(kind, k)?;
+                targets.extend((!targets.contains(&machine)).then_some(machine));
+            }
+        }
+        Ok(targets)
     }
 
     /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.
@@ -124,6 +148,8 @@ pub struct Series {
     pub tuned_on: Option<Input>,
     /// Whether each parameter is also changed alone from the best setting.
     pub effects: bool,
+    /// The experiment's machines that it is measured on, if not all.
+    pub machines: Option<Vec<MachineKind>>,
 }
 
 impl Series {
@@ -137,6 +163,7 @@ impl Series {
             search,
             tuned_on: None,
             effects: false,
+            machines: None,
         }
     }
 

@@ -18,6 +18,9 @@ pub(crate) struct Measured {
     #[serde(with = "StoredCounts")]
     pub(crate) counts: Counts,
     pub(crate) time: Duration,
+    /// In slots.
+    #[serde(default)]
+    pub(crate) frame: u64,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -29,6 +32,10 @@ struct StoredCounts {
     copies: u64,
     remats: u64,
     jumps: u64,
+    #[serde(default)]
+    saves: u64,
+    #[serde(default)]
+    restores: u64,
 }
 
 /// A cell with the settings of each of its routines.
@@ -53,7 +60,7 @@ impl Build<'_> {
         Digest::of(questions.collect::<Vec<_>>())
     }
 
-    /// Routines that the store knows stay unallocated, since each activation has its own registers.
+    /// Routines that the store knows stay unallocated, since the two kinds can call each other.
     pub(crate) fn measure(&self, store: &Store) -> Result<Vec<Measured>, Error> {
         let mut program: Option<Program> = None;
         let (mut all, mut new) = (Vec::new(), Vec::new());
@@ -67,6 +74,7 @@ impl Build<'_> {
             let measured = Measured {
                 counts,
                 time: allocation.time,
+                frame: allocation.routine.frame_size() as u64,
             };
             let program = program.get_or_insert_with(|| site.subject.program.clone());
             program.routines[site.id] = allocation.routine;

@@ -48,14 +48,14 @@ impl Plan {
             runs: Jobs::new(),
             timing_runs: experiment.timing_runs,
         };
-        for &kind in &experiment.machines {
-            for &k in &experiment.registers {
-                let machine = Machine::new(kind, k)?;
-                for &weights in &experiment.weights {
-                    for series in &experiment.series {
-                        let tuned_on = load(series.tuned_on.as_ref())?;
-                        plan.add_series(series, &tuned_on, machine, weights)?;
-                    }
+        for machine in experiment.targets()? {
+            let is_wanted = |series: &&Series| {
+                (series.machines.as_ref()).is_none_or(|only| only.contains(&machine.kind()))
+            };
+            for &weights in &experiment.weights {
+                for series in experiment.series.iter().filter(is_wanted) {
+                    let tuned_on = load(series.tuned_on.as_ref())?;
+                    plan.add_series(series, &tuned_on, machine, weights)?;
                 }
             }
         }

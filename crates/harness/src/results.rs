@@ -26,6 +26,8 @@ pub struct Measurement {
     /// Whether `base` and `counts` come from loop depth, not from a run.
     pub estimated: bool,
     pub counts: Counts,
+    /// The slots of its frame.
+    pub frame: u64,
     /// The mean of the timing runs. Without those, the time taken when it was first built.
     pub time: Duration,
     /// Evaluations over all runs, if the series is tuned.

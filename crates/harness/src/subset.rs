@@ -29,7 +29,7 @@ mod tests {
             text::parse(".iloc 1\n.routine f\nL0: enter => r1, r2, r3, d4, d5\nret").unwrap();
         let routine = program.routines.values().next().unwrap();
         let keeps = |kind, k| thesis_keeps(routine, &Machine::new(kind, k).unwrap());
-        assert!(keeps(MachineKind::Thesis, 8) && !keeps(MachineKind::Thesis, 7));
-        assert!(keeps(MachineKind::Flat, 6) && !keeps(MachineKind::Flat, 5));
+        assert!(keeps(MachineKind::thesis(), 8) && !keeps(MachineKind::thesis(), 7));
+        assert!(keeps(MachineKind::flat(), 6) && !keeps(MachineKind::flat(), 5));
     }
 }

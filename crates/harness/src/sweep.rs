@@ -207,6 +207,7 @@ impl Winner<'_> {
             base: cell.subject.base(site.id),
             estimated: cell.subject.end().is_none(),
             counts: measured.counts,
+            frame: measured.frame,
             time: measured.time,
             trials: series.search.map(|_| trials),
             descents: runs.iter().map(|run| run.descent()).collect(),

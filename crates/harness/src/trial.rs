@@ -1,7 +1,7 @@
 //! Trials: allocations that are only counted.
 
-use spillway_alloc::{AllocError, Allocator, Entry, Spec};
-use spillway_ir::{Counts, Machine, Routine};
+use spillway_alloc::{AllocError, Allocator, Entry, Lowered, Spec};
+use spillway_ir::{Counts, Machine};
 
 use crate::subject::Frequencies;
 
@@ -14,15 +14,14 @@ pub(crate) struct Trials<'a> {
 
 impl<'a> Trials<'a> {
     pub(crate) fn new(
-        routine: &'a Routine,
+        routine: &'a Lowered,
         frequencies: Frequencies<'a>,
-        machine: Machine,
         entry: &Entry,
     ) -> Result<Self, AllocError> {
         Ok(Self {
-            allocator: entry.start(routine, machine)?,
+            allocator: entry.start(routine)?,
             frequencies,
-            machine,
+            machine: routine.machine(),
         })
     }
 

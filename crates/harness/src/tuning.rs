@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use spillway_alloc::{Spec, Tuning};
+use spillway_alloc::{Spec, Tuning, lower};
 use spillway_ir::{EntityRef, Machine, Routine, Weights, text};
 use spillway_search::{Improvement, minimise};
 
@@ -101,19 +101,13 @@ impl Run {
             site, spec, search, ..
         } = self;
         let mut log = store.trials(site.context())?;
+        let lowered = lower(site.routine(), site.machine)
+            .map_err(|source| refusal(spec, site.describe(), source))?;
         let mut started = None;
         let mut count = |candidate: &Spec| {
             let trials = match &mut started {
                 Some(trials) => trials,
-                None => {
-                    let trials = Trials::new(
-                        site.routine(),
-                        site.frequencies(),
-                        site.machine,
-                        spec.entry(),
-                    );
-                    started.insert(trials?)
-                }
+                None => started.insert(Trials::new(&lowered, site.frequencies(), spec.entry())?),
             };
             trials.count(candidate)
         };

@@ -80,7 +80,7 @@ fn what_the_store_holds_changes_nothing() {
         ];
         series[0].effects = true;
         Experiment {
-            machines: vec![MachineKind::Thesis, MachineKind::Flat],
+            machines: vec![MachineKind::thesis(), MachineKind::flat()],
             weights: vec![Weights::default(), HEAVY],
             ..on_fmin(series)
         }

@@ -2,11 +2,11 @@
 
 use spillway_ir::{OpId, RoutineId};
 
-use crate::Cause;
 use crate::code::{Callee, Code, Site, Value};
 use crate::execute::Thread;
 use crate::outcome::Halt;
 use crate::runtime::Runtime;
+use crate::{Cause, POISON};
 
 /// 512 MiB of frames: the depth limit alone would let a large routine exhaust the host.
 const MAX_CELLS: usize = 1 << 26;
@@ -18,8 +18,8 @@ struct Activation<'a> {
     end: usize,
     /// The instruction after the last that it started.
     pc: usize,
-    /// The cells of the caller's frame that take its results.
-    results: &'a [Value],
+    /// `None` for the start routine.
+    call: Option<&'a Site>,
 }
 
 pub(crate) struct Activations<'a> {
@@ -50,7 +50,7 @@ impl<'a> Activations<'a> {
     }
 
     pub(crate) fn run(&mut self, thread: &mut Thread<'a>, runtime: &mut Runtime) -> Halt {
-        let mut going = self.enter(self.start, &[], &[], thread).map_err(Halt::from);
+        let mut going = self.enter(self.start, None, thread).map_err(Halt::from);
         loop {
             match going {
                 Ok(()) => going = self.resume(thread, runtime),
@@ -102,15 +102,14 @@ impl<'a> Activations<'a> {
                 return Ok(());
             }
         };
-        Ok(self.enter(callee, &site.arguments, &site.results, thread)?)
+        Ok(self.enter(callee, Some(site), thread)?)
     }
 
     #[inline(always)]
     fn enter(
         &mut self,
         routine: RoutineId,
-        arguments: &[Value],
-        results: &'a [Value],
+        call: Option<&'a Site>,
         thread: &mut Thread<'a>,
     ) -> Result<(), Cause> {
         let (entry, base) = (
@@ -123,26 +122,44 @@ impl<'a> Activations<'a> {
         }
         thread.tally.enter(routine);
         if self.cells.len() < end {
-            self.cells.resize(end, 0);
+            self.cells.resize(end, POISON);
         }
         entry.frame.fill(&mut self.cells[base..]);
-        let (caller, callee) = self.split(base);
-        pass(arguments, caller, &entry.parameters, callee);
+        if let Some(call) = call {
+            let shared = self.code.shared;
+            let (caller, callee) = self.split(base);
+            if shared > 0 {
+                callee[..shared].copy_from_slice(&caller[..shared]);
+            }
+            pass(&call.arguments, caller, &entry.parameters, callee);
+        }
         self.stack.push(Activation {
             routine,
             base,
             end,
             pc: entry.pc,
-            results,
+            call,
         });
         Ok(())
     }
 
     #[inline(always)]
     fn leave(&mut self, site: &Site) {
-        if let Some(Activation { base, results, .. }) = self.stack.pop() {
+        if let Some(Activation {
+            base,
+            call: Some(call),
+            ..
+        }) = self.stack.pop()
+        {
+            let shared = self.code.shared;
             let (caller, callee) = self.split(base);
-            pass(&site.arguments, callee, results, caller);
+            if shared > 0 {
+                caller[..shared].copy_from_slice(&callee[..shared]);
+                call.clobbered
+                    .iter()
+                    .for_each(|cell| caller[cell.index()] = POISON);
+            }
+            pass(&site.arguments, callee, &call.results, caller);
         }
     }
 

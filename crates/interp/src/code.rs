@@ -154,12 +154,14 @@ pub(crate) enum Service {
     Host { module: StringId, name: StringId },
 }
 
-/// A call or a return.
+/// A call or a return. It lists no value that travels in the shared register file.
 #[derive(Debug)]
 pub(crate) struct Site {
     pub callee: Callee,
     pub arguments: Vec<Value>,
     pub results: Vec<Value>,
+    /// The caller's cells that hold poison once a routine returns.
+    pub clobbered: Vec<Cell>,
 }
 
 /// The edges of a jump table.
@@ -172,7 +174,7 @@ pub(crate) struct JumpTable {
 /// The frame of a new activation.
 #[derive(Debug)]
 pub(crate) struct NewFrame {
-    /// The cells of virtual registers come first.
+    /// The shared file and the virtual registers come first, and end here.
     pub vregs: usize,
     /// Those that may be read before they are written. The rest need no clearing.
     pub zeroed: Vec<Cell>,
@@ -200,6 +202,8 @@ pub(crate) struct Code {
     pub tables: Vec<JumpTable>,
     pub sites: Vec<Site>,
     pub entries: PrimaryMap<RoutineId, Entry>,
+    /// The cells of the shared register file.
+    pub shared: usize,
 }
 
 impl Code {

@@ -8,7 +8,7 @@ use std::collections::BTreeMap;
 
 use spillway_ir::{
     Block, Counts, EntityRef, Insertion, Op, OpId, Opcode, Operand, Origin, PrimaryMap, Profile,
-    Program, Routine, RoutineId, RoutineProfile,
+    Program, Reason, Routine, RoutineId, RoutineProfile,
 };
 
 /// A way out of a block.
@@ -119,7 +119,12 @@ fn executed(
 
 /// What an operation counts, given how often it started and how often it finished.
 fn cost(op: &Op, started: u64, finished: u64) -> Counts {
-    let slots = |operands: &[Operand]| operands.iter().filter(|o| o.is_slot()).count() as u64;
+    let slots = |operands: &[Operand]| {
+        let priced = operands
+            .iter()
+            .filter(|o| o.is_slot() && !op.passes_on_stack());
+        priced.count() as u64
+    };
     let mut cost = Counts {
         loads: slots(&op.uses) * started,
         stores: slots(&op.defs) * finished,
@@ -135,5 +140,11 @@ fn cost(op: &Op, started: u64, finished: u64) -> Counts {
         _ => {}
     }
     cost.ops = own + cost.loads + cost.stores;
+    if matches!(op.origin, Origin::Inserted(_, Reason::CalleeSaved)) {
+        (cost.saves, cost.restores) = (
+            std::mem::take(&mut cost.stores),
+            std::mem::take(&mut cost.loads),
+        );
+    }
     cost
 }

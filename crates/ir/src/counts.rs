@@ -6,12 +6,12 @@
 
 use std::ops::AddAssign;
 
-use crate::{EntityRef, Insertion, Op, Opcode, Origin, Routine, RoutineProfile};
+use crate::{EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutineProfile};
 
 /// Operations executed in a routine, callees excluded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Counts {
-    /// All of them, the five kinds below included.
+    /// All of them, the kinds below included.
     pub ops: u64,
     /// Reads of a spill slot.
     pub loads: u64,
@@ -22,6 +22,9 @@ pub struct Counts {
     pub remats: u64,
     /// Jumps that the allocator added.
     pub jumps: u64,
+    /// Stores and loads of callee-saved registers, which are not among `stores` and `loads`.
+    pub saves: u64,
+    pub restores: u64,
 }
 
 /// What a spill load and a spill store cost, where any other operation costs 1.
@@ -45,19 +48,31 @@ impl AddAssign for Counts {
         self.copies += other.copies;
         self.remats += other.remats;
         self.jumps += other.jumps;
+        self.saves += other.saves;
+        self.restores += other.restores;
     }
 }
 
 impl Counts {
     /// The operations, with spill code weighted.
     pub fn cost(&self, weights: Weights) -> u64 {
-        let memory = self.loads * u64::from(weights.load) + self.stores * u64::from(weights.store);
-        self.ops - self.loads - self.stores + memory
+        let (loads, stores) = (self.loads + self.restores, self.stores + self.saves);
+        let memory = loads * u64::from(weights.load) + stores * u64::from(weights.store);
+        self.ops - loads - stores + memory
     }
 
     #[inline]
     pub(crate) fn add(&mut self, op: &Op, started: u64, finished: u64) {
-        if op.opcode == Opcode::Copy || op.opcode.takes_slots() {
+        if let Origin::Inserted(kind, Reason::CalleeSaved) = op.origin {
+            *(if kind == Insertion::Store {
+                &mut self.saves
+            } else {
+                &mut self.restores
+            }) += started;
+            self.ops += started;
+            return;
+        }
+        if op.opcode == Opcode::Copy || op.opcode.takes_slots() && !op.passes_on_stack() {
             let loads = op.uses.iter().filter(|from| from.is_slot()).count() as u64 * started;
             let stores = op.defs.iter().filter(|to| to.is_slot()).count() as u64 * finished;
             self.loads += loads;

@@ -24,7 +24,7 @@ pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use estimate::Estimate;
 pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
-pub use machine::{Machine, MachineError, MachineKind, Reg, RegSet};
+pub use machine::{BadMachine, Machine, MachineError, MachineKind, Reg, RegSet};
 pub use op::{Constraint, Constraints, Op, Operand, Operands, Place};
 pub use opcode::{Access, BinaryOp, Builtin, Console, Effects, Opcode, UnaryOp};
 pub use origin::{BlockOrigin, Insertion, Origin, Reason};

@@ -60,6 +60,9 @@ pub enum Constraint {
     Subset(RegSet),
     /// On a use: the same register as the result with this index.
     Tied(u8),
+    /// Passed in a slot, which the operation itself neither loads nor stores. The uses that are
+    /// passed so take slots 0, 1 and so on: the routine's *outgoing area*.
+    Stack,
 }
 
 /// What an irregular operation demands of an allocation.
@@ -71,6 +74,30 @@ pub struct Constraints {
     pub defs: Vec<Constraint>,
     /// Overwritten after the uses are read and before the results are written.
     pub clobbers: PerClass<RegSet>,
+}
+
+impl Constraints {
+    /// Those that leave `op` free.
+    pub fn none(op: &Op) -> Self {
+        Self {
+            uses: vec![Constraint::Any; op.uses.len()],
+            defs: vec![Constraint::Any; op.defs.len()],
+            clobbers: PerClass::default(),
+        }
+    }
+
+    /// In the order of [`Op::operands`].
+    pub fn iter(&self) -> impl Iterator<Item = Constraint> {
+        self.uses.iter().chain(&self.defs).copied()
+    }
+
+    /// How many of the uses are passed on the stack.
+    pub fn outgoing(&self) -> usize {
+        self.uses
+            .iter()
+            .filter(|&&each| each == Constraint::Stack)
+            .count()
+    }
 }
 
 /// An operation. It reads all of its uses before it writes any result.
@@ -163,6 +190,26 @@ impl Op {
             (Opcode::Copy, &[from], &[to]) => Some((from, to)),
             _ => None,
         }
+    }
+
+    /// Whether an allocator may give any of its operands a slot, for the price of a load or store.
+    #[inline]
+    pub fn takes_slots(&self) -> bool {
+        self.opcode.takes_slots() && self.constraints.is_none()
+    }
+
+    /// Whether the slots that it names are places on the stack, and so cost nothing here.
+    #[inline]
+    pub fn passes_on_stack(&self) -> bool {
+        let constraints = self.constraints.as_deref();
+        constraints.is_some_and(|all| all.iter().any(|each| each == Constraint::Stack))
+    }
+
+    /// The index of the use that must share its register with a result.
+    #[inline]
+    pub fn tied_use(&self) -> Option<usize> {
+        let mut uses = self.constraints.as_ref()?.uses.iter();
+        uses.position(|each| matches!(each, Constraint::Tied(_)))
     }
 
     /// The uses, then the results.

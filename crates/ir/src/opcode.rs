@@ -262,7 +262,18 @@ impl Opcode {
         matches!(self, Call(_) | CallIndirect | Builtin(_) | Host { .. })
     }
 
-    /// Whether operands and results may name spill slots, each for the price of a load or store.
+    /// Whether control goes back to the caller.
+    #[inline]
+    pub fn returns(self) -> bool {
+        matches!(self, Opcode::Return | Opcode::End)
+    }
+
+    /// Whether its two operands may change places.
+    pub fn commutes(self) -> bool {
+        matches!(self, Opcode::Binary(op) if op.swapped() == Some(op))
+    }
+
+    /// Whether operands and results may name slots.
     #[inline]
     pub fn takes_slots(self) -> bool {
         self.is_call() || matches!(self, Opcode::Enter | Opcode::Return)

@@ -46,6 +46,14 @@ mnemonics! {
         Sunk "sunk",
         /// A peer allocator asked for it, and gave no reason.
         Peer "peer",
+        /// The machine wants the operand in a particular register, or on the stack.
+        Fixed "fixed",
+        /// The operation overwrites its operand.
+        TwoAddress "two-address",
+        /// A call clobbers the value's register.
+        CallerSaved "caller-saved",
+        /// The routine uses a register that its caller expects to keep.
+        CalleeSaved "callee-saved",
     }
 }
 

@@ -95,8 +95,7 @@ pub struct Global {
     pub initial: u64,
 }
 
-/// A program. Allocated and unallocated routines may call each other, because each activation has
-/// its own registers and slots.
+/// A program. Allocated and unallocated routines may call each other.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Program {
     /// Names are unique.

@@ -131,6 +131,23 @@ impl Routine {
         count
     }
 
+    /// How many of the first slots are set aside for what it passes on the stack.
+    pub fn outgoing_area(&self) -> usize {
+        let passed = self
+            .ops()
+            .filter_map(|op| Some(op.constraints.as_ref()?.outgoing()));
+        passed.max().unwrap_or(0)
+    }
+
+    /// The slots of its own frame: parameters on the stack lie in the caller's.
+    pub fn frame_size(&self) -> usize {
+        let enter = self.ops().next().filter(|enter| enter.passes_on_stack());
+        let incoming = enter.map_or(0, |enter| {
+            enter.defs.iter().filter(|def| def.is_slot()).count()
+        });
+        self.slot_count() - incoming
+    }
+
     /// Whether any operand is a machine register or a slot.
     pub fn is_allocated(&self) -> bool {
         self.operands().any(|operand| operand.vreg().is_none())

@@ -56,6 +56,14 @@ pub enum Class {
 
 impl Class {
     pub const ALL: [Class; 2] = [Class::Int, Class::Float];
+
+    /// The type that fills a register, where one register holds any value.
+    pub fn widest_type(self) -> Type {
+        match self {
+            Class::Int => Type::I64,
+            Class::Float => Type::F64,
+        }
+    }
 }
 
 impl fmt::Display for Class {

@@ -1,6 +1,7 @@
 //! The passes before and after register allocation, and the rewriting that they share with the
 //! allocators.
 
+mod callee_saved;
 mod clean;
 pub mod coalesce;
 mod dead_code;
@@ -42,8 +43,15 @@ pub fn prepare_routine(routine: &mut Routine, optimised: bool, immediates: Immed
 }
 
 /// The thesis's clean-up after allocation: dead code, then Clean. Every branch stays, so the
-/// input's profile still gives each block's frequency.
+/// input's profile still gives each block's frequency. Only then is it known which callee-saved
+/// registers need saving.
 pub fn clean_up(routine: &mut Routine, machine: &Machine) {
-    dead_code::sweep(routine, Some(machine));
+    remove_dead_code(routine, machine);
     clean::clean(routine);
+    callee_saved::preserve(routine, machine);
+}
+
+/// Of an allocated routine.
+pub fn remove_dead_code(routine: &mut Routine, machine: &Machine) {
+    dead_code::sweep(routine, Some(machine));
 }

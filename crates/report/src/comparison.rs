@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
-use crate::row::{COUNTS, weighted};
+use crate::row::{COUNTS, framed, weighted};
 use crate::statistics::{Geometric, Interval, mean};
 use crate::{Cell, ReportError, Row, Table, Weights};
 
@@ -169,8 +169,14 @@ impl<'a> Comparison<'a> {
     }
 
     pub(crate) fn mean_overhead(&self) -> Option<f64> {
-        let overhead = |pair: &Pair| pair.row.cost() as f64 / pair.row.base as f64 - 1.0;
-        mean(&Vec::from_iter(self.pairs.iter().map(overhead)))
+        self.mean(|row| row.cost() as f64 / row.base as f64 - 1.0)
+    }
+
+    /// Over the routines that ran, each weighing the same.
+    pub(crate) fn mean(&self, measure: impl Fn(&Row) -> f64) -> Option<f64> {
+        mean(&Vec::from_iter(
+            self.pairs.iter().map(|pair| measure(pair.row)),
+        ))
     }
 
     pub(crate) fn count(&self, relation: fn(&u64, &u64) -> bool) -> usize {
@@ -188,14 +194,15 @@ pub(crate) fn interval_cells(interval: Option<Interval>, decimals: usize) -> [Ce
 
 /// Each program's counts added up over its routines, for each series, machine and register count.
 ///
-/// Unless the weights are 1, `weights` and `cost` come last.
+/// Unless the weights are 1, `weights` and `cost` follow; under a calling convention, `saves` does.
 pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     check_distinct(rows)?;
     let names = ["program", "allocator", "machine", "registers", "routines"];
     let names = names.into_iter().chain(COUNTS.map(|(name, _)| name));
     let weighted = weighted(rows);
     let names = names.chain(["weights", "cost"].into_iter().filter(|_| weighted));
-    let mut table = Table::new(names).with_title("Program totals");
+    let framed = framed(rows);
+    let mut table = Table::new(names.chain(framed.then_some("saves"))).with_title("Program totals");
     for group in group_by(
         rows,
         &[
@@ -215,7 +222,8 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
         let totals = COUNTS.map(|(_, count)| total(count));
         let cost = weighted.then(|| [first.weights.to_string().into(), total(Row::cost)]);
         let cells = labels.into_iter().chain(sizes).chain(totals);
-        table.push(cells.chain(cost.into_iter().flatten()));
+        let saves = framed.then(|| total(Row::saves));
+        table.push(cells.chain(cost.into_iter().flatten()).chain(saves));
     }
     Ok(table)
 }

@@ -29,7 +29,7 @@ pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
 pub use output::{OutputFile, Report, write_atomically};
 pub use provenance::Provenance;
-pub use row::{Effect, Row, Step, Weights, compare_table, tune_table};
+pub use row::{Effect, Frame, Row, Step, Weights, compare_table, tune_table};
 pub use table::{Cell, Format, Table};
 pub use thesis::table_6_3;
 pub use thesis_figures::{Axis, FigureKind, FigureSpec, Measure, custom_figure};

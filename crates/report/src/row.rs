@@ -30,6 +30,8 @@ pub struct Row {
     pub remats: u64,
     /// Added jumps executed.
     pub jumps: u64,
+    /// Only on a machine with a calling convention.
+    pub frame: Option<Frame>,
     /// The time that the allocator took.
     pub micros: u64,
     /// The evaluations of the search that chose the settings, if one did.
@@ -52,6 +54,16 @@ pub struct Row {
     pub descents: Vec<Vec<Step>>,
     /// The cost with one searched parameter changed, if the experiment asks for that.
     pub effects: Vec<Effect>,
+}
+
+/// A routine's stack frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Frame {
+    /// Stores of callee-saved registers executed.
+    pub saves: u64,
+    /// Loads of them.
+    pub restores: u64,
+    pub slots: u64,
 }
 
 /// What a spill load and a spill store cost, where any other operation costs 1.
@@ -117,12 +129,21 @@ pub(crate) const COUNTS: [RowColumn<u64>; 8] = [
 ];
 
 const MICROS: RowColumn<Cell> = ("micros", |row| row.micros.into());
+const FRAME: [RowColumn<Cell>; 2] = [
+    ("saves", |row| row.frame.map(|_| row.saves()).into()),
+    ("frame", |row| row.frame.map(|frame| frame.slots).into()),
+];
 const BASIS: RowColumn<Cell> = ("basis", |_| "estimate".into());
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
 /// Whether any row's cost can differ from its operations.
 pub(crate) fn weighted(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.weights != Weights::default())
+}
+
+/// Whether any row is from a machine with a calling convention.
+pub(crate) fn framed(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.frame.is_some())
 }
 
 fn estimated(rows: &[Row]) -> bool {
@@ -132,13 +153,20 @@ fn estimated(rows: &[Row]) -> bool {
 impl Row {
     /// `ops`, with spill code weighted. Ratios are of this.
     pub fn cost(&self) -> u64 {
-        let loads = self.loads.saturating_mul(self.weights.load.into());
-        let stores = self.stores.saturating_mul(self.weights.store.into());
-        let others = self
-            .ops
-            .saturating_sub(self.loads)
-            .saturating_sub(self.stores);
-        others.saturating_add(loads).saturating_add(stores)
+        let frame = self.frame.unwrap_or_default();
+        let (loads, stores) = (
+            self.loads.saturating_add(frame.restores),
+            self.stores.saturating_add(frame.saves),
+        );
+        let others = self.ops.saturating_sub(loads).saturating_sub(stores);
+        others
+            .saturating_add(loads.saturating_mul(self.weights.load.into()))
+            .saturating_add(stores.saturating_mul(self.weights.store.into()))
+    }
+
+    /// Saves and restores of callee-saved registers.
+    pub(crate) fn saves(&self) -> u64 {
+        self.frame.map_or(0, |frame| frame.saves + frame.restores)
     }
 
     /// What tells the routine from every other.
@@ -161,9 +189,11 @@ impl Row {
     }
 }
 
-/// The rows in the order given: identity, counts, the `extra` columns, and `basis` for estimates.
+/// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, and
+/// the frame under a calling convention.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
-    let extra = [extra, estimated(rows).then_some(BASIS).as_slice()].concat();
+    let frame = if framed(rows) { &FRAME[..] } else { &[] };
+    let extra = [extra, estimated(rows).then_some(BASIS).as_slice(), frame].concat();
     let names = IDENTITY.iter().map(|column| column.0);
     let names = names.chain(COUNTS.iter().map(|column| column.0));
     let mut table = Table::new(names.chain(extra.iter().map(|column| column.0)));

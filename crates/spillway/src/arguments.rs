@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
 use spillway_alloc::{Spec, suggestion};
 use spillway_harness::{Experiment, Input, Search, parse_weights};
-use spillway_ir::{MachineKind, Weights};
+use spillway_ir::{Machine, MachineError, MachineKind, Weights};
 use spillway_report::{FigureStyle, ReportError};
 use spillway_search::StrategyKind;
 
@@ -71,8 +71,11 @@ pub(crate) enum Command {
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Shared options")]
 pub(crate) struct Shared {
-    /// The machine to allocate for [default: thesis]
-    #[arg(long, global = true, value_parser = machine)]
+    /// The machine to allocate for: one from `spillway list machines`, or a file [default: thesis]
+    #[arg(long = "machine", global = true, value_name = "NAME|FILE")]
+    pub(crate) machine_word: Option<String>,
+    /// What that word names.
+    #[arg(skip)]
     pub(crate) machine: Option<MachineKind>,
     /// Skip the passes before allocation
     #[arg(long, global = true)]
@@ -126,6 +129,11 @@ impl Shared {
             experiment.weights = vec![weights];
         }
         experiment.override_with(self.input.as_ref(), &self.program.0);
+    }
+
+    pub(crate) fn target(&self, k: Option<u32>) -> Result<Machine, MachineError> {
+        let kind = self.machine.unwrap_or_default();
+        k.map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
     }
 
     pub(crate) fn console(&self) -> Console {
@@ -237,14 +245,8 @@ pub(crate) struct Regress {
 pub(crate) struct Field {
     #[arg(required = true, value_name = "PROGRAM")]
     pub(crate) programs: Vec<PathBuf>,
-    /// Registers in each file, as a comma list
-    #[arg(
-        short = 'k',
-        long,
-        value_name = "K",
-        value_delimiter = ',',
-        default_value = "32,24,16,8"
-    )]
+    /// Registers in each file, as a comma list [default: 32,24,16,8, or all that a real machine has]
+    #[arg(short = 'k', long, value_name = "K", value_delimiter = ',')]
     pub(crate) registers: Vec<u32>,
     /// What the summary divides by
     #[arg(long, value_name = "ALLOCATOR", default_value = "briggs")]
@@ -291,9 +293,9 @@ pub(crate) struct Tune {
 pub(crate) struct Run {
     pub(crate) program: PathBuf,
     /// Allocate first
-    #[arg(short, long, requires = "registers")]
+    #[arg(short, long)]
     pub(crate) allocator: Option<Spec>,
-    /// Registers in each file
+    /// Registers in each file; a real machine has all of its own by default
     #[arg(short = 'k', long, value_name = "K", requires = "allocator")]
     pub(crate) registers: Option<u32>,
     /// Write each routine's executed operations as CSV
@@ -307,9 +309,9 @@ pub(crate) struct Alloc {
     /// The allocator
     #[arg(short, long)]
     pub(crate) allocator: Spec,
-    /// Registers in each file
+    /// Registers in each file; a real machine has all of its own by default
     #[arg(short = 'k', long, value_name = "K")]
-    pub(crate) registers: u32,
+    pub(crate) registers: Option<u32>,
     /// Where course ILOC keeps its spills
     #[arg(long, value_name = "ADDRESS", value_parser = spill_base, default_value_t = 3_000_000)]
     pub(crate) spill_base: u32,
@@ -329,11 +331,6 @@ pub(crate) struct Import {
     /// Write to this file instead of stdout; a .wasm file gets the module itself
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,
-}
-
-pub(crate) fn machine(name: &str) -> Result<MachineKind, String> {
-    let names = MachineKind::ALL.iter().map(|kind| kind.name());
-    MachineKind::from_name(name).ok_or_else(|| suggestion(name, names))
 }
 
 fn strategy(name: &str) -> Result<StrategyKind, String> {

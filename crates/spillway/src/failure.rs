@@ -34,6 +34,10 @@ pub(crate) enum Failure {
     NoModule,
     #[error("{} is an input, or its name says that it is not ILOC; write to another .iloc or .i file", .0.display())]
     NotForIloc(std::path::PathBuf),
+    #[error(
+        "course ILOC addresses its spills from r0, and `{0}` has no frame pointer; use `--machine flat`, or `import` the file and allocate that"
+    )]
+    NoFramePointer(spillway_ir::MachineKind),
     #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
     SimInput,
     #[error("`store` works on a store; leave out --no-store")]

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use indicatif::HumanCount;
 use spillway_harness::{Experiment, Lab, Measurement, Plan, Source, Store, Subject};
 use spillway_interp::End;
-use spillway_report::{Effect, Row, Step, Weights};
+use spillway_report::{Effect, Frame, Row, Step, Weights};
 
 use crate::console::Console;
 use crate::failure::Failure;
@@ -153,6 +153,11 @@ fn row(measurement: Measurement) -> Row {
         copies: counts.copies,
         remats: counts.remats,
         jumps: counts.jumps,
+        frame: machine.kind().has_convention().then_some(Frame {
+            saves: counts.saves,
+            restores: counts.restores,
+            slots: measurement.frame,
+        }),
         micros: u64::try_from(measurement.time.as_nanos().div_ceil(1000)).unwrap_or(u64::MAX),
         trials: measurement.trials,
         series: measurement.series,

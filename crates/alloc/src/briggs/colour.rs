@@ -7,10 +7,12 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use spillway_ir::analysis::{Interference, Lists};
-use spillway_ir::{Machine, PrimaryMap, Reg, RegSet, Routine, Type, VReg};
+use spillway_ir::analysis::Interference;
+use spillway_ir::{Machine, PrimaryMap, RegSet, Routine, Type, VReg};
 
+use super::select::Select;
 use super::spill_plan::Cost;
+use super::stakes::Stakes;
 
 #[derive(Clone, Copy)]
 struct Node {
@@ -73,29 +75,68 @@ pub(super) fn colour(
     graph: &Interference,
     costs: &PrimaryMap<VReg, Cost>,
     splits: &[(VReg, VReg)],
+    mut stakes: Option<Stakes>,
     machine: &Machine,
 ) -> (PrimaryMap<VReg, RegSet>, Vec<VReg>) {
-    let both_ways: Vec<_> = splits.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
-    let mut select = Select {
-        code,
-        graph,
-        machine,
-        partners: Lists::group(code.vregs.len(), &both_ways),
-        colours: code.vregs.keys().map(|_| RegSet::EMPTY).collect(),
-    };
+    let (mut select, mut degrees) = (
+        Select::new(code, graph, splits, machine),
+        Degrees::new(code, graph, machine),
+    );
     // These are cheaper to recompute than to keep, however many registers there are.
     let mut spilled: Vec<_> = costs
         .keys()
         .filter(|&n| costs[n] == Cost::Negative)
         .collect();
-    let stack = simplify(graph, Degrees::new(code, graph, machine), costs, &spilled);
-    for &node in stack.iter().rev() {
-        match select.choose(node) {
-            Some(colour) => select.colours[node] = RegSet::span(colour, select.width(node)),
-            None => spilled.push(node),
+    let stack = if let Some(stakes) = &stakes {
+        for (node, facts) in &mut degrees.0 {
+            facts.capacity = stakes.allowed(node).len();
         }
-    }
+        simplify(
+            graph,
+            degrees,
+            costs,
+            &spilled,
+            ByStake(stakes, BinaryHeap::new()),
+        )
+    } else {
+        simplify(graph, degrees, costs, &spilled, Vec::new())
+    };
+    spilled.extend(
+        stack
+            .into_iter()
+            .rev()
+            .filter(|&node| !select.colour(node, stakes.as_mut())),
+    );
     (select.colours, spilled)
+}
+
+/// The nodes that are sure of a colour.
+trait Unconstrained {
+    fn push(&mut self, node: VReg);
+    fn pop(&mut self) -> Option<VReg>;
+}
+
+impl Unconstrained for Vec<VReg> {
+    fn push(&mut self, node: VReg) {
+        Vec::push(self, node);
+    }
+
+    fn pop(&mut self) -> Option<VReg> {
+        Vec::pop(self)
+    }
+}
+
+/// Those to which the choice of colour matters least go first, and so choose last.
+struct ByStake<'a>(&'a Stakes<'a>, BinaryHeap<(Reverse<u64>, VReg)>);
+
+impl Unconstrained for ByStake<'_> {
+    fn push(&mut self, node: VReg) {
+        self.1.push((Reverse(self.0.stake(node).to_bits()), node));
+    }
+
+    fn pop(&mut self) -> Option<VReg> {
+        self.1.pop().map(|(_, node)| node)
+    }
 }
 
 /// The nodes in order of removal, less those already `spilled`.
@@ -104,10 +145,11 @@ fn simplify(
     mut degrees: Degrees,
     costs: &PrimaryMap<VReg, Cost>,
     spilled: &[VReg],
+    mut low: impl Unconstrained,
 ) -> Vec<VReg> {
     let nodes = costs.keys().filter(|&node| costs[node] != Cost::Absent);
-    let (high, mut low): (Vec<_>, Vec<_>) = nodes.partition(|&node| degrees.is_significant(node));
-    low.extend(spilled);
+    let (high, sure): (Vec<_>, Vec<_>) = nodes.partition(|&node| degrees.is_significant(node));
+    sure.iter().chain(spilled).for_each(|&node| low.push(node));
     let candidate = |node: VReg, degrees: &Degrees| {
         Reverse((costs[node].per_degree(degrees.0[node].degree), node))
     };
@@ -147,54 +189,5 @@ fn simplify(
                 low.push(id);
             }
         }
-    }
-}
-
-struct Select<'a> {
-    code: &'a Routine,
-    graph: &'a Interference,
-    machine: &'a Machine,
-    /// The other end of each of a range's splits.
-    partners: Lists<VReg, VReg>,
-    colours: PrimaryMap<VReg, RegSet>,
-}
-
-impl Select<'_> {
-    fn width(&self, node: VReg) -> u32 {
-        self.machine.width(self.code.vregs[node])
-    }
-
-    /// The registers that no coloured neighbour holds.
-    fn free(&self, node: VReg) -> RegSet {
-        let neighbours = self.graph.neighbours(node).iter();
-        let taken = neighbours.fold(RegSet::EMPTY, |taken, &other| taken | self.colours[other]);
-        self.machine.allocatable(self.code.vregs[node].class()) - taken
-    }
-
-    fn choose(&self, node: VReg) -> Option<Reg> {
-        let (width, free) = (self.width(node), self.free(node));
-        let mut choices = free.starts(width);
-        let partners = &self.partners[node];
-        let mut partners_colours = partners
-            .iter()
-            .filter_map(|&partner| self.colours[partner].lowest());
-        if let Some(biased) = partners_colours.find(|&colour| choices.contains(colour)) {
-            return Some(biased);
-        }
-        let mut prefer = |wanted: RegSet| {
-            if choices.intersects(wanted) {
-                choices = choices & wanted;
-            }
-        };
-        // Limited lookahead: avoid colours that an uncoloured partner cannot follow us to.
-        for &partner in partners.iter().filter(|&&p| self.colours[p].is_empty()) {
-            prefer(self.free(partner).starts(width));
-        }
-        if width < self.machine.widest(self.code.vregs[node].class()) {
-            // A single takes half of a pair that is already broken, if there is one.
-            let pairs = free.starts(2).iter().map(|first| RegSet::span(first, 2));
-            prefer(pairs.fold(free, |rest, pair| rest - pair));
-        }
-        choices.lowest()
     }
 }

@@ -10,15 +10,19 @@ mod coalesce;
 mod colour;
 mod ranges;
 mod renumber;
+mod select;
 mod spill_code;
 mod spill_plan;
+mod stakes;
 
 use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
 use spillway_ir::{Class, Machine, PerClass, Place, PrimaryMap, RegSet, Routine, VReg};
 
+use crate::convention::{pin, save_across_calls};
 use crate::registry::Reach;
 use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
 use spill_plan::{Planner, Sharing};
+use stakes::Stakes;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "briggs",
@@ -56,10 +60,11 @@ struct Briggs<'a> {
 
 impl Allocator for Briggs<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
-        let mut ranges = renumber::renumber(
-            self.routine,
-            settings.choice(&REMATERIALISE, &[false, true]),
-        );
+        let (mut code, is_regular) = (self.routine.clone(), self.machine.kind().is_regular());
+        if !is_regular {
+            pin(&mut code);
+        }
+        let mut ranges = renumber::renumber(code, settings.choice(&REMATERIALISE, &[false, true]));
         let at_most = if settings.flag(&CLOSE_REFERENCES) {
             Sharing::All
         } else {
@@ -75,8 +80,10 @@ impl Allocator for Briggs<'_> {
             let planner = Planner::new(&ranges, &liveness, &loops);
             let (costs, mut plan) = planner.spill_costs(at_most);
             let splits = coalesce::splits(&ranges.code, &loops);
+            let stakes = (!is_regular)
+                .then(|| Stakes::new(&ranges, (&liveness, &loops), &costs, &self.machine));
             let (colours, spilled) =
-                colour::colour(&ranges.code, &graph, &costs, &splits, &self.machine);
+                colour::colour(&ranges.code, &graph, &costs, &splits, stakes, &self.machine);
             let mut spills = PerClass::<bool>::default();
             spilled
                 .iter()
@@ -95,6 +102,7 @@ impl Allocator for Briggs<'_> {
             graph.rebuild(&ranges.code, &cfg, &liveness, PerClass::new(true, true));
         }
         ranges.code.vregs.clear();
+        save_across_calls(&mut ranges.code, &self.machine);
         Ok(ranges.code)
     }
 }

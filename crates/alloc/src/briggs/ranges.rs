@@ -11,6 +11,8 @@ pub(super) struct Range {
     pub(super) home: Option<Home>,
     /// Spans only one operation and its load or store, so spilling can shorten it no further.
     pub(super) tiny: bool,
+    /// It arrives on the stack, in a slot that nothing else uses.
+    pub(super) owns_home: bool,
 }
 
 /// Spilled operands already name their slots; the rest are still virtual.
@@ -25,9 +27,9 @@ impl Ranges {
     pub(super) fn new(mut code: Routine) -> Self {
         code.vregs.clear();
         Self {
+            slots: code.slot_count(),
             code,
             facts: PrimaryMap::new(),
-            slots: 0,
         }
     }
 
@@ -46,15 +48,18 @@ impl Ranges {
 
     /// Records that ranges `a` and `b` have become `merged`.
     pub(super) fn merge(&mut self, a: VReg, b: VReg, merged: VReg) {
-        // A slot is no home to the merged range, which may outlive the value in it.
+        // A borrowed slot is no home to the merged range, which may outlive the value in it.
         let constant = |range: VReg| {
             self.facts[range]
                 .home
                 .filter(|h| matches!(h, Home::Constant(_)))
         };
-        self.facts[merged] = Range {
+        let owner = [a, b]
+            .into_iter()
+            .find(|&range| self.facts[range].owns_home);
+        self.facts[merged] = owner.map(|range| self.facts[range]).unwrap_or(Range {
             home: constant(a).filter(|&home| Some(home) == constant(b)),
-            tiny: false,
-        };
+            ..Range::default()
+        });
     }
 }

@@ -13,36 +13,61 @@
 use std::collections::BTreeMap;
 
 use spillway_ir::analysis::{Cfg, Liveness, Loops, Tag, UnionFind, ValueId, Values};
-use spillway_ir::{EntityRef, Op, Operand, Reason, Routine};
+use spillway_ir::{EntityRef, Op, Opcode, Operand, Place, Reason, Routine};
 use spillway_opt::coalesce::rename;
 use spillway_opt::edges::insert_on_edges;
 
 use super::ranges::{Range, Ranges};
 use crate::spill::Home;
 
-pub(super) fn renumber(routine: &Routine, rematerialise: bool) -> Ranges {
+pub(super) fn renumber(code: Routine, rematerialise: bool) -> Ranges {
+    let (routine, types) = (&code, code.vregs.clone());
     let cfg = Cfg::new(routine);
     let mut values = Values::new(routine, &cfg, &Liveness::new(routine, &cfg));
     if !rematerialise {
         values.tags.values_mut().for_each(|tag| *tag = Tag::Bottom);
     }
+    let ties = ties(routine, &values);
+    // The operation overwrites it, so it is no constant's range.
+    ties.iter()
+        .for_each(|&(used, _)| values.tags[used] = Tag::Bottom);
     let mut sets = values.remat_sets();
+    ties.iter()
+        .for_each(|&(used, result)| _ = sets.union(used, result));
     join_constant_copies(routine, &values, &mut sets);
 
-    let mut ranges = Ranges::new(routine.clone());
+    let mut ranges = Ranges::new(code);
     let mut names: Vec<Operand> = Vec::with_capacity(values.registers.len());
     for (value, &vreg) in values.registers.iter() {
         // A set is named by its least member, which therefore has its range already.
         let known = names.get(sets.find(value).index()).copied();
         names.push(known.unwrap_or_else(|| {
             let home = values.tags[value].constant().map(Home::Constant);
-            ranges.add(routine.vregs[vreg], Range { home, tiny: false })
+            ranges.add(
+                types[vreg],
+                Range {
+                    home,
+                    ..Range::default()
+                },
+            )
         }));
     }
     for (id, block) in ranges.code.blocks.iter_mut() {
         let operands = block.ops.iter_mut().flat_map(Op::operands_mut);
-        for (operand, value) in operands.zip(values.operands(id)) {
+        for (operand, value) in operands
+            .filter(|o| o.vreg().is_some())
+            .zip(values.operands(id))
+        {
             *operand = names[value.index()];
+        }
+        for (from, to) in block.ops.iter().filter_map(Op::as_copy) {
+            if let (Place::Slot(slot), Some(range)) = (from.place, to.vreg()) {
+                ranges.facts[range] = Range {
+                    home: Some(Home::Slot(slot)),
+                    owns_home: true,
+                    tiny: false,
+                };
+            }
         }
     }
     insert_splits(&mut ranges.code, &cfg, &values, &names);
@@ -50,14 +75,38 @@ pub(super) fn renumber(routine: &Routine, rematerialise: bool) -> Ranges {
     ranges
 }
 
+/// Each operation, with the values of its virtual operands.
+fn operations<'a>(
+    routine: &'a Routine,
+    values: &'a Values,
+) -> impl Iterator<Item = (&'a Op, &'a [ValueId])> {
+    routine.blocks.iter().flat_map(|(id, block)| {
+        let mut left = values.operands(id);
+        block.ops.iter().map(move |op| {
+            let count = op
+                .operands()
+                .filter(|operand| operand.vreg().is_some())
+                .count();
+            (op, left.split_off(..count).unwrap_or_default())
+        })
+    })
+}
+
+/// Each value that a two-address operation overwrites, with the result.
+fn ties(routine: &Routine, values: &Values) -> Vec<(ValueId, ValueId)> {
+    if routine.ops().all(|op| op.constraints.is_none()) {
+        return Vec::new();
+    }
+    let tie = |(op, named): (&Op, &[ValueId])| Some((named[op.tied_use()?], *named.last()?));
+    operations(routine, values).filter_map(tie).collect()
+}
+
 fn join_constant_copies(routine: &Routine, values: &Values, sets: &mut UnionFind<ValueId>) {
-    for (id, block) in routine.blocks.iter() {
-        let mut operands = values.operands(id);
-        for op in &block.ops {
-            if op.as_copy().is_some() && values.tags[operands[0]].constant().is_some() {
-                sets.union(operands[0], operands[1]);
-            }
-            operands = &operands[op.uses.len() + op.defs.len()..];
+    for (op, named) in operations(routine, values) {
+        if let (Opcode::Copy, &[from, to]) = (op.opcode, named)
+            && values.tags[to].constant().is_some()
+        {
+            sets.union(from, to);
         }
     }
 }

@@ -43,7 +43,7 @@ struct Rewriter<'a> {
 
 impl Rewriter<'_> {
     fn rewrite(&mut self, mut op: Op) {
-        let at_call = op.opcode.takes_slots();
+        let at_call = op.takes_slots();
         let mut constant_source = None;
         for used in &mut op.uses {
             match self.next(*used) {
@@ -59,7 +59,7 @@ impl Rewriter<'_> {
                 }
             }
         }
-        let mut stores = Vec::new();
+        let (mut stores, tied) = (Vec::new(), op.tied_use().map(|nth| op.uses[nth]));
         let mut vanishes = false;
         for def in &mut op.defs {
             match self.next(*def) {
@@ -67,7 +67,7 @@ impl Rewriter<'_> {
                 Some((_, Home::Constant(_), _)) => vanishes = true,
                 Some((_, Home::Slot(slot), Action::Direct)) => def.place = Place::Slot(slot),
                 Some((range, home @ Home::Slot(slot), action)) => {
-                    *def = self.holder(range, Some(home), at_call);
+                    *def = tied.unwrap_or_else(|| self.holder(range, Some(home), at_call));
                     if action == (Action::Define { store: true }) {
                         stores.push(store(*def, slot, Reason::Spilled));
                     }
@@ -95,8 +95,8 @@ impl Rewriter<'_> {
                 let carrier = self.ranges.add(
                     to.ty,
                     Range {
-                        home: None,
                         tiny: true,
+                        ..Range::default()
                     },
                 );
                 self.ops.push(home.reload(carrier, Reason::Spilled));
@@ -118,9 +118,14 @@ impl Rewriter<'_> {
     /// A new short range to hold `range` for now.
     fn holder(&mut self, range: VReg, home: Option<Home>, at_call: bool) -> Operand {
         let tiny = self.sharing[range] == Sharing::Nothing && !at_call;
-        let holder = self
-            .ranges
-            .add(self.ranges.code.vregs[range], Range { home, tiny });
+        let holder = self.ranges.add(
+            self.ranges.code.vregs[range],
+            Range {
+                home,
+                tiny,
+                owns_home: false,
+            },
+        );
         self.holders[range] = Some(holder);
         holder
     }

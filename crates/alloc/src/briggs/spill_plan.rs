@@ -12,12 +12,7 @@ use spillway_ir::{
 };
 
 use super::ranges::Ranges;
-use crate::spill::Home;
-
-/// Briggs's prices: a load or store against a copy or load-immediate, and trips round a loop.
-const MEMORY: f64 = 2.0;
-const CHEAP: f64 = 1.0;
-const TRIPS: f64 = 10.0;
+use crate::spill::{CHEAP, Home, MEMORY, TRIPS};
 
 /// The estimated price of spilling a range.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,6 +31,11 @@ pub(super) enum Cost {
 impl Cost {
     pub(super) fn is_finite(self) -> bool {
         matches!(self, Cost::Negative | Cost::Finite(_))
+    }
+
+    /// Whether spilling would be cheaper than a register at this price.
+    pub(super) fn is_below(self, price: f64) -> bool {
+        price > 0.0 && matches!(self, Cost::Finite(cost) if cost < price)
     }
 
     /// Orders spill candidates, best first. The bits of non-negative floats order as they do.
@@ -178,7 +178,7 @@ impl<'a> Planner<'a> {
             for (op, deaths) in block.ops.iter().zip(&mut deaths) {
                 for (nth, used) in op.uses.iter().enumerate() {
                     let Some(range) = used.vreg() else { continue };
-                    let again = op.uses[..nth].contains(used) && !op.opcode.takes_slots();
+                    let again = op.uses[..nth].contains(used) && !op.takes_slots();
                     let action = if again {
                         Action::Share
                     } else {
@@ -226,7 +226,7 @@ impl<'a> Planner<'a> {
         epoch: u32,
     ) -> Action {
         let track = &mut walk.tracks[range];
-        let at_call = op.opcode.takes_slots();
+        let at_call = op.takes_slots();
         track.meets_call |= at_call;
         track.has_gap |= track.last.is_none_or(|(then, _)| then != epoch);
         if track.last == Some((epoch, true)) && sharing.allows(op) && !self.is_transfer(op, range) {
@@ -253,8 +253,8 @@ impl<'a> Planner<'a> {
     fn plan_definition(&self, walk: &mut Walk, op: &Op, range: VReg, sharing: Sharing, epoch: u32) {
         let track = &mut walk.tracks[range];
         let vanishes = self.is_constant(range) || self.is_transfer(op, range);
-        let takes_slot = op.opcode == Opcode::Copy || op.opcode.takes_slots();
-        track.meets_call |= op.opcode.takes_slots();
+        let takes_slot = op.opcode == Opcode::Copy || op.takes_slots();
+        track.meets_call |= op.takes_slots();
         track.last = Some((epoch, !vanishes && sharing.allows(op)));
         track.direct_use = None;
         walk.defined.push(range);
@@ -313,7 +313,7 @@ impl Sharing {
     fn allows(self, op: &Op) -> bool {
         match self {
             Sharing::All => true,
-            Sharing::NotWithCalls => !op.opcode.takes_slots(),
+            Sharing::NotWithCalls => !op.takes_slots(),
             Sharing::Nothing => false,
         }
     }
@@ -336,7 +336,9 @@ fn deaths(code: &Routine, liveness: &Liveness) -> Vec<PerClass<bool>> {
     let mut known: Vec<Option<(BlockId, bool)>> = vec![None; code.vregs.len()];
     for (id, block) in code.blocks.iter().rev() {
         for op in block.ops.iter().rev() {
-            let mut dies = PerClass::default();
+            // No register is worth holding on to across a call that clobbers.
+            let clobbers = op.opcode.is_call() && op.constraints.is_some();
+            let mut dies = PerClass::new(clobbers, clobbers);
             for used in op.used_vregs() {
                 dies[code.vregs[used].class()] |= match known[used.index()] {
                     Some((seen_in, live)) if seen_in == id => !live,

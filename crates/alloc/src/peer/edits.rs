@@ -20,6 +20,7 @@ pub(super) fn apply(
 ) -> Routine {
     let mut writer = Writer {
         machine,
+        first_slot: code.slot_count(),
         types: FxHashMap::default(),
         overwritten: Vec::new(),
     };
@@ -52,6 +53,8 @@ pub(super) fn apply(
 
 struct Writer<'a> {
     machine: &'a Machine,
+    /// Those before it are the outgoing area.
+    first_slot: usize,
     /// What each place holds at this point of the walk.
     types: FxHashMap<Allocation, Option<Type>>,
     /// What it held before each write on the path here.
@@ -71,15 +74,20 @@ impl Writer<'_> {
     fn place(&self, allocation: Allocation) -> Place {
         match allocation.as_reg() {
             Some(name) => Place::Register(register(name, self.machine).1),
-            None => Place::Slot(Slot::new(allocation.index())),
+            None => Place::Slot(Slot::new(self.first_slot + allocation.index())),
         }
     }
 
     fn assign(&mut self, mut op: Op, allocations: &[Allocation]) -> Op {
-        for (operand, &allocation) in op.operands_mut().zip(allocations) {
+        let uses = op.used_vregs().count();
+        for (operand, &allocation) in op
+            .operands_mut()
+            .filter(|o| o.vreg().is_some())
+            .zip(allocations)
+        {
             operand.place = self.place(allocation);
         }
-        for (def, &allocation) in op.defs.iter().zip(&allocations[op.uses.len()..]) {
+        for (def, &allocation) in op.defs.iter().zip(&allocations[uses..]) {
             self.write(allocation, def.ty);
         }
         op
@@ -92,10 +100,7 @@ impl Writer<'_> {
         // To get a scratch register, it may save one that holds nothing.
         let ty = held
             .filter(|ty| ty.class() == class)
-            .unwrap_or(match class {
-                Class::Int => Type::I64,
-                Class::Float => Type::F64,
-            });
+            .unwrap_or(class.widest_type());
         self.write(to, ty);
         let [from, to] = [from, to].map(|end| Operand::new(self.place(end), ty));
         Op::copy(from, to).inserted(Reason::Peer)

@@ -1,13 +1,17 @@
 //! A routine and a machine, in regalloc2's terms.
 
 use regalloc2::{
-    Block, Inst, InstRange, MachineEnv, Operand, OperandConstraint, OperandKind, OperandPos, PReg,
-    PRegSet, RegClass,
+    Algorithm, Block, Inst, InstRange, MachineEnv, Operand, OperandConstraint, OperandKind,
+    OperandPos, PReg, PRegSet, RegClass,
 };
 use spillway_ir::analysis::{Cfg, Lists};
-use spillway_ir::{BlockId, Class, EntityRef, Machine, OpId, Opcode, Reg, SecondaryMap, VReg};
+use spillway_ir::{
+    BlockId, Class, Constraint, EntityRef, Machine, Op, OpId, Opcode, Reg, RegSet, SecondaryMap,
+    VReg,
+};
 
 use super::strict::Strict;
+use crate::convention::clobbers;
 
 fn reg_class(class: Class) -> RegClass {
     match class {
@@ -16,17 +20,31 @@ fn reg_class(class: Class) -> RegClass {
     }
 }
 
-/// Every register is preferred, and none is set aside as scratch.
+fn name_of(class: Class, reg: Reg, machine: &Machine) -> PReg {
+    PReg::new(
+        reg.index() - machine.reserved(class) as usize,
+        reg_class(class),
+    )
+}
+
+fn names_of(class: Class, registers: RegSet, machine: &Machine) -> PRegSet {
+    registers
+        .iter()
+        .map(|reg| name_of(class, reg, machine))
+        .collect()
+}
+
+/// As in Cranelift, the callee-saved registers are not preferred. None is set aside as scratch.
 pub(super) fn environment(machine: &Machine) -> MachineEnv {
-    let [int, float] = Class::ALL.map(|class| {
-        let numbers = 0..machine.allocatable(class).len() as usize;
-        numbers
-            .map(|number| PReg::new(number, reg_class(class)))
-            .collect()
-    });
+    let by_class = |registers: &dyn Fn(Class) -> RegSet| {
+        let [int, float] = Class::ALL.map(|class| names_of(class, registers(class), machine));
+        [int, float, PRegSet::empty()]
+    };
     MachineEnv {
-        preferred_regs_by_class: [int, float, PRegSet::empty()],
-        non_preferred_regs_by_class: [PRegSet::empty(); 3],
+        preferred_regs_by_class: by_class(&|class| {
+            machine.allocatable(class) - machine.callee_saved(class)
+        }),
+        non_preferred_regs_by_class: by_class(&|class| machine.callee_saved(class)),
         scratch_by_class: [None; 3],
         fixed_stack_slots: Vec::new(),
     }
@@ -45,6 +63,66 @@ pub(super) fn register(name: PReg, machine: &Machine) -> (Class, Reg) {
     )
 }
 
+/// What an operation overwrites, less its fixed results, which regalloc2 must not be told twice.
+fn clobber_set(op: &Op, machine: &Machine) -> PRegSet {
+    let mut lost = PRegSet::empty();
+    let Some(all) = &op.constraints else {
+        return lost;
+    };
+    for class in Class::ALL {
+        lost.union_from(names_of(class, clobbers(op, class, machine), machine));
+    }
+    for (def, &constraint) in op.defs.iter().zip(&all.defs) {
+        if let Constraint::Fixed(reg) = constraint {
+            lost.remove(name_of(def.ty.class(), reg, machine));
+        }
+    }
+    lost
+}
+
+/// The terms of the operand at `nth`, counting results after uses.
+fn terms(
+    op: &Op,
+    nth: usize,
+    class: Class,
+    machine: &Machine,
+    algorithm: Algorithm,
+) -> (OperandConstraint, OperandKind, OperandPos) {
+    let (kind, mut position) = match nth < op.uses.len() {
+        true => (OperandKind::Use, OperandPos::Early),
+        false => (OperandKind::Def, OperandPos::Late),
+    };
+    let fixed = |reg| OperandConstraint::FixedReg(name_of(class, reg, machine));
+    let own = op.constraints.as_ref().and_then(|all| all.iter().nth(nth));
+    let constraint = match (own, op.tied_use()) {
+        (None, _) if op.takes_slots() => OperandConstraint::Any,
+        (_, Some(tied)) if kind == OperandKind::Def => OperandConstraint::Reuse(tied),
+        (Some(Constraint::Fixed(reg)), _) => fixed(reg),
+        (Some(Constraint::Stack), _) if matches!(algorithm, Algorithm::Ion) => {
+            OperandConstraint::Stack
+        }
+        // The fast allocator stores to such a result's slot before it has loaded from there. So it
+        // may take a register instead, and the load is added afterwards.
+        (Some(Constraint::Stack), _) => OperandConstraint::Any,
+        // It has no subsets. But a late use avoids the clobbers, and Ion can keep to the first few.
+        (Some(Constraint::Subset(set)), _) => {
+            if set == machine.allocatable(class) - clobbers(op, class, machine) {
+                position = OperandPos::Late;
+                OperandConstraint::Reg
+            } else if set == RegSet::range(0, set.len())
+                && set.has_several()
+                && matches!(algorithm, Algorithm::Ion)
+            {
+                OperandConstraint::Limit(1 << set.len().ilog2())
+            } else {
+                set.iter().last().map_or(OperandConstraint::Reg, fixed)
+            }
+        }
+        _ => OperandConstraint::Reg,
+    };
+    (constraint, kind, position)
+}
+
 /// Everything is laid out beforehand, so that regalloc2's time is its own.
 pub(super) struct Function {
     /// Each block's first instruction, and then the number of instructions.
@@ -56,11 +134,17 @@ pub(super) struct Function {
     arguments: Lists<BlockId, regalloc2::VReg>,
     opcodes: Vec<Opcode>,
     operands: Lists<OpId, Operand>,
+    /// Empty on a regular machine.
+    clobbers: Vec<PRegSet>,
     values: usize,
 }
 
 impl Function {
-    pub(super) fn new(Strict { code, phis }: &Strict) -> Self {
+    pub(super) fn new(
+        Strict { code, phis }: &Strict,
+        machine: &Machine,
+        algorithm: Algorithm,
+    ) -> Self {
         // Folding has left gaps, which would only enlarge regalloc2's tables.
         let (mut numbers, mut values) = (SecondaryMap::<VReg, Option<usize>>::new(), 0);
         let mut name = |value: VReg| {
@@ -86,20 +170,18 @@ impl Function {
                 arguments.extend(phi.arguments.iter().map(|&(edge, v)| (edge.from, name(v))));
             }
             for op in &block.ops {
-                let constraint = match op.opcode.takes_slots() {
-                    true => OperandConstraint::Any,
-                    false => OperandConstraint::Reg,
-                };
-                let uses = op
-                    .used_vregs()
-                    .map(|v| (v, OperandKind::Use, OperandPos::Early));
-                let defs = op
-                    .defined_vregs()
-                    .map(|v| (v, OperandKind::Def, OperandPos::Late));
-                operands.extend(uses.chain(defs).map(|(value, kind, position)| {
-                    let operand = Operand::new(name(value), constraint, kind, position);
-                    (OpId::new(opcodes.len()), operand)
-                }));
+                for (nth, operand) in op.operands().enumerate() {
+                    // An argument on the stack is there already.
+                    let Some(value) = operand.vreg() else {
+                        continue;
+                    };
+                    let (constraint, kind, position) =
+                        terms(op, nth, operand.ty.class(), machine, algorithm);
+                    operands.push((
+                        OpId::new(opcodes.len()),
+                        Operand::new(name(value), constraint, kind, position),
+                    ));
+                }
                 opcodes.push(op.opcode);
             }
         }
@@ -112,6 +194,9 @@ impl Function {
             parameters: Lists::group(blocks, &parameters),
             arguments: Lists::group(blocks, &arguments),
             operands: Lists::group(opcodes.len(), &operands),
+            clobbers: (code.ops().filter(|_| !machine.kind().is_regular()))
+                .map(|op| clobber_set(op, machine))
+                .collect(),
             opcodes,
             values,
         }
@@ -166,8 +251,8 @@ impl regalloc2::Function for Function {
         &self.operands[OpId::new(inst.index())]
     }
 
-    fn inst_clobbers(&self, _: Inst) -> PRegSet {
-        PRegSet::empty()
+    fn inst_clobbers(&self, inst: Inst) -> PRegSet {
+        self.clobbers.get(inst.index()).copied().unwrap_or_default()
     }
 
     fn num_vregs(&self) -> usize {

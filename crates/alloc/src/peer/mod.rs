@@ -15,6 +15,7 @@ use std::time::{Duration, Instant};
 use regalloc2::{Algorithm, Ctx, RegallocOptions};
 use spillway_ir::{Estimate, Machine, Routine};
 
+use crate::convention::shuffle;
 use crate::registry::Reach;
 use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
 use constants::Placement;
@@ -39,10 +40,10 @@ pub(crate) const FAST: Entry = Entry {
     ..ION
 };
 
-/// regalloc2 numbers 63 integer registers, and the frame pointer is not among them.
 const REACH: Reach = Reach {
     pairs: false,
-    registers: 64,
+    irregular_operations: true,
+    registers: 63,
 };
 
 const CONSTANTS: Parameter = Parameter {
@@ -77,7 +78,10 @@ impl<'a> Peer<'a> {
     }
 
     fn attempt(&self, strict: Strict) -> Result<(Routine, Duration), AllocError> {
-        let (function, environment) = (Function::new(&strict), environment(&self.machine));
+        let (function, environment) = (
+            Function::new(&strict, &self.machine, self.algorithm),
+            environment(&self.machine),
+        );
         let options = RegallocOptions {
             algorithm: self.algorithm,
             validate_ssa: cfg!(debug_assertions),
@@ -88,10 +92,11 @@ impl<'a> Peer<'a> {
             let output = regalloc2::run_with_ctx(&function, &environment, &options, context);
             let time = started.elapsed();
             let output = output.map_err(|error| AllocError::Peer(error.to_string()))?;
-            Ok((
-                edits::apply(strict.code, &function, output, &self.machine),
-                time,
-            ))
+            let mut allocated = edits::apply(strict.code, &function, output, &self.machine);
+            if matches!(self.algorithm, Algorithm::Fastalloc) {
+                shuffle(&mut allocated, &self.machine);
+            }
+            Ok((allocated, time))
         })
     }
 }

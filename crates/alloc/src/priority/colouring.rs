@@ -15,6 +15,7 @@ use super::bits::{Dense, Word};
 use super::boundary::Boundary;
 use super::graph::{Degree, Graph, Piece, PieceId, Probe, Status};
 use super::split::SplitBuffers;
+use crate::convention::Prices;
 
 /// All that a colouring changes. It is kept between runs for the sake of its memory.
 #[derive(Default)]
@@ -37,7 +38,9 @@ pub(super) struct State {
     simplifiable: Vec<PieceId>,
     pub(super) neighbours: Vec<PieceId>,
     exhausted: Vec<PieceId>,
-    weights: DepthWeights,
+    pub(super) weights: DepthWeights,
+    /// Only under a calling convention.
+    pub(super) prices: Option<Prices>,
     pub(super) boundary: Boundary,
     /// Boxed, because each split borrows them by taking them.
     pub(super) split: Option<Box<SplitBuffers>>,
@@ -91,6 +94,7 @@ impl<'a> Colouring<'a> {
         state.boundary.reset(words);
         state.split.get_or_insert_default().reset(words);
         state.splits = 0;
+        state.prices = problem.calls.map(|calls| calls.prices());
         state.weights = DepthWeights::new(problem.options.loop_weight.into());
         Self {
             problem,
@@ -213,16 +217,28 @@ impl<'a> Colouring<'a> {
         Some(taken)
     }
 
-    /// Gives a range a colour and returns its registers, or leaves it in memory if none is free.
+    /// Gives a range a colour and returns its registers, or leaves it in memory if none is free and
+    /// worth its price.
     fn take_colour(&mut self, id: PieceId) -> Option<RegSet> {
         let Piece {
-            forbidden, width, ..
+            forbidden,
+            width,
+            status,
+            ..
         } = self.state.graph.pieces[id];
-        let Some(colour) = self.choose_colour(id, self.free(forbidden, width)) else {
-            self.state.graph.detach(id);
+        let cheapest = self.cheapest(id, self.free(forbidden, width));
+        let Some(colour) = self.choose_colour(id, cheapest) else {
+            match status {
+                Status::Constrained => self.delete_from_graph(id),
+                _ => self.state.graph.detach(id),
+            }
             return None;
         };
         let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
+        state
+            .prices
+            .iter_mut()
+            .for_each(|prices| prices.take(colour));
         state.graph.pieces[id].status = Status::Coloured(colour);
         for word in state.graph.words(id) {
             state.used_in_word[word.index()] |= taken;

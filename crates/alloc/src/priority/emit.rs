@@ -58,7 +58,10 @@ pub(super) fn emit(shape: &Shape, plans: PerClass<&ClassPlan>) -> Routine {
                 next = earliest(&streams);
             }
             ops.push(op.with_places(|operand| {
-                *places[operand.ty.class()].next().unwrap_or(&operand.place)
+                let planned = operand
+                    .vreg()
+                    .and_then(|_| places[operand.ty.class()].next());
+                *planned.unwrap_or(&operand.place)
             }));
         }
         routine.blocks[id] = Block {

@@ -141,7 +141,12 @@ impl<'a> Finder<'a> {
         let mut found = PerClass::<Found>::default();
         found[Class::Int].list.reserve(shape.routine.vregs.len());
         let mut names = PrimaryMap::<ValueId, Name>::with_capacity(values.registers.len());
-        let mut slots = (0..).map(Slot::new);
+        let outgoing = if machine.kind().has_convention() {
+            shape.routine.outgoing_area()
+        } else {
+            0
+        };
+        let mut slots = (outgoing..).map(Slot::new);
         for (value, &vreg) in &values.registers {
             let ty = shape.routine.vregs[vreg];
             let known = names.get(webs.find(value)).map(|name| name.family);
@@ -252,12 +257,15 @@ impl<'a> Finder<'a> {
         let firsts = PerClass::from_fn(|class| self.found[class].references.len());
         for (op, at) in self.shape.routine.blocks[block].ops.iter().zip(positions) {
             let role = match op.opcode {
-                Opcode::Copy => Role::Copy,
+                Opcode::Copy if !op.defs[0].is_slot() => Role::Copy,
                 Opcode::Const(_) => Role::Constant,
                 opcode if opcode.takes_slots() => Role::Call,
                 _ => Role::Plain,
             };
-            for (count, is_def) in [(op.uses.len(), false), (op.defs.len(), true)] {
+            for (count, is_def) in [
+                (op.used_vregs().count(), false),
+                (op.defined_vregs().count(), true),
+            ] {
                 for &value in operands.by_ref().take(count) {
                     let Name {
                         vreg,

@@ -17,7 +17,7 @@ fn routine(body: &str) -> Routine {
 }
 
 fn machine(k: u32) -> Machine {
-    Machine::new(MachineKind::Thesis, k).unwrap()
+    Machine::new(MachineKind::thesis(), k).unwrap()
 }
 
 /// Hands `work` the uncoloured integer ranges of `body`, with this many colours.

@@ -165,7 +165,7 @@ fn the_bookkeeping_equals_its_definition() {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut program = spillway_check::generate::program(seed);
         spillway_opt::prepare(&mut program, rng.random());
-        let machine = Machine::new(MachineKind::Thesis, rng.random_range(6..14)).unwrap();
+        let machine = Machine::new(MachineKind::thesis(), rng.random_range(6..14)).unwrap();
         let tuning = Tuning::new(&"priority:l=0".parse().unwrap(), &machine);
         for routine in program
             .routines

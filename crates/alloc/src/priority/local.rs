@@ -44,6 +44,8 @@ struct Local<'a> {
     /// The piece of each reference that is in memory, if that piece is rematerialisable.
     owners: Vec<PackedOption<PieceId>>,
     arrivals: &'a [Arrival],
+    /// The calls ahead that clobber the temporaries.
+    calls: &'a [Position],
     temporaries: Temporaries,
     out: LocalAllocation,
 }
@@ -57,6 +59,7 @@ pub(super) fn allocate(colouring: &Colouring, temporaries: RegSet) -> LocalAlloc
         graph: &colouring.state.graph,
         owners: vec![None.into(); references.len()],
         arrivals: &arrivals,
+        calls: problem.calls.map_or(&[], |calls| &calls.positions),
         temporaries: Temporaries::new(temporaries, problem.families.list.len()),
         out: LocalAllocation::default(),
     };
@@ -68,8 +71,10 @@ pub(super) fn allocate(colouring: &Colouring, temporaries: RegSet) -> LocalAlloc
         let end = problem.shape.positions(block).end;
         let mut arrive = |local: &mut Local, at: Position| {
             while let Some(arrival) = upcoming.next_if(|a| a.segment <= problem.segments.at(at)) {
+                local.pass_calls_before(problem.segments.start(arrival.segment));
                 local.arrive(arrival);
             }
+            local.pass_calls_before(at);
         };
         while let Some(&Reference { at, .. }) = references.get(next).filter(|r| r.at < end) {
             let is_here = |reference: &&Reference| reference.at == at;
@@ -173,6 +178,9 @@ impl Local<'_> {
         }
         let (uses, defs) = operands.split_at(operands.iter().filter(|o| !o.is_def).count());
         for (group, first) in [(uses, first), (defs, first + uses.len())] {
+            if let Some(result) = group.first().filter(|operand| operand.is_def) {
+                self.pass_calls_before(result.at + 1);
+            }
             // One source may not displace another, but a result may displace a source.
             let held = group.iter().filter_map(|operand| self.span(operand.family));
             let mut pinned = held.fold(RegSet::EMPTY, |all, span| all | span);
@@ -242,7 +250,8 @@ impl Local<'_> {
         let recomputed = !operand.is_def && matches!(home, Home::Constant(_));
         let optional = operand.role == Role::Call && !recomputed;
         let never_read = operand.is_def && !operand.live_out;
-        if optional && operand.next_use == Reference::NEVER && !never_read {
+        let is_lost = !operand.is_def && self.calls.first() == Some(&operand.at);
+        if optional && (is_lost || operand.next_use == Reference::NEVER && !never_read) {
             return None;
         }
         let width = self.problem.families.list[operand.family].width;
@@ -278,6 +287,15 @@ impl Local<'_> {
                     .push((at, Transfer::store(from, family.slot, reason)));
             }
         });
+    }
+
+    /// Empties the temporaries just before the first of the calls that precede `end`.
+    #[inline]
+    fn pass_calls_before(&mut self, end: Position) {
+        while let Some((&call, later)) = self.calls.split_first().filter(|&(&call, _)| call < end) {
+            self.evict(call, Reason::CallerSaved, |_| true);
+            self.calls = later;
+        }
     }
 
     /// A family is coloured from here on, so its temporary must hand the value over and forget it.

@@ -18,6 +18,7 @@
 
 mod bits;
 mod boundary;
+mod calls;
 mod colour_choice;
 mod colouring;
 mod crossings;
@@ -49,8 +50,10 @@ use std::collections::hash_map;
 use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
+use crate::convention::{save_across_calls, shuffle};
 use crate::registry::Reach;
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
+use calls::Calls;
 use colouring::{Colouring, State};
 use emit::ClassPlan;
 use families::Families;
@@ -78,7 +81,10 @@ pub(crate) const ENTRY: Entry = Entry {
             settings: "b=1,t,z,e,o,c=2,g,n,a",
         },
     ],
-    reach: Reach::EVERY_MACHINE,
+    reach: Reach {
+        irregular_operations: false,
+        ..Reach::EVERY_MACHINE
+    },
     // Two temporaries and one colour.
     needs: |machine: &Machine, class: Class| 3 * machine.widest(class),
     start: |routine, machine| Box::new(Priority::new(routine, machine)),
@@ -87,6 +93,9 @@ pub(crate) const ENTRY: Entry = Entry {
 /// Bounds the memory of a very long search.
 const REMEMBERED_TALLIES: usize = 10_000;
 
+/// The units, and the initial graph without rematerialisation and with it.
+type Ranges = (Units, [Option<Graph>; 2]);
+
 struct Priority<'a> {
     shape: Shape<'a>,
     has_falls: bool,
@@ -94,10 +103,12 @@ struct Priority<'a> {
     longest_block: usize,
     machine: Machine,
     families: PerClass<Families>,
+    /// Only under a calling convention.
+    calls: Option<PerClass<Calls>>,
     /// By block size.
     cuts: FxHashMap<u32, Segments>,
-    /// By class, block size and global locals; the graphs, without rematerialisation and with it.
-    ranges: FxHashMap<(Class, u32, bool), (Units, [Option<Graph>; 2])>,
+    /// By class, block size and global locals.
+    ranges: FxHashMap<(Class, u32, bool), Ranges>,
     /// The last profile that was counted with, and each class's tallies under it.
     counted: Option<(Frequencies, FxHashMap<Options, Tally>)>,
     tallier: Tallier,
@@ -121,6 +132,7 @@ impl Drop for Priority<'_> {
 struct Problem<'a> {
     shape: &'a Shape<'a>,
     families: &'a Families,
+    calls: Option<&'a Calls>,
     segments: &'a Segments,
     units: &'a Units,
     options: &'a Options,
@@ -129,8 +141,14 @@ struct Problem<'a> {
 impl<'a> Priority<'a> {
     fn new(routine: &'a Routine, machine: Machine) -> Self {
         let shape = Shape::new(routine);
+        let families = Families::find(&shape, &machine);
+        let calls = |class| Calls::new(&shape, &families[class], class, machine);
         Self {
-            families: Families::find(&shape, &machine),
+            calls: machine
+                .kind()
+                .has_convention()
+                .then(|| PerClass::from_fn(calls)),
+            families,
             has_loops: shape.loops.max_depth() > 0,
             longest_block: routine
                 .blocks
@@ -170,6 +188,7 @@ impl<'a> Priority<'a> {
         let problem = Problem {
             shape,
             families,
+            calls: self.calls.as_ref().map(|calls| &calls[class]),
             segments,
             units,
             options,
@@ -225,7 +244,10 @@ impl Allocator for Priority<'_> {
             self.plan(&options[Class::Int])?,
             self.plan(&options[Class::Float])?,
         );
-        Ok(emit::emit(&self.shape, PerClass::new(&int, &float)))
+        let mut routine = emit::emit(&self.shape, PerClass::new(&int, &float));
+        save_across_calls(&mut routine, &self.machine);
+        shuffle(&mut routine, &self.machine);
+        Ok(routine)
     }
 
     fn count(
@@ -234,8 +256,8 @@ impl Allocator for Priority<'_> {
         machine: &Machine,
         profile: &RoutineProfile,
     ) -> Result<Counts, AllocError> {
-        // The tally does not follow Clean's rules for falls.
-        if self.has_falls {
+        // The tally follows neither Clean's rules for falls nor a calling convention.
+        if self.has_falls || machine.kind().has_convention() {
             return Ok(spillway_ir::count(
                 &self.cleaned_up(settings, machine)?,
                 profile,

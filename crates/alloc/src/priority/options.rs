@@ -263,9 +263,22 @@ impl Options {
                 minimum,
             });
         }
+        // Temporaries hold nothing across a call, so they are the registers least good for that.
+        let arguments: Vec<_> = machine.argument_registers(class).collect();
+        let (all, passing) = (
+            machine.allocatable(class),
+            RegSet::from_iter(arguments.iter().copied()),
+        );
+        let plain = all - passing - machine.callee_saved(class);
+        let in_order = (plain.iter().chain(arguments.into_iter().rev()))
+            .chain(machine.callee_saved(class).iter());
+        let temporaries = match machine.kind().has_convention() {
+            true => in_order.take((boundary - first) as usize).collect(),
+            false => RegSet::range(first, boundary),
+        };
         Ok(Registers {
-            temporaries: RegSet::range(first, boundary),
-            colours: RegSet::range(boundary, k),
+            temporaries,
+            colours: all - temporaries,
         })
     }
 }

@@ -7,7 +7,7 @@ use crate::support::{main_routine, spill_code};
 /// Allocates `body` as the whole of a program, unoptimised, with `k - 1` integer registers.
 fn counts(body: &str, input: &str, k: u32) -> Counts {
     let reference = main_routine(body, input);
-    let machine = Machine::new(MachineKind::Thesis, k).unwrap();
+    let machine = Machine::new(MachineKind::thesis(), k).unwrap();
     let allocated = reference.allocate(&"briggs".parse().unwrap(), machine);
     reference.judge(&allocated).unwrap()[0]
 }

@@ -16,7 +16,7 @@ fn reference(kernel: &Kernel, optimise: bool, input: usize) -> Reference {
 }
 
 fn thesis(k: u32) -> Machine {
-    Machine::new(MachineKind::Thesis, k).unwrap()
+    Machine::new(MachineKind::thesis(), k).unwrap()
 }
 
 fn every_allocator(name: &str, reference: &Reference, machine: Machine) {
@@ -41,8 +41,18 @@ fn every_program_runs_the_same_after_every_allocator_at_every_k() {
 fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine() {
     for kernel in KERNELS {
         every_allocator(kernel.name, &reference(kernel, false, 1), thesis(6));
-        let flat = Machine::new(MachineKind::Flat, 8).unwrap();
+        let flat = Machine::new(MachineKind::flat(), 8).unwrap();
         every_allocator(kernel.name, &reference(kernel, true, 1), flat);
+    }
+}
+
+#[test]
+fn so_it_does_on_each_real_machine() {
+    for kernel in KERNELS {
+        let optimised = reference(kernel, true, 0);
+        for machine in MachineKind::all().into_iter().flat_map(Machine::whole) {
+            every_allocator(kernel.name, &optimised, machine);
+        }
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod briggs;
 mod kernels;
+mod machines;
 mod peers;
 mod properties;
 mod support;

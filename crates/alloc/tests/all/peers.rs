@@ -9,7 +9,7 @@ use crate::support::{main_routine, spill_code};
 fn counts(allocator: &str, body: &str, input: &str, k: u32) -> Counts {
     let (reference, machine) = (
         main_routine(body, input),
-        Machine::new(MachineKind::Flat, k),
+        Machine::new(MachineKind::flat(), k),
     );
     let allocated = reference.allocate(&allocator.parse().unwrap(), machine.unwrap());
     reference.judge(&allocated).unwrap()[0]
@@ -73,12 +73,12 @@ fn pairs_and_large_files_are_refused() {
                 .err()
         };
         assert_eq!(
-            refusal(MachineKind::Thesis, 8),
-            Some(AllocError::Pairs(MachineKind::Thesis))
+            refusal(MachineKind::thesis(), 8),
+            Some(AllocError::Pairs(MachineKind::thesis()))
         );
-        assert_eq!(refusal(MachineKind::Flat, 64), None);
+        assert_eq!(refusal(MachineKind::flat(), 64), None);
         assert_eq!(
-            refusal(MachineKind::Flat, 65),
+            refusal(MachineKind::flat(), 65),
             Some(AllocError::TooManyRegisters { k: 65, maximum: 64 })
         );
     }

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use rand::seq::IteratorRandom;
+use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use spillway_alloc::{ALLOCATORS, AllocError, Spec};
+use spillway_alloc::{ALLOCATORS, AllocError, Spec, lower};
 use spillway_check::mutate::{self, Mutation};
 use spillway_check::{generate, shapes};
 use spillway_interp::{Limits, run};
@@ -13,7 +13,7 @@ use spillway_ir::{Machine, MachineKind, Program, text};
 
 use crate::support::{Reference, random_settings};
 
-const CASES_PER_PROGRAM: u64 = 4 * ALLOCATORS.len() as u64;
+const CASES_PER_PROGRAM: u64 = 6 * ALLOCATORS.len() as u64;
 
 /// Mutants and half-shrunk programs may not end.
 const SHORT: Limits = Limits {
@@ -26,16 +26,26 @@ fn machine(kind: MachineKind, k: u32) -> Machine {
     Machine::new(kind, k).unwrap()
 }
 
-/// A family at a random k, most often near its minimum, with random settings.
+/// A machine that suits the family, built in or random, most often with few registers.
+fn random_machine(reference: &Reference, family: &Spec, rng: &mut ChaCha8Rng) -> Machine {
+    loop {
+        let kind = match rng.random_ratio(1, 3) {
+            true => generate::machine(rng.random_range(0..2000)),
+            false => *MachineKind::all().choose(rng).unwrap(),
+        };
+        let spare = [2, 6, 30, 120][rng.random_range(0..4)];
+        let k = reference.minimum_k(family, &machine(kind, 32)) + rng.random_range(0..spare);
+        let machine = machine(kind, k.min(family.entry().maximum_k(kind)));
+        if reference.suits(family, &machine) {
+            return machine;
+        }
+    }
+}
+
+/// A family on a random machine, with random settings.
 fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec, Machine) {
     let family: Spec = ALLOCATORS[nth % ALLOCATORS.len()].name.parse().unwrap();
-    let kinds = MachineKind::ALL
-        .iter()
-        .filter(|&&kind| family.entry().serves(kind));
-    let kind = *kinds.choose(rng).unwrap();
-    let spare = [2, 6, 30, 120][rng.random_range(0..4)];
-    let k = reference.minimum_k(&family, &machine(kind, 8)) + rng.random_range(0..spare);
-    let machine = machine(kind, k.min(family.entry().maximum_k()));
+    let machine = random_machine(reference, &family, rng);
     let mut spec = random_settings(&family, &machine, rng);
     // Settings that a search never tries.
     for (key, value) in [("split-cap", rng.random_range(1..6)), ("block-size", 11)] {
@@ -89,7 +99,7 @@ fn soak_a_million_cases() {
 fn hard_shapes_are_allocated_correctly_at_every_small_k() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for (name, program) in shapes::all() {
-        for (optimise, &kind) in [false, true].into_iter().zip(MachineKind::ALL) {
+        for (optimise, kind) in [false, true].into_iter().cycle().zip(MachineKind::all()) {
             let reference = Reference::new(program.clone(), optimise, &[]);
             for named in Spec::serving(kind) {
                 for k in reference.minimum_k(&named, &machine(kind, 8))..=8 {
@@ -111,9 +121,8 @@ fn too_few_registers_is_an_error_that_names_the_minimum() {
         for routine in reference.program.routines.values() {
             let least = entry.minimum_k(routine, &machine(entry.first_machine(), 8));
             for k in 0..least {
-                let error = entry
-                    .start(routine, machine(entry.first_machine(), k))
-                    .err();
+                let lowered = lower(routine, machine(entry.first_machine(), k)).unwrap();
+                let error = entry.start(&lowered).err();
                 let Some(AllocError::TooFewRegisters { minimum, .. }) = error else {
                     panic!("{} at k = {k} gave {error:?}", entry.name);
                 };
@@ -135,14 +144,13 @@ fn an_allocation_does_not_depend_on_those_before_it() {
                 .values()
                 .map(move |routine| (entry, routine))
         }) {
-            let machine = machine(entry.first_machine(), 8);
-            let mut reused = entry.start(routine, machine).unwrap();
-            for _ in 0..12 {
-                let spec = random_settings(&entry.name.parse().unwrap(), &machine, &mut rng);
-                let fresh = entry
-                    .start(routine, machine)
-                    .unwrap()
-                    .allocate(spec.settings());
+            let family = entry.name.parse().unwrap();
+            let machine = random_machine(&reference, &family, &mut rng);
+            let lowered = lower(routine, machine).unwrap();
+            let mut reused = entry.start(&lowered).unwrap();
+            for _ in 0..8 {
+                let spec = random_settings(&family, &machine, &mut rng);
+                let fresh = entry.start(&lowered).unwrap().allocate(spec.settings());
                 assert_eq!(
                     reused.allocate(spec.settings()),
                     fresh,
@@ -175,7 +183,7 @@ fn the_checker_rejects_every_mutant_that_changes_a_run() {
             .name
             .parse()
             .unwrap();
-        let machine = machine(family.entry().first_machine(), 8);
+        let machine = random_machine(&reference, &family, &mut rng);
         let correct = reference.allocate(&random_settings(&family, &machine, &mut rng), machine);
         for (id, routine) in correct.routines.iter() {
             for (kind, harmful) in Mutation::ALL.into_iter().zip(&mut harmful) {

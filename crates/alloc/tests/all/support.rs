@@ -1,7 +1,7 @@
 //! What makes an allocation right: the checker passes, the run is the same, and the count is exact.
 
 use rand::Rng;
-use spillway_alloc::{Spec, Tuning};
+use spillway_alloc::{Spec, Tuning, lower};
 use spillway_interp::{Execution, capture};
 use spillway_ir::{Counts, Machine, Program, Routine, count, text, verify};
 use spillway_search::Point;
@@ -39,11 +39,12 @@ impl Reference {
         program.machine = Some(machine);
         for (id, routine) in program.routines.iter_mut() {
             let profile = &self.execution.profile[id];
-            let trial = spec.entry().start(routine, machine).unwrap().count(
-                spec.settings(),
-                &machine,
-                profile,
-            );
+            let lowered = lower(routine, machine).unwrap();
+            let trial =
+                spec.entry()
+                    .start(&lowered)
+                    .unwrap()
+                    .count(spec.settings(), &machine, profile);
             *routine = allocate(routine, spec, machine);
             assert_eq!(
                 trial,
@@ -52,6 +53,12 @@ impl Reference {
             );
         }
         program
+    }
+
+    /// Whether the allocator can take every routine on this machine.
+    pub(crate) fn suits(&self, spec: &Spec, machine: &Machine) -> bool {
+        let mut routines = self.program.routines.values();
+        routines.all(|routine| spec.entry().accepts(routine, machine).is_ok())
     }
 
     /// Each routine's counts, or what is wrong with the allocation.
@@ -76,7 +83,8 @@ impl Reference {
 }
 
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
-    let mut allocator = spec.entry().start(routine, machine).unwrap();
+    let lowered = lower(routine, machine).unwrap();
+    let mut allocator = spec.entry().start(&lowered).unwrap();
     let mut allocated = allocator.allocate(spec.settings()).unwrap();
     spillway_opt::clean_up(&mut allocated, &machine);
     spillway_opt::share_slots(&mut allocated);

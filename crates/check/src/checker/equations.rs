@@ -12,7 +12,7 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::text::print_op;
-use spillway_ir::{Class, Machine, Op, Opcode, Operand, Place, Reg, RegSet, Type};
+use spillway_ir::{Class, Machine, Op, Opcode, Operand, PerClass, Place, Reg, RegSet, Type};
 
 use super::error::{Fault, Problem};
 use super::product::{Node, Step};
@@ -21,6 +21,8 @@ use super::product::{Node, Step};
 enum Term {
     Place(Place),
     Constant(u64),
+    /// What a callee-saved register held on entry.
+    Entry(Reg),
 }
 
 /// Both terms are read as the one type, so a value is never seen through a view of another.
@@ -45,25 +47,74 @@ impl Equation {
 #[derive(Clone, Copy)]
 struct Reader<'a> {
     allocated: &'a Op,
-    place: &'a Operand,
-    value: &'a Operand,
+    place: Operand,
+    /// `None` for a callee-saved register at a return.
+    value: Option<&'a Operand>,
 }
 
 impl<'a> Reader<'a> {
     fn fails(self, because: String) -> Fault<'a> {
-        let (place, value) = (*self.place, *self.value);
-        Problem::WrongValue {
-            place,
-            value,
-            because,
-        }
-        .at(self.allocated)
+        let problem = match self.value {
+            Some(&value) => Problem::WrongValue {
+                place: self.place,
+                value,
+                because,
+            },
+            None => Problem::NotPreserved {
+                register: self.place,
+                because,
+            },
+        };
+        problem.at(self.allocated)
     }
+}
+
+/// The registers that an operation overwrites besides its results.
+fn clobbered(op: &Op, machine: &Machine) -> PerClass<RegSet> {
+    let demanded = machine
+        .kind()
+        .has_irregular_operations()
+        .then(|| machine.demands(op))
+        .flatten();
+    PerClass::from_fn(|class| {
+        let all = op.constraints.as_deref().into_iter().chain(&demanded);
+        let by_call = if op.opcode.is_call() {
+            machine.call_clobbers(class)
+        } else {
+            RegSet::EMPTY
+        };
+        all.fold(by_call, |lost, each| lost | each.clobbers[class])
+    })
+}
+
+/// The callee-saved registers that anything writes. The others need no proof.
+fn at_risk(nodes: &[Node], machine: &Machine) -> Vec<Operand> {
+    let mut written = PerClass::<RegSet>::default();
+    let steps = nodes.iter().flat_map(|node| &node.steps);
+    for step in steps.filter(|_| machine.kind().has_convention()) {
+        let (Step::Alone(op) | Step::Together { allocated: op, .. }) = *step;
+        // A deleted operation writes nothing.
+        if op.defined_vregs().next().is_none() {
+            let lost = clobbered(op, machine);
+            written = PerClass::from_fn(|class| written[class] | lost[class]);
+        }
+        for def in &op.defs {
+            if let Place::Register(reg) = def.place {
+                written[def.ty.class()] |= RegSet::of(reg);
+            }
+        }
+    }
+    let of_class = |class: Class| {
+        let registers = (written[class] & machine.callee_saved(class)).iter();
+        registers.map(move |reg| Operand::new(Place::Register(reg), class.widest_type()))
+    };
+    Class::ALL.into_iter().flat_map(of_class).collect()
 }
 
 pub(super) fn solve<'a>(nodes: &[Node<'a>], machine: &Machine) -> Result<(), Fault<'a>> {
     let mut open = Open {
         machine,
+        at_risk: at_risk(nodes, machine),
         readers: FxHashMap::default(),
         history: Vec::new(),
         by_cell: FxHashMap::default(),
@@ -100,13 +151,19 @@ pub(super) fn solve<'a>(nodes: &[Node<'a>], machine: &Machine) -> Result<(), Fau
 
 /// An unwritten virtual register holds zero. An unwritten register or slot holds nothing.
 fn holds_on_entry(equation: Equation, reader: Reader<'_>) -> Result<(), Fault<'_>> {
-    match equation.allocated {
-        Term::Constant(0) => Ok(()),
-        Term::Constant(_) => Err(reader.fails("it holds a constant instead of zero".into())),
-        Term::Place(place) => {
+    match (equation.allocated, equation.input) {
+        (Term::Place(Place::Register(held)), Term::Entry(wanted)) if held == wanted => Ok(()),
+        (Term::Place(place), Term::Entry(_)) => Err(reader.fails(format!(
+            "it comes from {}",
+            Operand::new(place, equation.ty)
+        ))),
+        (_, Term::Entry(_)) => Err(reader.fails("it holds a constant".into())),
+        (Term::Constant(0), _) => Ok(()),
+        (Term::Place(place), _) => {
             let source = Operand::new(place, equation.ty);
             Err(reader.fails(format!("{source} is never written")))
         }
+        _ => Err(reader.fails("it holds a constant instead of zero".into())),
     }
 }
 
@@ -128,6 +185,7 @@ fn cells(operand: Operand, machine: &Machine) -> impl Iterator<Item = Cell> + us
 /// The equations that must hold at one point.
 struct Open<'a, 'm> {
     machine: &'m Machine,
+    at_risk: Vec<Operand>,
     readers: FxHashMap<Equation, Reader<'a>>,
     /// These two also list equations that have since left `readers`.
     history: Vec<Equation>,
@@ -149,7 +207,7 @@ impl<'a> Open<'a, '_> {
         let machine = self.machine;
         let of_term = |term| match term {
             Term::Place(place) => Some(cells(Operand::new(place, equation.ty), machine)),
-            Term::Constant(_) => None,
+            Term::Constant(_) | Term::Entry(_) => None,
         };
         [equation.allocated, equation.input]
             .map(of_term)
@@ -203,17 +261,40 @@ impl<'a> Open<'a, '_> {
             Step::Together { input, allocated } => {
                 self.discharge(input, allocated)?;
                 self.clobber(allocated, &[input, allocated])?;
-                for (place, value) in allocated.uses.iter().zip(&input.uses) {
-                    if is_first_visit {
-                        let reader = Reader {
-                            allocated,
-                            place,
-                            value,
-                        };
-                        self.require(Equation::between(*place, *value), reader);
-                    }
+                if is_first_visit {
+                    self.require_operands(input, allocated);
                 }
                 Ok(())
+            }
+        }
+    }
+
+    fn require_operands(&mut self, input: &'a Op, allocated: &'a Op) {
+        for (&place, value) in allocated.uses.iter().zip(&input.uses) {
+            let reader = Reader {
+                allocated,
+                place,
+                value: Some(value),
+            };
+            self.require(Equation::between(place, *value), reader);
+        }
+        if !input.opcode.returns() {
+            return;
+        }
+        for place in self.at_risk.clone() {
+            if let Place::Register(reg) = place.place {
+                let equation = Equation {
+                    input: Term::Entry(reg),
+                    ..Equation::between(place, place)
+                };
+                self.require(
+                    equation,
+                    Reader {
+                        allocated,
+                        place,
+                        value: None,
+                    },
+                );
             }
         }
     }
@@ -267,18 +348,21 @@ impl<'a> Open<'a, '_> {
     }
 
     fn clobber(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
-        for class in Class::ALL {
-            let mut lost = RegSet::EMPTY;
-            if op.opcode.is_call() {
-                lost = self.machine.call_clobbers(class);
+        let because = || format!("`{}` clobbers it", print_op(op));
+        for lost in clobbering.iter().map(|op| clobbered(op, self.machine)) {
+            for class in Class::ALL {
+                let cells = lost[class]
+                    .iter()
+                    .map(|reg| (Place::Register(reg), Some(class)));
+                self.refute(cells, because)?;
             }
-            for constraints in clobbering.iter().flat_map(|op| &op.constraints) {
-                lost |= constraints.clobbers[class];
-            }
-            let cells = lost.iter().map(|reg| (Place::Register(reg), Some(class)));
-            self.refute(cells, || format!("`{}` clobbers it", print_op(op)))?;
         }
-        Ok(())
+        // The callee owns the arguments that it gets on the stack.
+        let passed = op
+            .uses
+            .iter()
+            .filter(|used| used.is_slot() && op.passes_on_stack());
+        self.refute(passed.map(|used| (used.place, None)), because)
     }
 
     /// Fails if any equation mentions one of the cells.

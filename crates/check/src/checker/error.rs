@@ -38,6 +38,12 @@ pub enum Problem {
     Unallocated,
     #[error("expected {0} to meet its constraint")]
     BrokenConstraint(Operand),
+    #[error("expected `[stack]` just where the machine passes an operand on the stack")]
+    WrongStackMarks,
+    #[error(
+        "expected the callee-saved {register} to hold what it did on entry, but on some path {because}"
+    )]
+    NotPreserved { register: Operand, because: String },
     #[error("expected it to be kept, because it is not removable")]
     Deleted,
     #[error("expected `{0}` next")]

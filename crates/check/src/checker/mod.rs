@@ -9,7 +9,8 @@
 //!    origin says.
 //! 2. [`product`]: the two graphs, walked in step, differ only by deleted operations that may be
 //!    deleted and by inserted copies, constants and jumps.
-//! 3. [`equations`]: each operand holds the value of the virtual register that it replaces.
+//! 3. [`equations`]: each operand holds the value of the virtual register that it replaces, and
+//!    each callee-saved register holds at a return what it did on entry.
 //! 4. [`edges`]: each edge is taken as often as the input edge that it names, so counts are exact.
 
 mod edges;

@@ -7,7 +7,7 @@ use spillway_ir::text::print_op;
 use spillway_ir::verify::verify_alone;
 use spillway_ir::{
     Block, Constraint, EntityRef, Insertion, Machine, Op, OpId, Opcode, Origin, Place, PrimaryMap,
-    Routine, SecondaryMap,
+    Reason, Routine, SecondaryMap, Slot,
 };
 
 use super::error::{Fault, Problem};
@@ -26,6 +26,8 @@ pub(super) fn check<'a>(
     }
     let originals = originals(input)?;
     let reached = reachable(allocated);
+    let demands = input.ops().filter_map(|op| machine.demands(op));
+    let outgoing = demands.map(|all| all.outgoing()).max().unwrap_or(0);
     let mut kept = SecondaryMap::<_, bool>::new();
     for (id, block) in &allocated.blocks {
         if !reached[id] {
@@ -34,12 +36,17 @@ pub(super) fn check<'a>(
         for op in &block.ops {
             let verdict = match op.origin {
                 _ if op.operands().any(|o| o.vreg().is_some()) => Err(Problem::Unallocated),
+                Origin::Inserted(
+                    Insertion::Copy | Insertion::Remat | Insertion::Jump,
+                    Reason::CalleeSaved,
+                ) => Err(Problem::WrongInsertion),
                 Origin::Inserted(kind, _) if insertion(op) == Some(kind) => Ok(()),
                 Origin::Inserted(..) => Err(Problem::WrongInsertion),
                 Origin::Input(origin) if originals.is_valid(origin) && !kept[origin] => {
                     kept[origin] = true;
                     let original = originals[origin];
-                    unchanged((op, block), original).and_then(|()| constraints(op, original.0))
+                    unchanged((op, block), original)
+                        .and_then(|()| constraints(op, original.0, machine, outgoing))
                 }
                 _ => Err(Problem::BadOrigin),
             };
@@ -94,26 +101,37 @@ fn unchanged((op, block): (&Op, &Block), (original, home): (&Op, &Block)) -> Res
     }
 }
 
-/// The constraints are the original's, so an allocator cannot escape them by dropping them.
-fn constraints(op: &Op, original: &Op) -> Result<(), Problem> {
-    let Some(demands) = &original.constraints else {
-        return Ok(());
-    };
-    let (uses, defs) = (
-        op.uses.iter().zip(&demands.uses),
-        op.defs.iter().zip(&demands.defs),
-    );
-    for (&operand, &constraint) in uses.chain(defs) {
-        let is_met = match constraint {
-            Constraint::Any => true,
-            Constraint::Fixed(reg) => operand.place == Place::Register(reg),
-            Constraint::Subset(set) => {
-                matches!(operand.place, Place::Register(reg) if set.contains(reg))
+/// The constraints are the original's and the machine's, so an allocator cannot escape them by
+/// dropping them. `outgoing` is the size of the outgoing area.
+fn constraints(op: &Op, original: &Op, machine: &Machine, outgoing: usize) -> Result<(), Problem> {
+    let demanded = machine.demands(original);
+    let on_stack = demanded
+        .as_ref()
+        .is_some_and(|all| all.iter().any(|each| each == Constraint::Stack));
+    // It decides what the operation's slots cost.
+    if op.passes_on_stack() != on_stack {
+        return Err(Problem::WrongStackMarks);
+    }
+    let is_exact = demanded.is_some();
+    for all in original.constraints.as_deref().into_iter().chain(&demanded) {
+        let mut passed = (0..).map(|nth| Place::Slot(Slot::new(nth)));
+        for (nth, (&operand, constraint)) in op.operands().zip(all.iter()).enumerate() {
+            let is_met = match (constraint, operand.place) {
+                (Constraint::Any, _) => !(is_exact && operand.is_slot()),
+                (Constraint::Fixed(reg), place) => place == Place::Register(reg),
+                (Constraint::Subset(set), Place::Register(reg)) => set.contains(reg),
+                (Constraint::Tied(result), place) => {
+                    let wanted = op.defs[usize::from(result)].place;
+                    let may_swap = original.constraints.is_none() && op.opcode.commutes();
+                    place == wanted || may_swap && op.uses[1].place == wanted
+                }
+                (Constraint::Stack, place) if nth < op.uses.len() => passed.next() == Some(place),
+                (Constraint::Stack, Place::Slot(slot)) => slot.index() >= outgoing,
+                (Constraint::Subset(_) | Constraint::Stack, _) => false,
+            };
+            if !is_met {
+                return Err(Problem::BrokenConstraint(operand));
             }
-            Constraint::Tied(result) => operand.place == op.defs[usize::from(result)].place,
-        };
-        if !is_met {
-            return Err(Problem::BrokenConstraint(operand));
         }
     }
     Ok(())

@@ -6,6 +6,7 @@
 //! it returns, so a wrong value shows in the output.
 
 mod control;
+mod machine;
 mod shrink;
 mod statements;
 mod style;
@@ -19,6 +20,7 @@ use spillway_ir::{
 };
 
 use crate::builder::Builder;
+pub use machine::machine;
 pub use shrink::shrink;
 use style::Style;
 

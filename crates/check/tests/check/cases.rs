@@ -16,7 +16,7 @@ fn routine(body: &str) -> Routine {
 }
 
 fn thesis(k: u32) -> Machine {
-    Machine::new(MachineKind::Thesis, k).unwrap()
+    Machine::new(MachineKind::thesis(), k).unwrap()
 }
 
 #[track_caller]
@@ -165,7 +165,7 @@ fn pairs_and_views() {
         "%r1 => %r2",
         "`copy %r1 => %r2` overwrites it",
     );
-    let flat = Machine::new(MachineKind::Flat, 8).unwrap();
+    let flat = Machine::new(MachineKind::flat(), 8).unwrap();
     let neighbour = routine(&case.changed("%f4", "%f3"));
     assert_eq!(check(&routine(case.input), &neighbour, &flat), Ok(()));
 }

@@ -131,7 +131,8 @@ fn allocated_course_iloc_runs_the_same_in_the_counted_operations() {
         for spec in Spec::all() {
             let k = rng.random_range(4..9);
             let machine = Machine::new(spec.entry().first_machine(), k).unwrap();
-            let mut allocator = spec.entry().start(routine, machine).unwrap();
+            let lowered = spillway_alloc::lower(routine, machine).unwrap();
+            let mut allocator = spec.entry().start(&lowered).unwrap();
             let mut allocated = allocator.cleaned_up(spec.settings(), &machine).unwrap();
             spillway_opt::share_slots(&mut allocated);
             spillway_check::check(routine, &allocated, &machine).unwrap();

@@ -12,7 +12,7 @@ mod values;
 
 use std::path::Path;
 
-use spillway_ir::{Machine, MachineKind};
+use spillway_ir::Machine;
 use toml::de::DeTable;
 
 use self::outputs::Outputs;
@@ -95,7 +95,7 @@ impl Experiment {
 
     fn read_keys(&mut self, reader: &mut Reader, keys: Keys, file: &Path, options: FileOptions) {
         let folder = file.parent().unwrap_or(Path::new(""));
-        self.read_settings(reader, keys);
+        self.read_settings(reader, keys, folder);
         programs::read(reader, keys, folder, self);
         let seeds = keys.get("seeds");
         let seeds = seeds
@@ -103,9 +103,8 @@ impl Experiment {
         let seeds =
             (options.seed.map(|seed| vec![seed])).or(seeds.filter(|seeds| !seeds.is_empty()));
         let seeds = seeds.unwrap_or(vec![Search::default().seed]);
-        let settings = self.machines.len() * self.registers.len() * self.weights.len();
 
-        let mut crosser = Crosser::new(folder, seeds, settings);
+        let mut crosser = Crosser::new(folder, seeds, self);
         for value in keys.get("allocators").map_or(&[][..], elements) {
             crosser.plain(reader, value);
         }
@@ -121,7 +120,7 @@ impl Experiment {
         require_work(reader, keys);
     }
 
-    fn read_settings(&mut self, reader: &mut Reader, keys: Keys) {
+    fn read_settings(&mut self, reader: &mut Reader, keys: Keys, folder: &Path) {
         if let Some(text) = keys.get("description").and_then(|value| reader.text(value)) {
             self.description = text.to_owned();
         }
@@ -129,13 +128,7 @@ impl Experiment {
             .get("minutes")
             .and_then(|value| reader.number(value, 0..=u32::MAX));
         if let Some(value) = keys.get("machines") {
-            let known: Vec<_> = MachineKind::ALL
-                .iter()
-                .map(|&kind| (kind.name(), kind))
-                .collect();
-            self.machines = reader.list(value, |reader, value| {
-                reader.choice(value, "machine", &known)
-            });
+            self.machines = reader.machines(value, folder);
         }
         if let Some(value) = keys.get("registers") {
             self.registers = reader.list(value, |reader, value| {

@@ -4,20 +4,22 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use spillway_alloc::{Spec, SpecError, suggestion};
+use spillway_ir::MachineKind;
 use spillway_search::StrategyKind;
 
 use super::MOST_COMBINATIONS;
 use super::programs::input;
 use super::values::{Keys, Reader, Value, elements};
-use crate::{Search, Series};
+use crate::{Experiment, Search, Series};
 
-const KEYS: [&str; 6] = [
+const KEYS: [&str; 7] = [
     "label",
     "allocator",
     "vary",
     "search",
     "tuned-on",
     "effects",
+    "machines",
 ];
 const SEARCH_KEYS: [&str; 4] = ["strategy", "budget", "runs", "patience"];
 
@@ -69,6 +71,7 @@ impl Axis {
 /// Gathers a file's series.
 pub(super) struct Crosser<'a> {
     folder: &'a Path,
+    machines: Vec<MachineKind>,
     seeds: Vec<u64>,
     /// The machines times the register counts times the weights.
     settings: usize,
@@ -81,11 +84,12 @@ pub(super) struct Crosser<'a> {
 }
 
 impl<'a> Crosser<'a> {
-    pub(super) fn new(folder: &'a Path, seeds: Vec<u64>, settings: usize) -> Self {
+    pub(super) fn new(folder: &'a Path, seeds: Vec<u64>, experiment: &Experiment) -> Self {
         Self {
             folder,
+            machines: experiment.machines.clone(),
             seeds,
-            settings,
+            settings: experiment.targets().map_or(1, |all| all.len()) * experiment.weights.len(),
             series: Vec::new(),
             labels: BTreeSet::new(),
             broken: Vec::new(),
@@ -128,6 +132,9 @@ impl<'a> Crosser<'a> {
         if effects {
             searched_only(reader, keys, "effects");
         }
+        let machines = keys
+            .get("machines")
+            .map(|value| self.machines(reader, value));
         let (Some(spec), true) = (spec, reader.mistakes.len() == before) else {
             return self.broken.push(label.unwrap_or_default());
         };
@@ -139,10 +146,22 @@ impl<'a> Crosser<'a> {
         let series = Series {
             tuned_on,
             effects,
+            machines,
             ..series
         };
         let place = keys.get("label").or(keys.get("allocator")).unwrap_or(value);
         self.cross(reader, place, series, &axes);
+    }
+
+    fn machines(&self, reader: &mut Reader, value: Value) -> Vec<MachineKind> {
+        let machines = reader.machines(value, self.folder);
+        if let Some(stray) = machines.iter().find(|kind| !self.machines.contains(kind)) {
+            reader.note(
+                value.span(),
+                format!("`{stray}` is not among the file's `machines`; add it there"),
+            );
+        }
+        machines
     }
 
     fn vary(&mut self, reader: &mut Reader, value: Value, spec: Option<&Spec>) -> Vec<Axis> {

@@ -4,12 +4,14 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::{Range, RangeInclusive};
+use std::path::Path;
 
 use spillway_alloc::suggestion;
+use spillway_ir::MachineKind;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::Diagnostic;
+use crate::{Diagnostic, Error, find_machine};
 
 pub(super) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -143,6 +145,17 @@ impl Reader {
             format!("there is no {noun} `{text}`; {remedy}")
         };
         self.accept(value, found.map(|choice| choice.1).ok_or_else(wrong))
+    }
+
+    /// Built-in machines, and files in `folder`.
+    pub(super) fn machines(&mut self, value: Value, folder: &Path) -> Vec<MachineKind> {
+        self.list(value, |reader, value| {
+            let found = find_machine(reader.text(value)?, folder).map_err(|error| match error {
+                Error::Mistakes(mistakes) => mistakes.in_brief(),
+                error => error.to_string(),
+            });
+            reader.accept(value, found)
+        })
     }
 
     /// The right elements of a list that must have some, and none twice.

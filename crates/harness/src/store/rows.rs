@@ -43,8 +43,8 @@ impl From<Counts> for Score {
     fn from(counts: Counts) -> Self {
         Self {
             ops: counts.ops,
-            loads: counts.loads,
-            stores: counts.stores,
+            loads: counts.loads + counts.restores,
+            stores: counts.stores + counts.saves,
         }
     }
 }
@@ -257,9 +257,9 @@ impl Rows<'_> {
     }
 }
 
-fn columns(context: &Context) -> (String, &'static str, u32) {
+fn columns(context: &Context) -> (String, String, u32) {
     let Context {
         content, machine, ..
     } = context;
-    (content.to_string(), machine.kind().name(), machine.k())
+    (content.to_string(), machine.kind().key(), machine.k())
 }

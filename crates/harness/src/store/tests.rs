@@ -33,7 +33,7 @@ fn context(content: u32, kind: MachineKind, k: u32) -> Context {
 }
 
 fn usual() -> Context {
-    context(0, MachineKind::Thesis, 8)
+    context(0, MachineKind::thesis(), 8)
 }
 
 fn question(context: Context) -> Question {
@@ -81,9 +81,9 @@ fn every_part_of_the_key_counts_and_names_do_not() {
     };
     assert_eq!(misses(&store, renamed).unwrap(), 0);
     for other in [
-        context(1, MachineKind::Thesis, 8),
-        context(0, MachineKind::Flat, 8),
-        context(0, MachineKind::Thesis, 9),
+        context(1, MachineKind::thesis(), 8),
+        context(0, MachineKind::flat(), 8),
+        context(0, MachineKind::thesis(), 9),
     ] {
         assert_eq!(misses(&store, other).unwrap(), 2);
     }
@@ -125,7 +125,10 @@ fn a_commit_that_does_not_fit_leaves_nothing_and_stops_every_search() {
     let file = StoreFile::new(connection, &path, "a".to_owned()).unwrap();
     let store = Store(Backend::File(file));
     let mut bystander = store.trials(usual()).unwrap();
-    store.record(question(context(1, MachineKind::Flat, 8)), &vec![0; 10_000]);
+    store.record(
+        question(context(1, MachineKind::flat(), 8)),
+        &vec![0; 10_000],
+    );
     assert!(matches!(store.commit().unwrap_err().fault, Fault::Full(_)));
     let next_trial = bystander.score(String::new, || Ok(SCORE));
     assert!(matches!(fault(next_trial.unwrap_err()), Fault::Full(_)));

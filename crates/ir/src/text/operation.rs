@@ -267,6 +267,8 @@ fn constraint(cursor: &mut Cursor) -> Parsed<Constraint> {
     }
     let constraint = if cursor.eat("tied") {
         Constraint::Tied(parse_count(cursor.take(), "a result's index", u8::MAX.into())? as u8)
+    } else if cursor.eat("stack") {
+        Constraint::Stack
     } else if cursor.eat("in") {
         let mut set = RegSet::EMPTY;
         cursor.list(|cursor| {
@@ -277,7 +279,7 @@ fn constraint(cursor: &mut Cursor) -> Parsed<Constraint> {
         })?;
         Constraint::Subset(set)
     } else {
-        let what = "`in`, `tied` or a register's number";
+        let what = "`in`, `stack`, `tied` or a register's number";
         Constraint::Fixed(Reg(parse_count(cursor.take(), what, MAX_REGISTER)? as u8))
     };
     cursor.expect("]")?;

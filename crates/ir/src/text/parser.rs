@@ -188,10 +188,16 @@ impl<'a> Parser<'a> {
     fn machine(&mut self, word: Token, cursor: &mut Cursor) -> Parsed<()> {
         once(&mut self.map.machine, word)?;
         let name = cursor.take();
-        let kind = MachineKind::from_name(&name.text.to_ascii_lowercase()).ok_or_else(|| {
-            let known: Vec<_> = MachineKind::ALL.iter().map(|kind| kind.name()).collect();
-            name.expected(&format!("a machine ({})", known.join(", ")))
-        })?;
+        let kind = if name.is_string() {
+            let described = MachineKind::parse(&String::from_utf8_lossy(&parse_string(name)?));
+            described
+                .map_err(|error| name.mistake(format!("this describes no machine: {error}")))?
+        } else {
+            MachineKind::from_name(name.text).ok_or_else(|| {
+                let known = MachineKind::all().map(MachineKind::name);
+                name.expected(&format!("a machine ({})", known.join(", ")))
+            })?
+        };
         let size = cursor.take();
         let k = parse_count(size, "a number of registers", Machine::MAX_REGISTERS)?;
         let machine = Machine::new(kind, k).map_err(|error| size.mistake(error.to_string()))?;

@@ -73,7 +73,14 @@ impl fmt::Display for Operand {
 fn declarations(program: &Program) -> Vec<String> {
     let name = |id| routine_name(Some(program), id);
     let mut lines = vec![format!(".iloc {VERSION}")];
-    lines.extend((program.machine).map(|m| format!(".machine {} {}", m.kind(), m.k())));
+    lines.extend(program.machine.map(|machine| match machine.kind() {
+        kind if kind.is_built_in() => format!(".machine {kind} {}", machine.k()),
+        kind => format!(
+            ".machine {} {}",
+            print_string(kind.text().as_bytes()),
+            machine.k()
+        ),
+    }));
     if program.immediates == Immediates::Course {
         lines.push(".immediates course".to_owned());
     }
@@ -222,6 +229,7 @@ impl Printer<'_> {
                 Some(Constraint::Fixed(reg)) => format!("{operand}[{}]", reg.0),
                 Some(Constraint::Subset(set)) => format!("{operand}[in {}]", runs(*set).join(", ")),
                 Some(Constraint::Tied(result)) => format!("{operand}[tied {result}]"),
+                Some(Constraint::Stack) => format!("{operand}[stack]"),
             }
         };
         operands.iter().enumerate().map(print).collect()

@@ -106,6 +106,8 @@ impl<'a> Places<'a> {
         for (position, (&operand, &constraint)) in op.operands().zip(constraints).enumerate() {
             let choices = match constraint {
                 Constraint::Any => continue,
+                Constraint::Stack if op.opcode.takes_slots() => continue,
+                Constraint::Stack => RegSet::EMPTY,
                 Constraint::Fixed(reg) => RegSet::span(reg, 1),
                 Constraint::Subset(set) => set,
                 Constraint::Tied(result) => {

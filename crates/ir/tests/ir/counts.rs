@@ -61,7 +61,8 @@ fn spill_code_counts_once_and_a_call_that_never_returns_stores_nothing() {
             stores,
             copies,
             remats,
-            jumps
+            jumps,
+            ..Counts::default()
         }
     );
 }

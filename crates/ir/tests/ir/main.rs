@@ -3,6 +3,7 @@
 mod control_flow;
 mod counts;
 mod data_flow;
+mod machines;
 mod parse_errors;
 mod random;
 mod round_trip;

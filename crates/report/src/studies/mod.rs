@@ -2,6 +2,7 @@
 
 mod chance;
 mod claims;
+mod machines;
 mod memory_weights;
 mod other_input;
 mod parameter_effects;
@@ -14,5 +15,6 @@ pub(crate) const ALL: &[(&str, Maker)] = &[
     ("other-input", other_input::other_input),
     ("parameter-effects", parameter_effects::parameter_effects),
     ("memory-weights", memory_weights::memory_weights),
+    ("machines", machines::machines),
     ("claims", claims::claims),
 ];

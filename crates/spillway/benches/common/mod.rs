@@ -24,7 +24,7 @@ pub(crate) fn timed<T>(work: impl FnOnce() -> T) -> (T, Duration) {
 }
 
 pub(crate) fn flat(k: u32) -> Machine {
-    Machine::new(MachineKind::Flat, k).unwrap()
+    Machine::new(MachineKind::flat(), k).unwrap()
 }
 
 /// The time is that of the column `micros`.

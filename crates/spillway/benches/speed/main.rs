@@ -22,10 +22,12 @@ use std::cell::LazyCell;
 use common::{Results, is_wanted};
 use workload::Workload;
 
+type Measure = fn(&Workload, &mut Results);
+
 fn main() {
     let workloads = LazyCell::new(|| [Workload::suite(), Workload::lua()]);
     let mut results = Results::new();
-    let parts: [(&str, fn(&Workload, &mut Results)); 3] = [
+    let parts: [(&str, Measure); 3] = [
         ("allocators", allocators::measure),
         ("interpreter", interpreter::measure),
         ("search", commands::search),

@@ -24,13 +24,15 @@ const CONTENDERS: [&str; 5] = [
 
 pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Failure> {
     if arguments.allocators.is_empty() {
-        let largest = arguments.field.registers.iter().max().copied().unwrap_or(0);
+        let kind = shared.machine.unwrap_or_default();
+        let largest = arguments.field.registers.iter().max().copied();
+        let largest = shared.target(largest).map_or(0, |machine| machine.k());
         let contenders = CONTENDERS
             .iter()
             .filter_map(|name| name.parse::<Spec>().ok());
         arguments.allocators.extend(contenders.filter(|spec| {
             let entry = spec.entry();
-            entry.serves(shared.machine.unwrap_or_default()) && largest <= entry.maximum_k()
+            entry.serves(kind) && largest <= entry.maximum_k(kind)
         }));
     }
     let series = arguments.allocators.into_iter().map(Series::from);
@@ -65,7 +67,7 @@ fn show(
     let all = asked.iter().chain(summarised.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
         programs: field.programs,
-        registers: distinct(field.registers, |&k| k),
+        registers: field.registers,
         series: distinct(all, |series| series.label.clone()),
         ..Experiment::default()
     };

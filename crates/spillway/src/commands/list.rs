@@ -21,9 +21,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
         Listing::Parameters => parameters(),
         Listing::Programs => programs(shared)?,
         Listing::Experiments => experiments()?,
-        Listing::Machines => {
-            described(MachineKind::ALL.iter().map(|m| (m.name(), m.description())))
-        }
+        Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
         Listing::Strategies => described(StrategyKind::ALL.map(|s| (s.name(), s.description()))),
     };
     print(&table.render(shared.format.into()))

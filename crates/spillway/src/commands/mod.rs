@@ -8,7 +8,10 @@ mod sim;
 mod store;
 mod study;
 
+use std::path::Path;
 use std::process::ExitCode;
+
+use spillway_harness::find_machine;
 
 pub(crate) use self::regress::BaselineError;
 pub(crate) use self::sim::{Sim, join_numbers};
@@ -16,7 +19,17 @@ pub(crate) use self::store::StoreCommand;
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
 
-pub(crate) fn dispatch(Arguments { command, shared }: Arguments) -> Result<ExitCode, Failure> {
+pub(crate) fn dispatch(
+    Arguments {
+        command,
+        mut shared,
+    }: Arguments,
+) -> Result<ExitCode, Failure> {
+    let named = shared
+        .machine_word
+        .as_ref()
+        .map(|word| find_machine(word, Path::new("")));
+    shared.machine = named.transpose()?;
     if let Some(threads) = shared.threads {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads.get())

@@ -9,7 +9,7 @@ use spillway_course::spill_area;
 use spillway_harness::{Error, Inputs, Loaded, Selection, Source, allocate_program};
 use spillway_import::Language;
 use spillway_interp::{End, RunError, Streams};
-use spillway_ir::{Machine, text};
+use spillway_ir::{Class, Machine, text};
 use spillway_report::{Table, write_atomically};
 
 use crate::arguments::{Alloc, Import, Run, Shared};
@@ -21,7 +21,13 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     if options.estimate {
         return Err(Failure::RunStatic);
     }
-    let allocator = arguments.allocator.as_ref().zip(arguments.registers);
+    let allocator = match &arguments.allocator {
+        Some(spec) => Some((
+            spec,
+            shared.target(arguments.registers).map_err(Error::from)?,
+        )),
+        None => None,
+    };
     let loaded = build(&only(&arguments.program)?, allocator, shared)?;
     let (selection, routines) = (Selection::new(options), &loaded.program.routines);
     selection.require_matches(
@@ -71,12 +77,17 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     require_iloc_name(arguments.output.as_deref(), &[&arguments.program])?;
-    let (spec, k) = (&arguments.allocator, arguments.registers);
+    let (spec, machine) = (
+        &arguments.allocator,
+        shared.target(arguments.registers).map_err(Error::from)?,
+    );
     let Loaded {
         program, course, ..
-    } = build(&only(&arguments.program)?, Some((spec, k)), shared)?;
-    let machine = shared.machine.unwrap_or_default();
+    } = build(&only(&arguments.program)?, Some((spec, machine)), shared)?;
     let text = match (course, &program.routines.values().as_slice()) {
+        (Some(_), _) if machine.reserved(Class::Int) == 0 => {
+            return Err(Failure::NoFramePointer(machine.kind()));
+        }
         (Some(course), [routine]) => {
             let end = spill_area(routine, arguments.spill_base).end;
             if routine.slot_count() > 0 && u64::from(end) > course.memory.bytes() {
@@ -89,7 +100,11 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         _ => text::print(&program),
     };
     emit(
-        &format!("// -a {spec} -k {k} --machine {machine}\n{text}"),
+        &format!(
+            "// -a {spec} -k {} --machine {}\n{text}",
+            machine.k(),
+            machine.kind()
+        ),
         arguments.output.as_deref(),
     )
 }
@@ -142,16 +157,15 @@ fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
     }
 }
 
-/// The program prepared, and allocated if an allocator and a k are given.
+/// The program prepared, and allocated if an allocator and a machine are given.
 fn build(
     source: &Source,
-    allocator: Option<(&Spec, u32)>,
+    allocator: Option<(&Spec, Machine)>,
     shared: &Shared,
 ) -> Result<Loaded, Error> {
     let mut loaded = Loaded::new(source, &shared.program.0)?;
     loaded.prepare(!shared.no_opt);
-    if let Some((spec, k)) = allocator {
-        let machine = Machine::new(shared.machine.unwrap_or_default(), k)?;
+    if let Some((spec, machine)) = allocator {
         allocate_program(&mut loaded.program, source.name(), spec, machine)?;
     }
     Ok(loaded)

@@ -2,6 +2,7 @@
 
 mod course;
 mod errors;
+mod machines;
 mod modules;
 mod programs;
 mod regress;

@@ -43,7 +43,7 @@ fn best_and_worst(folder: &Folder) -> [String; 2] {
 fn a_fresh_baseline_has_every_allocator_and_a_search_and_passes() {
     let folder = blessed();
     let rows = records(&folder.read("base.csv"));
-    let allocators = Spec::serving(MachineKind::Thesis).count();
+    let allocators = Spec::serving(MachineKind::thesis()).count();
     assert_eq!(rows.len(), 2 * (allocators + 1));
     assert_eq!(rows.iter().filter(|row| row["trials"] == "20").count(), 2);
     let compared =

@@ -15,10 +15,17 @@ mod wasi_host;
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
+use spillway_ir::{Machine, MachineKind};
 
 /// The flags that choose each allocator, with a machine that it serves.
 fn allocators() -> impl Iterator<Item = String> {
     Spec::all().map(|spec| format!("-a {spec} --machine {}", spec.entry().first_machine()))
+}
+
+/// Each allocator on each real machine that it serves.
+fn on_real_machines() -> impl Iterator<Item = (Spec, Machine)> {
+    let machines = MachineKind::all().into_iter().flat_map(Machine::whole);
+    machines.flat_map(|machine| Spec::serving(machine.kind()).map(move |spec| (spec, machine)))
 }
 
 fn conformance(folder: &str) -> PathBuf {

@@ -18,6 +18,14 @@ pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
             outcome.stderr
         );
     }
+    // `compare` fails unless the output is the same, and each count is that of the run.
+    folder.write("input", input);
+    for (spec, machine) in crate::on_real_machines() {
+        let flags = format!("-a {spec} --machine {} --format csv", machine.kind());
+        folder.ok(&format!(
+            "compare program.wasm --input input --no-store {flags}"
+        ));
+    }
     assert_eq!(expected.0, 0);
     expected.1
 }

@@ -120,12 +120,17 @@ fn scripts<'a>(wast: Wast<'a>, file: &str) -> Vec<Script<'a>> {
 fn variants(imported: &Module) -> Vec<Module> {
     let mut optimised = imported.clone();
     spillway_opt::prepare(&mut optimised.program, true);
-    let allocated = Spec::all().map(|spec| {
+    let on_models = Spec::all().map(|spec| {
         let machine = Machine::new(spec.entry().first_machine(), 8).unwrap();
-        let mut module = optimised.clone();
-        allocate_program(&mut module.program, "module", &spec, machine).unwrap();
-        module
+        (spec, machine)
     });
+    let allocated = on_models
+        .chain(crate::on_real_machines())
+        .map(|(spec, machine)| {
+            let mut module = optimised.clone();
+            allocate_program(&mut module.program, "module", &spec, machine).unwrap();
+            module
+        });
     allocated
         .chain([imported.clone(), optimised.clone()])
         .collect()

@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use spillway_harness::{Error, Input, Key, ProgramOptions, Source, read_text};
+use spillway_harness::{Error, Input, Key, ProgramOptions, Source, find_machine, read_text};
+use spillway_ir::MachineKind;
 use spillway_report::write_atomically;
 
 use super::record::{self, Records};
@@ -85,6 +86,22 @@ impl Baseline {
         } else {
             format!("./{path}")
         })
+    }
+
+    pub(super) fn spell_machine(&self, word: &str) -> Result<String, BaselineError> {
+        if let Some(kind) = MachineKind::from_name(word.trim()) {
+            return Ok(kind.to_string());
+        }
+        let path = self.spell_path(Path::new(word))?;
+        Ok(if path.contains(['.', '/']) {
+            path
+        } else {
+            format!("./{path}")
+        })
+    }
+
+    pub(super) fn machine(&self, spelt: &str) -> Result<MachineKind, Error> {
+        find_machine(spelt, self.folder())
     }
 
     pub(super) fn spell_options(&self, options: &ProgramOptions) -> String {

@@ -127,7 +127,7 @@ impl<'a> Changes<'a> {
                 (&key.setup.program).into(),
                 (&key.routine).into(),
                 key.method.to_string().into(),
-                key.setup.machine.into(),
+                (&key.setup.machine).into(),
                 key.registers.into(),
                 before.map(|count| count.ops).into(),
                 now.map(|count| count.ops).into(),

@@ -35,7 +35,7 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
     };
     let (covered, mut others): (Records, Records) =
         recorded.into_iter().partition(|(key, _)| scope.covers(key));
-    let grids = scope.grids(&covered, covered.is_empty() && others.is_empty());
+    let grids = scope.grids(&baseline, &covered, covered.is_empty() && others.is_empty())?;
     if grids.is_empty() || covered.is_empty() && !arguments.bless {
         return Err(BaselineError::NothingRecorded(baseline.to_string()).into());
     }
@@ -108,7 +108,7 @@ fn measure(
         input: baseline.input(&setup.input),
         options: baseline.options(&setup.options)?,
         optimise: setup.optimised,
-        machines: vec![setup.machine()],
+        machines: vec![baseline.machine(&setup.machine)?],
         registers: grid.registers.iter().copied().collect(),
         series: grid
             .methods

@@ -4,15 +4,14 @@
 use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::ops::Range;
+use std::path::Path;
 use std::str::FromStr;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use spillway_alloc::Spec;
-use spillway_harness::{Diagnostic, Mistakes};
+use spillway_harness::{Diagnostic, Mistakes, find_machine};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::{Cell, Table};
-
-use crate::arguments::machine;
 
 const VERSION: u32 = 1;
 
@@ -42,13 +41,8 @@ pub(super) struct Setup {
     /// Words of the form `key=value`, quoted as for a shell.
     pub(super) options: String,
     pub(super) optimised: bool,
-    pub(super) machine: &'static str,
-}
-
-impl Setup {
-    pub(super) fn machine(&self) -> MachineKind {
-        MachineKind::from_name(self.machine).unwrap_or_default()
-    }
+    /// A built-in machine's name, or a file.
+    pub(super) machine: String,
 }
 
 /// An allocator as text, since the baseline may record one that is gone.
@@ -141,7 +135,7 @@ pub(super) fn print(records: &Records) -> String {
             (&setup.program).into(),
             (&setup.input).into(),
             if setup.optimised { "yes" } else { "no" }.into(),
-            setup.machine.into(),
+            (&setup.machine).into(),
             routine.into(),
             (&method.allocator).into(),
             method.search.map(|search| search.trials).into(),
@@ -280,7 +274,8 @@ impl Header {
             method: line.method()?,
             registers: line.number("registers")?,
         };
-        Machine::new(key.setup.machine(), key.registers).map_err(|error| error.to_string())?;
+        let kind = MachineKind::from_name(&key.setup.machine).unwrap_or_default();
+        Machine::new(kind, key.registers).map_err(|error| error.to_string())?;
         Ok((key, line.count()?))
     }
 }
@@ -318,10 +313,14 @@ impl Line<'_> {
     }
 
     fn setup(&self) -> Result<Setup, String> {
-        let machine = machine(self.text("machine"));
-        let machine = machine.map_err(|remedy| {
-            format!("there is no machine `{}`; {remedy}", self.text("machine"))
-        })?;
+        let machine = self.name("machine")?;
+        // A file is read only if its lines are to be measured.
+        let machine = match machine.contains(['.', '/']) {
+            true => machine,
+            false => find_machine(&machine, Path::new(""))
+                .map_err(|error| error.to_string())?
+                .to_string(),
+        };
         Ok(Setup {
             program: self.name("program")?,
             input: self.name("input")?,
@@ -331,7 +330,7 @@ impl Line<'_> {
                 "no" | "false" => false,
                 _ => return Err(self.wrong("optimised", "yes or no")),
             },
-            machine: machine.name(),
+            machine,
         })
     }
 

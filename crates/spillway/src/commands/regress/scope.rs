@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, Input, Source};
+use spillway_harness::{Input, Source};
 use spillway_ir::MachineKind;
 
 use super::baseline::Baseline;
@@ -28,6 +28,9 @@ pub(super) struct Scope<'a> {
     programs: Vec<String>,
     input: Option<String>,
     options: Option<String>,
+    machine: Option<String>,
+    /// The values of k, as the machine that is asked for caps them.
+    registers: Vec<u32>,
     methods: Vec<Method>,
 }
 
@@ -47,7 +50,17 @@ impl<'a> Scope<'a> {
             .input
             .as_ref()
             .map(|input| baseline.spell_input(input));
+        let machine = shared
+            .machine_word
+            .as_ref()
+            .map(|word| baseline.spell_machine(word));
+        let size = shared
+            .machine
+            .and_then(MachineKind::size)
+            .unwrap_or(u32::MAX);
         Ok(Self {
+            machine: machine.transpose()?,
+            registers: arguments.registers.iter().map(|&k| k.min(size)).collect(),
             arguments,
             shared,
             programs,
@@ -87,17 +100,22 @@ impl<'a> Scope<'a> {
         allows(&self.programs, &setup.program)
             && allows(self.input.as_slice(), &setup.input)
             && allows(self.options.as_slice(), &setup.options)
-            && allows(self.shared.machine.as_slice(), &setup.machine())
+            && allows(self.machine.as_slice(), &setup.machine)
             && !(self.shared.no_opt && setup.optimised)
             && allows(&self.methods, method)
-            && allows(&self.arguments.registers, &key.registers)
+            && allows(&self.registers, &key.registers)
             && method
                 .search
                 .is_none_or(|search| allows(self.shared.seed.as_slice(), &search.seed))
     }
 
     /// What to measure, given the records that the scope covers and whether there are any at all.
-    pub(super) fn grids(&self, covered: &Records, is_blank: bool) -> BTreeMap<Setup, Grid> {
+    pub(super) fn grids(
+        &self,
+        baseline: &Baseline,
+        covered: &Records,
+        is_blank: bool,
+    ) -> Result<BTreeMap<Setup, Grid>, Failure> {
         let mut grids = BTreeMap::<Setup, Grid>::new();
         for key in covered.keys() {
             let grid = grids.entry(key.setup.clone()).or_default();
@@ -116,9 +134,13 @@ impl<'a> Scope<'a> {
         }
         for program in programs {
             let is_new = !grids.keys().any(|setup| setup.program == program);
-            let machines = match self.shared.machine {
-                _ if self.is_default() => MachineKind::ALL.to_vec(),
-                machine => Vec::from_iter(is_new.then(|| machine.unwrap_or_default())),
+            let asked = self
+                .machine
+                .clone()
+                .unwrap_or(MachineKind::default().to_string());
+            let machines = match self.is_default() {
+                true => MachineKind::all().map(|kind| kind.to_string()).to_vec(),
+                false => Vec::from_iter(is_new.then_some(asked)),
             };
             for machine in machines {
                 grids
@@ -127,25 +149,26 @@ impl<'a> Scope<'a> {
             }
         }
         for (setup, grid) in &mut grids {
+            let kind = baseline.machine(&setup.machine)?;
             let in_full = is_suite || grid.methods.is_empty();
             if in_full || !self.methods.is_empty() {
-                grid.methods.extend(self.methods(setup.machine()));
+                grid.methods.extend(self.methods(kind));
             }
             if in_full && self.arguments.registers.is_empty() {
-                grid.registers.extend(Experiment::default().registers);
+                grid.registers.extend(kind.usual_registers());
             }
-            grid.registers.extend(&self.arguments.registers);
+            grid.registers.extend(&self.registers);
         }
-        grids
+        Ok(grids)
     }
 
-    fn setup(&self, program: String, machine: MachineKind) -> Setup {
+    fn setup(&self, program: String, machine: String) -> Setup {
         Setup {
             program,
             input: self.input.clone().unwrap_or(Input::default().to_string()),
             options: self.options.clone().unwrap_or_default(),
             optimised: !self.shared.no_opt,
-            machine: machine.name(),
+            machine,
         }
     }
 
@@ -160,16 +183,17 @@ impl<'a> Scope<'a> {
         if !asked.is_empty() {
             return self.methods.clone();
         }
-        let searched = Method {
+        let searched = Spec::serving(machine).find(|spec| spec.entry().name == "priority");
+        let searched = searched.map(|spec| Method {
             search: Some(ShortSearch {
                 trials: TRIALS,
                 seed: self.shared.seed(),
             }),
-            ..Method::plain("priority")
-        };
+            ..Method::plain(spec)
+        });
         Spec::serving(machine)
             .map(Method::plain)
-            .chain([searched])
+            .chain(searched)
             .collect()
     }
 }

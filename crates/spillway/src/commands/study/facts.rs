@@ -10,9 +10,8 @@ pub(super) fn facts(
     experiment: &Experiment,
 ) -> Result<(Vec<ParameterFacts>, Vec<SpaceFacts>), Error> {
     let priority: Spec = "priority".parse().expect("it is registered");
-    let kind = experiment.machines.first().copied().unwrap_or_default();
-    let machines = experiment.registers.iter().map(|&k| Machine::new(kind, k));
-    let machines = machines.collect::<Result<Vec<_>, _>>()?;
+    let mut machines = experiment.targets()?;
+    machines.retain(|machine| experiment.machines.first() == Some(&machine.kind()));
     let parameters = priority.entry().parameters.iter();
     Ok((
         parameters.map(|each| parameter(each, &machines)).collect(),

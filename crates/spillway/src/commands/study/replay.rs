@@ -39,7 +39,7 @@ impl Replay {
         let weights = shared
             .weights
             .map(|weights| format!("{}/{}", weights.load, weights.store));
-        replay.option("--machine", shared.machine);
+        replay.option("--machine", &shared.machine_word);
         replay.option("--seed", shared.seed);
         replay.option("--input", &shared.input);
         replay.option("--weights", weights);

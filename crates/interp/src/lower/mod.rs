@@ -4,6 +4,8 @@
 //! instruction has to know of them: half of a pair is read into one or written from one, and an
 //! operation that clobbers registers has its uses moved to safety first.
 
+mod calls;
+
 use rustc_hash::FxHashMap;
 use spillway_ir::{
     Access, BinaryOp, Class, EntityRef, Machine, Op, Opcode, Operand, PerClass, Place, Program,
@@ -11,17 +13,16 @@ use spillway_ir::{
 };
 
 use crate::RunError;
-use crate::code::{
-    Callee, Cell, Code, Entry, Instr, JumpTable, Service, Signature, Site, Transfer, Value,
-};
+use crate::code::{Cell, Code, Entry, Instr, JumpTable, Signature, Transfer, Value};
 use crate::execute::STRAIGHT_IN_A_CHAIN;
-use crate::frame::{Layout, Location, POISON};
+use crate::frame::{Layout, Location, POISON, shared_cells};
 use crate::tally::exit_count;
 
 type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
 
 pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
     let (mut code, mut signatures) = (Code::default(), Signatures::default());
+    code.shared = shared_cells(program.machine.as_ref())[Class::Float];
     for routine in program.routines.values() {
         let name = || routine.name.clone();
         let mut operands = routine.operands();
@@ -29,7 +30,10 @@ pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
         if has_registers && program.machine.is_none() {
             return Err(RunError::NoMachine { routine: name() });
         }
-        let machine = program.machine.as_ref().filter(|_| has_registers);
+        let machine = program
+            .machine
+            .as_ref()
+            .filter(|_| has_registers || code.shared > 0);
         let lowering = Lowering {
             code: &mut code,
             signatures: &mut signatures,
@@ -49,7 +53,7 @@ pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
 struct Lowering<'a> {
     code: &'a mut Code,
     signatures: &'a mut Signatures,
-    /// Only if the routine has machine registers.
+    /// Only if the routine has machine registers, or shares them.
     machine: Option<&'a Machine>,
     layout: Layout,
     parameters: Vec<Value>,
@@ -82,7 +86,7 @@ impl Lowering<'_> {
         for target in &mut self.code.targets[first_edge..] {
             *target = *starts.get(*target as usize)?;
         }
-        let parameter_types = types(&self.parameters);
+        let parameter_types = types(routine.parameters());
         Some(Entry {
             pc: *starts.first()? as usize,
             signature: self.signature(parameter_types, routine.results.clone()),
@@ -93,6 +97,9 @@ impl Lowering<'_> {
 
     fn op(&mut self, op: &Op, successors: u32) -> Option<()> {
         self.scratch_in_use = 0;
+        if let Some(demands) = self.convention(op) {
+            return self.by_convention(op, &demands);
+        }
         let clobbers = self.clobbers(op);
         let is_clobbering = clobbers != PerClass::default();
         let uses = op.uses.iter().map(|&from| self.read(from, is_clobbering));
@@ -105,10 +112,8 @@ impl Lowering<'_> {
         let defs = defs.collect::<Option<Vec<_>>>()?;
         match op.opcode {
             Opcode::Enter => self.parameters = defs,
-            opcode @ (Opcode::Console(_) | Opcode::End) => {
-                self.call_or_return(opcode, uses, defs)?
-            }
-            opcode if opcode.takes_slots() => self.call_or_return(opcode, uses, defs)?,
+            Opcode::Console(_) | Opcode::End => self.call_or_return(op, uses, defs, Vec::new())?,
+            opcode if opcode.takes_slots() => self.call_or_return(op, uses, defs, Vec::new())?,
             opcode if opcode.is_terminator() => self.terminator(opcode, &uses, successors)?,
             opcode => self.computation(opcode, &uses, &defs)?,
         }
@@ -232,43 +237,14 @@ impl Lowering<'_> {
         Some(())
     }
 
-    fn call_or_return(
-        &mut self,
-        opcode: Opcode,
-        mut arguments: Vec<Value>,
-        results: Vec<Value>,
-    ) -> Option<()> {
-        let callee = match opcode {
-            Opcode::Call(routine) => Callee::Routine(routine),
-            Opcode::CallIndirect if !arguments.is_empty() => {
-                let index = arguments.remove(0).cell;
-                Callee::Indirect(index, self.signature(types(&arguments), types(&results)))
-            }
-            Opcode::Builtin(builtin) => Callee::Runtime(Service::Builtin(builtin)),
-            Opcode::Console(console) => Callee::Runtime(Service::Console(console)),
-            Opcode::Host { module, name } => Callee::Runtime(Service::Host { module, name }),
-            Opcode::Return | Opcode::End => Callee::Caller,
-            _ => return None,
-        };
-        let (edge, site) = (self.code.targets.len() as u32, self.code.sites.len() as u32);
-        self.emit(match callee {
-            Callee::Caller => Instr::Return { edge, site },
-            _ => Instr::Call { site },
-        });
-        self.code.sites.push(Site {
-            callee,
-            arguments,
-            results,
-        });
-        Some(())
-    }
-
     fn clobbers(&self, op: &Op) -> PerClass<RegSet> {
-        let Some(machine) = self.machine else {
+        let is_virtual = op.operands().any(|operand| operand.vreg().is_some());
+        let Some(machine) = self.machine.filter(|_| !is_virtual) else {
             return PerClass::default();
         };
+        let demanded = machine.demands(op);
         PerClass::from_fn(|class| {
-            let constraints = op.constraints.as_ref();
+            let constraints = demanded.as_ref().or(op.constraints.as_deref());
             let mut clobbers = constraints.map_or(RegSet::EMPTY, |own| own.clobbers[class]);
             if op.opcode.is_call() {
                 clobbers |= machine.call_clobbers(class);
@@ -342,7 +318,7 @@ impl Lowering<'_> {
     }
 }
 
-fn types(values: &[Value]) -> Vec<Type> {
+fn types(values: &[Operand]) -> Vec<Type> {
     values.iter().map(|value| value.ty).collect()
 }
 

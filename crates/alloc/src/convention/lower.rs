@@ -1,0 +1,120 @@
+//! Lowering: brings in the machine's constraints, and the copies that every allocator would need.
+//!
+//! ```text
+//! sub a, b => c           copy a => c
+//!                         sub c[tied 0], b => c
+//! call f, x, y => z       spill y => @0
+//!                         call f, x[0], @0[stack] => z[0]
+//! ```
+
+use std::borrow::Cow;
+use std::ops::Deref;
+
+use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
+use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, VReg};
+
+use super::Slots;
+use crate::AllocError;
+
+/// A prepared routine as allocators take it on one machine. Its operations keep their origins.
+pub struct Lowered<'a> {
+    routine: Cow<'a, Routine>,
+    machine: Machine,
+}
+
+impl Lowered<'_> {
+    pub fn machine(&self) -> Machine {
+        self.machine
+    }
+}
+
+impl Deref for Lowered<'_> {
+    type Target = Routine;
+
+    fn deref(&self) -> &Routine {
+        &self.routine
+    }
+}
+
+/// Takes a routine that `spillway_opt::prepare` has prepared.
+pub fn lower(input: &Routine, machine: Machine) -> Result<Lowered<'_>, AllocError> {
+    if input.is_allocated() {
+        return Err(AllocError::AlreadyAllocated);
+    }
+    if input.ops().any(|op| op.constraints.is_some()) {
+        return Err(AllocError::Constraints);
+    }
+    let routine = match machine.kind().is_regular() {
+        true => Cow::Borrowed(input),
+        false => Cow::Owned(constrain(input.clone(), &machine)),
+    };
+    Ok(Lowered { routine, machine })
+}
+
+fn constrain(mut routine: Routine, machine: &Machine) -> Routine {
+    let liveness = Liveness::new(&routine, &Cfg::new(&routine));
+    let mut live = SparseSet::new(routine.vregs.len());
+    for block in routine.blocks.keys() {
+        live.reset(liveness.live_out(block));
+        // Backwards, to know what each operation leaves live.
+        let mut ops = Vec::new();
+        for op in std::mem::take(&mut routine.blocks[block].ops)
+            .into_iter()
+            .rev()
+        {
+            op.defined_vregs().for_each(|def| _ = live.remove(def));
+            let (used, first) = (op.uses.clone(), ops.len());
+            match machine.demands(&op) {
+                Some(demands) => expand(op, demands, &live, &mut routine, &mut ops),
+                None => ops.push(op),
+            }
+            ops[first..].reverse();
+            used.iter()
+                .filter_map(|used| used.vreg())
+                .for_each(|used| _ = live.insert(used));
+        }
+        ops.reverse();
+        routine.blocks[block].ops = ops;
+    }
+    routine
+}
+
+/// `outlive` are the registers that keep their values past the operation.
+fn expand(
+    mut op: Op,
+    mut demands: Constraints,
+    outlive: &SparseSet<VReg>,
+    routine: &mut Routine,
+    ops: &mut Vec<Op>,
+) {
+    let mut outgoing = Slots(0);
+    for (used, _) in
+        (op.uses.iter_mut().zip(&demands.uses)).filter(|(_, each)| **each == Constraint::Stack)
+    {
+        let slot = outgoing.fresh(used.ty);
+        ops.push(Op::copy(std::mem::replace(used, slot), slot).inserted(Reason::Fixed));
+    }
+    let mut after = None;
+    if demands.uses.first() == Some(&Constraint::Tied(0)) {
+        let result = op.defs[0];
+        // The copy can go if its source is the result, or dies here.
+        let merit = |nth: usize| {
+            (
+                op.uses[nth] == result,
+                op.uses[nth].vreg().is_some_and(|v| !outlive.contains(v)),
+            )
+        };
+        let tied = usize::from(op.opcode.commutes() && merit(1) > merit(0));
+        demands.uses.swap(0, tied);
+        if op.uses[tied] != result && op.uses.contains(&result) {
+            op.defs[0] = routine.fresh(result.ty);
+            after = Some(Op::copy(op.defs[0], result).inserted(Reason::TwoAddress));
+        }
+        // Even a copy to itself gives the overwritten value a name of its own.
+        let source = std::mem::replace(&mut op.uses[tied], op.defs[0]);
+        ops.push(Op::copy(source, op.defs[0]).inserted(Reason::TwoAddress));
+    }
+    op.constraints = Some(Box::new(demands));
+    ops.push(op);
+    ops.extend(after);
+}

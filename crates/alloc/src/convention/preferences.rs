@@ -1,0 +1,236 @@
+//! Which registers a live range may have, and what each would cost it.
+//!
+//! The choice between caller-saved and callee-saved registers is Chow and Hennessy's: the first
+//! costs a store and a load around calls, and the second a save and a restore for each activation,
+//! unless another range has paid for those already.
+
+use smallvec::SmallVec;
+use spillway_ir::analysis::{DepthWeights, Liveness, Loops, SparseSet};
+use spillway_ir::{
+    Class, Constraint, Machine, Op, Operand, PerClass, Place, PrimaryMap, Reg, RegSet, Routine,
+    VReg,
+};
+
+use super::clobbers;
+
+/// How often a range lives through a call, and how often it is defined.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Crossing {
+    pub(crate) calls: f64,
+    pub(crate) definitions: f64,
+}
+
+impl Crossing {
+    /// Whether it is cheaper to store after each definition than before each call.
+    pub(crate) fn stores_early(self) -> bool {
+        self.definitions < self.calls
+    }
+
+    /// The stores and loads that a caller-saved register would take.
+    pub(crate) fn accesses(self) -> f64 {
+        self.calls + self.calls.min(self.definitions)
+    }
+}
+
+/// What each register of one class costs, as more of them come into use.
+pub(crate) struct Prices {
+    clobbered: RegSet,
+    /// The callee-saved registers that no range has yet.
+    unsaved: RegSet,
+    /// Of a load or store.
+    memory: f64,
+}
+
+impl Prices {
+    pub(crate) fn new(machine: &Machine, class: Class, memory: f64) -> Self {
+        Self {
+            clobbered: machine.call_clobbers(class),
+            unsaved: machine.callee_saved(class),
+            memory,
+        }
+    }
+
+    /// For a range that would pay `around_calls` in a caller-saved register.
+    pub(crate) fn of(&self, reg: Reg, around_calls: f64) -> f64 {
+        if self.clobbered.contains(reg) {
+            around_calls
+        } else if self.unsaved.contains(reg) {
+            2.0 * self.memory
+        } else {
+            0.0
+        }
+    }
+
+    /// The cheapest of `free`, given what else each costs. A tie goes to the caller-saved, since a
+    /// call may be skipped and the entry cannot, and other ranges may need the callee-saved more.
+    pub(crate) fn cheapest(
+        &self,
+        free: RegSet,
+        around_calls: f64,
+        extra: impl Fn(Reg) -> f64,
+    ) -> Option<Reg> {
+        let priced = free.iter().map(|reg| {
+            (
+                self.of(reg, around_calls) + extra(reg),
+                !self.clobbered.contains(reg),
+                reg,
+            )
+        });
+        priced
+            .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
+            .map(|(.., reg)| reg)
+    }
+
+    pub(crate) fn take(&mut self, reg: Reg) {
+        self.unsaved = self.unsaved - RegSet::of(reg);
+    }
+}
+
+/// What the machine asks of one range.
+#[derive(Clone, Debug)]
+pub(crate) struct Preferences {
+    /// Those that its operands accept, and that nothing pinned or clobbered needs meanwhile.
+    pub(crate) allowed: RegSet,
+    pub(crate) crossing: Crossing,
+    /// The registers that it is copied to or from, and how often.
+    pub(crate) wishes: SmallVec<[(Reg, f64); 2]>,
+}
+
+impl Preferences {
+    /// Of each virtual register of a routine that has been pinned.
+    pub(crate) fn find(
+        code: &Routine,
+        (liveness, loops): (&Liveness, &Loops),
+        weights: &DepthWeights,
+        machine: &Machine,
+    ) -> PrimaryMap<VReg, Self> {
+        let all = code.vregs.values().map(|ty| Self {
+            allowed: machine.allocatable(ty.class()),
+            crossing: Crossing::default(),
+            wishes: SmallVec::new(),
+        });
+        let mut walk = Walk {
+            machine,
+            all: all.collect(),
+            live: PerClass::from_fn(|_| SparseSet::new(code.vregs.len())),
+            pinned: PerClass::default(),
+        };
+        for (id, block) in &code.blocks {
+            for class in Class::ALL {
+                walk.live[class].reset(
+                    liveness
+                        .live_out(id)
+                        .filter(|&v| code.vregs[v].class() == class),
+                );
+            }
+            let weight = weights.at(loops.depth(id));
+            block
+                .ops
+                .iter()
+                .rev()
+                .for_each(|op| walk.step_back(op, weight));
+        }
+        walk.all
+    }
+
+    /// How often a copy would go if the range had this register.
+    pub(crate) fn wish_for(&self, reg: Reg) -> f64 {
+        let wishes = self.wishes.iter().filter(|wish| wish.0 == reg);
+        wishes.map(|wish| wish.1).sum()
+    }
+}
+
+struct Walk<'a> {
+    machine: &'a Machine,
+    all: PrimaryMap<VReg, Preferences>,
+    live: PerClass<SparseSet<VReg>>,
+    /// The machine registers that are live.
+    pinned: PerClass<RegSet>,
+}
+
+fn registers(operands: &[Operand], class: Class) -> RegSet {
+    let register = |operand: &Operand| match operand.place {
+        Place::Register(reg) if operand.ty.class() == class => Some(reg),
+        _ => None,
+    };
+    operands.iter().filter_map(register).collect()
+}
+
+impl Walk<'_> {
+    fn step_back(&mut self, op: &Op, weight: f64) {
+        for def in &op.defs {
+            let (Some(range), class) = (def.vreg(), def.ty.class()) else {
+                continue;
+            };
+            self.live[class].remove(range);
+            let own = &mut self.all[range];
+            own.allowed = own.allowed - self.pinned[class];
+            own.crossing.definitions += weight;
+        }
+        if op.constraints.is_some()
+            || op
+                .operands()
+                .any(|operand| matches!(operand.place, Place::Register(_)))
+        {
+            self.note_demands(op, weight);
+            Class::ALL
+                .into_iter()
+                .for_each(|class| self.overwrite(op, class, weight));
+        }
+        for used in &op.uses {
+            used.vreg()
+                .map(|range| self.live[used.ty.class()].insert(range));
+        }
+    }
+
+    fn note_demands(&mut self, op: &Op, weight: f64) {
+        for (operand, constraint) in op
+            .operands()
+            .zip(op.constraints.iter().flat_map(|all| all.iter()))
+        {
+            if let (Some(range), Constraint::Subset(set)) = (operand.vreg(), constraint) {
+                self.all[range].allowed = self.all[range].allowed & set;
+            }
+        }
+        if let Some((from, to)) = op.as_copy()
+            && let (Place::Virtual(range), Place::Register(reg))
+            | (Place::Register(reg), Place::Virtual(range)) = (from.place, to.place)
+        {
+            let wishes = &mut self.all[range].wishes;
+            match wishes.iter_mut().find(|wish| wish.0 == reg) {
+                Some(wish) => wish.1 += weight,
+                None => wishes.push((reg, weight)),
+            }
+        }
+    }
+
+    /// Keeps what lives through the operation out of the registers that it writes. What a call
+    /// clobbers is not forbidden, only dear.
+    fn overwrite(&mut self, op: &Op, class: Class, weight: f64) {
+        let (written, clobbered) = (
+            registers(&op.defs, class),
+            clobbers(op, class, self.machine),
+        );
+        let (is_call, source) = (
+            op.opcode.is_call(),
+            op.as_copy().and_then(|(from, _)| from.vreg()),
+        );
+        let forbidden = if is_call {
+            written
+        } else {
+            written | clobbered
+        };
+        if !(written | clobbered).is_empty() {
+            for &range in self.live[class]
+                .members()
+                .iter()
+                .filter(|&&range| Some(range) != source)
+            {
+                let own = &mut self.all[range];
+                own.allowed = own.allowed - forbidden;
+                own.crossing.calls += if is_call { weight } else { 0.0 };
+            }
+        }
+        self.pinned[class] = (self.pinned[class] - written) | registers(&op.uses, class);
+    }
+}
