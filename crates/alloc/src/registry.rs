@@ -60,6 +60,16 @@ impl Entry {
         is_beyond.then_some(AllocError::Irregular(kind))
     }
 
+    /// Whether the machine has registers enough for any routine.
+    pub fn fits(&self, machine: &Machine) -> bool {
+        let fits = |class| machine.size(class) >= self.need(machine, class);
+        Class::ALL.into_iter().all(fits)
+    }
+
+    fn need(&self, machine: &Machine, class: Class) -> u32 {
+        machine.reserved(class) + (self.needs)(machine, class)
+    }
+
     /// The first built-in machine that it serves.
     pub fn first_machine(&self) -> MachineKind {
         let mut kinds = MachineKind::all().into_iter();
@@ -81,12 +91,7 @@ impl Entry {
     /// The size that each file must have, if the routine uses it.
     fn needs(&self, routine: &Routine, machine: &Machine) -> impl Iterator<Item = (u32, Class)> {
         let is_used = |&class: &Class| routine.vregs.values().any(|ty| ty.class() == class);
-        let need = |class| {
-            (
-                machine.reserved(class) + (self.needs)(machine, class),
-                class,
-            )
-        };
+        let need = |class| (self.need(machine, class), class);
         Class::ALL.into_iter().filter(is_used).map(need)
     }
 

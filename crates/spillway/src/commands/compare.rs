@@ -2,7 +2,7 @@
 
 use spillway_alloc::Spec;
 use spillway_harness::{Experiment, Search, Series};
-use spillway_ir::Weights;
+use spillway_ir::{Machine, Weights};
 use spillway_report::{
     Provenance, Row, Table, compare_table, summary_table, totals_table, tune_table,
 };
@@ -32,7 +32,9 @@ pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Fai
             .filter_map(|name| name.parse::<Spec>().ok());
         arguments.allocators.extend(contenders.filter(|spec| {
             let entry = spec.entry();
-            entry.serves(kind) && largest <= entry.maximum_k(kind)
+            // A larger k is no remedy for a machine that is too small as a whole.
+            let fits = Machine::whole(kind).map_or(true, |whole| entry.fits(&whole));
+            entry.serves(kind) && fits && largest <= entry.maximum_k(kind)
         }));
     }
     let series = arguments.allocators.into_iter().map(Series::from);

@@ -84,6 +84,16 @@ fn a_user_s_machine_serves_every_command_and_travels_with_its_iloc() {
 }
 
 #[test]
+fn compare_leaves_out_an_allocator_that_the_machine_is_too_small_for() {
+    let folder = Folder::new();
+    let files = "[integer]\nregisters = ['a', 'b']\n[float]\nregisters = ['x', 'y']";
+    folder.write("two.toml", format!("name = 'two'\n{files}"));
+    let rows = records(&folder.ok("compare fmin --machine two.toml --format csv"));
+    let allocators = Vec::from_iter(rows.iter().map(|row| row["allocator"].as_str()));
+    assert_eq!(allocators, ["briggs", "regalloc2"]);
+}
+
+#[test]
 fn what_cannot_be_done_gets_a_remedy() {
     let folder = Folder::new();
     folder.write("bad.toml", "name = 'bad'\n[integer]\nregisters = ['a', 'b']\nresults = ['c']\n[float]\nregisters = ['x', 'y']");
