@@ -18,6 +18,8 @@ pub enum Suite {
     Spec92,
     /// SPEC CPU95.
     Spec95,
+    /// Those that Liu (2009) took from LLVM's test suite.
+    Liu,
 }
 
 impl fmt::Display for Suite {
@@ -26,6 +28,7 @@ impl fmt::Display for Suite {
             Suite::Fmm => "FMM",
             Suite::Spec92 => "SPEC92",
             Suite::Spec95 => "SPEC95",
+            Suite::Liu => "Liu",
         })
     }
 }
@@ -35,7 +38,7 @@ impl fmt::Display for Suite {
 pub struct Kernel {
     /// Also the name of its folder in `kernels/`.
     pub name: &'static str,
-    /// Where Table 6.1 of Peixotto (2008) lists its namesake.
+    /// Where its namesake comes from.
     pub group: Suite,
     /// What it computes, in a line.
     pub description: &'static str,
@@ -63,7 +66,7 @@ macro_rules! kernel {
     };
 }
 
-/// The manifest: every bundled program, in the order of Table 6.1.
+/// The manifest: every bundled program, in the order of Peixotto's Table 6.1, then Liu's 2.1.
 pub static KERNELS: &[Kernel] = &[
     kernel!("fmin", Fmm, "Brent's minimiser in one variable", ["fmin"]),
     kernel!(
@@ -134,7 +137,123 @@ pub static KERNELS: &[Kernel] = &[
             "psatd", "psort", "radiat", "smooth", "split", "stress", "trace", "tridag", "wide"
         ]
     ),
+    kernel!(
+        "analyzer",
+        Liu,
+        "Dependence analysis of an instruction trace",
+        [
+            "build_graph",
+            "find_location",
+            "peak_parallelism",
+            "record_definition",
+            "record_use",
+            "schedule_early",
+            "schedule_late",
+            "tally_distances"
+        ]
+    ),
+    kernel!(
+        "lambda",
+        Liu,
+        "Normal-order interpreter of the lambda calculus",
+        [
+            "abstraction",
+            "application",
+            "collect",
+            "define",
+            "lift",
+            "mark_live",
+            "new_node",
+            "next_token",
+            "normalise",
+            "numeral",
+            "numeral_value",
+            "parse",
+            "parse_atom",
+            "parse_term",
+            "reduce_once",
+            "reset_pool",
+            "resolve_name",
+            "substitute",
+            "variable",
+            "write_term"
+        ]
+    ),
+    kernel!(
+        "llu",
+        Liu,
+        "Growth and traversal of linked lists",
+        ["age_lists", "grow_lists", "prune_lists"]
+    ),
+    kernel!(
+        "sim",
+        Liu,
+        "The best non-intersecting local alignments of two sequences",
+        [
+            "append_run",
+            "best_alignments",
+            "load_row",
+            "locate_best",
+            "sweep_frontier",
+            "take_pairs",
+            "trace_block",
+            "trace_row"
+        ]
+    ),
+    kernel!(
+        "pifft",
+        Liu,
+        "Digits of pi by the arithmetic-geometric mean, multiplying by FFT",
+        [
+            "agm_pi",
+            "big_add",
+            "big_from_double",
+            "big_inverse_root",
+            "big_multiply",
+            "big_reciprocal",
+            "big_root",
+            "big_shift",
+            "big_to_decimal",
+            "big_to_double",
+            "carry_columns",
+            "carry_products",
+            "compare_magnitudes",
+            "complex_transform",
+            "convolve",
+            "from_spectrum",
+            "normalise",
+            "radix2_pass",
+            "radix4_pass",
+            "spread_limbs",
+            "tabulate_roots",
+            "to_spectrum",
+            "unscramble"
+        ]
+    ),
+    kernel!(
+        "scimark",
+        Liu,
+        "FFT, over-relaxation, Monte Carlo, a sparse product and LU factorisation",
+        [
+            "butterflies",
+            "fourier_backward",
+            "fourier_forward",
+            "lagged_seed",
+            "lagged_uniform",
+            "lu_decompose",
+            "lu_substitute",
+            "quarter_circle",
+            "relax_grid",
+            "reverse_indices",
+            "sparse_product"
+        ]
+    ),
 ];
+
+/// The programs of Peixotto's thesis.
+pub fn suite() -> impl Iterator<Item = &'static Kernel> {
+    KERNELS.iter().filter(|kernel| kernel.group != Suite::Liu)
+}
 
 /// The bundled program of that name.
 pub fn kernel(name: &str) -> Option<&'static Kernel> {
@@ -164,7 +283,7 @@ mod tests {
 
     #[test]
     fn programs_have_the_suites_and_routine_counts_of_table_6_1() {
-        for kernel in KERNELS {
+        for kernel in suite() {
             let routines: BTreeSet<_> = kernel.routines.iter().collect();
             assert_eq!(routines.len(), kernel.routines.len(), "{}", kernel.name);
             // The table spells one program "wave5X".

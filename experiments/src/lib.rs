@@ -10,7 +10,7 @@ pub struct Study {
 }
 
 /// Names for several studies.
-pub const GROUPS: [&str; 3] = ["thesis", "figures", "all"];
+pub const GROUPS: [&str; 4] = ["thesis", "figures", "liu", "all"];
 
 macro_rules! studies {
     ($($groups:expr => [$($name:literal),* $(,)?]),* $(,)?) => {
@@ -33,4 +33,15 @@ pub static STUDIES: &[Study] = studies![
     ],
     ["thesis", "all"] => ["claims"],
     ["all"] => ["seed-spread", "other-input", "parameter-effects", "memory-weights", "machines"],
+    ["all"] => ["rematerialization", "tuned-briggs"],
+    ["liu", "all"] => [
+        "liu-table-2.1", "liu-table-4.1", "liu-table-4.2", "liu-table-4.3", "liu-table-5.1",
+        "liu-table-5.2", "liu-table-5.3", "liu-table-5.4", "liu-table-5.5", "liu-table-5.6",
+        "liu-table-5.7", "liu-table-5.8", "liu-table-5.9", "liu-table-5.10", "liu-table-5.11",
+        "liu-table-5.12", "liu-figure-4.1", "liu-figure-4.2", "liu-figure-4.3", "liu-figure-4.4",
+        "liu-figure-4.5", "liu-figure-4.6", "liu-figure-4.7", "liu-figure-4.8", "liu-figure-4.9",
+        "liu-figure-4.10", "liu-figure-4.11", "liu-figure-5.2", "liu-figure-5.3", "liu-figure-5.4",
+        "liu-figure-5.5", "liu-figure-5.6", "liu-figure-5.7", "liu-figure-5.8", "liu-figure-5.9",
+        "liu-figure-5.10",
+    ],
 ];

@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile};
 
-use crate::Settings;
+use crate::{Region, Settings, Trace};
 
 /// An allocator at work on one routine and one machine.
 ///
 /// A search allocates a routine thousands of times, so an allocator may keep analyses and buffers
 /// between calls. What it returns must depend on the settings alone.
-pub trait Allocator {
+pub trait Allocator: Send {
     /// Gives every value a machine register or a slot. Operations, blocks and edges keep their
     /// origins. The result has not been cleaned up.
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError>;
@@ -37,6 +37,16 @@ pub trait Allocator {
         let mut allocated = self.allocate(settings)?;
         spillway_opt::clean_up(&mut allocated, machine);
         Ok(allocated)
+    }
+
+    /// What became of the live ranges in the last allocation, if the allocator keeps track.
+    fn trace(&self) -> Option<&Trace> {
+        None
+    }
+
+    /// Settings that would all have given the last allocation, if the allocator knows any others.
+    fn region(&self) -> Option<&Region> {
+        None
     }
 
     /// For a peer, the time of its own call in the last allocation, without our conversions.

@@ -5,6 +5,7 @@
 
 mod allocator;
 mod briggs;
+mod colouring;
 mod convention;
 mod parameter;
 mod peer;
@@ -12,6 +13,8 @@ mod priority;
 mod registry;
 mod spec;
 mod spill;
+mod thresholds;
+mod trace;
 mod tuning;
 
 pub use allocator::{AllocError, Allocator};
@@ -19,4 +22,5 @@ pub use convention::{Lowered, lower};
 pub use parameter::{Domain, Parameter, Settings, Value};
 pub use registry::{ALLOCATORS, Entry, Preset};
 pub use spec::{Spec, SpecError, suggestion};
+pub use trace::{Region, Trace};
 pub use tuning::Tuning;

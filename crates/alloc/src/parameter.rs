@@ -10,6 +10,8 @@ pub enum Value {
     Choice(u32),
     Integer(u32),
     PerClass(PerClass<u32>),
+    /// As many as the machine has.
+    Registers,
 }
 
 /// The values that a parameter takes, and which of them a search tries.
@@ -23,6 +25,11 @@ pub enum Domain {
         min: u32,
         max: u32,
         searched: &'static [u32],
+    },
+    /// A bound on a degree: a number, `inf`, or `k` for the registers of the class. A search starts
+    /// from 0 to `searched`, and one that steps may go higher.
+    Threshold {
+        searched: u32,
     },
     /// A number for each register class, written `INT/FLOAT`, or once for both.
     PerClass {
@@ -66,6 +73,11 @@ impl Parameter {
                     .contains(&number)
                     .then_some(Value::Integer(number))
             }
+            Domain::Threshold { .. } => match text.as_str() {
+                "k" => Some(Value::Registers),
+                "inf" | "∞" => Some(Value::Integer(u32::MAX)),
+                _ => text.parse().ok().map(Value::Integer),
+            },
             Domain::PerClass { .. } => {
                 let (int, float) = text.split_once('/').unwrap_or((&text, &text));
                 let registers = |text: &str| {
@@ -85,6 +97,8 @@ impl Parameter {
         match (value, self.domain) {
             (Value::Flag(on), _) => if on { "on" } else { "off" }.to_owned(),
             (Value::Choice(index), Domain::Choice(names)) => names[index as usize].to_owned(),
+            (Value::Registers, _) => "k".to_owned(),
+            (Value::Integer(u32::MAX), Domain::Threshold { .. }) => "inf".to_owned(),
             (Value::Choice(number) | Value::Integer(number), _) => number.to_string(),
             (Value::PerClass(each), _) => format!("{}/{}", each[Class::Int], each[Class::Float]),
         }
@@ -96,6 +110,7 @@ impl Parameter {
             Domain::Flag => "on, off".to_owned(),
             Domain::Choice(names) => names.join(", "),
             Domain::Integer { min, max, .. } => format!("{min} to {max}"),
+            Domain::Threshold { .. } => "N, inf or k".to_owned(),
             Domain::PerClass { .. } => "N or INT/FLOAT".to_owned(),
         }
     }
@@ -108,6 +123,7 @@ impl Parameter {
             Domain::Integer { searched, .. } => {
                 searched.iter().copied().map(Value::Integer).collect()
             }
+            Domain::Threshold { searched } => (0..=searched).map(Value::Integer).collect(),
             Domain::PerClass { searched } => {
                 let floats = searched(machine, Class::Float);
                 let with = |int| floats.iter().map(move |&float| PerClass::new(int, float));
@@ -159,6 +175,14 @@ impl Settings {
         match self.get(parameter) {
             Some(Value::Integer(number)) => number,
             _ => panic!("`{}` is not an integer of this allocator", parameter.name),
+        }
+    }
+
+    /// A threshold, for a class of so many registers.
+    pub fn threshold(&self, parameter: &Parameter, registers: u32) -> u32 {
+        match self.get(parameter) {
+            Some(Value::Registers) => registers,
+            _ => self.integer(parameter),
         }
     }
 

@@ -2,9 +2,16 @@
 
 use spillway_ir::{Class, Machine, MachineKind, Routine};
 
-use crate::{AllocError, Allocator, Lowered, Parameter, briggs, peer, priority};
+use crate::{AllocError, Allocator, Lowered, Parameter, briggs, peer, priority, thresholds};
 
-pub static ALLOCATORS: &[Entry] = &[briggs::ENTRY, priority::ENTRY, peer::ION, peer::FAST];
+pub static ALLOCATORS: &[Entry] = &[
+    briggs::ENTRY,
+    priority::ENTRY,
+    briggs::CHAITIN,
+    thresholds::ENTRY,
+    peer::ION,
+    peer::FAST,
+];
 
 /// An allocator family.
 #[derive(Debug)]

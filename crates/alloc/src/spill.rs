@@ -1,6 +1,6 @@
 //! Spill code, as every allocator writes it.
 
-use spillway_ir::{Op, Operand, Place, Reason, Slot};
+use spillway_ir::{Op, Opcode, Operand, Place, Reason, Slot};
 
 /// Briggs's prices: a load or store against a copy or load-immediate, and trips round a loop.
 pub(crate) const MEMORY: f64 = 2.0;
@@ -13,6 +13,8 @@ pub(crate) enum Home {
     Slot(Slot),
     /// Rematerialised by a load-immediate of these bits.
     Constant(u64),
+    /// Rematerialised by loading again from this address.
+    Memory(u32),
 }
 
 impl Home {
@@ -32,6 +34,7 @@ pub(crate) fn store(from: Operand, slot: Slot, reason: Reason) -> Op {
 pub(crate) enum Source {
     Place(Place),
     Constant(u64),
+    Memory(u32),
 }
 
 /// An inserted operation in brief, for code that may be counted and never written.
@@ -57,6 +60,7 @@ impl Transfer {
         let from = match home {
             Home::Slot(slot) => Source::Place(Place::Slot(slot)),
             Home::Constant(bits) => Source::Constant(bits),
+            Home::Memory(address) => Source::Memory(address),
         };
         Self { from, to, reason }
     }
@@ -71,6 +75,7 @@ impl Transfer {
         let op = match self.from {
             Source::Place(place) => Op::copy(Operand::new(place, self.to.ty), self.to),
             Source::Constant(bits) => Op::constant(bits, self.to),
+            Source::Memory(address) => Op::new(Opcode::Reread(address), &[], &[self.to]),
         };
         op.inserted(self.reason)
     }

@@ -3,7 +3,7 @@
 use spillway_ir::{Class, Machine};
 use spillway_search::{Point, Space};
 
-use crate::{Parameter, Spec, Value};
+use crate::{Domain, Parameter, Spec, Value};
 
 /// A spec's search space: every searchable parameter that the spec does not write out.
 #[derive(Clone, Debug)]
@@ -31,7 +31,22 @@ impl Tuning {
             .dimensions
             .iter()
             .map(|(_, values)| values.len() as u32);
-        Space::new(sizes.collect())
+        let is_open = |each: &Parameter| matches!(each.domain, Domain::Threshold { .. });
+        Space::new(sizes.collect()).with_open_ends(self.parameters().map(is_open).collect())
+    }
+
+    /// The searched parameters, in the order of the space's dimensions.
+    pub fn parameters(&self) -> impl Iterator<Item = &'static Parameter> {
+        let all = self.fixed.entry().parameters;
+        self.dimensions.iter().map(|&(index, _)| &all[index])
+    }
+
+    /// A spec's settings of those, as users write them.
+    pub fn show(&self, spec: &Spec) -> Vec<String> {
+        let searched = self.parameters().zip(&self.dimensions);
+        let shown =
+            searched.map(|(parameter, (at, _))| parameter.show(spec.settings().values[*at]));
+        shown.collect()
     }
 
     /// Every other setting of each searched parameter, with the rest as in `from`. A parameter with
@@ -64,7 +79,9 @@ impl Tuning {
     pub fn spec(&self, point: &Point) -> Spec {
         let mut settings = self.fixed.settings().clone();
         for ((parameter, values), &index) in self.dimensions.iter().zip(point.indices()) {
-            settings.values[*parameter] = values[index as usize];
+            // Past an open end, a threshold is its own index.
+            let listed = values.get(index as usize).copied();
+            settings.values[*parameter] = listed.unwrap_or(Value::Integer(index));
         }
         Spec::with(self.fixed.entry(), settings)
     }

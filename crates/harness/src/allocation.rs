@@ -48,15 +48,26 @@ pub(crate) fn allocate(
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
     let Allocation { mut routine, time } = run_allocator(input, spec, machine, &place)?;
-    spillway_opt::clean_up(&mut routine, &machine);
-    spillway_opt::share_slots(&mut routine);
-    spillway_check::check(input, &routine, &machine).map_err(|source| Error::Check {
+    complete(input, &mut routine, spec, machine, place)?;
+    Ok(Allocation { routine, time })
+}
+
+/// Cleans up and checks an allocator's own result.
+pub(crate) fn complete(
+    input: &Routine,
+    routine: &mut Routine,
+    spec: &Spec,
+    machine: Machine,
+    place: impl Fn() -> String,
+) -> Result<(), Error> {
+    spillway_opt::clean_up(routine, &machine);
+    spillway_opt::share_slots(routine);
+    spillway_check::check(input, routine, &machine).map_err(|source| Error::Check {
         allocator: spec.to_string(),
         place: place(),
         k: machine.k(),
         source: Box::new(source),
-    })?;
-    Ok(Allocation { routine, time })
+    })
 }
 
 /// Refuses a k that is too small with the minimum for the whole program, not for whichever

@@ -1,14 +1,12 @@
 //! What an experiment measures, and what is made of the results.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Weights};
-use spillway_search::StrategyKind;
 
-use crate::{Error, Input, ProgramOptions};
+use crate::{Error, Input, ProgramOptions, Search};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -133,7 +131,7 @@ pub fn parse_weights(text: &str) -> Result<Weights, BadWeights> {
     })
 }
 
-/// One allocator, as it is or tuned for each routine.
+/// One allocator, as it is or tuned.
 #[derive(Clone, Debug)]
 pub struct Series {
     /// Unique in its experiment: the group, and whatever sets this series apart within it.
@@ -213,43 +211,4 @@ pub enum FigureKind {
 pub enum Measure {
     Geomean,
     Overhead,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Search {
-    pub strategy: StrategyKind,
-    /// Evaluations in each run.
-    pub budget: u32,
-    /// Independent runs, of which the best counts.
-    pub runs: u32,
-    /// The percentage of a point's neighbours that a climber tries before it restarts.
-    pub patience: u32,
-    pub seed: u64,
-}
-
-impl Search {
-    pub const MOST_RUNS: u32 = 1000;
-}
-
-impl Default for Search {
-    fn default() -> Self {
-        Self {
-            strategy: StrategyKind::HillClimb,
-            budget: 1000,
-            runs: 1,
-            patience: 20,
-            seed: 1,
-        }
-    }
-}
-
-impl fmt::Display for Search {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (strategy, patience, budget) = (self.strategy.name(), self.patience, self.budget);
-        write!(f, "{strategy}, patience {patience}%, {budget} evaluations")?;
-        if self.runs > 1 {
-            write!(f, ", best of {} runs", self.runs)?;
-        }
-        Ok(())
-    }
 }

@@ -20,12 +20,14 @@ mod options;
 mod plan;
 mod recording;
 mod results;
+mod search;
 mod selection;
 mod site;
 mod source;
 mod store;
 mod subject;
 mod subset;
+mod survey;
 mod sweep;
 mod timing;
 mod trial;
@@ -35,7 +37,7 @@ pub use allocation::{Allocation, allocate_program, run_allocator};
 pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};
 pub use experiment::{
-    BadWeights, Experiment, FigureKind, FigureRequest, Measure, Search, Series, Special, TableKind,
+    BadWeights, Experiment, FigureKind, FigureRequest, Measure, Series, Special, TableKind,
     TableRequest, parse_weights,
 };
 pub use experiment_file::FileOptions;
@@ -47,7 +49,8 @@ pub use load::Loaded;
 pub use machines::find_machine;
 pub use options::{BadOption, Key, ProgramOptions};
 pub use plan::Plan;
-pub use results::{Effect, Measurement, Results};
+pub use results::{Effect, Measurement, ProgramTrace, Results, Surveyed, Visit};
+pub use search::{Record, Scope, Search};
 pub use selection::Selection;
 pub use source::{GROUPS, Source};
 pub use store::{Archive, BuildSummary, Fault, Store, StoreError};

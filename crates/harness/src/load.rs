@@ -24,6 +24,7 @@ pub struct Loaded {
     pub course: Option<Course>,
     /// The routine that was added to make the call of `--invoke`.
     driver: Option<RoutineId>,
+    phi_copies: bool,
 }
 
 impl Loaded {
@@ -49,6 +50,7 @@ impl Loaded {
         })?;
         Ok(Self {
             driver: program.start.filter(|_| !options.invoke.is_empty()),
+            phi_copies: options.phi_copies,
             source: source.clone(),
             program,
             course,
@@ -59,7 +61,12 @@ impl Loaded {
     pub fn prepare(&mut self, optimise: bool) {
         let immediates = self.program.immediates;
         let routines: Vec<&mut Routine> = self.program.routines.values_mut().collect();
-        let prepare = |routine| spillway_opt::prepare_routine(routine, optimise, immediates);
+        let prepare = |routine: &mut Routine| {
+            spillway_opt::prepare_routine(routine, optimise, immediates);
+            if self.phi_copies {
+                spillway_opt::restore_phi_copies(routine);
+            }
+        };
         routines.into_par_iter().for_each(prepare);
     }
 

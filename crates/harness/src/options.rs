@@ -25,11 +25,12 @@ pub enum Key {
     Dialect,
     Define,
     SimInput,
+    PhiCopies,
 }
 
 impl Key {
     /// Each with its name, what its value is, and what it does.
-    pub const ALL: [(Key, &str, &str, &str); 14] = [
+    pub const ALL: [(Key, &str, &str, &str); 15] = [
         (
             Key::Args,
             "args",
@@ -109,16 +110,30 @@ impl Key {
             "FLAGS",
             "The simulator's flags, such as \"-i 1024 5\" [default: the file's //SIM INPUT: header]",
         ),
+        (
+            Key::PhiCopies,
+            "phi-copies",
+            "",
+            "Leave the copies of φ elimination for the allocator to coalesce",
+        ),
     ];
 
     pub fn name(self) -> &'static str {
         Self::ALL[self as usize].1
     }
 
+    /// Whether it takes no value on a command line.
+    pub fn is_flag(self) -> bool {
+        Self::ALL[self as usize].2.is_empty()
+    }
+
     /// Whether a second value is added to the first, not put in its place.
     pub fn is_list(self) -> bool {
         use Key::*;
-        !matches!(self, MaxOps | Static | Sysroot | Dialect | SimInput)
+        !matches!(
+            self,
+            MaxOps | Static | Sysroot | Dialect | SimInput | PhiCopies
+        )
     }
 }
 
@@ -141,6 +156,7 @@ pub struct ProgramOptions {
     pub defines: Vec<(String, i32)>,
     /// Its text, and the folder that a `-d` in it starts from.
     pub sim_input: Option<(String, PathBuf)>,
+    pub phi_copies: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -170,11 +186,8 @@ impl ProgramOptions {
             Key::MaxOps => self.max_ops = Some(count(text)?),
             Key::Routines => self.routines.push(owned),
             Key::Exclude => self.exclude.push(owned),
-            Key::Static => {
-                self.estimate = text
-                    .parse()
-                    .map_err(|_| bad("this must be true or false"))?
-            }
+            Key::Static => self.estimate = flag(text)?,
+            Key::PhiCopies => self.phi_copies = flag(text)?,
             Key::Cflags => {
                 let flags = shlex::split(text).ok_or_else(|| bad("a quote in it is not closed"))?;
                 self.cflags.extend(flags);
@@ -254,6 +267,10 @@ impl ProgramOptions {
                     .collect(),
             ),
             (Key::SimInput, sim_input.collect()),
+            (
+                Key::PhiCopies,
+                Vec::from_iter(self.phi_copies.then(|| true.to_string())),
+            ),
         ];
         let values = lists
             .into_iter()
@@ -272,7 +289,7 @@ impl ProgramOptions {
                 })*
             };
         }
-        take!(arguments variables folders stubs invoke max_ops routines exclude estimate cflags sysroot dialect defines sim_input);
+        take!(arguments variables folders stubs invoke max_ops routines exclude estimate cflags sysroot dialect defines sim_input phi_copies);
     }
 
     pub fn limits(&self) -> Limits {
@@ -287,6 +304,10 @@ impl ProgramOptions {
 fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), BadOption> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
     parts.ok_or_else(|| bad(format!("write it as {form}")))
+}
+
+fn flag(text: &str) -> Result<bool, BadOption> {
+    text.parse().map_err(|_| bad("this must be true or false"))
 }
 
 fn folder(path: PathBuf) -> Result<PathBuf, BadOption> {

@@ -7,8 +7,9 @@ use spillway_ir::{Machine, Weights};
 use crate::allocation::require_registers;
 use crate::jobs::{JobId, Jobs};
 use crate::site::Site;
+use crate::survey::Survey;
 use crate::tuning::Run;
-use crate::{Error, Experiment, Input, Series, Subject};
+use crate::{Error, Experiment, Input, Scope, Series, Subject};
 
 /// One program under one series, on one machine and with one pair of weights.
 #[derive(Debug)]
@@ -19,6 +20,8 @@ pub(crate) struct Cell {
     pub(crate) weights: Weights,
     /// The runs of each measured routine's search.
     pub(crate) runs: Vec<Vec<JobId>>,
+    /// In their place, if one setting is to serve the whole program.
+    pub(crate) survey: Option<JobId>,
 }
 
 impl Cell {
@@ -33,6 +36,7 @@ pub struct Plan {
     subjects: Vec<Arc<Subject>>,
     pub(crate) cells: Vec<Cell>,
     pub(crate) runs: Jobs<Run>,
+    pub(crate) surveys: Jobs<Survey>,
     pub(crate) timing_runs: u32,
 }
 
@@ -46,6 +50,7 @@ impl Plan {
             subjects: load(None)?,
             cells: Vec::new(),
             runs: Jobs::new(),
+            surveys: Jobs::new(),
             timing_runs: experiment.timing_runs,
         };
         for machine in experiment.targets()? {
@@ -74,7 +79,17 @@ impl Plan {
             require_registers(routines, &subject.name, &series.spec, machine)?;
             let runs = Site::all(tuned_on, machine)
                 .map(|site| add_runs(&mut self.runs, &site, series, weights));
+            let survey = series.search.and_then(|search| {
+                let Scope::Program(record) = search.scope else {
+                    return None;
+                };
+                let survey =
+                    Survey::new(tuned_on, machine, (&series.spec, search, record), weights);
+                let work = survey.trials().saturating_mul(survey.size());
+                Some(self.surveys.add(survey.key(), survey, work))
+            });
             self.cells.push(Cell {
+                survey,
                 subject: Arc::clone(subject),
                 series: series.clone(),
                 machine,
@@ -92,10 +107,8 @@ impl Plan {
 
     /// The most trials that the searches can make. Equal searches count once.
     pub fn trials(&self) -> u64 {
-        self.runs
-            .iter()
-            .map(|run| u64::from(run.search.budget))
-            .sum()
+        let runs = self.runs.iter().map(|run| u64::from(run.search.budget));
+        runs.chain(self.surveys.iter().map(Survey::trials)).sum()
     }
 
     /// How many allocations are reported.
@@ -106,7 +119,10 @@ impl Plan {
 
 /// A routine that never ran has nothing to gain from a search.
 fn add_runs(runs: &mut Jobs<Run>, site: &Site, series: &Series, weights: Weights) -> Vec<JobId> {
-    let Some(search) = series.search.filter(|_| site.frequencies().is_reached()) else {
+    let search = series
+        .search
+        .filter(|search| search.scope == Scope::Routine);
+    let Some(search) = search.filter(|_| site.frequencies().is_reached()) else {
         return Vec::new();
     };
     let work = site.size() * u64::from(search.budget);

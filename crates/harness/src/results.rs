@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
 use spillway_alloc::Spec;
 use spillway_ir::{Counts, Machine, Weights};
 use spillway_search::Improvement;
+
+use crate::Series;
 
 /// One routine under one series, on one machine and with one pair of weights.
 #[derive(Clone, Debug)]
@@ -32,7 +35,7 @@ pub struct Measurement {
     pub time: Duration,
     /// Evaluations over all runs, if the series is tuned.
     pub trials: Option<u32>,
-    /// One for each run, in costs on the input that was tuned on.
+    /// One for each run of the routine's own search, in costs on the input that was tuned on.
     pub descents: Vec<Vec<Improvement>>,
     pub effects: Vec<Effect>,
     /// Whether the thesis would have kept the routine at this k.
@@ -52,4 +55,43 @@ pub struct Effect {
 pub struct Results {
     /// By machine, k, weights, series, program and routine.
     pub measurements: Vec<Measurement>,
+    /// Of the series that record their trials, in the same order.
+    pub surveys: Vec<Surveyed>,
+}
+
+/// Every trial of the searches for one setting to serve a whole program.
+#[derive(Clone, Debug)]
+pub struct Surveyed {
+    pub program: String,
+    pub series: Series,
+    pub machine: Machine,
+    pub weights: Weights,
+    /// Those that were searched.
+    pub parameters: Vec<&'static str>,
+    pub runs: Vec<Vec<Visit>>,
+}
+
+/// One such trial. Its allocations were checked, but not executed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Visit {
+    /// Of [`Surveyed::parameters`].
+    pub settings: Vec<String>,
+    pub cost: u64,
+    /// As in [`spillway_search::Stage`].
+    pub path: u32,
+    pub step: u32,
+    pub trace: Option<ProgramTrace>,
+}
+
+/// Each routine's [`spillway_alloc::Trace`], with the ranges numbered through the program.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ProgramTrace {
+    /// How many ranges have each degree.
+    pub degrees: Vec<u32>,
+    pub floats: u32,
+    pub spilled: Vec<u32>,
+    pub coalesced: Vec<u32>,
+    pub loads: u32,
+    pub stores: u32,
+    pub spill_cost: u64,
 }

@@ -7,12 +7,13 @@ use spillway_data::{KERNELS, Kernel, Suite};
 
 use crate::Error;
 
-/// Names for several bundled programs. `None` stands for all of the thesis's.
-pub const GROUPS: [(&str, Option<Suite>); 4] = [
-    ("suite", None),
-    ("fmm", Some(Suite::Fmm)),
-    ("spec92", Some(Suite::Spec92)),
-    ("spec95", Some(Suite::Spec95)),
+/// Names for several bundled programs.
+pub const GROUPS: [(&str, &[Suite]); 5] = [
+    ("suite", &[Suite::Fmm, Suite::Spec92, Suite::Spec95]),
+    ("fmm", &[Suite::Fmm]),
+    ("spec92", &[Suite::Spec92]),
+    ("spec95", &[Suite::Spec95]),
+    ("liu", &[Suite::Liu]),
 ];
 
 #[derive(Clone, Debug)]
@@ -58,7 +59,7 @@ impl Source {
             .iter()
             .find(|(group, _)| group.eq_ignore_ascii_case(&name));
         let bundled = KERNELS.iter().filter(|kernel| match group {
-            Some((_, suite)) => suite.is_none_or(|suite| suite == kernel.group),
+            Some((_, suites)) => suites.contains(&kernel.group),
             None => kernel.name.eq_ignore_ascii_case(&name),
         });
         let bundled: Vec<_> = bundled.map(Source::from).collect();

@@ -12,9 +12,10 @@ use crate::measure::{Build, Measured};
 use crate::plan::Cell;
 use crate::site::Site;
 use crate::subset::thesis_keeps;
+use crate::survey::Course;
 use crate::timing::Timings;
 use crate::tuning::Tuned;
-use crate::{Effect, Error, Measurement, Plan, Results, Store};
+use crate::{Effect, Error, Measurement, Plan, Results, Store, Surveyed};
 
 /// Hears how far a sweep has come, in units of roughly equal time.
 pub trait Progress: Sync {
@@ -43,14 +44,17 @@ pub(crate) fn sweep(
         let work = move |site| effects_work(cell, &site) + timing_work(plan, &site);
         cell.sites().map(work).chain([build_work(cell)])
     });
-    let work = after_searching.fold(plan.runs.work(), u64::saturating_add);
+    let work = after_searching
+        .chain([plan.surveys.work()])
+        .fold(plan.runs.work(), u64::saturating_add);
     progress.start(work, plan.trials());
 
     let tuned = search(plan, store, progress)?;
+    let courses = survey(plan, store, progress)?;
     let by_cell: Vec<_> = plan
         .cells
         .iter()
-        .map(|cell| winners(cell, &tuned))
+        .map(|cell| winners(cell, &tuned, &courses))
         .collect();
     let measured = measure(&plan.cells, &by_cell, store, progress)?;
     let winners: Vec<Winner> = by_cell.into_iter().flatten().collect();
@@ -66,7 +70,15 @@ pub(crate) fn sweep(
         }
         measurements.push(winner.report(measured, effects));
     }
-    Ok(Results { measurements })
+    let surveys = plan
+        .cells
+        .iter()
+        .filter_map(|cell| surveyed(cell, &courses))
+        .collect();
+    Ok(Results {
+        measurements,
+        surveys,
+    })
 }
 
 fn build_work(cell: &Cell) -> u64 {
@@ -95,22 +107,68 @@ fn search(
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<PrimaryMap<JobId, Tuned>, Error> {
-    plan.runs.run(|run, mut work_left| {
-        let size = run.site.size();
-        let on_trial = || {
-            work_left = work_left.saturating_sub(size);
-            progress.advance(size);
-        };
-        let tuned = store.answer(run.question(), || run.tune(store, on_trial));
-        progress.advance(work_left);
-        tuned
+    plan.runs.run(|run, work| {
+        by_trials(progress, work, run.site.size(), |on_trial| {
+            store.answer(run.question(), || run.tune(store, on_trial))
+        })
     })
 }
 
+fn survey(
+    plan: &Plan,
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<PrimaryMap<JobId, Vec<Course>>, Error> {
+    plan.surveys.run(|survey, work| {
+        by_trials(progress, work, survey.size(), |on_trial| {
+            survey.run(store, on_trial)
+        })
+    })
+}
+
+/// Advances by `size` at each of the job's trials, and at its end by what is left of `work`.
+fn by_trials<T>(
+    progress: &dyn Progress,
+    mut work: u64,
+    size: u64,
+    job: impl FnOnce(&mut dyn FnMut()) -> T,
+) -> T {
+    let result = job(&mut || {
+        work = work.saturating_sub(size);
+        progress.advance(size);
+    });
+    progress.advance(work);
+    result
+}
+
+fn surveyed(cell: &Cell, courses: &PrimaryMap<JobId, Vec<Course>>) -> Option<Surveyed> {
+    let runs = Vec::from_iter(courses[cell.survey?].iter().map(|run| run.visits.clone()));
+    let tuning = Tuning::new(&cell.series.spec, &cell.machine);
+    runs.iter()
+        .any(|visits| !visits.is_empty())
+        .then(|| Surveyed {
+            program: cell.subject.name.clone(),
+            series: cell.series.clone(),
+            machine: cell.machine,
+            weights: cell.weights,
+            parameters: tuning
+                .parameters()
+                .map(|parameter| parameter.name)
+                .collect(),
+            runs,
+        })
+}
+
 /// The first run at the least cost wins. A routine that was not searched keeps the series' settings.
-fn winners<'a>(cell: &'a Cell, tuned: &'a PrimaryMap<JobId, Tuned>) -> Vec<Winner<'a>> {
+fn winners<'a>(
+    cell: &'a Cell,
+    tuned: &'a PrimaryMap<JobId, Tuned>,
+    courses: &'a PrimaryMap<JobId, Vec<Course>>,
+) -> Vec<Winner<'a>> {
     let winner = |(site, runs): (Site, &Vec<JobId>)| {
-        let runs: Vec<&Tuned> = runs.iter().map(|&run| &tuned[run]).collect();
+        let shared = cell.survey.iter().flat_map(|&survey| &courses[survey]);
+        let own = runs.iter().map(|&run| &tuned[run]);
+        let runs: Vec<&Tuned> = own.chain(shared.map(|run| &run.tuned)).collect();
         let found = runs
             .iter()
             .filter_map(|run| run.best.as_ref().zip(run.cost()));
@@ -210,7 +268,11 @@ impl Winner<'_> {
             frame: measured.frame,
             time: measured.time,
             trials: series.search.map(|_| trials),
-            descents: runs.iter().map(|run| run.descent()).collect(),
+            descents: runs
+                .iter()
+                .filter(|_| cell.survey.is_none())
+                .map(|run| run.descent())
+                .collect(),
             effects,
             in_subset: thesis_keeps(site.routine(), &cell.machine),
         }

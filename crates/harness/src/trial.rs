@@ -7,7 +7,7 @@ use crate::subject::Frequencies;
 
 /// One family at work on one routine.
 pub(crate) struct Trials<'a> {
-    allocator: Box<dyn Allocator + 'a>,
+    pub(crate) allocator: Box<dyn Allocator + 'a>,
     frequencies: Frequencies<'a>,
     machine: Machine,
 }

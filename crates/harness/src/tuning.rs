@@ -48,7 +48,7 @@ impl Tuned {
             .collect()
     }
 
-    fn note(&mut self, spec: &Spec, cost: u64) {
+    pub(crate) fn note(&mut self, spec: &Spec, cost: u64) {
         self.trials += 1;
         if self.cost().is_none_or(|least| cost < least) {
             self.best = Some(spec.clone());
@@ -78,18 +78,7 @@ pub(crate) fn derive_seed(seed: u64, routine: &Routine, machine: &Machine, run: 
 
 impl Run {
     pub(crate) fn question(&self) -> Question {
-        let Search {
-            strategy,
-            budget,
-            patience,
-            seed,
-            runs: _,
-        } = self.search;
-        let (strategy, nth, Weights { load, store }) = (strategy.name(), self.nth, self.weights);
-        let conditions = format!(
-            "{strategy} budget={budget} patience={patience} seed={seed} run={nth} \
-             weights={load}/{store}"
-        );
+        let conditions = self.search.conditions(self.nth, self.weights);
         // The text as written, because a parameter that is written out is not searched.
         (self.site).question(Kind::Search, self.spec.to_string(), conditions)
     }

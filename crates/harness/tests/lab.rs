@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use spillway_harness::{
-    Archive, Experiment, Input, Lab, Measurement, Progress, Search, Series, Store,
+    Archive, Experiment, Input, Lab, Measurement, Progress, Record, Scope, Search, Series, Store,
 };
 use spillway_ir::{MachineKind, Weights};
 
@@ -176,4 +176,54 @@ fn equal_searches_run_once_and_a_lab_times_an_allocation_once() {
     let [first, again] = [(); 2].map(|()| run_in(&mut lab, &experiment));
     assert_eq!(first[0].time, again[1].time);
     assert_ne!(first[0].descents, first[2].descents);
+}
+
+#[test]
+fn a_survey_reports_what_each_setting_would_cost_and_picks_one_for_the_program() {
+    let search = |record| Search {
+        scope: Scope::Program(record),
+        budget: 60,
+        runs: 3,
+        ..Search::default()
+    };
+    let on = |series| {
+        let mut experiment = Experiment {
+            programs: vec!["sim".into()],
+            ..on_fmin(series)
+        };
+        experiment.options.phi_copies = true;
+        experiment
+    };
+    let surveyed = |record| {
+        on(vec![Series {
+            search: Some(search(record)),
+            ..plain("thresholds")
+        }])
+    };
+    let mut lab = Lab::new(Store::in_memory());
+    let plan = lab.plan(&surveyed(Record::Costs)).unwrap();
+    let [survey] = &lab.run(&plan, &Tally::default()).unwrap().surveys[..] else {
+        panic!("there is one program and one series");
+    };
+    let total = |rows: &[Measurement]| rows.iter().map(|row| row.counts.ops).sum::<u64>();
+    for visit in survey.runs[2].iter().step_by(6) {
+        let pairs = survey.parameters.iter().zip(&visit.settings);
+        let settings = Vec::from_iter(pairs.map(|(name, setting)| format!("{name}={setting}")));
+        let alone = run_in(
+            &mut lab,
+            &on(vec![plain(&format!("thresholds:{}", settings.join(",")))]),
+        );
+        assert_eq!(visit.cost, total(&alone));
+    }
+    assert_ne!(survey.runs[0], survey.runs[1]);
+    let winners = run(&surveyed(Record::Best));
+    assert_eq!(
+        survey.runs.iter().flatten().map(|visit| visit.cost).min(),
+        Some(total(&winners))
+    );
+    assert!(
+        winners
+            .iter()
+            .all(|row| row.allocator == winners[0].allocator && row.trials == Some(180))
+    );
 }

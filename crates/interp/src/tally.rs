@@ -140,6 +140,9 @@ fn cost(op: &Op, started: u64, finished: u64) -> Counts {
         _ => {}
     }
     cost.ops = own + cost.loads + cost.stores;
+    if matches!(op.opcode, Opcode::Reread(_)) {
+        (cost.loads, cost.remats) = (own, 0);
+    }
     if matches!(op.origin, Origin::Inserted(_, Reason::CalleeSaved)) {
         (cost.saves, cost.restores) = (
             std::mem::take(&mut cost.stores),

@@ -13,7 +13,7 @@ use crate::{EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutinePr
 pub struct Counts {
     /// All of them, the kinds below included.
     pub ops: u64,
-    /// Reads of a spill slot.
+    /// Reads of a spill slot, and rereads of memory.
     pub loads: u64,
     /// Writes to a spill slot.
     pub stores: u64,
@@ -83,6 +83,7 @@ impl Counts {
             (opcode, _) if opcode.is_free() => return,
             (Opcode::Copy, _) if op.operands().any(|operand| operand.is_slot()) => return,
             (Opcode::Copy, _) => self.copies += started,
+            (Opcode::Reread(_), _) => self.loads += started,
             (_, Origin::Inserted(Insertion::Remat, _)) => self.remats += started,
             (_, Origin::Inserted(Insertion::Jump, _)) => self.jumps += started,
             _ => {}

@@ -169,12 +169,12 @@ impl Op {
         Self::new(Opcode::Jump, &[], &[])
     }
 
-    /// Marks a copy, constant or jump as an allocator's addition.
+    /// Marks a copy, constant, reread or jump as an allocator's addition.
     #[inline]
     pub fn inserted(mut self, reason: Reason) -> Self {
         let kind = match self.opcode {
             Opcode::Jump => Insertion::Jump,
-            Opcode::Const(_) => Insertion::Remat,
+            Opcode::Const(_) | Opcode::Reread(_) => Insertion::Remat,
             _ if self.uses.iter().any(|from| from.is_slot()) => Insertion::Load,
             _ if self.defs.iter().any(|to| to.is_slot()) => Insertion::Store,
             _ => Insertion::Copy,
@@ -239,7 +239,9 @@ impl Op {
         match self.opcode {
             Opcode::Load(..) => (effects.reads, effects.may_trap) = (true, true),
             Opcode::Store(..) => (effects.writes, effects.may_trap) = (true, true),
-            Opcode::GetGlobal(_) | Opcode::Builtin(Builtin::MemorySize) => effects.reads = true,
+            Opcode::Reread(_) | Opcode::GetGlobal(_) | Opcode::Builtin(Builtin::MemorySize) => {
+                effects.reads = true
+            }
             Opcode::SetGlobal(_) => effects.writes = true,
             Opcode::Console(_) => effects = Effects::ALL,
             opcode if opcode.is_call() => effects = Effects::ALL,

@@ -209,6 +209,9 @@ pub enum Opcode {
     BinaryImm(BinaryOp, u64),
     /// `address => value`. The offset does not wrap, unless [`Access::wraps`].
     Load(Access, u32),
+    /// Loads again from an address that has been loaded from, so it cannot trap. Only allocators
+    /// add it.
+    Reread(u32),
     /// `value, address`
     Store(Access, u32),
     GetGlobal(GlobalId),

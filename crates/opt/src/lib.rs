@@ -8,10 +8,12 @@ mod dead_code;
 pub mod edges;
 pub mod parallel_copy;
 mod passes;
+mod phi_copies;
 mod slots;
 mod unwritten;
 
 pub use passes::optimise;
+pub use phi_copies::restore_phi_copies;
 pub use slots::share_slots;
 pub use unwritten::define_unwritten;
 

@@ -1,11 +1,14 @@
 //! What reports are made from, and the list of the bundled ones.
 
-use crate::{FigureStyle, Provenance, Report, ReportError, Row, studies, thesis, thesis_figures};
+use crate::{
+    FigureStyle, Provenance, Report, ReportError, Row, Survey, liu, studies, thesis, thesis_figures,
+};
 
 /// An experiment's results.
 #[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
     pub rows: &'a [Row],
+    pub surveys: &'a [Survey],
     /// The series that ratios are relative to.
     pub baseline: &'a str,
     pub provenance: &'a Provenance,
@@ -51,6 +54,7 @@ fn makers() -> impl Iterator<Item = &'static (&'static str, Maker)> {
         .iter()
         .chain(thesis_figures::ALL)
         .chain(studies::ALL)
+        .chain(liu::ALL)
 }
 
 /// The bundled report of that name, which is also the name of its experiment file.

@@ -29,6 +29,12 @@ pub enum ReportError {
         "no effects were measured; set `effects = true` on a searched series `AC` whose routines run"
     )]
     NoEffects,
+    #[error("this report needs {0}; copy the series from the study's own experiment file")]
+    MissingSurvey(&'static str),
+    #[error(
+        "this report covers one register count, but has rows for both {0} and {1}; name only one"
+    )]
+    MixedRegisters(u32, u32),
     #[error("the published values cannot be read: {0}")]
     Published(#[from] csv::Error),
     #[error("a figure's {what} must be from {least} to {most} points, not {given}")]

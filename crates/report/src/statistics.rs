@@ -93,3 +93,63 @@ impl Geometric {
         self.mean / self.sigma
     }
 }
+
+fn centred(values: &[f64]) -> Vec<f64> {
+    let centre = mean(values).unwrap_or(0.0);
+    values.iter().map(|value| value - centre).collect()
+}
+
+fn dot(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| a * b).sum()
+}
+
+/// Pearson's. There is none if either is constant.
+pub(crate) fn correlation(a: &[f64], b: &[f64]) -> Option<f64> {
+    let (a, b) = (centred(a), centred(b));
+    let scale = libm::sqrt(dot(&a, &a) * dot(&b, &b));
+    (scale > 0.0).then(|| dot(&a, &b) / scale)
+}
+
+/// R² of the least-squares fit of `target` to the predictors and a constant, by Gram-Schmidt.
+pub(crate) fn explained(target: &[f64], predictors: &[Vec<f64>]) -> Option<f64> {
+    let (target, mut basis) = (centred(target), Vec::<Vec<f64>>::new());
+    for predictor in predictors {
+        let mut rest = centred(predictor);
+        let whole = dot(&rest, &rest);
+        for unit in &basis {
+            let part = dot(&rest, unit);
+            rest.iter_mut()
+                .zip(unit)
+                .for_each(|(value, unit)| *value -= part * unit);
+        }
+        // Anything less is rounding, left from a predictor that the others determine.
+        let left = dot(&rest, &rest);
+        if left > 1e-12 * whole {
+            basis.push(rest.iter().map(|value| value / libm::sqrt(left)).collect());
+        }
+    }
+    let parts = Vec::from_iter(basis.iter().map(|unit| dot(&target, unit)));
+    let variance = dot(&target, &target);
+    (variance > 0.0).then(|| dot(&parts, &parts) / variance)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_fit_explains_what_its_predictors_span() {
+        let (target, x) = ([1.0, 3.0, 2.0], vec![1.0, 2.0, 3.0]);
+        let near = |found: Option<f64>, wanted: f64| (found.unwrap() - wanted).abs() < 1e-12;
+        assert!(near(correlation(&target, &x), 0.5));
+        assert!(near(
+            explained(&target, &[x.clone(), vec![2.0, 4.0, 6.0]]),
+            0.25
+        ));
+        assert!(near(
+            explained(&target, &[x.clone(), vec![1.0, 4.0, 9.0]]),
+            1.0
+        ));
+        assert_eq!(correlation(&[7.0; 3], &x), None);
+    }
+}

@@ -14,7 +14,9 @@
 //! assert_eq!(outcome.trials, 20);
 //! ```
 
+mod grid;
 mod hill_climb;
+mod liu_climb;
 mod random;
 mod registry;
 mod space;
@@ -23,4 +25,4 @@ mod strategy;
 pub use hill_climb::HillClimber;
 pub use registry::StrategyKind;
 pub use space::{Point, Space};
-pub use strategy::{Improvement, Outcome, Strategy, minimise};
+pub use strategy::{Improvement, Outcome, Stage, Strategy, minimise};

@@ -1,25 +1,42 @@
 //! The strategies that users can name.
 
+use crate::grid::Grid;
+use crate::liu_climb::LiuClimber;
 use crate::{HillClimber, Space, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum StrategyKind {
     HillClimb,
+    LiuClimb,
+    Random,
+    Grid,
 }
 
 impl StrategyKind {
-    pub const ALL: [Self; 1] = [Self::HillClimb];
+    pub const ALL: [Self; 4] = [Self::HillClimb, Self::LiuClimb, Self::Random, Self::Grid];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::HillClimb => "hill-climb",
+            Self::LiuClimb => "liu-climb",
+            Self::Random => "random",
+            Self::Grid => "grid",
         }
     }
 
     pub fn description(self) -> &'static str {
         match self {
             Self::HillClimb => "Random-restart impatient hill climber (Peixotto 2008, §5.3)",
+            Self::LiuClimb => {
+                "Hill climber by steps of one, which may go a little uphill (Liu 2009, §5.1)"
+            }
+            Self::Random => "Random probing, of each point at most once",
+            Self::Grid => "Every point, from coarse to fine",
         }
+    }
+
+    pub fn has_patience(self) -> bool {
+        matches!(self, Self::HillClimb | Self::LiuClimb)
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
@@ -30,6 +47,9 @@ impl StrategyKind {
     pub fn start(self, space: &Space, patience_percent: u32, seed: u64) -> Box<dyn Strategy> {
         match self {
             Self::HillClimb => Box::new(HillClimber::new(space.clone(), patience_percent, seed)),
+            Self::LiuClimb => Box::new(LiuClimber::new(space.clone(), patience_percent, seed)),
+            Self::Random => Box::new(HillClimber::new(space.clone(), 0, seed)),
+            Self::Grid => Box::new(Grid::new(space)),
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Search spaces and their neighbourhoods (Peixotto 2008, §5.2).
 //!
-//! A space is a product of dimensions, each with a number of unordered settings. Two points are
-//! neighbours when they differ in exactly one dimension.
+//! A space is a product of dimensions, each with a number of settings. Two points are neighbours
+//! when they differ in exactly one dimension, and *adjacent* when they differ there by one.
 
 use crate::random::Random;
 
@@ -24,6 +24,8 @@ impl Point {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Space {
     sizes: Vec<u32>,
+    /// Whether a dimension goes on past its last setting, for a strategy that steps there.
+    open: Vec<bool>,
 }
 
 impl Space {
@@ -31,7 +33,43 @@ impl Space {
     ///
     /// With no dimensions it has one point; with a dimension of no settings it has none.
     pub fn new(sizes: Vec<u32>) -> Self {
-        Self { sizes }
+        Self {
+            open: vec![false; sizes.len()],
+            sizes,
+        }
+    }
+
+    /// Takes a flag for each dimension.
+    #[must_use]
+    pub fn with_open_ends(self, open: Vec<bool>) -> Self {
+        Self { open, ..self }
+    }
+
+    /// Whether the point lies past no open end.
+    pub(crate) fn contains(&self, point: &Point) -> bool {
+        point
+            .0
+            .iter()
+            .zip(&self.sizes)
+            .all(|(index, size)| index < size)
+    }
+
+    /// The points that are one lower or one higher in one dimension.
+    pub(crate) fn adjacent(&self, point: &Point) -> Vec<Point> {
+        let mut all = Vec::new();
+        for (dimension, &index) in point.0.iter().enumerate() {
+            let exists = |&next: &u32| next < self.sizes[dimension] || self.open[dimension];
+            for next in [index.checked_sub(1), index.checked_add(1)]
+                .into_iter()
+                .flatten()
+                .filter(exists)
+            {
+                let mut indices = point.0.clone();
+                indices[dimension] = next;
+                all.push(Point(indices));
+            }
+        }
+        all
     }
 
     /// How many settings each dimension has.

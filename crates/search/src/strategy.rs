@@ -14,6 +14,19 @@ pub trait Strategy {
 
     /// Reports the cost of the point just asked for. Does nothing if no point awaits its cost.
     fn tell(&mut self, cost: u64);
+
+    /// Where the point just asked for lies, for a strategy that goes by paths and steps.
+    fn stage(&self) -> Stage {
+        Stage::default()
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stage {
+    /// Counted from 1.
+    pub path: u32,
+    /// Within the path, whose starting point is step 0.
+    pub step: u32,
 }
 
 /// A trial that beat all those before it.

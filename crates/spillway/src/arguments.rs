@@ -194,7 +194,7 @@ pub(crate) enum Listing {
 
 #[derive(Debug, Args)]
 pub(crate) struct Reproduce {
-    /// A name from `spillway list experiments`, or a group: `thesis`, `figures` or `all`
+    /// A name from `spillway list experiments`, or a group: `thesis`, `figures`, `liu` or `all`
     #[arg(required = true, value_name = "NAME")]
     pub(crate) names: Vec<String>,
     /// Search with a small budget, for a first look
@@ -287,6 +287,9 @@ pub(crate) struct Tune {
     /// The percentage of its neighbours that a climber tries before it restarts
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100), default_value_t = Search::default().patience)]
     pub(crate) patience: u32,
+    /// Find one setting for each program, not one for each routine
+    #[arg(long)]
+    pub(crate) per_program: bool,
 }
 
 #[derive(Debug, Args)]

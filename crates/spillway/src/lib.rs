@@ -6,6 +6,7 @@ mod console;
 mod failure;
 mod measure;
 mod program_flags;
+mod rows;
 
 use std::process::ExitCode;
 

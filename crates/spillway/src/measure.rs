@@ -4,12 +4,13 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
-use spillway_harness::{Experiment, Lab, Measurement, Plan, Source, Store, Subject};
+use spillway_harness::{Experiment, Lab, Plan, Source, Store, Subject};
 use spillway_interp::End;
-use spillway_report::{Effect, Frame, Row, Step, Weights};
+use spillway_report::{Row, Survey};
 
 use crate::console::Console;
 use crate::failure::Failure;
+use crate::rows::{row, survey};
 
 /// The process's one laboratory, and what the user is told about its work.
 pub(crate) struct Bench {
@@ -22,6 +23,7 @@ pub(crate) struct Bench {
 pub(crate) struct Measured {
     pub(crate) programs: Vec<String>,
     pub(crate) rows: Vec<Row>,
+    pub(crate) surveys: Vec<Survey>,
 }
 
 /// When to state the amount of work before starting on it.
@@ -77,6 +79,7 @@ impl Bench {
                 .map(|subject| subject.name.clone())
                 .collect(),
             rows: results.measurements.into_iter().map(row).collect(),
+            surveys: results.surveys.into_iter().map(survey).collect(),
         })
     }
 
@@ -116,63 +119,4 @@ fn unreached(subject: &Subject) -> Option<String> {
         note += &format!(", and the {} others whose base is 0", more.len());
     }
     (!names.is_empty()).then_some(note)
-}
-
-fn row(measurement: Measurement) -> Row {
-    let Measurement {
-        counts,
-        machine,
-        weights,
-        ..
-    } = measurement;
-    let settings = measurement.spec.settings().iter();
-    let descents = measurement.descents.iter().map(|descent| {
-        let steps = descent.iter().map(|step| Step {
-            trial: step.trial,
-            cost: step.cost,
-        });
-        steps.collect()
-    });
-    let effects = measurement.effects.into_iter().map(|effect| Effect {
-        parameter: effect.parameter.to_owned(),
-        setting: effect.setting,
-        cost: effect.cost,
-    });
-    Row {
-        program: measurement.program,
-        routine: measurement.routine,
-        allocator: measurement.allocator,
-        machine: machine.kind().to_string(),
-        registers: machine.k(),
-        size: measurement.size,
-        base: measurement.base,
-        ops: counts.ops,
-        estimated: measurement.estimated,
-        loads: counts.loads,
-        stores: counts.stores,
-        copies: counts.copies,
-        remats: counts.remats,
-        jumps: counts.jumps,
-        frame: machine.kind().has_convention().then_some(Frame {
-            saves: counts.saves,
-            restores: counts.restores,
-            slots: measurement.frame,
-        }),
-        micros: u64::try_from(measurement.time.as_nanos().div_ceil(1000)).unwrap_or(u64::MAX),
-        trials: measurement.trials,
-        series: measurement.series,
-        in_subset: measurement.in_subset,
-        group: measurement.group,
-        varied: measurement.varied,
-        seed: measurement.seed,
-        weights: Weights {
-            load: weights.load,
-            store: weights.store,
-        },
-        settings: settings
-            .map(|(parameter, value)| (parameter.name.to_owned(), parameter.show(value)))
-            .collect(),
-        descents: descents.collect(),
-        effects: effects.collect(),
-    }
 }

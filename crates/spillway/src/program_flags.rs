@@ -25,7 +25,7 @@ impl Args for ProgramFlags {
             };
             let valued = flag.clone().value_name(value).action(action);
             match key {
-                Key::Static => flag.action(ArgAction::SetTrue),
+                _ if key.is_flag() => flag.action(ArgAction::SetTrue),
                 Key::Invoke => valued.num_args(1..).allow_negative_numbers(true),
                 Key::Args | Key::Cflags | Key::SimInput => valued.allow_hyphen_values(true),
                 _ => valued,
@@ -65,7 +65,7 @@ impl FromArgMatches for ProgramFlags {
 pub(crate) fn spell(options: &ProgramOptions) -> impl Iterator<Item = String> {
     let values = options.values(|path| path.display().to_string());
     values.into_iter().map(|(key, value)| match key {
-        Key::Static => format!("--{}", key.name()),
+        _ if key.is_flag() => format!("--{}", key.name()),
         _ => format!("--{}={value}", key.name()),
     })
 }

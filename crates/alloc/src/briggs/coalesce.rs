@@ -1,87 +1,103 @@
-//! Build and coalesce: ordinary copies aggressively, then splits conservatively, each repeated on a
-//! rebuilt graph until nothing merges.
+//! Build and coalesce, repeated on a rebuilt graph until nothing merges.
 
-use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
-use spillway_ir::{Machine, Op, Origin, PerClass, Reason, Routine, VReg};
-use spillway_opt::coalesce::{copies, rename};
+use spillway_ir::{Class, Op, Origin, Reason, VReg};
+use spillway_opt::coalesce::copies;
 
-use super::colour::Degrees;
-use super::ranges::Ranges;
+use super::colour::colour;
+use super::degrees::Degrees;
+use super::iterated::Iterated;
+use super::options::{Coalescing, Options};
+use crate::colouring::Rounds;
 
-fn is_split(op: &Op) -> bool {
-    matches!(op.origin, Origin::Inserted(_, Reason::RematSplit))
+/// Whether the copy may go only if that cannot cost a colour.
+fn needs_care(op: &Op, coalescing: Coalescing) -> bool {
+    coalescing != Coalescing::Aggressive
+        || matches!(op.origin, Origin::Inserted(_, Reason::RematSplit))
 }
 
-/// The two ends of each split, innermost loops first.
-pub(super) fn splits(code: &Routine, loops: &Loops) -> Vec<(VReg, VReg)> {
-    copies(code, loops, is_split)
+/// The two ends of each such copy, innermost loops first.
+pub(super) fn careful_copies(rounds: &Rounds, coalescing: Coalescing) -> Vec<(VReg, VReg)> {
+    copies(rounds.code(), &rounds.loops, |op| {
+        needs_care(op, coalescing)
+    })
 }
 
-/// Takes the exact liveness and graph of the code, and leaves those of the coalesced code.
-pub(super) fn coalesce(
-    ranges: &mut Ranges,
-    (liveness, graph): (&mut Liveness, &mut Interference),
-    (cfg, loops): (&Cfg, &Loops),
-    machine: &Machine,
-) {
-    while aggressively(ranges, graph, loops) || conservatively(ranges, graph, loops, machine) {
-        let mut changed = PerClass::default();
-        for (range, ty) in &ranges.code.vregs {
-            changed[ty.class()] |= graph.find(range) != range;
-        }
-        rename(&mut ranges.code, |range| graph.find(range));
-        *liveness = Liveness::new(&ranges.code, cfg);
-        graph.rebuild(&ranges.code, cfg, liveness, changed);
+pub(super) fn coalesce(rounds: &mut Rounds, options: &Options) {
+    if options.coalescing == Coalescing::Iterated {
+        return Class::ALL
+            .into_iter()
+            .for_each(|class| iteratively(rounds, class, options));
+    }
+    while aggressively(rounds, options.coalescing) || conservatively(rounds, options.coalescing) {
+        rounds.rebuild();
     }
 }
 
-/// The nodes that a copy joins, if they could be one.
-fn mergeable(graph: &mut Interference, (from, to): (VReg, VReg)) -> Option<(VReg, VReg)> {
-    let (from, to) = (graph.find(from), graph.find(to));
-    (from != to && !graph.interfere(from, to)).then_some((from, to))
+fn aggressively(rounds: &mut Rounds, coalescing: Coalescing) -> bool {
+    let copies = copies(rounds.code(), &rounds.loops, |op| {
+        !needs_care(op, coalescing)
+    });
+    merge_all(rounds, &copies)
 }
 
-fn aggressively(ranges: &mut Ranges, graph: &mut Interference, loops: &Loops) -> bool {
+/// Returns whether any could be merged.
+fn merge_all(rounds: &mut Rounds, copies: &[(VReg, VReg)]) -> bool {
     let mut merged = false;
-    for copy in copies(&ranges.code, loops, |op| !is_split(op)) {
-        if let Some((from, to)) = mergeable(graph, copy) {
-            ranges.merge(from, to, graph.merge(from, to));
+    for &copy in copies {
+        if let Some((from, to)) = rounds.mergeable(copy) {
+            rounds.merge(from, to);
             merged = true;
         }
     }
     merged
 }
 
-/// Removes a split only if the result has too few neighbours of significant degree to lose its
-/// colour.
-fn conservatively(
-    ranges: &mut Ranges,
-    graph: &mut Interference,
-    loops: &Loops,
-    machine: &Machine,
-) -> bool {
-    let splits = splits(&ranges.code, loops);
-    if splits.is_empty() {
+fn conservatively(rounds: &mut Rounds, coalescing: Coalescing) -> bool {
+    let copies = careful_copies(rounds, coalescing);
+    if copies.is_empty() {
         return false;
     }
     // A merge can only lower its neighbours' degrees, so the stale ones err on the safe side.
-    let mut degrees = Degrees::new(&ranges.code, graph, machine);
+    let mut degrees = Degrees::new(rounds);
     let mut merged = false;
-    for split in splits {
-        let Some((from, to)) = mergeable(graph, split) else {
+    for copy in copies {
+        let Some((from, to)) = rounds.mergeable(copy) else {
             continue;
         };
-        let mut neighbours = Vec::from_iter(graph.current_neighbours(from));
-        neighbours.extend(graph.current_neighbours(to));
+        let mut neighbours = Vec::from_iter(rounds.graph.joint_neighbours(from, to));
         neighbours.sort_unstable();
         neighbours.dedup();
-        let significant = neighbours.iter().filter(|&&n| degrees.is_significant(n));
-        if degrees.weight(to, significant) < degrees.capacity(to) {
-            let node = graph.merge(from, to);
-            degrees.recount(node, &neighbours);
-            ranges.merge(from, to, node);
+        if degrees.would_simplify(to, &neighbours) {
+            degrees.recount(rounds.merge(from, to), &neighbours);
             merged = true;
         }
     }
     merged
+}
+
+/// The merges before the first spill candidate are safe. The rest stay only if nothing spills.
+fn iteratively(rounds: &mut Rounds, class: Class, options: &Options) {
+    let mut search = Iterated::new(rounds, class);
+    let safe = search.until_stuck();
+    if search.is_finished() && safe.is_empty() {
+        return;
+    }
+    let bold = search.past_spills(&rounds.planner().spill_costs(options.sharing).0);
+    if merge_all(rounds, &safe) {
+        rounds.rebuild();
+    }
+    if bold.is_empty() {
+        return;
+    }
+    let mut trial = rounds.clone();
+    merge_all(&mut trial, &bold);
+    trial.rebuild();
+    let (costs, _) = trial.planner().spill_costs(options.sharing);
+    let spilled = colour(&trial, &costs, options).spilled;
+    if spilled
+        .iter()
+        .all(|&range| trial.code().vregs[range].class() != class)
+    {
+        *rounds = trial;
+    }
 }

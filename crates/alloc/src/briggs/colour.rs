@@ -1,113 +1,157 @@
-//! Simplify and select: optimistic, biased colouring, with register pairs.
+//! Simplify, and the choice among spill metrics.
 //!
-//! When simplify is stuck it pushes the node of least cost/degree anyway; only select decides to
-//! spill. Aligned pairs make the graph a multigraph, in which an edge counts 2 if either end is a
-//! pair (Briggs, Cooper and Torczon, "Coloring Register Pairs").
+//! When simplify is stuck it removes the node that the metric likes least. Chaitin spills that
+//! node. Briggs pushes it anyway, and only select decides to spill.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use spillway_ir::analysis::Interference;
-use spillway_ir::{Machine, PrimaryMap, RegSet, Routine, Type, VReg};
+use spillway_ir::{Class, PrimaryMap, SecondaryMap, VReg};
 
+use super::area::areas;
+use super::coalesce::careful_copies;
+use super::degrees::Degrees;
+use super::options::Options;
 use super::select::Select;
-use super::spill_plan::Cost;
 use super::stakes::Stakes;
+use crate::colouring::{Colouring, Cost, Metric, Rounds};
 
-#[derive(Clone, Copy)]
-struct Node {
-    width: u32,
-    degree: u32,
-    /// The least degree at which neighbours could take every colour.
-    capacity: u32,
+/// Each class gets the colouring, of those by each metric, whose spills cost least.
+pub(super) fn colour(
+    rounds: &Rounds,
+    costs: &PrimaryMap<VReg, Cost>,
+    options: &Options,
+) -> Colouring {
+    let needs_area = options.metrics.iter().any(|metric| metric.needs_area());
+    let colourer = Colourer {
+        areas: if needs_area {
+            areas(rounds)
+        } else {
+            SecondaryMap::new()
+        },
+        copies: careful_copies(rounds, options.coalescing),
+        rounds,
+        costs,
+        options,
+    };
+    let mut best = colourer.colour(options.metrics[0]);
+    for &metric in &options.metrics[1..] {
+        let rival = colourer.colour(metric);
+        Class::ALL
+            .into_iter()
+            .for_each(|class| colourer.keep_cheaper(&mut best, &rival, class));
+    }
+    best
 }
 
-/// Each node's degree in the multigraph.
-pub(super) struct Degrees(PrimaryMap<VReg, Node>);
+struct Colourer<'a> {
+    rounds: &'a Rounds,
+    costs: &'a PrimaryMap<VReg, Cost>,
+    options: &'a Options,
+    areas: SecondaryMap<VReg, f64>,
+    /// Those that coalescing has left for select to remove.
+    copies: Vec<(VReg, VReg)>,
+}
 
-impl Degrees {
-    pub(super) fn new(code: &Routine, graph: &Interference, machine: &Machine) -> Self {
-        let capacities = Type::ALL.map(|ty| {
-            let width = machine.width(ty);
-            machine.allocatable(ty.class()).starts(width).len() * width
-        });
-        let nodes = code.vregs.iter().map(|(node, &ty)| Node {
-            width: machine.width(ty),
-            degree: machine.width(ty) * graph.neighbours(node).len() as u32,
-            capacity: capacities[ty as usize],
-        });
-        let mut degrees = Self(nodes.collect());
-        // Only a single among pairs has edges of different weights.
-        for (node, &ty) in &code.vregs {
-            if machine.width(ty) < machine.widest(ty.class()) {
-                degrees.recount(node, graph.neighbours(node));
+impl Colourer<'_> {
+    fn colour(&self, metric: Metric) -> Colouring {
+        let Self { rounds, costs, .. } = *self;
+        let mut stakes = (!rounds.machine.kind().is_regular()).then(|| Stakes::new(rounds, costs));
+        let mut degrees = Degrees::new(rounds);
+        let (stack, mut spilled) = if let Some(stakes) = &stakes {
+            costs
+                .keys()
+                .for_each(|node| degrees.restrict(node, stakes.allowed(node).len()));
+            self.simplify(degrees, metric, ByStake(stakes, BinaryHeap::new()))
+        } else {
+            self.simplify(degrees, metric, Vec::new())
+        };
+        let mut select = Select::new(rounds, &self.copies, self.options);
+        spilled.extend(
+            stack
+                .into_iter()
+                .rev()
+                .filter(|&node| !select.colour(node, stakes.as_mut())),
+        );
+        Colouring {
+            colours: select.colours,
+            spilled,
+        }
+    }
+
+    /// The nodes to colour, in order of removal, and those to spill.
+    fn simplify(
+        &self,
+        mut degrees: Degrees,
+        metric: Metric,
+        mut low: impl Unconstrained,
+    ) -> (Vec<VReg>, Vec<VReg>) {
+        let costs = self.costs;
+        let nodes = costs.keys().filter(|&node| costs[node] != Cost::Absent);
+        let (high, sure): (Vec<_>, Vec<_>) = nodes.partition(|&node| degrees.is_significant(node));
+        // These are cheaper to recompute than to keep, however many registers there are.
+        let mut spilled =
+            Vec::from_iter(costs.keys().filter(|&node| costs[node] == Cost::Negative));
+        sure.iter().chain(&spilled).for_each(|&node| low.push(node));
+        let candidate = |node: VReg, degrees: &Degrees| {
+            let divisor = metric.divisor(degrees.of(node), || self.areas[node]);
+            Reverse((costs[node].per(divisor), node))
+        };
+        let mut candidates: BinaryHeap<_> = high.iter().map(|&n| candidate(n, &degrees)).collect();
+        let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
+        let mut stack = Vec::with_capacity(costs.len());
+        loop {
+            let (node, is_doomed) = if let Some(node) = low.pop() {
+                (node, false)
+            } else if let Some(least @ Reverse((_, node))) = candidates.pop() {
+                // Degrees only fall, so a stale key is too small, never too large.
+                let current = candidate(node, &degrees);
+                if !removed[node] && current != least {
+                    candidates.push(current);
+                    continue;
+                }
+                (node, !self.options.optimistic && costs[node] != Cost::Tiny)
+            } else {
+                return (stack, spilled);
+            };
+            if std::mem::replace(&mut removed[node], true) {
+                continue;
+            }
+            if is_doomed {
+                spilled.push(node);
+            } else if costs[node] != Cost::Negative {
+                stack.push(node);
+            }
+            for &neighbour in self.rounds.graph.neighbours(node) {
+                if degrees.lose_edge(neighbour, node) && !removed[neighbour] {
+                    low.push(neighbour);
+                }
             }
         }
-        degrees
     }
 
-    /// The edges from `node` to `neighbours`.
-    pub(super) fn weight<'a>(
-        &self,
-        node: VReg,
-        neighbours: impl IntoIterator<Item = &'a VReg>,
-    ) -> u32 {
-        let edge = |&other: &VReg| self.0[node].width.max(self.0[other].width);
-        neighbours.into_iter().map(edge).sum()
-    }
-
-    pub(super) fn recount(&mut self, node: VReg, neighbours: &[VReg]) {
-        self.0[node].degree = self.weight(node, neighbours);
-    }
-
-    pub(super) fn capacity(&self, node: VReg) -> u32 {
-        self.0[node].capacity
-    }
-
-    pub(super) fn is_significant(&self, node: VReg) -> bool {
-        self.0[node].degree >= self.0[node].capacity
-    }
-}
-
-/// The registers of each range, and the ranges that get none and are to be spilled.
-pub(super) fn colour(
-    code: &Routine,
-    graph: &Interference,
-    costs: &PrimaryMap<VReg, Cost>,
-    splits: &[(VReg, VReg)],
-    mut stakes: Option<Stakes>,
-    machine: &Machine,
-) -> (PrimaryMap<VReg, RegSet>, Vec<VReg>) {
-    let (mut select, mut degrees) = (
-        Select::new(code, graph, splits, machine),
-        Degrees::new(code, graph, machine),
-    );
-    // These are cheaper to recompute than to keep, however many registers there are.
-    let mut spilled: Vec<_> = costs
-        .keys()
-        .filter(|&n| costs[n] == Cost::Negative)
-        .collect();
-    let stack = if let Some(stakes) = &stakes {
-        for (node, facts) in &mut degrees.0 {
-            facts.capacity = stakes.allowed(node).len();
+    fn keep_cheaper(&self, best: &mut Colouring, rival: &Colouring, class: Class) {
+        let is_member = |&node: &VReg| self.rounds.code().vregs[node].class() == class;
+        let price = |colouring: &Colouring| {
+            let costs = colouring
+                .spilled
+                .iter()
+                .filter(|node| is_member(node))
+                .map(|&node| self.costs[node]);
+            costs.fold((0, 0.0), |(futile, total), cost| match cost {
+                Cost::Finite(cost) => (futile, total + cost),
+                _ => (futile + u32::from(!cost.is_finite()), total),
+            })
+        };
+        if price(rival) < price(best) {
+            best.spilled.retain(|node| !is_member(node));
+            best.spilled
+                .extend(rival.spilled.iter().copied().filter(is_member));
+            for node in self.costs.keys().filter(is_member) {
+                best.colours[node] = rival.colours[node];
+            }
         }
-        simplify(
-            graph,
-            degrees,
-            costs,
-            &spilled,
-            ByStake(stakes, BinaryHeap::new()),
-        )
-    } else {
-        simplify(graph, degrees, costs, &spilled, Vec::new())
-    };
-    spilled.extend(
-        stack
-            .into_iter()
-            .rev()
-            .filter(|&node| !select.colour(node, stakes.as_mut())),
-    );
-    (select.colours, spilled)
+    }
 }
 
 /// The nodes that are sure of a colour.
@@ -136,58 +180,5 @@ impl Unconstrained for ByStake<'_> {
 
     fn pop(&mut self) -> Option<VReg> {
         self.1.pop().map(|(_, node)| node)
-    }
-}
-
-/// The nodes in order of removal, less those already `spilled`.
-fn simplify(
-    graph: &Interference,
-    mut degrees: Degrees,
-    costs: &PrimaryMap<VReg, Cost>,
-    spilled: &[VReg],
-    mut low: impl Unconstrained,
-) -> Vec<VReg> {
-    let nodes = costs.keys().filter(|&node| costs[node] != Cost::Absent);
-    let (high, sure): (Vec<_>, Vec<_>) = nodes.partition(|&node| degrees.is_significant(node));
-    sure.iter().chain(spilled).for_each(|&node| low.push(node));
-    let candidate = |node: VReg, degrees: &Degrees| {
-        Reverse((costs[node].per_degree(degrees.0[node].degree), node))
-    };
-    let mut candidates: BinaryHeap<_> = high.iter().map(|&n| candidate(n, &degrees)).collect();
-    let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
-    let mut stack = Vec::with_capacity(costs.len());
-    loop {
-        let node = if let Some(node) = low.pop() {
-            node
-        } else if let Some(least @ Reverse((_, node))) = candidates.pop() {
-            // Degrees only fall, so a stale key is too small, never too large.
-            let current = candidate(node, &degrees);
-            if !removed[node] && current != least {
-                candidates.push(current);
-                continue;
-            }
-            node
-        } else {
-            return stack;
-        };
-        if std::mem::replace(&mut removed[node], true) {
-            continue;
-        }
-        if costs[node] != Cost::Negative {
-            stack.push(node);
-        }
-        let width = degrees.0[node].width;
-        for &id in graph.neighbours(node) {
-            let neighbour = &mut degrees.0[id];
-            let (margin, weight) = (
-                neighbour.degree.wrapping_sub(neighbour.capacity),
-                width.max(neighbour.width),
-            );
-            neighbour.degree -= weight;
-            // It was significant and no longer is, in one test that seldom passes.
-            if margin < weight && !removed[id] {
-                low.push(id);
-            }
-        }
     }
 }

@@ -1,33 +1,29 @@
-//! Select: a colour for each node in turn, biased towards the other ends of its splits.
+//! Select: a colour for each node in turn, biased towards the other ends of its copies.
 
-use spillway_ir::analysis::{Interference, Lists};
-use spillway_ir::{Machine, PrimaryMap, Reg, RegSet, Routine, VReg};
+use spillway_ir::analysis::Lists;
+use spillway_ir::{PrimaryMap, Reg, RegSet, VReg};
 
+use super::options::Options;
 use super::stakes::Stakes;
+use crate::colouring::{Rounds, free};
 
 pub(super) struct Select<'a> {
-    code: &'a Routine,
-    graph: &'a Interference,
-    machine: &'a Machine,
-    /// The other end of each of a range's splits.
+    rounds: &'a Rounds,
+    options: &'a Options,
+    /// The other end of each of a range's copies.
     partners: Lists<VReg, VReg>,
     pub(super) colours: PrimaryMap<VReg, RegSet>,
 }
 
 impl<'a> Select<'a> {
-    pub(super) fn new(
-        code: &'a Routine,
-        graph: &'a Interference,
-        splits: &[(VReg, VReg)],
-        machine: &'a Machine,
-    ) -> Self {
-        let both_ways: Vec<_> = splits.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
+    pub(super) fn new(rounds: &'a Rounds, copies: &[(VReg, VReg)], options: &'a Options) -> Self {
+        let both_ways: Vec<_> = copies.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).collect();
+        let nodes = &rounds.code().vregs;
         Self {
-            code,
-            graph,
-            machine,
-            partners: Lists::group(code.vregs.len(), &both_ways),
-            colours: code.vregs.keys().map(|_| RegSet::EMPTY).collect(),
+            rounds,
+            options,
+            partners: Lists::group(nodes.len(), &both_ways),
+            colours: nodes.keys().map(|_| RegSet::EMPTY).collect(),
         }
     }
 
@@ -43,44 +39,31 @@ impl<'a> Select<'a> {
         colour.is_some()
     }
 
+    /// The colours that would remove a copy.
+    fn biases(&self, node: VReg) -> impl Iterator<Item = Reg> {
+        let partners = self.partners[node].iter().filter(|_| self.options.bias);
+        partners.filter_map(|&partner| self.colours[partner].lowest())
+    }
+
     fn choose_by_price(&self, node: VReg, stakes: &mut Stakes) -> Option<Reg> {
-        let partners = self.partners[node]
-            .iter()
-            .filter_map(|&partner| self.colours[partner].lowest());
-        let waiting = self
-            .graph
-            .neighbours(node)
-            .iter()
-            .copied()
-            .filter(|&other| self.colours[other].is_empty());
-        stakes.choose(
-            node,
-            self.code.vregs[node].class(),
-            self.free(node),
-            partners,
-            waiting,
-        )
+        let neighbours = self.rounds.graph.neighbours(node).iter().copied();
+        let waiting = neighbours.filter(|&other| self.colours[other].is_empty());
+        let class = self.rounds.code().vregs[node].class();
+        stakes.choose(node, class, self.free(node), self.biases(node), waiting)
     }
 
     fn width(&self, node: VReg) -> u32 {
-        self.machine.width(self.code.vregs[node])
+        self.rounds.machine.width(self.rounds.code().vregs[node])
     }
 
-    /// The registers that no coloured neighbour holds.
     fn free(&self, node: VReg) -> RegSet {
-        let neighbours = self.graph.neighbours(node).iter();
-        let taken = neighbours.fold(RegSet::EMPTY, |taken, &other| taken | self.colours[other]);
-        self.machine.allocatable(self.code.vregs[node].class()) - taken
+        free(self.rounds, &self.colours, node)
     }
 
     fn choose(&self, node: VReg) -> Option<Reg> {
         let (width, free) = (self.width(node), self.free(node));
         let mut choices = free.starts(width);
-        let partners = &self.partners[node];
-        let mut partners_colours = partners
-            .iter()
-            .filter_map(|&partner| self.colours[partner].lowest());
-        if let Some(biased) = partners_colours.find(|&colour| choices.contains(colour)) {
+        if let Some(biased) = self.biases(node).find(|&colour| choices.contains(colour)) {
             return Some(biased);
         }
         let mut prefer = |wanted: RegSet| {
@@ -89,10 +72,18 @@ impl<'a> Select<'a> {
             }
         };
         // Limited lookahead: avoid colours that an uncoloured partner cannot follow us to.
-        for &partner in partners.iter().filter(|&&p| self.colours[p].is_empty()) {
+        let partners = self.partners[node]
+            .iter()
+            .filter(|_| self.options.lookahead);
+        for &partner in partners.filter(|&&p| self.colours[p].is_empty()) {
             prefer(self.free(partner).starts(width));
         }
-        if width < self.machine.widest(self.code.vregs[node].class()) {
+        if width
+            < self
+                .rounds
+                .machine
+                .widest(self.rounds.code().vregs[node].class())
+        {
             // A single takes half of a pair that is already broken, if there is one.
             let pairs = free.starts(2).iter().map(|first| RegSet::span(first, 2));
             prefer(pairs.fold(free, |rest, pair| rest - pair));

@@ -3,11 +3,10 @@
 //! A range takes the cheapest, counting the code around calls, the saving of callee-saved registers
 //! and the copies to and from pinned ones. It is spilled if that is cheaper still.
 
-use spillway_ir::analysis::{DepthWeights, Liveness, Loops};
-use spillway_ir::{Class, Machine, PerClass, PrimaryMap, Reg, RegSet, VReg};
+use spillway_ir::analysis::DepthWeights;
+use spillway_ir::{Class, PerClass, PrimaryMap, Reg, RegSet, VReg};
 
-use super::ranges::Ranges;
-use super::spill_plan::Cost;
+use crate::colouring::{Cost, Rounds};
 use crate::convention::{Preferences, Prices};
 use crate::spill::{CHEAP, Home, MEMORY, TRIPS};
 
@@ -25,12 +24,9 @@ pub(super) struct Stakes<'a> {
 }
 
 impl<'a> Stakes<'a> {
-    pub(super) fn new(
-        ranges: &Ranges,
-        analyses: (&Liveness, &Loops),
-        costs: &'a PrimaryMap<VReg, Cost>,
-        machine: &Machine,
-    ) -> Self {
+    pub(super) fn new(rounds: &Rounds, costs: &'a PrimaryMap<VReg, Cost>) -> Self {
+        let (ranges, machine) = (&rounds.ranges, &rounds.machine);
+        let analyses = (&rounds.liveness, &rounds.loops);
         let mut preferences =
             Preferences::find(&ranges.code, analyses, &DepthWeights::new(TRIPS), machine);
         let around_calls = preferences.iter_mut().map(|(range, own)| {
@@ -63,7 +59,7 @@ impl<'a> Stakes<'a> {
         self.around_calls[range] + CHEAP * wishes.fold(0.0, |most, wish| wish.1.max(most))
     }
 
-    /// `partners` are the colours at the other ends of its splits, and `waiting` its neighbours
+    /// `partners` are the colours at the other ends of its copies, and `waiting` its neighbours
     /// that have yet to choose.
     pub(super) fn choose(
         &mut self,

@@ -193,6 +193,7 @@ impl Tallier {
                 self.add_copy(Operand::new(place, to.ty), to, frequency, machine)
             }
             Source::Constant(_) => self.add(None, Some(to), Kind::Remat, frequency, machine),
+            Source::Memory(_) => self.add(None, Some(to), Kind::Load, frequency, machine),
         }
     }
 

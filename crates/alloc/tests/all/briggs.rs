@@ -1,15 +1,11 @@
 //! The quality of Chaitin-Briggs: each refinement on the example that calls for it.
 
-use spillway_ir::{Counts, Machine, MachineKind};
+use spillway_ir::Counts;
 
-use crate::support::{main_routine, spill_code};
+use crate::support::{counts_under, spill_code};
 
-/// Allocates `body` as the whole of a program, unoptimised, with `k - 1` integer registers.
 fn counts(body: &str, input: &str, k: u32) -> Counts {
-    let reference = main_routine(body, input);
-    let machine = Machine::new(MachineKind::thesis(), k).unwrap();
-    let allocated = reference.allocate(&"briggs".parse().unwrap(), machine);
-    reference.judge(&allocated).unwrap()[0]
+    counts_under("briggs", body, input, k)
 }
 
 /// The lecture's example: `p` is constant in the first loop and varies in the second.
@@ -36,6 +32,43 @@ L3: write r1
 fn the_lectures_example_gets_the_ideal_code() {
     // `p ← 123` in each of five trips round the first loop, and once on the way to the second.
     assert_eq!(spill_code(counts(LECTURE, "0 5", 4)), [0, 0, 0, 6]);
+}
+
+#[test]
+fn chaitin_rematerialises_only_a_range_that_is_constant_throughout() {
+    let whole = LECTURE.replace(
+        "addI r1, 1 => r1\n    cmp_LTI r1, 130 => r6",
+        "cmp_LTI r1, 0 => r6",
+    );
+    for allocator in ["chaitin", "briggs:remat=chaitin"] {
+        let mixed = counts_under(allocator, LECTURE, "0 5", 4);
+        assert!(mixed.remats == 0 && mixed.loads >= 5, "{mixed:?}");
+        let whole = counts_under(allocator, &whole, "0 5", 4);
+        assert!(whole.remats >= 5 && whole.loads == 0, "{whole:?}");
+    }
+}
+
+#[test]
+fn a_load_is_repeated_only_if_nothing_may_write_its_memory() {
+    let spill_code = |between: &str| {
+        let body = format!(
+            "loadI 8 => r5\n load r5 => r6\n loadI 16 => r7\n load r7 => r11\n jump -> L1\n
+             L1: {between}\n addI r11, 1 => r14\n add r11, r14 => r15\n add r15, r6 => r16\n
+             write r16\n ret"
+        );
+        let counts = counts_under("briggs:remat=loads", &body, "", 3);
+        [counts.loads, counts.stores]
+    };
+    assert_eq!(spill_code("loadI 4 => r20\n store r11 => r20"), [1, 0]);
+    assert_eq!(spill_code("loadI 12 => r20\n store r11 => r20"), [1, 0]);
+    for writes in [
+        "loadI 11 => r20\n store r11 => r20",
+        "store r11 => r11",
+        "write r11",
+    ] {
+        let [_, stores] = spill_code(writes);
+        assert_eq!(stores, 1, "{writes}");
+    }
 }
 
 #[test]
@@ -80,6 +113,12 @@ fn optimism_colours_the_diamond() {
     L2: write r2
         ret";
     assert_eq!(spill_code(counts(body, "3 0", 3)), [0; 4]);
+    for pessimist in ["chaitin", "briggs:optimistic=off"] {
+        assert!(
+            counts_under(pessimist, body, "3 0", 3).stores > 0,
+            "{pessimist}"
+        );
+    }
 }
 
 #[test]
@@ -93,7 +132,10 @@ fn chains_of_copies_are_coalesced() {
         copy r4 => r1
         cbr r4 -> L1, L2
     L2: ret";
-    assert_eq!(spill_code(counts(body, "4", 8)), [0; 4]);
+    for coalescing in ["aggressive", "conservative", "iterated"] {
+        let allocator = format!("briggs:coalescing={coalescing},bias=off");
+        assert_eq!(spill_code(counts_under(&allocator, body, "4", 8)), [0; 4]);
+    }
 }
 
 #[test]

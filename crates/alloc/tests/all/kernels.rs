@@ -1,7 +1,7 @@
 //! The bundled programs, through every allocator.
 
 use spillway_alloc::{Spec, Tuning};
-use spillway_data::{KERNELS, Kernel, published};
+use spillway_data::{KERNELS, Kernel, published, suite};
 use spillway_interp::End;
 use spillway_ir::analysis::peak_pressure;
 use spillway_ir::{Class, Machine, MachineKind, Type, count};
@@ -119,20 +119,53 @@ fn every_setting_of_every_parameter_changes_some_count() {
 }
 
 #[test]
-fn the_suite_is_as_large_and_as_hard_as_the_thesis_s() {
-    let (mut sizes, mut mixed_widths) = (Vec::new(), 0);
+fn each_refinement_of_colouring_changes_some_count_and_no_output() {
+    let names = ["svd", "sim", "fpppp"].map(|name| spillway_data::kernel(name).unwrap());
+    let references = names.map(|kernel| reference(kernel, true, 0).with_phi_copies());
+    let counts = |text: &str| {
+        let spec = text.parse().unwrap();
+        references
+            .each_ref()
+            .map(|it| it.judge(&it.allocate(&spec, thesis(8))).unwrap())
+    };
+    let settings = "remat=none remat=chaitin close-references=off optimistic=off coalescing=conservative \
+                    coalescing=iterated coalescing=conservative,bias=off coalescing=conservative,lookahead=off \
+                    metric=0 metric=1 metric=2 metric=3 metric=4 metric=best-of-three";
+    let briggs = settings
+        .split_whitespace()
+        .map(|setting| format!("briggs:{setting}"));
+    let mut seen = Vec::new();
+    for text in briggs.chain((0..3).map(|metric| format!("thresholds:metric={metric}"))) {
+        let found = counts(&text);
+        assert!(!seen.contains(&found), "{text}");
+        seen.push(found);
+    }
+}
+
+#[test]
+fn every_routine_runs_on_two_short_inputs_that_differ() {
     for kernel in KERNELS {
         let [first, second] = [0, 1].map(|input| reference(kernel, true, input));
         assert_ne!(first.execution.profile, second.execution.profile);
         for run in [&first, &second].map(|reference| &reference.execution) {
             assert!(run.counts.values().map(|counts| counts.ops).sum::<u64>() < 20_000_000);
+            for name in kernel.routines {
+                assert!(
+                    run.counts[first.program.routine_named(name).unwrap()].ops > 0,
+                    "{name}"
+                );
+            }
         }
+    }
+}
+
+#[test]
+fn the_suite_is_as_large_and_as_hard_as_the_thesis_s() {
+    let (mut sizes, mut mixed_widths) = (Vec::new(), 0);
+    for kernel in suite() {
+        let first = reference(kernel, true, 0);
         for name in kernel.routines {
             let id = first.program.routine_named(name).unwrap();
-            assert!(
-                first.execution.counts[id].ops > 0 && second.execution.counts[id].ops > 0,
-                "{name}"
-            );
             let routine = &first.program.routines[id];
             sizes.push(routine.size());
             let has = |ty| routine.vregs.values().any(|&each| each == ty);
@@ -143,7 +176,7 @@ fn the_suite_is_as_large_and_as_hard_as_the_thesis_s() {
             }
         }
     }
-    assert_eq!((KERNELS.len(), sizes.len()), (11, 118));
+    assert_eq!((suite().count(), sizes.len()), (11, 118));
     assert!(sizes.iter().sum::<usize>() >= 60_000);
     assert!(sizes.iter().filter(|&&size| size > 1000).count() >= 20);
     assert!(mixed_widths > 0);

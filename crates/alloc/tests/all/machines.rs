@@ -207,9 +207,9 @@ fn a_busy_value_stays_in_a_caller_saved_register_around_a_rare_call() {
 fn a_leaf_works_in_the_registers_of_its_arguments() {
     let routines = ".routine f -> i32\n enter => r1, r2\n add r2, r1 => r3\n ret r3
         .routine main\n read => r1\n call f, r1, r1 => r2\n write r2\n ret";
-    for spec in
-        Spec::serving(whole("riscv64").kind()).filter(|spec| !spec.entry().name.ends_with("fast"))
-    {
+    // These two take the first free register, whatever the copies are.
+    let targets = |spec: &Spec| !["regalloc2-fast", "thresholds"].contains(&spec.entry().name);
+    for spec in Spec::serving(whole("riscv64").kind()).filter(targets) {
         assert_eq!(
             counts(&spec.to_string(), "riscv64", routines, "4").ops,
             2,

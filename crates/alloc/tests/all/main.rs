@@ -6,3 +6,4 @@ mod machines;
 mod peers;
 mod properties;
 mod support;
+mod thresholds;

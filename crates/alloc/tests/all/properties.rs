@@ -44,23 +44,35 @@ fn random_machine(reference: &Reference, family: &Spec, rng: &mut ChaCha8Rng) ->
 
 /// A family on a random machine, with random settings.
 fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec, Machine) {
-    let family: Spec = ALLOCATORS[nth % ALLOCATORS.len()].name.parse().unwrap();
+    let mut family: Spec = ALLOCATORS[nth % ALLOCATORS.len()].name.parse().unwrap();
     let machine = random_machine(reference, &family, rng);
-    let mut spec = random_settings(&family, &machine, rng);
     // Settings that a search never tries.
-    for (key, value) in [("split-cap", rng.random_range(1..6)), ("block-size", 11)] {
-        let mut changed = spec.clone();
-        if rng.random_ratio(1, 8) && changed.set(key, &value.to_string()).is_ok() {
-            spec = changed;
+    let split_cap = rng.random_range(1..6).to_string();
+    let unsearched = [
+        ("split-cap", &split_cap[..]),
+        ("block-size", "11"),
+        ("coalesce-int", "inf"),
+        ("coalesce-float", "inf"),
+        ("simplify-int", "inf"),
+        ("simplify-float", "inf"),
+    ];
+    for (key, value) in unsearched {
+        if rng.random_ratio(1, 8) {
+            // The family may have no such parameter.
+            let _ = family.set(key, value);
         }
     }
+    let spec = random_settings(&family, &machine, rng);
     (spec, machine)
 }
 
 fn try_seeds(seeds: Range<u64>) {
     for seed in seeds {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
-        let reference = Reference::new(generate::program(seed), rng.random(), &[]);
+        let mut reference = Reference::new(generate::program(seed), rng.random(), &[]);
+        if rng.random_ratio(1, 3) {
+            reference = reference.with_phi_copies();
+        }
         for nth in 0..CASES_PER_PROGRAM as usize {
             let (spec, machine) = random_case(&reference, nth, &mut rng);
             if let Err(problem) = reference.judge(&reference.allocate(&spec, machine)) {

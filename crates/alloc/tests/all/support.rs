@@ -3,7 +3,7 @@
 use rand::Rng;
 use spillway_alloc::{Spec, Tuning, lower};
 use spillway_interp::{Execution, capture};
-use spillway_ir::{Counts, Machine, Program, Routine, count, text, verify};
+use spillway_ir::{Counts, Machine, MachineKind, Program, Routine, count, text, verify};
 use spillway_search::Point;
 
 /// A prepared program, with its run.
@@ -26,6 +26,21 @@ impl Reference {
             execution,
             output,
         }
+    }
+
+    /// The same program with the copies of φ elimination.
+    pub(crate) fn with_phi_copies(mut self) -> Self {
+        self.program
+            .routines
+            .values_mut()
+            .for_each(spillway_opt::restore_phi_copies);
+        verify::verify(&self.program).unwrap();
+        let (execution, output) = capture(&self.program, &self.input).unwrap();
+        assert_eq!(
+            (&execution.end, &output),
+            (&self.execution.end, &self.output)
+        );
+        Self { execution, ..self }
     }
 
     pub(crate) fn minimum_k(&self, spec: &Spec, machine: &Machine) -> u32 {
@@ -102,6 +117,14 @@ pub(crate) fn random_settings(family: &Spec, machine: &Machine, rng: &mut impl R
 pub(crate) fn main_routine(body: &str, input: &str) -> Reference {
     let source = format!(".iloc 1\n.memory 1\n.start main\n.routine main\nL0: enter\n{body}");
     Reference::new(text::parse(&source).unwrap(), false, input.as_bytes())
+}
+
+/// What `body` executes as the whole of a program, with `k - 1` integer registers.
+pub(crate) fn counts_under(allocator: &str, body: &str, input: &str, k: u32) -> Counts {
+    let reference = main_routine(body, input);
+    let machine = Machine::new(MachineKind::thesis(), k).unwrap();
+    let allocated = reference.allocate(&allocator.parse().unwrap(), machine);
+    reference.judge(&allocated).unwrap()[0]
 }
 
 pub(crate) fn spill_code(counts: Counts) -> [u64; 4] {

@@ -5,6 +5,9 @@
 //! operation discharges the equations between its corresponding results. Any other write to
 //! either side of an equation refutes it, and so does reaching the entry.
 //!
+//! A reread substitutes the memory at its address. The input's load from there discharges that, and
+//! a write that may touch it refutes it.
+//!
 //! Equations are independent of each other, so each crosses each node at most once, and only live
 //! values are ever carried. There are finitely many, so the search ends.
 
@@ -12,8 +15,11 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::text::print_op;
-use spillway_ir::{Class, Machine, Op, Opcode, Operand, PerClass, Place, Reg, RegSet, Type};
+use spillway_ir::{
+    Access, Class, Machine, Op, Opcode, Operand, PerClass, Place, Reg, RegSet, Routine, Type,
+};
 
+use super::addresses::{Addresses, Guess};
 use super::error::{Fault, Problem};
 use super::product::{Node, Step};
 
@@ -23,6 +29,8 @@ enum Term {
     Constant(u64),
     /// What a callee-saved register held on entry.
     Entry(Reg),
+    /// What is at this address. On both sides, it says that the address has been loaded from.
+    Memory(u32),
 }
 
 /// Both terms are read as the one type, so a value is never seen through a view of another.
@@ -111,9 +119,14 @@ fn at_risk(nodes: &[Node], machine: &Machine) -> Vec<Operand> {
     Class::ALL.into_iter().flat_map(of_class).collect()
 }
 
-pub(super) fn solve<'a>(nodes: &[Node<'a>], machine: &Machine) -> Result<(), Fault<'a>> {
+pub(super) fn solve<'a>(
+    input: &Routine,
+    nodes: &[Node<'a>],
+    machine: &Machine,
+) -> Result<(), Fault<'a>> {
     let mut open = Open {
         machine,
+        addresses: Addresses::new(input),
         at_risk: at_risk(nodes, machine),
         readers: FxHashMap::default(),
         history: Vec::new(),
@@ -158,6 +171,9 @@ fn holds_on_entry(equation: Equation, reader: Reader<'_>) -> Result<(), Fault<'_
             Operand::new(place, equation.ty)
         ))),
         (_, Term::Entry(_)) => Err(reader.fails("it holds a constant".into())),
+        (Term::Memory(address), _) => {
+            Err(reader.fails(format!("it was not loaded from {address}")))
+        }
         (Term::Constant(0), _) => Ok(()),
         (Term::Place(place), _) => {
             let source = Operand::new(place, equation.ty);
@@ -167,24 +183,37 @@ fn holds_on_entry(equation: Equation, reader: Reader<'_>) -> Result<(), Fault<'_
     }
 }
 
-/// The unit of overwriting: a virtual register, a slot, or one register of a file.
-type Cell = (Place, Option<Class>);
+/// The unit of overwriting.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Cell {
+    /// A virtual register or a slot.
+    Named(Place),
+    Register(Class, Reg),
+    Memory,
+}
 
 fn cells(operand: Operand, machine: &Machine) -> impl Iterator<Item = Cell> + use<> {
-    let (class, width) = (Some(operand.ty.class()), machine.width(operand.ty));
-    let cells = match operand.place {
-        Place::Register(first) => [
-            Some((operand.place, class)),
-            (width == 2).then(|| (Place::Register(Reg(first.0 + 1)), class)),
+    cells_of(Term::Place(operand.place), operand.ty, machine)
+        .into_iter()
+        .flatten()
+}
+
+fn cells_of(term: Term, ty: Type, machine: &Machine) -> [Option<Cell>; 2] {
+    match term {
+        Term::Place(Place::Register(first)) => [
+            Some(Cell::Register(ty.class(), first)),
+            (machine.width(ty) == 2).then(|| Cell::Register(ty.class(), Reg(first.0 + 1))),
         ],
-        place => [Some((place, None)), None],
-    };
-    cells.into_iter().flatten()
+        Term::Place(place) => [Some(Cell::Named(place)), None],
+        Term::Memory(_) => [Some(Cell::Memory), None],
+        Term::Constant(_) | Term::Entry(_) => [None; 2],
+    }
 }
 
 /// The equations that must hold at one point.
 struct Open<'a, 'm> {
     machine: &'m Machine,
+    addresses: Addresses,
     at_risk: Vec<Operand>,
     readers: FxHashMap<Equation, Reader<'a>>,
     /// These two also list equations that have since left `readers`.
@@ -204,16 +233,9 @@ impl<'a> Open<'a, '_> {
     }
 
     fn cells_of(&self, equation: Equation) -> impl Iterator<Item = Cell> + use<> {
-        let machine = self.machine;
-        let of_term = |term| match term {
-            Term::Place(place) => Some(cells(Operand::new(place, equation.ty), machine)),
-            Term::Constant(_) | Term::Entry(_) => None,
-        };
-        [equation.allocated, equation.input]
-            .map(of_term)
-            .into_iter()
-            .flatten()
-            .flatten()
+        let terms = [equation.allocated, equation.input];
+        let cells = terms.map(|term| cells_of(term, equation.ty, self.machine));
+        cells.into_iter().flatten().flatten()
     }
 
     /// Removes all equations, and gives them in an order that does not depend on hashing.
@@ -245,6 +267,32 @@ impl<'a> Open<'a, '_> {
 
     fn step_back(&mut self, step: Step<'a>, is_first_visit: bool) -> Result<(), Fault<'a>> {
         match step {
+            Step::Alone(
+                op @ &Op {
+                    opcode: Opcode::Reread(address),
+                    ..
+                },
+            ) => {
+                self.substitute(op, &[op])?;
+                if is_first_visit {
+                    // Otherwise it could trap, even if nothing reads it.
+                    let (memory, place) = (Term::Memory(address), op.defs[0]);
+                    let loaded = Equation {
+                        allocated: memory,
+                        input: memory,
+                        ty: place.ty,
+                    };
+                    self.require(
+                        loaded,
+                        Reader {
+                            allocated: op,
+                            place,
+                            value: op.defs.first(),
+                        },
+                    );
+                }
+                Ok(())
+            }
             Step::Alone(op) if is_move(op) => self.substitute(op, &[op]),
             Step::Alone(op) => {
                 let machine = self.machine;
@@ -259,14 +307,62 @@ impl<'a> Open<'a, '_> {
                 self.substitute(allocated, &[input, allocated])
             }
             Step::Together { input, allocated } => {
+                let relied_on = self.access_memory(input, allocated)?;
                 self.discharge(input, allocated)?;
                 self.clobber(allocated, &[input, allocated])?;
+                if let Some((Guess { base, bits, .. }, reader)) = relied_on {
+                    let (allocated, input) = (Term::Constant(bits), Term::Place(base.place));
+                    self.require(
+                        Equation {
+                            allocated,
+                            input,
+                            ty: base.ty,
+                        },
+                        reader,
+                    );
+                }
                 if is_first_visit {
                     self.require_operands(input, allocated);
                 }
                 Ok(())
             }
         }
+    }
+
+    /// Steps back over what a kept operation does to memory. Gives the guess that this relies on.
+    fn access_memory(
+        &mut self,
+        input: &'a Op,
+        allocated: &Op,
+    ) -> Result<Option<(Guess<'a>, Reader<'a>)>, Fault<'a>> {
+        let is_load = matches!(input.opcode, Opcode::Load(Access::Whole, _));
+        let writes = input.effects().writes && !matches!(input.opcode, Opcode::SetGlobal(_));
+        if !is_load && !writes {
+            return Ok(None);
+        }
+        let (guess, mut relying) = (self.addresses.guess(input), None);
+        for (equation, reader) in self.take([Cell::Memory].into_iter()) {
+            let Term::Memory(address) = equation.allocated else {
+                continue;
+            };
+            let read = u64::from(address)..u64::from(address) + u64::from(equation.ty.bytes());
+            let touched = guess.as_ref().map(|guess| &guess.bytes);
+            let is_apart = touched.is_some_and(|at| at.end <= read.start || read.end <= at.start);
+            if writes && !is_apart {
+                return Err(reader.fails(format!("`{}` may write its memory", print_op(allocated))));
+            }
+            let is_discharged = is_load
+                && touched == Some(&read)
+                && equation.ty == input.defs[0].ty
+                && [Term::Place(input.defs[0].place), equation.allocated].contains(&equation.input);
+            if writes || is_discharged {
+                relying = Some(reader);
+            }
+            if !is_discharged {
+                self.require(equation, reader);
+            }
+        }
+        Ok(guess.zip(relying))
     }
 
     fn require_operands(&mut self, input: &'a Op, allocated: &'a Op) {
@@ -299,11 +395,12 @@ impl<'a> Open<'a, '_> {
         }
     }
 
-    /// Steps back over a copy or constant, which clobbers what the `clobbering` operations do.
+    /// Steps back over a copy, constant or reread, which clobbers what the `clobbering` operations do.
     fn substitute(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
         let to = op.defs[0];
         let source = match op.opcode {
             Opcode::Const(bits) => Term::Constant(bits),
+            Opcode::Reread(address) => Term::Memory(address),
             _ => Term::Place(op.uses[0].place),
         };
         let affected = self.take(cells(to, self.machine));
@@ -351,9 +448,7 @@ impl<'a> Open<'a, '_> {
         let because = || format!("`{}` clobbers it", print_op(op));
         for lost in clobbering.iter().map(|op| clobbered(op, self.machine)) {
             for class in Class::ALL {
-                let cells = lost[class]
-                    .iter()
-                    .map(|reg| (Place::Register(reg), Some(class)));
+                let cells = lost[class].iter().map(|reg| Cell::Register(class, reg));
                 self.refute(cells, because)?;
             }
         }
@@ -362,7 +457,7 @@ impl<'a> Open<'a, '_> {
             .uses
             .iter()
             .filter(|used| used.is_slot() && op.passes_on_stack());
-        self.refute(passed.map(|used| (used.place, None)), because)
+        self.refute(passed.map(|used| Cell::Named(used.place)), because)
     }
 
     /// Fails if any equation mentions one of the cells.

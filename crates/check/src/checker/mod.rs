@@ -8,11 +8,12 @@
 //! 1. [`rules`]: each allocated operation, taken alone, is legal on the machine and is what its
 //!    origin says.
 //! 2. [`product`]: the two graphs, walked in step, differ only by deleted operations that may be
-//!    deleted and by inserted copies, constants and jumps.
+//!    deleted and by inserted copies, constants, rereads and jumps.
 //! 3. [`equations`]: each operand holds the value of the virtual register that it replaces, and
 //!    each callee-saved register holds at a return what it did on entry.
 //! 4. [`edges`]: each edge is taken as often as the input edge that it names, so counts are exact.
 
+mod addresses;
 mod edges;
 mod equations;
 mod error;
@@ -39,7 +40,7 @@ fn prove<'a>(
 ) -> Result<(), Fault<'a>> {
     let kept = rules::check(input, allocated, machine)?;
     let product = product::build(input, allocated, &kept)?;
-    equations::solve(&product, machine)?;
+    equations::solve(input, &product, machine)?;
     edges::check(input, allocated)
 }
 

@@ -81,7 +81,7 @@ fn originals(input: &Routine) -> Result<PrimaryMap<OpId, (&Op, &Block)>, Fault<'
 fn insertion(op: &Op) -> Option<Insertion> {
     Some(match (op.opcode, op.as_copy()) {
         (Opcode::Jump, _) => Insertion::Jump,
-        (Opcode::Const(_), _) => Insertion::Remat,
+        (Opcode::Const(_) | Opcode::Reread(_), _) => Insertion::Remat,
         (_, Some((from, _))) if from.is_slot() => Insertion::Load,
         (_, Some((_, to))) if to.is_slot() => Insertion::Store,
         (_, Some(_)) => Insertion::Copy,

@@ -290,3 +290,67 @@ fn loops_that_do_nothing() {
     case.rejects("L1 {e0}, L2 {e1}", "L2 {e0}, L1 {e1}", "loop for ever");
     case.rejects("L1 {e2}", "L1 {e0}", "exactly as often");
 }
+
+const REREAD: Case = Case {
+    input: "
+        L0: enter
+            loadI 16 => r0
+            loadAI r0, 8 => r1
+            storeAI r0 => r0, 4
+            load r0 => r2
+            add r1, r2 => r3
+            write r3
+            ret",
+    allocated: "
+        L0: enter {0}
+            loadI 16 => %r1 {1}
+            loadAI %r1, 8 => %r2 {2}
+            storeAI %r1 => %r1, 4 {3}
+            load %r1 => %r2 {4}
+            reread 24 => %r1 {remat spilled}
+            add %r1, %r2 => %r1 {5}
+            write %r1 {6}
+            ret {7}",
+};
+
+#[test]
+fn a_reread_must_repeat_the_load_of_its_value() {
+    REREAD.rejects("reread 24", "reread 28", "leaves that value elsewhere");
+    REREAD.rejects("reread 24", "reread 16", "leaves that value elsewhere");
+    // Nothing reads it, but it could trap.
+    REREAD.rejects(
+        "add %r1",
+        "reread 900000 => %r3 {remat spilled}\n add %r1",
+        "not loaded from 900000",
+    );
+    REREAD.rejects(
+        "loadI 16",
+        "reread 24 => %r3 {remat spilled}\n loadI 16",
+        "not loaded from 24",
+    );
+}
+
+#[test]
+fn a_reread_must_follow_no_write_that_could_touch_it() {
+    let with = |old, input, allocated| {
+        let changed = REREAD.changed("storeAI %r1 => %r1, 4", allocated);
+        check(
+            &routine(&REREAD.input.replace(old, input)),
+            &routine(&changed),
+            &thesis(8),
+        )
+    };
+    let store = "storeAI r0 => r0, 4";
+    assert_eq!(
+        with(store, "storeAI r0 => r0, 12", "storeAI %r1 => %r1, 12"),
+        Ok(())
+    );
+    for (input, allocated) in [
+        ("storeAI r0 => r0, 5", "storeAI %r1 => %r1, 5"),
+        ("storeAI r0 => r0, 11", "storeAI %r1 => %r1, 11"),
+        ("store r0 => r1", "store %r1 => %r2"),
+        ("memFill r0, r0, r0", "memFill %r1, %r1, %r1"),
+    ] {
+        assert_says(with(store, input, allocated), "may write its memory");
+    }
+}

@@ -31,7 +31,9 @@ impl<'a> Outputs<'a> {
     pub(super) fn new(stem: &'a str) -> Self {
         Self {
             stem,
-            taken: [format!("{stem}-rows").to_lowercase()].into(),
+            taken: ["rows", "trials"]
+                .map(|raw| format!("{stem}-{raw}").to_lowercase())
+                .into(),
             reports: Vec::new(),
         }
     }

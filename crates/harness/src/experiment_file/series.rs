@@ -10,7 +10,7 @@ use spillway_search::StrategyKind;
 use super::MOST_COMBINATIONS;
 use super::programs::input;
 use super::values::{Keys, Reader, Value, elements};
-use crate::{Experiment, Search, Series};
+use crate::{Experiment, Record, Scope, Search, Series};
 
 const KEYS: [&str; 7] = [
     "label",
@@ -21,12 +21,13 @@ const KEYS: [&str; 7] = [
     "effects",
     "machines",
 ];
-const SEARCH_KEYS: [&str; 4] = ["strategy", "budget", "runs", "patience"];
+const SEARCH_KEYS: [&str; 6] = ["strategy", "budget", "runs", "patience", "scope", "record"];
 
 /// One way in which the series of a group differ.
 enum Axis {
     Parameter { name: String, values: Vec<String> },
     Strategy(Vec<StrategyKind>),
+    Patience(Vec<u32>),
     Seed(Vec<u64>),
 }
 
@@ -35,6 +36,7 @@ impl Axis {
         match self {
             Axis::Parameter { values, .. } => values.len(),
             Axis::Strategy(strategies) => strategies.len(),
+            Axis::Patience(levels) => levels.len(),
             Axis::Seed(seeds) => seeds.len(),
         }
     }
@@ -51,6 +53,11 @@ impl Axis {
                 let strategy = strategies[nth];
                 series.search = series.search.map(|search| Search { strategy, ..search });
                 ("strategy", strategy.name().to_owned())
+            }
+            Axis::Patience(levels) => {
+                let patience = levels[nth];
+                series.search = series.search.map(|search| Search { patience, ..search });
+                ("patience", patience.to_string())
             }
             Axis::Seed(seeds) => {
                 let seed = seeds[nth];
@@ -224,6 +231,15 @@ impl<'a> Crosser<'a> {
                 self.may_plot("strategy", "strategy");
             }
         }
+        if let Some(value) = keys.get("patience") {
+            axes.push(Axis::Patience(
+                reader.list(value, |reader, value| reader.number(value, 0..=100)),
+            ));
+            if elements(value).len() > 1 {
+                self.may_plot("patience", "patience");
+            }
+        }
+        let scope = scope(reader, keys);
         axes.push(Axis::Seed(self.seeds.clone()));
         if self.seeds.len() > 1 {
             self.may_plot("seed", "seed");
@@ -233,7 +249,7 @@ impl<'a> Crosser<'a> {
         Some(Search {
             budget: number("budget", 1..=u32::MAX).unwrap_or(default.budget),
             runs: number("runs", 1..=Search::MOST_RUNS).unwrap_or(default.runs),
-            patience: number("patience", 0..=100).unwrap_or(default.patience),
+            scope,
             ..default
         })
     }
@@ -296,6 +312,36 @@ impl<'a> Crosser<'a> {
 fn spec(reader: &mut Reader, value: Value) -> Option<Spec> {
     let spec = reader.text(value)?.parse::<Spec>();
     reader.accept(value, spec)
+}
+
+fn scope(reader: &mut Reader, keys: Keys) -> Scope {
+    let scopes = [
+        ("routine", Scope::Routine),
+        ("program", Scope::Program(Record::Best)),
+    ];
+    let scope = keys
+        .get("scope")
+        .map(|value| reader.choice(value, "scope", &scopes));
+    let scope = scope.unwrap_or(Some(Scope::Routine));
+    let Some(value) = keys.get("record") else {
+        return scope.unwrap_or(Scope::Routine);
+    };
+    if scope == Some(Scope::Routine) {
+        reader.note(
+            value.span(),
+            "`record` needs a search of whole programs; add scope = \"program\"",
+        );
+    }
+    let records = [
+        ("best", Record::Best),
+        ("costs", Record::Costs),
+        ("traces", Record::Traces),
+    ];
+    Scope::Program(
+        reader
+            .choice(value, "record", &records)
+            .unwrap_or(Record::Best),
+    )
 }
 
 fn label(reader: &mut Reader, value: Value) -> Option<String> {

@@ -135,6 +135,19 @@ impl Lowering<'_> {
                 self.load(access, transfer, to);
                 return Some(());
             }
+            (Opcode::Reread(offset), [], &[to]) => {
+                let (value, address) = (to.cell, self.constant(0));
+                self.load(
+                    Access::Whole,
+                    Transfer {
+                        value,
+                        address,
+                        offset,
+                    },
+                    to,
+                );
+                return Some(());
+            }
             (Opcode::Store(access, offset), &[value, address], []) => {
                 let transfer = self.transfer(access, value, (address, None, offset));
                 match bytes(access, value.ty) {

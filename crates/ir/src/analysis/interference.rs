@@ -148,15 +148,27 @@ impl<V: EntityRef> Interference<V> {
     /// The neighbours of a node that [`Self::find`] returned, with merges taken into account. Some
     /// may come more than once.
     pub fn current_neighbours(&mut self, node: V) -> impl Iterator<Item = V> {
+        self.neighbours_of_all([node])
+    }
+
+    /// Those that two such nodes would have if they were merged.
+    pub fn joint_neighbours(&mut self, a: V, b: V) -> impl Iterator<Item = V> {
+        self.neighbours_of_all([a, b])
+    }
+
+    fn neighbours_of_all<const N: usize>(&mut self, all: [V; N]) -> impl Iterator<Item = V> {
         let Self {
             lists,
             nodes,
             merged,
         } = self;
-        let (nodes, list) = (&*nodes, &lists[nodes[node.index()].class]);
-        let next = move |v: &V| Some(nodes[v.index()].next).filter(|&next| next != node);
-        let ring = std::iter::successors(Some(node), next);
-        let neighbours = ring.flat_map(move |v| &list[nodes[v.index()].list.clone()]);
+        let (nodes, list) = (&*nodes, &lists[nodes[all[0].index()].class]);
+        let ring = move |node: V| {
+            let next = move |v: &V| Some(nodes[v.index()].next).filter(|&next| next != node);
+            std::iter::successors(Some(node), next)
+        };
+        let members = all.into_iter().flat_map(ring);
+        let neighbours = members.flat_map(move |v| &list[nodes[v.index()].list.clone()]);
         neighbours.map(|&neighbour| merged.find(neighbour))
     }
 

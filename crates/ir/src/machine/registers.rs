@@ -86,6 +86,11 @@ impl RegSet {
     }
 
     #[inline]
+    pub fn highest(self) -> Option<Reg> {
+        self.0.checked_ilog2().map(|index| Reg(index as u8))
+    }
+
+    #[inline]
     pub fn lowest(self) -> Option<Reg> {
         (self.0 != 0).then(|| Reg(self.0.trailing_zeros() as u8))
     }

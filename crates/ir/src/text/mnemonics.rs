@@ -34,6 +34,7 @@ pub(super) fn mnemonic(op: &Op) -> Cow<'static, str> {
         Opcode::Binary(op) => op.mnemonic(),
         Opcode::BinaryImm(op, _) => return format!("{}I", op.mnemonic()).into(),
         Opcode::Load(access, offset) => return memory("load", access, offset),
+        Opcode::Reread(_) => "reread",
         Opcode::Store(access, offset) => return memory("store", access, offset),
         Opcode::GetGlobal(_) => "getGlobal",
         Opcode::SetGlobal(_) => "setGlobal",
@@ -88,7 +89,7 @@ fn templates() -> Vec<Template> {
         End,
         Trap,
     ];
-    all.extend([GetGlobal(global), SetGlobal(global)]);
+    all.extend([Reread(0), GetGlobal(global), SetGlobal(global)]);
     let (module, name) = (string, string);
     all.extend([Call(routine), CallIndirect, Host { module, name }]);
     all.extend(UnaryOp::ALL.iter().copied().map(Unary));

@@ -129,6 +129,10 @@ impl<'a> OpParser<'a, '_> {
             Opcode::Load(access, _) => {
                 self.op.opcode = Opcode::Load(access, self.address(cursor, access.wraps())?);
             }
+            Opcode::Reread(_) => {
+                self.op.opcode =
+                    Opcode::Reread(parse_count(cursor.take(), "an address", u32::MAX)?);
+            }
             Opcode::Store(access, _) => {
                 self.used(cursor)?;
                 cursor.expect("=>")?;

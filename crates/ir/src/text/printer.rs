@@ -193,6 +193,7 @@ impl Printer<'_> {
             Opcode::Const(bits) => left.push(constant(bits, &op.defs)),
             Opcode::BinaryImm(_, bits) => left.push(constant(bits, &op.uses)),
             Opcode::Load(access, bytes) => left.extend(offset(access, bytes)),
+            Opcode::Reread(address) => left.push(address.to_string()),
             Opcode::Store(access, bytes) => {
                 right.extend(left.drain(left.len().min(1)..));
                 right.extend(offset(access, bytes));

@@ -119,6 +119,8 @@ pub enum Problem {
 
     #[error("virtual registers cannot share a routine with machine registers or slots")]
     PartlyAllocated,
+    #[error("only allocated code may reread; use `load`")]
+    VirtualReread,
     #[error("the routine is allocated, but still declares virtual registers")]
     LeftoverVRegs,
     #[error("`{0}` is a slot, but must be a register; use `reload` or `spill`")]

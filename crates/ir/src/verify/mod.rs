@@ -14,7 +14,7 @@
 //! - Constraints, if any, come one for each operand, and each leaves a register to choose.
 //!
 //! Allocation
-//! - A routine is wholly virtual or wholly allocated.
+//! - A routine is wholly virtual or wholly allocated, and only an allocated one rereads.
 //! - Slots appear only where the opcode takes them, or on one side of a copy.
 //! - Machine registers are allocatable, and pairs are aligned.
 //!

@@ -43,6 +43,9 @@ impl<'a> Places<'a> {
         if op.operands().any(differs) && !replace(&mut self.mixed, true) {
             return Err(Problem::PartlyAllocated);
         }
+        if matches!(op.opcode, Opcode::Reread(_)) && !self.allocated {
+            return Err(Problem::VirtualReread);
+        }
         for &operand in op.operands() {
             self.check_operand(operand)?;
         }

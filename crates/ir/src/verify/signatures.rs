@@ -84,9 +84,10 @@ fn shape(opcode: Opcode, uses: &[Type], defs: &[Type]) -> Verdict {
     let both = (uses, defs);
     match opcode {
         Opcode::Enter => (uses.is_empty(), "results only"),
-        Opcode::Const(_) | Opcode::GetGlobal(_) | Opcode::Builtin(Builtin::Read) => {
-            (matches!(both, ([], [_])), "one result")
-        }
+        Opcode::Const(_)
+        | Opcode::Reread(_)
+        | Opcode::GetGlobal(_)
+        | Opcode::Builtin(Builtin::Read) => (matches!(both, ([], [_])), "one result"),
         Opcode::SetGlobal(_) | Opcode::Builtin(Builtin::Write) => {
             (matches!(both, ([_], [])), "one value and no result")
         }

@@ -6,18 +6,18 @@ use plotters::style::text_anchor::{HPos, VPos};
 use super::canvas::{Canvas, Drawn, Pixel};
 use super::{FigureStyle, Panel, font};
 
-const GRID_COLOUR: RGBColor = RGBColor(215, 215, 215);
+pub(super) const GRID_COLOUR: RGBColor = RGBColor(215, 215, 215);
 const MAX_TICKS: i32 = 10;
 
 // Lengths in ems.
 pub(super) const LINE_HEIGHT: f64 = 1.2;
-const TICK_LENGTH: f64 = 0.25;
-const LABEL_GAP: f64 = 0.5;
+pub(super) const TICK_LENGTH: f64 = 0.25;
+pub(super) const LABEL_GAP: f64 = 0.5;
 const Y_TICK_SPACING: f64 = 1.2;
 
 type Ticks = Vec<(f64, String)>;
 
-fn widest(ticks: &Ticks, style: &FigureStyle) -> i32 {
+pub(super) fn widest(ticks: &Ticks, style: &FigureStyle) -> i32 {
     let widths = ticks
         .iter()
         .map(|(_, label)| font::width(label, style.ems(1.0)));
@@ -38,8 +38,8 @@ pub(super) fn gutter(panel: &Panel, height: i32, style: &FigureStyle) -> i32 {
 pub(super) struct Axes<'a> {
     pub(super) panel: &'a Panel,
     /// The plot's top left corner.
-    corner: Pixel,
-    size: Pixel,
+    pub(super) corner: Pixel,
+    pub(super) size: Pixel,
     title: Vec<String>,
     x_ticks: Ticks,
     /// Whether the labels of `x_ticks` are turned, being too wide to go side by side.
@@ -96,15 +96,26 @@ impl<'a> Axes<'a> {
         )
     }
 
+    pub(super) fn draw_title<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
+        let (style, (left, top)) = (canvas.style, self.corner);
+        (1..)
+            .zip(self.title.iter().rev())
+            .try_for_each(|(at, line)| {
+                let y = top - style.ems(TICK_LENGTH) - at * style.ems(LINE_HEIGHT);
+                canvas.text(
+                    line,
+                    (left.midpoint(left + self.size.0), y),
+                    HPos::Center,
+                    VPos::Top,
+                )
+            })
+    }
+
     pub(super) fn draw<B: DrawingBackend>(&self, canvas: &Canvas<B>) -> Drawn<B> {
         let style = canvas.style;
         let (left, top) = self.corner;
         let (right, bottom) = (left + self.size.0, top + self.size.1);
         let (tick, gap) = (style.ems(TICK_LENGTH), style.ems(LABEL_GAP));
-        for (at, line) in (1..).zip(self.title.iter().rev()) {
-            let y = top - tick - at * style.ems(LINE_HEIGHT);
-            canvas.text(line, (left.midpoint(right), y), HPos::Center, VPos::Top)?;
-        }
         for (value, label) in y_ticks(self.panel, self.size.1, style) {
             let (_, y) = self.pixel(self.panel.x.ends().0, value);
             canvas.rectangle((left, y - 1), (right, y + 1), GRID_COLOUR)?;

@@ -87,6 +87,11 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         self.area.draw(&Polygon::new(corners, colour))
     }
 
+    pub(super) fn hairline(&self, path: Vec<Pixel>, colour: RGBColor) -> Drawn<B> {
+        let pen = colour.stroke_width(self.style.ems(0.04) as u32);
+        self.area.draw(&PathElement::new(path, pen))
+    }
+
     /// `pattern` has the lengths in ems of dashes and gaps by turns, or none for a solid line.
     pub(super) fn line(&self, path: &[Pixel], pattern: &[f64], colour: RGBColor) -> Drawn<B> {
         let pattern = Vec::from_iter(pattern.iter().map(|&ems| f64::from(self.style.ems(ems))));

@@ -22,7 +22,7 @@ pub(super) fn legend(figure: &Figure) -> [Vec<(Symbol, &str)>; 2] {
     let symbol = match figure.chart {
         Chart::Bars | Chart::Histogram => Symbol::Bar,
         Chart::Lines | Chart::Steps => Symbol::Curve,
-        Chart::Scatter => Symbol::Dot,
+        Chart::Scatter | Chart::Mesh | Chart::Heat => Symbol::Dot,
     };
     let series = (0..).map(symbol).zip(figure.labels());
     let others = [
@@ -86,6 +86,16 @@ pub(super) fn draw<B: DrawingBackend>(
             each(&|pen| pen.stair_dots())
         }
         Chart::Scatter => each(&|pen| pen.dots(0.0, SCATTER_DOT)),
+        Chart::Mesh => axes
+            .panel
+            .relief
+            .iter()
+            .try_for_each(|relief| relief.mesh(axes, canvas)),
+        Chart::Heat => axes
+            .panel
+            .relief
+            .iter()
+            .try_for_each(|relief| relief.heat(axes, canvas)),
     }
 }
 

@@ -5,7 +5,7 @@ use plotters::style::text_anchor::{HPos, VPos};
 
 use super::axes::{Axes, LINE_HEIGHT, gutter};
 use super::canvas::{Canvas, Drawn, Pixel};
-use super::{Figure, FigureStyle, chart, font};
+use super::{Chart, Figure, FigureStyle, chart, font};
 
 // Lengths in ems.
 const GAP: f64 = 0.5;
@@ -32,9 +32,12 @@ pub(super) struct Grid<'a> {
 }
 
 /// The number of columns, and the height of a plot.
-fn shape(panels: usize, width: i32, style: &FigureStyle) -> (usize, i32) {
-    let (two_from, share, least) = match panels {
+fn shape(figure: &Figure, width: i32, style: &FigureStyle) -> (usize, i32) {
+    let (two_from, share, least) = match figure.panels.len() {
         0 | 1 => (None, LONE_HEIGHT, MIN_LONE_HEIGHT),
+        _ if matches!(figure.chart, Chart::Mesh | Chart::Heat) => {
+            (Some(PAIR_WIDTH), PAIR_HEIGHT, MIN_LONE_HEIGHT)
+        }
         2..=4 => (Some(PAIR_WIDTH), PAIR_HEIGHT, MIN_HEIGHT),
         _ => (Some(CROWD_WIDTH), CROWD_HEIGHT, MIN_HEIGHT),
     };
@@ -51,7 +54,7 @@ impl<'a> Grid<'a> {
         style: &FigureStyle,
     ) -> Self {
         let (em, line, gap) = (style.ems(1.0), style.ems(LINE_HEIGHT), style.ems(GAP));
-        let (columns, height) = shape(figure.panels.len(), right - left, style);
+        let (columns, height) = shape(figure, right - left, style);
         let rows = figure.panels.len().div_ceil(columns).max(1) as i32;
         let y_label = font::wrap(&figure.y_label, em, rows * height + (rows - 1) * 2 * line);
         let inner = left + line * y_label.len() as i32 + gap;
@@ -61,7 +64,14 @@ impl<'a> Grid<'a> {
             .iter()
             .map(|panel| gutter(panel, height, style));
         let gutter = gutters.max().unwrap_or(0);
-        let width = (cell - gutter - style.ems(OVERHANG)).max(em);
+        let reliefs = figure
+            .panels
+            .iter()
+            .filter_map(|panel| panel.relief.as_ref());
+        let keys = reliefs
+            .filter(|_| figure.chart == Chart::Heat)
+            .map(|relief| relief.key_width(style));
+        let width = (cell - gutter - keys.max().unwrap_or(0) - style.ems(OVERHANG)).max(em);
 
         let (mut plots, mut y) = (Vec::new(), top);
         for row in figure.panels.chunks(columns) {
@@ -107,7 +117,10 @@ impl<'a> Grid<'a> {
         }
         let looks = self.figure.labels().into_iter().zip(0..).collect();
         for axes in &self.plots {
-            axes.draw(canvas)?;
+            axes.draw_title(canvas)?;
+            if self.figure.chart != Chart::Mesh {
+                axes.draw(canvas)?;
+            }
             chart::draw(self.figure, axes, &looks, canvas)?;
         }
         Ok(())

@@ -14,10 +14,12 @@ mod page;
 mod pdf;
 mod pdf_font;
 mod raster;
+mod relief;
 mod scale;
 mod style;
 mod symbol;
 
+pub use relief::Relief;
 pub use scale::Scale;
 pub use style::FigureStyle;
 
@@ -52,6 +54,10 @@ pub enum Chart {
     /// Each value holds until the next. Values must not rise; those above the scale are cut off.
     Steps,
     Scatter,
+    /// Each panel's relief in perspective. The vertical scale is that of its heights.
+    Mesh,
+    /// Each panel's relief from above, with its heights as colours.
+    Heat,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -60,6 +66,7 @@ pub struct Panel {
     pub x: Scale,
     pub y: Scale,
     pub series: Vec<Series>,
+    pub relief: Option<Relief>,
 }
 
 #[derive(Clone, Debug, PartialEq)]

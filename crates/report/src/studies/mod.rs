@@ -6,7 +6,9 @@ mod machines;
 mod memory_weights;
 mod other_input;
 mod parameter_effects;
+mod rematerialization;
 mod seed_spread;
+mod tuned_briggs;
 
 use crate::Maker;
 
@@ -16,5 +18,7 @@ pub(crate) const ALL: &[(&str, Maker)] = &[
     ("parameter-effects", parameter_effects::parameter_effects),
     ("memory-weights", memory_weights::memory_weights),
     ("machines", machines::machines),
+    ("rematerialization", rematerialization::rematerialization),
+    ("tuned-briggs", tuned_briggs::tuned_briggs),
     ("claims", claims::claims),
 ];

@@ -188,6 +188,7 @@ fn panel(facet: &Facet, drawn: Vec<(&Descent, String)>, horizon: u32) -> Panel {
         points: descent.points(horizon),
     });
     Panel {
+        relief: None,
         title: facet.title(None),
         x: Scale::Whole {
             low: 0.0,

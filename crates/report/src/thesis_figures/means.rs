@@ -59,6 +59,7 @@ pub(super) fn panels(
             }
         };
         Panel {
+            relief: None,
             title: facet.title(None),
             x: Scale::Groups(groups.to_vec()),
             y: y.clone(),

@@ -19,6 +19,7 @@ fn with_context<T>(rows: &[Row], make: impl Fn(&Context) -> T) -> T {
     };
     make(&Context {
         rows,
+        surveys: &[],
         baseline: "CB",
         provenance: &Provenance {
             version: "1.2.3".into(),
@@ -255,12 +256,12 @@ fn users_get_raw_rows_and_tables_of_their_own() {
 fn table_names() -> impl Iterator<Item = &'static str> {
     bundled_names()
         .into_iter()
-        .filter(|name| !name.starts_with("figure"))
+        .filter(|name| !name.starts_with("figure") && !name.starts_with("liu"))
 }
 
 #[test]
 fn little_to_show_gives_a_table_or_an_error_that_says_what_is_missing() {
-    let lone = ["CB", "AC", "AC-other", "EC", "extra"].map(|series| row(series, "f", 100));
+    let lone = ["CB", "AC", "AC-other", "EC", "CB-tuned"].map(|series| row(series, "f", 100));
     let idle = lone.clone().map(|row| Row {
         base: 0,
         ops: 0,
@@ -292,13 +293,13 @@ fn little_to_show_gives_a_table_or_an_error_that_says_what_is_missing() {
 }
 
 #[test]
-fn only_table_6_7_depends_on_times() {
+fn only_the_tables_of_allocation_time_depend_on_it() {
     let rows = ["CB", "AC", "AC-other", "EC"].map(|series| row(series, "f", 100));
     let slower = rows.clone().map(|row| Row { micros: 7, ..row });
     for name in table_names() {
         assert_eq!(
             make(name, &rows).ok() == make(name, &slower).ok(),
-            name != "table-6.7",
+            !["table-6.7", "rematerialization"].contains(&name),
             "{name}"
         );
     }

@@ -20,6 +20,7 @@ fn make(rows: &[Row], style: FigureStyle, maker: impl Fn(&Context) -> Made) -> M
     };
     maker(&Context {
         rows,
+        surveys: &[],
         baseline: "CB",
         provenance: &provenance,
         style: &style,

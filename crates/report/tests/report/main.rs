@@ -4,6 +4,7 @@ mod bundled;
 mod claims;
 mod comparison;
 mod figures;
+mod liu;
 mod output;
 mod studies;
 mod table;

@@ -92,7 +92,7 @@ impl Strategy for HillClimber {
     }
 }
 
-fn patience(neighbours: u64, percent: u32) -> u64 {
+pub(crate) fn patience(neighbours: u64, percent: u32) -> u64 {
     (u128::from(neighbours) * u128::from(percent.min(100))).div_ceil(100) as u64
 }
 

@@ -12,8 +12,9 @@ pub(crate) const ION: &str = "regalloc2";
 
 const RUNS: usize = 5;
 
-const TARGETS: [(&str, Target); 5] = [
+const TARGETS: [(&str, Target); 6] = [
     ("briggs", Target::AtMost(1.5)),
+    ("thresholds", Target::None),
     ("priority", Target::AtMost(0.5)),
     ("engineered", Target::AtMost(2.0)),
     ("classic", Target::None),
@@ -39,9 +40,16 @@ pub(crate) fn measure(workload: &Workload, results: &mut Results) {
                 *total += time(routine, allocator, k);
             }
         }
+        let on = format!("{}, k = {k}", workload.name);
         for (total, (allocator, target)) in totals.into_iter().zip(TARGETS) {
-            let on = format!("{}, k = {k}", workload.name);
             results.add_ratio(&format!("{allocator} / Ion"), &on, [total, ion], target);
         }
+        let [briggs, thresholds, ..] = totals;
+        results.add_ratio(
+            "thresholds / briggs",
+            &on,
+            [thresholds, briggs],
+            Target::AtMost(1.2),
+        );
     }
 }

@@ -1,6 +1,6 @@
 //! The programs that speed is measured on.
 
-use spillway_data::KERNELS;
+use spillway_data::suite;
 use spillway_ir::{Program, Routine};
 
 use crate::packages::{LUA_SCRIPT, lua};
@@ -46,9 +46,8 @@ impl Module {
 
 impl Workload {
     pub(crate) fn suite() -> Self {
-        let modules = KERNELS
-            .iter()
-            .map(|k| Module::new(k.wasm.to_vec(), k.inputs[0].to_owned(), Some(k.routines)));
+        let modules =
+            suite().map(|k| Module::new(k.wasm.to_vec(), k.inputs[0].to_owned(), Some(k.routines)));
         Self {
             name: "suite",
             modules: modules.collect(),

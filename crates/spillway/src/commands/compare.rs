@@ -1,7 +1,7 @@
 //! `compare` and `tune`.
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, Search, Series};
+use spillway_harness::{Experiment, Record, Scope, Search, Series};
 use spillway_ir::{Machine, Weights};
 use spillway_report::{
     Provenance, Row, Table, compare_table, summary_table, totals_table, tune_table,
@@ -48,6 +48,11 @@ pub(super) fn tune(arguments: Tune, shared: &Shared) -> Result<(), Failure> {
         runs: arguments.runs,
         patience: arguments.patience,
         seed: shared.seed(),
+        scope: if arguments.per_program {
+            Scope::Program(Record::Best)
+        } else {
+            Scope::Routine
+        },
     };
     let series = arguments
         .allocators

@@ -2,6 +2,7 @@
 
 mod course;
 mod errors;
+mod liu;
 mod machines;
 mod modules;
 mod programs;

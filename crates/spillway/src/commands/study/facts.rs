@@ -30,7 +30,7 @@ fn parameter(parameter: &Parameter, machines: &[Machine]) -> ParameterFacts {
     let kind = match parameter.domain {
         Domain::Flag => "Boolean",
         Domain::Choice(_) => "choice",
-        Domain::Integer { .. } => "integer",
+        Domain::Integer { .. } | Domain::Threshold { .. } => "integer",
         Domain::PerClass { .. } => "integer per class",
     };
     ParameterFacts {

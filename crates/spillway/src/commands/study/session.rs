@@ -4,10 +4,12 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
-use spillway_harness::{self as harness, Experiment, FigureRequest, Search, TableRequest};
+use spillway_harness::{
+    self as harness, Experiment, FigureRequest, Record, Scope, Search, TableRequest,
+};
 use spillway_report::{
     Axis, Context, FigureKind, FigureSpec, FigureStyle, Measure, Provenance, Report, ReportError,
-    TableKind, bundled, custom_figure, custom_table, raw_rows,
+    TableKind, bundled, custom_figure, custom_table, raw_rows, raw_trials,
 };
 
 use super::facts::facts;
@@ -61,6 +63,14 @@ impl<'a> Wanted<'a> {
                     files: Vec::new(),
                     ..summary
                 })
+            }));
+        }
+        let mut searches = experiment.series.iter().filter_map(|series| series.search);
+        if searches
+            .any(|search| matches!(search.scope, Scope::Program(Record::Costs | Record::Traces)))
+        {
+            wanted.push(Self::new(format!("{name}-trials"), move |context| {
+                Ok(raw_trials(context, name))
             }));
         }
         wanted.extend(experiment.tables.iter().map(Self::table));
@@ -149,6 +159,7 @@ impl<'a> Session<'a> {
         for Wanted { name, make } in wanted {
             let made = make(&Context {
                 rows: &measured.rows,
+                surveys: &measured.surveys,
                 baseline: experiment.baseline_label().unwrap_or_default(),
                 provenance: &self.provenance(name, experiment, &measured),
                 style: &self.style,

@@ -12,20 +12,40 @@
 
 use std::collections::BTreeMap;
 
-use spillway_ir::analysis::{Cfg, Liveness, Loops, Tag, UnionFind, ValueId, Values};
-use spillway_ir::{EntityRef, Op, Opcode, Operand, Place, Reason, Routine};
+use spillway_ir::analysis::{
+    Cfg, Lists, Liveness, Loops, PhiArgument, Tag, UnionFind, ValueId, Values,
+};
+use spillway_ir::{EntityRef, Op, Opcode, Operand, Place, Reason, Routine, SecondaryMap};
 use spillway_opt::coalesce::rename;
 use spillway_opt::edges::insert_on_edges;
 
 use super::ranges::{Range, Ranges};
+use super::rereads::rereadable;
 use crate::spill::Home;
 
-pub(super) fn renumber(code: Routine, rematerialise: bool) -> Ranges {
+/// Which values are recomputed when spilled.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Remat {
+    None,
+    /// Webs that hold one constant throughout.
+    Chaitin,
+    /// Also the constant parts of other webs.
+    Briggs,
+    /// Also values whose memory is not written while they live.
+    Loads,
+}
+
+pub(crate) fn renumber(code: Routine, remat: Remat) -> Ranges {
     let (routine, types) = (&code, code.vregs.clone());
     let cfg = Cfg::new(routine);
-    let mut values = Values::new(routine, &cfg, &Liveness::new(routine, &cfg));
-    if !rematerialise {
-        values.tags.values_mut().for_each(|tag| *tag = Tag::Bottom);
+    let liveness = Liveness::new(routine, &cfg);
+    let mut values = Values::new(routine, &cfg, &liveness);
+    let mut addresses = SecondaryMap::new();
+    match remat {
+        Remat::None => values.tags.values_mut().for_each(|tag| *tag = Tag::Bottom),
+        Remat::Chaitin => tag_whole_webs(routine, &mut values),
+        Remat::Briggs => {}
+        Remat::Loads => addresses = rereadable(routine, &liveness),
     }
     let ties = ties(routine, &values);
     // The operation overwrites it, so it is no constant's range.
@@ -43,6 +63,7 @@ pub(super) fn renumber(code: Routine, rematerialise: bool) -> Ranges {
         let known = names.get(sets.find(value).index()).copied();
         names.push(known.unwrap_or_else(|| {
             let home = values.tags[value].constant().map(Home::Constant);
+            let home = home.or(addresses[vreg].map(Home::Memory));
             ranges.add(
                 types[vreg],
                 Range {
@@ -90,6 +111,25 @@ fn operations<'a>(
             (op, left.split_off(..count).unwrap_or_default())
         })
     })
+}
+
+/// A φ that is not constant takes the tags of all its web with it, and of the copies from that.
+fn tag_whole_webs(routine: &Routine, values: &mut Values) {
+    let both_ways = |flow: &PhiArgument| [(flow.argument, flow.phi), (flow.phi, flow.argument)];
+    let mut links = Vec::from_iter(values.phi_arguments.iter().flat_map(both_ways));
+    for (op, named) in operations(routine, values) {
+        if let (Opcode::Copy, &[from, to]) = (op.opcode, named) {
+            links.push((from, to));
+        }
+    }
+    let (links, tags) = (Lists::group(values.tags.len(), &links), &mut values.tags);
+    let mut lost = Vec::from_iter(tags.keys().filter(|&value| tags[value] == Tag::Bottom));
+    while let Some(value) = lost.pop() {
+        let linked = links[value].iter().copied();
+        lost.extend(
+            linked.filter(|&other| std::mem::replace(&mut tags[other], Tag::Bottom) != Tag::Bottom),
+        );
+    }
 }
 
 /// Each value that a two-address operation overwrites, with the result.

@@ -6,7 +6,7 @@ use super::ranges::{Range, Ranges};
 use super::spill_plan::{Action, Plan, Sharing};
 use crate::spill::{Home, store};
 
-pub(super) fn insert(ranges: &mut Ranges, spilled: &[VReg], plan: &Plan) {
+pub(crate) fn insert(ranges: &mut Ranges, spilled: &[VReg], plan: &Plan) {
     let mut homes = SecondaryMap::with_capacity(ranges.facts.len());
     for &range in spilled {
         homes[range] = Some(ranges.home(range));
@@ -44,13 +44,13 @@ struct Rewriter<'a> {
 impl Rewriter<'_> {
     fn rewrite(&mut self, mut op: Op) {
         let at_call = op.takes_slots();
-        let mut constant_source = None;
+        let mut recomputed = None;
         for used in &mut op.uses {
             match self.next(*used) {
                 None => {}
                 Some((range, _, Action::Share)) => *used = self.holders[range].unwrap_or(*used),
                 Some((_, Home::Slot(slot), Action::Direct)) => used.place = Place::Slot(slot),
-                Some((_, home, Action::Direct)) => constant_source = Some(home),
+                Some((_, home, Action::Direct)) => recomputed = Some(home),
                 Some((range, home, _)) => {
                     // If a call has more constant operands than there are registers, some must be
                     // free to go to a slot in a later round.
@@ -64,7 +64,13 @@ impl Rewriter<'_> {
         for def in &mut op.defs {
             match self.next(*def) {
                 None => {}
-                Some((_, Home::Constant(_), _)) => vanishes = true,
+                Some((_, Home::Constant(_), _) | (_, Home::Memory(_), Action::Direct)) => {
+                    vanishes = true
+                }
+                // The first load stays, since it may trap.
+                Some((range, home @ Home::Memory(_), _)) => {
+                    *def = self.holder(range, Some(home), false)
+                }
                 Some((_, Home::Slot(slot), Action::Direct)) => def.place = Place::Slot(slot),
                 Some((range, home @ Home::Slot(slot), action)) => {
                     *def = tied.unwrap_or_else(|| self.holder(range, Some(home), at_call));
@@ -75,19 +81,19 @@ impl Rewriter<'_> {
             }
         }
         if !vanishes {
-            self.push(op, constant_source);
+            self.push(op, recomputed);
         }
         self.ops.append(&mut stores);
     }
 
     /// Adds an operation. A copy that now has no register at either end gets one.
-    fn push(&mut self, op: Op, constant_source: Option<Home>) {
+    fn push(&mut self, op: Op, recomputed: Option<Home>) {
         let Some((from, to)) = op.as_copy() else {
             return self.ops.push(op);
         };
         let source = match from.place {
             Place::Slot(slot) => Some(Home::Slot(slot)),
-            _ => constant_source,
+            _ => recomputed,
         };
         match (source, to.place) {
             _ if from == to => {}

@@ -11,48 +11,13 @@ use spillway_ir::{
     VReg,
 };
 
+use super::cost::Cost;
 use super::ranges::Ranges;
 use crate::spill::{CHEAP, Home, MEMORY, TRIPS};
 
-/// The estimated price of spilling a range.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Cost {
-    /// The code no longer mentions the range.
-    Absent,
-    /// A constant that is defined more often than it is used.
-    Negative,
-    Finite(f64),
-    /// All references are close, so spilling is a last resort.
-    Infinite,
-    /// Spilling would give the same code again.
-    Tiny,
-}
-
-impl Cost {
-    pub(super) fn is_finite(self) -> bool {
-        matches!(self, Cost::Negative | Cost::Finite(_))
-    }
-
-    /// Whether spilling would be cheaper than a register at this price.
-    pub(super) fn is_below(self, price: f64) -> bool {
-        price > 0.0 && matches!(self, Cost::Finite(cost) if cost < price)
-    }
-
-    /// Orders spill candidates, best first. The bits of non-negative floats order as they do.
-    pub(super) fn per_degree(self, degree: u32) -> (u8, u64) {
-        let (rank, cost) = match self {
-            Cost::Absent | Cost::Negative => (0, 0.0),
-            Cost::Finite(cost) => (0, if cost > 0.0 { cost } else { 0.0 }),
-            Cost::Infinite => (1, 1.0),
-            Cost::Tiny => (2, 1.0),
-        };
-        (rank, (cost / f64::from(degree.max(1))).to_bits())
-    }
-}
-
 /// Which close references of a spilled range share a register.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Sharing {
+pub(crate) enum Sharing {
     Nothing,
     /// Operands of calls go to the slot, which is what frees a register when all are close.
     NotWithCalls,
@@ -61,7 +26,7 @@ pub(super) enum Sharing {
 
 /// What becomes of one operand if its range is spilled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Action {
+pub(crate) enum Action {
     /// A use of the register that the previous reference left the value in.
     Share,
     /// A use of a new register, loaded just before.
@@ -72,10 +37,10 @@ pub(super) enum Action {
     Direct,
 }
 
-pub(super) struct Plan {
+pub(crate) struct Plan {
     /// One for each virtual operand, in block order.
-    pub(super) actions: Vec<Action>,
-    pub(super) sharing: SecondaryMap<VReg, Sharing>,
+    pub(crate) actions: Vec<Action>,
+    pub(crate) sharing: SecondaryMap<VReg, Sharing>,
 }
 
 /// What the walk knows of a range.
@@ -99,7 +64,7 @@ struct Walk {
     defined: Vec<VReg>,
 }
 
-pub(super) struct Planner<'a> {
+pub(crate) struct Planner<'a> {
     ranges: &'a Ranges,
     liveness: &'a Liveness,
     loops: &'a Loops,
@@ -108,7 +73,7 @@ pub(super) struct Planner<'a> {
 }
 
 impl<'a> Planner<'a> {
-    pub(super) fn new(ranges: &'a Ranges, liveness: &'a Liveness, loops: &'a Loops) -> Self {
+    pub(crate) fn new(ranges: &'a Ranges, liveness: &'a Liveness, loops: &'a Loops) -> Self {
         Self {
             ranges,
             liveness,
@@ -118,7 +83,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Makes each reference to these ranges stand alone.
-    pub(super) fn stop_sharing(&self, plan: &mut Plan, ranges: impl Iterator<Item = VReg>) {
+    pub(crate) fn stop_sharing(&self, plan: &mut Plan, ranges: impl Iterator<Item = VReg>) {
         let mut changed = false;
         for range in ranges {
             changed |=
@@ -129,8 +94,17 @@ impl<'a> Planner<'a> {
         }
     }
 
+    /// The plan in which every reference stands alone.
+    pub(crate) fn without_sharing(&self) -> Plan {
+        let sharing = SecondaryMap::with_default(Sharing::Nothing);
+        Plan {
+            actions: self.walk(&sharing).plan,
+            sharing,
+        }
+    }
+
     /// Each range's cost, and the plan that the cost assumes.
-    pub(super) fn spill_costs(&self, at_most: Sharing) -> (PrimaryMap<VReg, Cost>, Plan) {
+    pub(crate) fn spill_costs(&self, at_most: Sharing) -> (PrimaryMap<VReg, Cost>, Plan) {
         let mut sharing = SecondaryMap::with_default(at_most);
         let Walk {
             mut plan, tracks, ..
@@ -163,6 +137,10 @@ impl<'a> Planner<'a> {
 
     fn is_constant(&self, range: VReg) -> bool {
         matches!(self.ranges.facts[range].home, Some(Home::Constant(_)))
+    }
+
+    fn is_reread(&self, range: VReg) -> bool {
+        matches!(self.ranges.facts[range].home, Some(Home::Memory(_)))
     }
 
     fn walk(&self, sharing: &SecondaryMap<VReg, Sharing>) -> Walk {
@@ -239,7 +217,8 @@ impl<'a> Planner<'a> {
             }
             return Action::Share;
         }
-        let direct = op.opcode == Opcode::Copy || (at_call && !self.is_constant(range));
+        let direct = op.opcode == Opcode::Copy
+            || (at_call && !self.is_constant(range) && !self.is_reread(range));
         track.last = Some((epoch, sharing.allows(op) && !self.is_transfer(op, range)));
         track.direct_use = direct.then_some(walk.plan.len() as u32);
         track.require_store(&mut walk.plan);
@@ -266,12 +245,15 @@ impl<'a> Planner<'a> {
         });
     }
 
-    /// Whether `op` only moves the range to or from its own slot, and so goes if it is spilled.
+    /// Whether `op` only moves the range to or from its home, and so goes if it is spilled.
     fn is_transfer(&self, op: &Op, range: VReg) -> bool {
-        let Some(Home::Slot(slot)) = self.ranges.facts[range].home else {
-            return false;
-        };
-        op.opcode == Opcode::Copy && op.operands().any(|other| other.place == Place::Slot(slot))
+        match (self.ranges.facts[range].home, op.opcode) {
+            (Some(Home::Slot(slot)), Opcode::Copy) => {
+                op.operands().any(|other| other.place == Place::Slot(slot))
+            }
+            (Some(Home::Memory(_)), Opcode::Reread(_)) => true,
+            _ => false,
+        }
     }
 
     /// The operations that each range's plan adds, less those that it removes, by loop depth.
@@ -300,6 +282,7 @@ impl<'a> Planner<'a> {
             op.opcode == Opcode::Copy && !op.operands().copied().any(Operand::is_slot);
         match action {
             Action::Share | Action::Define { store: false } => 0.0,
+            Action::Define { .. } if self.is_reread(range) => 0.0,
             Action::Reload | Action::Define { store: true } => access,
             Action::Direct if constant && is_def => -CHEAP,
             Action::Direct if self.is_transfer(op, range) => -MEMORY,

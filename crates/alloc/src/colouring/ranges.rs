@@ -5,26 +5,27 @@ use spillway_ir::{EntityRef, Operand, PrimaryMap, Routine, Slot, Type, VReg};
 use crate::spill::Home;
 
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Range {
-    /// The constant that the range always holds, or the slot of the spilled range that it is part
-    /// of. Spilling it needs no new slot.
-    pub(super) home: Option<Home>,
+pub(crate) struct Range {
+    /// The constant or memory that the range always equals, or the slot of the spilled range that
+    /// it is part of. Spilling it needs no new slot.
+    pub(crate) home: Option<Home>,
     /// Spans only one operation and its load or store, so spilling can shorten it no further.
-    pub(super) tiny: bool,
+    pub(crate) tiny: bool,
     /// It arrives on the stack, in a slot that nothing else uses.
-    pub(super) owns_home: bool,
+    pub(crate) owns_home: bool,
 }
 
 /// Spilled operands already name their slots; the rest are still virtual.
-pub(super) struct Ranges {
-    pub(super) code: Routine,
-    pub(super) facts: PrimaryMap<VReg, Range>,
+#[derive(Clone)]
+pub(crate) struct Ranges {
+    pub(crate) code: Routine,
+    pub(crate) facts: PrimaryMap<VReg, Range>,
     slots: usize,
 }
 
 impl Ranges {
     /// Takes code whose operands are yet to be given ranges.
-    pub(super) fn new(mut code: Routine) -> Self {
+    pub(crate) fn new(mut code: Routine) -> Self {
         code.vregs.clear();
         Self {
             slots: code.slot_count(),
@@ -33,13 +34,13 @@ impl Ranges {
         }
     }
 
-    pub(super) fn add(&mut self, ty: Type, range: Range) -> Operand {
+    pub(crate) fn add(&mut self, ty: Type, range: Range) -> Operand {
         self.facts.push(range);
         self.code.fresh(ty)
     }
 
     /// The range's home, which is a new slot if it has none yet.
-    pub(super) fn home(&mut self, range: VReg) -> Home {
+    pub(crate) fn home(&mut self, range: VReg) -> Home {
         *self.facts[range].home.get_or_insert_with(|| {
             self.slots += 1;
             Home::Slot(Slot::new(self.slots - 1))
@@ -47,7 +48,7 @@ impl Ranges {
     }
 
     /// Records that ranges `a` and `b` have become `merged`.
-    pub(super) fn merge(&mut self, a: VReg, b: VReg, merged: VReg) {
+    pub(crate) fn merge(&mut self, a: VReg, b: VReg, merged: VReg) {
         // A borrowed slot is no home to the merged range, which may outlive the value in it.
         let constant = |range: VReg| {
             self.facts[range]

@@ -1,0 +1,90 @@
+//! Spill costs, and the metrics that choose a spill candidate by them.
+
+/// The estimated price of spilling a range.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Cost {
+    /// The code no longer mentions the range.
+    Absent,
+    /// A constant that is defined more often than it is used.
+    Negative,
+    Finite(f64),
+    /// All references are close, so spilling is a last resort.
+    Infinite,
+    /// Spilling would give the same code again.
+    Tiny,
+}
+
+impl Cost {
+    pub(crate) fn is_finite(self) -> bool {
+        matches!(self, Cost::Negative | Cost::Finite(_))
+    }
+
+    /// Roughly that of two ranges once they are one.
+    pub(crate) fn plus(self, other: Cost) -> Cost {
+        match (self, other) {
+            (Cost::Finite(a), Cost::Finite(b)) => Cost::Finite(a + b),
+            (_, Cost::Finite(_)) => other,
+            _ => self,
+        }
+    }
+
+    /// Whether spilling would be cheaper than a register at this price.
+    pub(crate) fn is_below(self, price: f64) -> bool {
+        price > 0.0 && matches!(self, Cost::Finite(cost) if cost < price)
+    }
+
+    /// Orders spill candidates, best first. The bits of non-negative floats order as they do.
+    pub(crate) fn per(self, divisor: f64) -> (u8, u64) {
+        let (rank, cost) = match self {
+            Cost::Absent | Cost::Negative => (0, 0.0),
+            Cost::Finite(cost) => (0, if cost > 0.0 { cost } else { 0.0 }),
+            Cost::Infinite => (1, 1.0),
+            Cost::Tiny => (2, 1.0),
+        };
+        (rank, (cost / divisor).to_bits())
+    }
+}
+
+/// What a cost is divided by. The last three are Bernstein's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Metric {
+    One,
+    Degree,
+    DegreeSquared,
+    AreaDegree,
+    AreaDegreeSquared,
+}
+
+impl Metric {
+    /// As users write them, in the order of [`Self::ALL`].
+    pub(crate) const NAMES: [&str; 5] = [
+        "cost",
+        "cost-per-degree",
+        "cost-per-degree-squared",
+        "cost-per-area-degree",
+        "cost-per-area-degree-squared",
+    ];
+    pub(crate) const ALL: [Metric; 5] = [
+        Metric::One,
+        Metric::Degree,
+        Metric::DegreeSquared,
+        Metric::AreaDegree,
+        Metric::AreaDegreeSquared,
+    ];
+
+    pub(crate) fn needs_area(self) -> bool {
+        matches!(self, Metric::AreaDegree | Metric::AreaDegreeSquared)
+    }
+
+    #[inline]
+    pub(crate) fn divisor(self, degree: u32, area: impl Fn() -> f64) -> f64 {
+        let degree = f64::from(degree.max(1));
+        match self {
+            Metric::One => 1.0,
+            Metric::Degree => degree,
+            Metric::DegreeSquared => degree * degree,
+            Metric::AreaDegree => area().max(1.0) * degree,
+            Metric::AreaDegreeSquared => area().max(1.0) * degree * degree,
+        }
+    }
+}

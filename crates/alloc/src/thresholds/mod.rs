@@ -1,0 +1,172 @@
+//! Liu's parameterised colouring (Liu 2009, chapter 3).
+//!
+//! A colouring allocator compares degrees with k in two places: whether to coalesce, and whether a
+//! node is unconstrained. Here each has a threshold of its own for each class, so that a search can
+//! choose them. There is no rematerialisation, and every reference to a spilled range becomes a
+//! *tiny* range. Tiny ranges are coloured first and never merged, and each spill turns a range into
+//! tiny ones, so every setting terminates.
+
+mod coalesce;
+mod colour;
+mod costs;
+mod degrees;
+mod threshold;
+
+use spillway_ir::{Class, Insertion, Machine, Origin, PerClass, Reason, Routine};
+
+use crate::colouring::{Metric, Remat, Rounds};
+use crate::registry::Reach;
+use crate::{
+    AllocError, Allocator, Domain, Entry, Parameter, Preset, Region, Settings, Trace, Value,
+};
+use costs::Costs;
+use threshold::Threshold;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "thresholds",
+    description: "Liu's colouring, with thresholds for coalescing and simplification",
+    parameters: &[COALESCE[0], SIMPLIFY[0], COALESCE[1], SIMPLIFY[1], METRIC],
+    presets: &[
+        Preset {
+            name: "conservative",
+            description: "Liu's conservative coalescing on x86: every threshold is 8",
+            settings: "coalesce-int=8,simplify-int=8,coalesce-float=8,simplify-float=8",
+        },
+        Preset {
+            name: "aggressive",
+            description: "Liu's aggressive coalescing on x86: whatever can be merged is",
+            settings: "coalesce-int=inf,simplify-int=8,coalesce-float=inf,simplify-float=8",
+        },
+    ],
+    reach: Reach::EVERY_MACHINE,
+    needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
+    start: |routine, machine| {
+        Box::new(Thresholds {
+            routine,
+            machine,
+            last: None,
+        })
+    },
+};
+
+const fn threshold(name: &'static str, description: &'static str) -> Parameter {
+    Parameter {
+        name,
+        letter: None,
+        description,
+        domain: Domain::Threshold { searched: 20 },
+        default: Value::Registers,
+    }
+}
+
+/// By class.
+const COALESCE: [Parameter; 2] = [
+    threshold(
+        "coalesce-int",
+        "Integer ranges merge if the result's degree is below this",
+    ),
+    threshold(
+        "coalesce-float",
+        "Float ranges merge if the result's degree is below this",
+    ),
+];
+const SIMPLIFY: [Parameter; 2] = [
+    threshold(
+        "simplify-int",
+        "An integer range is unconstrained if its degree is below this",
+    ),
+    threshold(
+        "simplify-float",
+        "A float range is unconstrained if its degree is below this",
+    ),
+];
+const METRIC: Parameter = Parameter {
+    name: "metric",
+    letter: None,
+    description: "Constrained ranges are coloured in falling order of this",
+    domain: Domain::Choice(Metric::NAMES.split_at(3).0),
+    default: Value::Choice(1),
+};
+
+struct Thresholds<'a> {
+    routine: &'a Routine,
+    machine: Machine,
+    last: Option<(Trace, Region)>,
+}
+
+impl Allocator for Thresholds<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let [mut coalescing, mut simplifying] = [COALESCE, SIMPLIFY].map(|parameters| {
+            PerClass::from_fn(|class| {
+                let registers = self.machine.allocatable(class).len();
+                Threshold::new(settings.threshold(&parameters[class as usize], registers))
+            })
+        });
+        let metric = settings.choice(&METRIC, &Metric::ALL);
+        let mut rounds = Rounds::new(self.routine, self.machine, Remat::None);
+        let mut trace = begin_trace(&rounds);
+        let colouring = loop {
+            coalesce::coalesce(&mut rounds, &mut coalescing, &mut trace.coalesced);
+            let costs = Costs::new(&rounds);
+            let colouring = colour::colour(&rounds, &costs, &mut simplifying, metric);
+            if colouring.spilled.is_empty() {
+                break colouring;
+            }
+            trace.spilled.extend(&colouring.spilled);
+            let spent = colouring
+                .spilled
+                .iter()
+                .map(|&range| costs.total(range) as u64);
+            trace.spill_cost = spent.fold(trace.spill_cost, u64::saturating_add);
+            rounds.spill(&colouring, &rounds.planner().without_sharing());
+        };
+        let code = rounds.finish(&colouring);
+        count_spill_code(&code, &mut trace);
+        let region = Region::around(settings, |parameter| {
+            let all = [(COALESCE, &coalescing), (SIMPLIFY, &simplifying)];
+            all.into_iter().find_map(|(parameters, thresholds)| {
+                let is_it = |&class: &Class| parameters[class as usize].name == parameter.name;
+                Some(thresholds[Class::ALL.into_iter().find(is_it)?].equivalents())
+            })
+        });
+        self.last = Some((trace, region));
+        Ok(code)
+    }
+
+    fn trace(&self) -> Option<&Trace> {
+        self.last.as_ref().map(|(trace, _)| trace)
+    }
+
+    fn region(&self) -> Option<&Region> {
+        self.last.as_ref().map(|(_, region)| region)
+    }
+}
+
+fn begin_trace(rounds: &Rounds) -> Trace {
+    let ranges = &rounds.code().vregs;
+    Trace {
+        degrees: ranges
+            .keys()
+            .map(|range| rounds.graph.neighbours(range).len() as u32)
+            .collect(),
+        floats: ranges
+            .values()
+            .filter(|ty| ty.class() == Class::Float)
+            .count() as u32,
+        ..Trace::default()
+    }
+}
+
+fn count_spill_code(code: &Routine, trace: &mut Trace) {
+    for op in code.ops() {
+        if op.takes_slots()
+            || matches!(
+                op.origin,
+                Origin::Inserted(Insertion::Load | Insertion::Store, Reason::Spilled)
+            )
+        {
+            trace.loads += op.uses.iter().filter(|used| used.is_slot()).count() as u32;
+            trace.stores += op.defs.iter().filter(|def| def.is_slot()).count() as u32;
+        }
+    }
+}

@@ -1,0 +1,164 @@
+//! Liu's allocator against his description, and its shortcuts against the plain computation.
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use spillway_alloc::{Spec, Trace, lower};
+use spillway_check::generate;
+use spillway_ir::{Class, Machine, MachineKind, Op, Place, Routine};
+
+use crate::support::{Reference, main_routine, random_settings};
+
+/// With `k - 1` integer registers.
+fn allocate(allocator: &str, body: &str, k: u32) -> (Routine, Trace) {
+    let (reference, spec) = (
+        main_routine(body, "1 2 3 4 5 6"),
+        allocator.parse::<Spec>().unwrap(),
+    );
+    let machine = Machine::new(MachineKind::flat(), k).unwrap();
+    reference
+        .judge(&reference.allocate(&spec, machine))
+        .unwrap();
+    let lowered = lower(reference.program.routines.values().next().unwrap(), machine).unwrap();
+    let mut allocator = spec.entry().start(&lowered).unwrap();
+    let routine = allocator.allocate(spec.settings()).unwrap();
+    (routine, allocator.trace().unwrap().clone())
+}
+
+#[test]
+fn a_copy_goes_if_the_merged_degree_is_below_the_threshold() {
+    // r2 meets r1 and r3, and r4 meets r1 and r5.
+    let body = "read => r1\n read => r3\n read => r2\n write r3\n copy r2 => r4\n read => r5\n
+                write r4\n write r5\n write r1\n ret";
+    let coalesced = |threshold: &str| {
+        allocate(&format!("thresholds:coalesce-int={threshold}"), body, 8)
+            .1
+            .coalesced
+            .len()
+    };
+    assert_eq!(["0", "3", "4", "k", "inf"].map(coalesced), [0, 0, 1, 1, 1]);
+    assert_eq!(allocate("thresholds", body, 8).1.degrees, [4, 2, 2, 2, 2]);
+}
+
+/// r1 is cheapest, and r2 to r4 take the three registers while it lives.
+const CROWDED: &str = "read => r1\n read => r2\n read => r3\n read => r4\n
+    add r2, r2 => r2\n add r3, r3 => r3\n add r4, r4 => r4\n write r2\n write r3\n write r4\n
+    addI r1, 1 => r5\n write r5\n ret";
+
+#[test]
+fn the_cheapest_range_is_spilled_and_its_tiny_range_takes_the_last_colour() {
+    let (routine, trace) = allocate("thresholds:metric=cost", CROWDED, 4);
+    assert_eq!(
+        (
+            trace.spilled.len(),
+            trace.spill_cost,
+            trace.loads,
+            trace.stores
+        ),
+        (1, 2, 1, 1)
+    );
+    let (_, reloaded) = routine
+        .ops()
+        .filter_map(Op::as_copy)
+        .find(|(from, _)| from.is_slot())
+        .unwrap();
+    assert!(matches!(reloaded.place, Place::Register(reg) if reg.index() == 3));
+}
+
+#[test]
+fn tiny_neighbours_count_as_the_registers_that_they_need() {
+    // r3 to r5 force r1 and r2 out. Only those two meet the copy's ends.
+    let merges = |uses: &str, threshold: u32| {
+        let crowd = "store r3 => r4\n store r4 => r5\n store r5 => r3\n".repeat(2);
+        let body = format!(
+            "read => r1\n read => r2\n read => r3\n read => r4\n read => r5\n {crowd}
+             read => r6\n copy r6 => r7\n {uses}\n write r7\n ret"
+        );
+        let (_, trace) = allocate(
+            &format!("thresholds:metric=cost,coalesce-int={threshold}"),
+            &body,
+            4,
+        );
+        assert_eq!(trace.spilled.len(), 2);
+        !trace.coalesced.is_empty()
+    };
+    let least = |uses| (0..9).find(|&threshold| merges(uses, threshold));
+    assert_eq!(least("store r1 => r7\n store r2 => r7"), Some(2));
+    assert_eq!(least("store r1 => r2"), Some(3));
+}
+
+/// Calls `check` with routines, machines and settings drawn at random.
+fn at_random(check: impl Fn(&Routine, Machine, &mut dyn FnMut() -> Spec)) {
+    for seed in 0..60 {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let reference = Reference::new(generate::program(seed), true, &[]).with_phi_copies();
+        let kinds = MachineKind::all();
+        let machine =
+            Machine::new(kinds[seed as usize % kinds.len()], rng.random_range(4..9)).unwrap();
+        let family = "thresholds:metric=cost-per-degree".parse().unwrap();
+        for routine in reference.program.routines.values() {
+            check(routine, machine, &mut || {
+                random_settings(&family, &machine, &mut rng)
+            });
+        }
+    }
+}
+
+fn changed(spec: &Spec, key: &str, value: u32) -> Spec {
+    let mut changed: Spec = "thresholds".parse().unwrap();
+    for (parameter, own) in spec.settings().iter() {
+        let text = if parameter.name == key {
+            value.to_string()
+        } else {
+            parameter.show(own)
+        };
+        changed.set(parameter.name, &text).unwrap();
+    }
+    changed
+}
+
+#[test]
+fn every_setting_in_a_region_gives_the_same_allocation() {
+    let shared = std::cell::Cell::new(0);
+    at_random(|routine, machine, draw| {
+        let (spec, lowered) = (draw(), lower(routine, machine).unwrap());
+        let mut allocator = spec.entry().start(&lowered).unwrap();
+        let expected = (
+            allocator.allocate(spec.settings()),
+            allocator.trace().cloned(),
+        );
+        let region = allocator.region().unwrap().clone();
+        assert!(region.contains(spec.settings()));
+        for parameter in &spec.entry().parameters[..4] {
+            let others = (0..40)
+                .chain([u32::MAX])
+                .map(|value| changed(&spec, parameter.name, value));
+            let within = Vec::from_iter(others.filter(|other| region.contains(other.settings())));
+            shared.set(shared.get() + within.len() - 1);
+            for other in [&within[0], &within[within.len() - 1]] {
+                let found = (
+                    allocator.allocate(other.settings()),
+                    allocator.trace().cloned(),
+                );
+                assert!(found == expected, "{spec} and {other}");
+            }
+        }
+    });
+    assert!(shared.get() > 1000);
+}
+
+#[test]
+fn one_class_s_thresholds_leave_the_other_class_alone() {
+    at_random(|routine, machine, draw| {
+        let (spec, lowered) = (draw(), lower(routine, machine).unwrap());
+        let mut allocator = spec.entry().start(&lowered).unwrap();
+        let mut integers = |spec: &Spec| {
+            let allocated = allocator.allocate(spec.settings()).unwrap();
+            let own = allocated
+                .operands()
+                .filter(|operand| operand.ty.class() == Class::Int);
+            Vec::from_iter(own.map(|operand| (!operand.is_slot()).then_some(operand.place)))
+        };
+        let other = changed(&changed(&spec, "coalesce-float", 0), "simplify-float", 30);
+        assert!(integers(&spec) == integers(&other), "{spec}");
+    });
+}

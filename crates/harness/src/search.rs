@@ -1,0 +1,95 @@
+//! How a series is tuned.
+
+use std::fmt;
+
+use spillway_ir::Weights;
+use spillway_search::StrategyKind;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Search {
+    pub strategy: StrategyKind,
+    /// Evaluations in each run.
+    pub budget: u32,
+    /// Independent runs, of which the best counts.
+    pub runs: u32,
+    /// The percentage of a point's neighbours that a climber tries before it restarts.
+    pub patience: u32,
+    pub seed: u64,
+    pub scope: Scope,
+}
+
+/// What one setting serves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Routine,
+    Program(Record),
+}
+
+/// What a search over a whole program reports. Whatever is reported is also checked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Record {
+    Best,
+    /// Every trial.
+    Costs,
+    /// Every trial, with what became of the live ranges.
+    Traces,
+}
+
+impl Search {
+    pub const MOST_RUNS: u32 = 1000;
+
+    /// All that the `nth` run's course depends on, besides the code and the allocator.
+    pub(crate) fn conditions(self, nth: u32, Weights { load, store }: Weights) -> String {
+        let Self {
+            strategy,
+            budget,
+            patience,
+            seed,
+            scope,
+            runs: _,
+        } = self;
+        let scope = match scope {
+            Scope::Routine => String::new(),
+            Scope::Program(record) => format!(" record={record:?}").to_lowercase(),
+        };
+        format!(
+            "{} budget={budget} patience={patience} seed={seed} run={nth} weights={load}/{store}{scope}",
+            strategy.name()
+        )
+    }
+}
+
+impl Default for Search {
+    fn default() -> Self {
+        Self {
+            strategy: StrategyKind::HillClimb,
+            budget: 1000,
+            runs: 1,
+            patience: 20,
+            seed: 1,
+            scope: Scope::Routine,
+        }
+    }
+}
+
+impl fmt::Display for Search {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.strategy.name())?;
+        if self.strategy.has_patience() {
+            write!(f, ", patience {}%", self.patience)?;
+        }
+        let budget = if self.strategy == StrategyKind::Grid {
+            "up to "
+        } else {
+            ""
+        };
+        write!(f, ", {budget}{} evaluations", self.budget)?;
+        if self.scope != Scope::Routine {
+            f.write_str(" of whole programs")?;
+        }
+        if self.runs > 1 {
+            write!(f, ", best of {} runs", self.runs)?;
+        }
+        Ok(())
+    }
+}
