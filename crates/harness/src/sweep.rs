@@ -56,20 +56,25 @@ pub(crate) fn sweep(
         .iter()
         .map(|cell| winners(cell, &tuned, &courses))
         .collect();
-    let measured = measure(&plan.cells, &by_cell, store, progress)?;
+    let mut measured = measure(&plan.cells, &by_cell, store, progress)?;
     let winners: Vec<Winner> = by_cell.into_iter().flatten().collect();
     let effects = effects(&winners, store, progress)?;
     // The store's writer is work too.
     store.commit()?;
 
-    let mut measurements = Vec::new();
-    for ((winner, mut measured), effects) in winners.iter().zip(measured).zip(effects) {
-        if let Some(runs) = NonZeroU32::new(plan.timing_runs) {
+    if let Some(runs) = NonZeroU32::new(plan.timing_runs) {
+        // The series take turns on each routine, so that a change in the computer's speed falls on all.
+        let mut turns = Vec::from_iter(winners.iter().zip(&mut measured));
+        turns.sort_by_key(|(winner, _)| (&winner.site.subject.name, winner.site.id));
+        for (winner, measured) in turns {
             measured.time = timings.mean(&winner.site, winner.spec, runs)?;
             progress.advance(timing_work(plan, &winner.site));
         }
-        measurements.push(winner.report(measured, effects));
     }
+    let reports = winners.iter().zip(measured).zip(effects);
+    let measurements = reports
+        .map(|((winner, measured), effects)| winner.report(measured, effects))
+        .collect();
     let surveys = plan
         .cells
         .iter()

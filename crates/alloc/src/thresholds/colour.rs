@@ -1,7 +1,7 @@
 //! Simplifying and finding colours (§3.1).
 
 use spillway_ir::analysis::DepthWeights;
-use spillway_ir::{PerClass, PrimaryMap, RegSet, VReg};
+use spillway_ir::{PerClass, PrimaryMap, Reg, RegSet, VReg};
 
 use super::costs::Costs;
 use super::degrees::Degrees;
@@ -11,31 +11,43 @@ use crate::convention::Preferences;
 use crate::spill::TRIPS;
 
 /// An ordinary range takes the first free colour and a tiny one the last, which keeps the tiny ones
-/// in few registers.
+/// in few registers. The colours of a `settled` round come before any other but the tiny ones'.
 pub(super) fn colour(
     rounds: &Rounds,
     costs: &Costs,
     thresholds: &mut PerClass<Threshold>,
     metric: Metric,
+    settled: Option<&Colouring>,
 ) -> Colouring {
     let (types, allowed) = (&rounds.code().vregs, allowed(rounds));
     let mut colours: PrimaryMap<_, _> = types.keys().map(|_| RegSet::EMPTY).collect();
-    let mut spilled = Vec::new();
-    for node in simplify(rounds, costs, thresholds, metric, &allowed)
-        .into_iter()
-        .rev()
-    {
+    let (mut stack, mut spilled) = (
+        simplify(rounds, costs, thresholds, metric, &allowed),
+        Vec::new(),
+    );
+    let open = |colours: &_, node| free(rounds, colours, node) & allowed[node];
+    let mut choose = |colours: &mut PrimaryMap<_, _>, node, end: fn(RegSet) -> Option<Reg>| {
         let width = rounds.machine.width(types[node]);
-        let choices = (free(rounds, &colours, node) & allowed[node]).starts(width);
-        let colour = if costs.of(node) == Cost::Tiny {
-            choices.highest()
-        } else {
-            choices.lowest()
-        };
-        match colour {
+        match end(open(colours, node).starts(width)) {
             Some(colour) => colours[node] = RegSet::span(colour, width),
             None => spilled.push(node),
         }
+    };
+    while let Some(node) = stack.pop_if(|node| costs.of(*node) == Cost::Tiny) {
+        choose(&mut colours, node, RegSet::highest);
+    }
+    if let Some(settled) = settled {
+        stack.retain(|&node| {
+            let old = settled
+                .colours
+                .get(node)
+                .filter(|&&old| (old - open(&colours, node)).is_empty());
+            colours[node] = old.copied().unwrap_or(RegSet::EMPTY);
+            colours[node].is_empty()
+        });
+    }
+    for node in stack.into_iter().rev() {
+        choose(&mut colours, node, RegSet::lowest);
     }
     Colouring { colours, spilled }
 }

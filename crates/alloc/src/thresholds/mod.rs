@@ -88,6 +88,10 @@ const METRIC: Parameter = Parameter {
     default: Value::Choice(1),
 };
 
+/// After this many rounds, a range keeps its colour if it can. Otherwise each spill reorders the
+/// next round, and a long block can take thousands.
+const FREE_ROUNDS: u32 = 12;
+
 struct Thresholds<'a> {
     routine: &'a Routine,
     machine: Machine,
@@ -105,10 +109,13 @@ impl Allocator for Thresholds<'_> {
         let metric = settings.choice(&METRIC, &Metric::ALL);
         let mut rounds = Rounds::new(self.routine, self.machine, Remat::None);
         let mut trace = begin_trace(&rounds);
+        let (mut round, mut settled) = (0, None);
         let colouring = loop {
+            round += 1;
             coalesce::coalesce(&mut rounds, &mut coalescing, &mut trace.coalesced);
             let costs = Costs::new(&rounds);
-            let colouring = colour::colour(&rounds, &costs, &mut simplifying, metric);
+            let colouring =
+                colour::colour(&rounds, &costs, &mut simplifying, metric, settled.as_ref());
             if colouring.spilled.is_empty() {
                 break colouring;
             }
@@ -119,6 +126,7 @@ impl Allocator for Thresholds<'_> {
                 .map(|&range| costs.total(range) as u64);
             trace.spill_cost = spent.fold(trace.spill_cost, u64::saturating_add);
             rounds.spill(&colouring, &rounds.planner().without_sharing());
+            settled = (round >= FREE_ROUNDS).then_some(colouring);
         };
         let code = rounds.finish(&colouring);
         count_spill_code(&code, &mut trace);

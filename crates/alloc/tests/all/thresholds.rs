@@ -86,6 +86,27 @@ fn tiny_neighbours_count_as_the_registers_that_they_need() {
     assert_eq!(least("store r1 => r2"), Some(3));
 }
 
+#[test]
+fn a_long_block_of_equal_ranges_settles() {
+    let each = |line: fn(u32) -> String| String::from_iter((1..20).map(line));
+    let (start, end) = (
+        each(|n| format!("addI r0, {n} => r{n}\n")),
+        each(|n| format!("write r{n}\n")),
+    );
+    let steps = each(|n| format!("add r0, r{n} => r{n}\n")).repeat(400);
+    let (_, trace) = allocate(
+        "conservative",
+        &format!("read => r0\n{start}{steps}{end}ret"),
+        16,
+    );
+    // Six counters of nineteen must be in memory, and first-fit colouring wastes some more.
+    assert!(
+        (5 * 400..10 * 400).contains(&trace.spilled.len()),
+        "{}",
+        trace.spilled.len()
+    );
+}
+
 /// Calls `check` with routines, machines and settings drawn at random.
 fn at_random(check: impl Fn(&Routine, Machine, &mut dyn FnMut() -> Spec)) {
     for seed in 0..60 {

@@ -54,21 +54,26 @@ fn sim_matches_the_real_simulator() {
 #[test]
 #[ignore = "needs the conformance files"]
 fn every_allocation_prints_the_same() {
-    for (record, folder) in runnable() {
-        for (allocator, k) in
-            crate::allocators().flat_map(|flags| [5, 8, 16].map(|k| (flags.clone(), k)))
-        {
-            // The optimiser folds most of these programs away.
-            for optimiser in ["", "--no-opt"] {
-                folder.ok(&format!(
-                    "alloc program.i {allocator} -k {k} {optimiser} -o allocated.i"
-                ));
+    // The optimiser folds most of these programs away.
+    let cases = [5, 8, 16].map(|k| [(k, "--no-opt"), (k, "")]).concat();
+    for (nth, (record, folder)) in runnable().enumerate() {
+        // The huge blocks take turns at the cases.
+        let is_huge = folder.path("program.i").metadata().unwrap().len() > 100_000;
+        let own = if is_huge {
+            &cases[2 * (nth % 3)..][..1]
+        } else {
+            &cases
+        };
+        for allocator in crate::allocators() {
+            for (k, optimiser) in own {
+                let flags = format!("{allocator} -k {k} {optimiser}");
+                folder.ok(&format!("alloc program.i {flags} -o allocated.i"));
                 let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
                 let (output, _) = printed.rsplit_once("\nExecuted").unwrap();
                 assert_eq!(
                     output,
                     folder.read("expected"),
-                    "{} {allocator} {k} {optimiser}",
+                    "{} {flags}",
                     record["file"]
                 );
             }

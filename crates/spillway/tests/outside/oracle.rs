@@ -1,5 +1,8 @@
 //! Demands of Spillway what wasmi does.
 
+use spillway_alloc::Spec;
+use spillway_ir::MachineKind;
+
 use crate::support::Folder;
 use crate::wasi_host::under_wasmi;
 
@@ -7,9 +10,7 @@ use crate::wasi_host::under_wasmi;
 pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
     folder.ok(&format!("import {sources} -o program.wasm"));
     let expected = under_wasmi(&std::fs::read(folder.path("program.wasm")).unwrap(), input);
-    let allocated =
-        crate::allocators().flat_map(|flags| [8, 16].map(|k| format!("{flags} -k {k}")));
-    for flags in allocated.chain(["--no-opt".to_owned(), String::new()]) {
+    for flags in ["--no-opt", "", "-a briggs -k 8", "-a engineered -k 16"] {
         let outcome = folder.run(&format!("run program.wasm {flags}"), input);
         assert_eq!(
             (outcome.status, outcome.stdout),
@@ -20,10 +21,14 @@ pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
     }
     // `compare` fails unless the output is the same, and each count is that of the run.
     folder.write("input", input);
-    for (spec, machine) in crate::on_real_machines() {
-        let flags = format!("-a {spec} --machine {} --format csv", machine.kind());
+    for kind in MachineKind::all() {
+        let is_model = kind.size().is_none();
+        let specs =
+            Spec::serving(kind).filter(|spec| !is_model || spec.entry().first_machine() == kind);
+        let flags = String::from_iter(specs.map(|spec| format!(" -a {spec}")));
+        let k = if is_model { "-k 8,16" } else { "" };
         folder.ok(&format!(
-            "compare program.wasm --input input --no-store {flags}"
+            "compare program.wasm --input input --no-store --format csv --machine {kind} {k}{flags}"
         ));
     }
     assert_eq!(expected.0, 0);
