@@ -37,3 +37,6 @@ pub const LIU_TABLE_5_1: &str = include_str!("../published/liu_table_5_1.csv");
 
 /// Tries to reach a goal, with Table 5.4: `program,goal_percent,patience,measure,value`.
 pub const LIU_TABLE_5_3: &str = include_str!("../published/liu_table_5_3.csv");
+
+/// The time of Diouf's (2011) optimal spiller over the iterated one's: `registers,speedup`.
+pub const DIOUF_SOLVE_TIME: &str = include_str!("../published/diouf_solve_time.csv");

@@ -10,7 +10,7 @@ pub struct Study {
 }
 
 /// Names for several studies.
-pub const GROUPS: [&str; 4] = ["thesis", "figures", "liu", "all"];
+pub const GROUPS: [&str; 5] = ["thesis", "figures", "liu", "diouf", "all"];
 
 macro_rules! studies {
     ($($groups:expr => [$($name:literal),* $(,)?]),* $(,)?) => {
@@ -34,6 +34,7 @@ pub static STUDIES: &[Study] = studies![
     ["thesis", "all"] => ["claims"],
     ["all"] => ["seed-spread", "other-input", "parameter-effects", "memory-weights", "machines"],
     ["all"] => ["rematerialization", "tuned-briggs"],
+    ["diouf", "all"] => ["diouf-spill-cost", "diouf-solve-time", "diouf-inclusion", "diouf-split"],
     ["liu", "all"] => [
         "liu-table-2.1", "liu-table-4.1", "liu-table-4.2", "liu-table-4.3", "liu-table-5.1",
         "liu-table-5.2", "liu-table-5.3", "liu-table-5.4", "liu-table-5.5", "liu-table-5.6",

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile};
+use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile, ValueName};
 
-use crate::{Region, Settings, Trace};
+use crate::{Region, Settings, Spilling, Trace};
 
 /// An allocator at work on one routine and one machine.
 ///
@@ -49,7 +49,13 @@ pub trait Allocator: Send {
         None
     }
 
-    /// For a peer, the time of its own call in the last allocation, without our conversions.
+    /// For a decoupled allocator, what the last allocation spilled.
+    fn spilling(&self) -> Option<Spilling> {
+        None
+    }
+
+    /// The time of the last allocation, if some of it does not count: for a peer our conversions,
+    /// and for a split allocator the offline stage.
     fn own_time(&self) -> Option<Duration> {
         None
     }
@@ -77,6 +83,14 @@ pub enum AllocError {
         "it cannot honour the two-address or fixed-register operations of the machine `{0}`; use `--machine riscv64`"
     )]
     Irregular(MachineKind),
+    #[error(
+        "its model has no calling convention or irregular operations, which the machine `{0}` needs; use `--machine flat`"
+    )]
+    Constrained(MachineKind),
+    #[error(
+        "its annotation names `{0}`, which is not one of its values; run `spillway annotate` again"
+    )]
+    UnknownValue(ValueName),
     #[error("k = {k} is more registers than it can number; the maximum is k = {maximum}")]
     TooManyRegisters { k: u32, maximum: u32 },
     #[error("the peer gave up ({0}); try a larger k")]

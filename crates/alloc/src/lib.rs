@@ -4,9 +4,11 @@
 //! settings, as users write it, and a [`Tuning`] is the space of settings around a spec.
 
 mod allocator;
+mod assignment;
 mod briggs;
 mod colouring;
 mod convention;
+mod decoupled;
 mod parameter;
 mod peer;
 mod priority;
@@ -19,6 +21,7 @@ mod tuning;
 
 pub use allocator::{AllocError, Allocator};
 pub use convention::{Lowered, lower};
+pub use decoupled::{Annotated, Offline, SpillModel, Spilling, annotate};
 pub use parameter::{Domain, Parameter, Settings, Value};
 pub use registry::{ALLOCATORS, Entry, Preset};
 pub use spec::{Spec, SpecError, suggestion};

@@ -2,13 +2,21 @@
 
 use spillway_ir::{Class, Machine, MachineKind, Routine};
 
-use crate::{AllocError, Allocator, Lowered, Parameter, briggs, peer, priority, thresholds};
+use crate::{
+    AllocError, Allocator, Lowered, Parameter, briggs, decoupled, peer, priority, thresholds,
+};
 
 pub static ALLOCATORS: &[Entry] = &[
     briggs::ENTRY,
     priority::ENTRY,
     briggs::CHAITIN,
     thresholds::ENTRY,
+    decoupled::LINEAR_SCAN,
+    decoupled::OPTIMAL,
+    decoupled::ITERATED,
+    decoupled::CLUSTERING,
+    decoupled::COLOURING,
+    decoupled::SPLIT,
     peer::ION,
     peer::FAST,
 ];
@@ -30,6 +38,7 @@ pub struct Entry {
 #[derive(Debug)]
 pub(crate) struct Reach {
     pub(crate) pairs: bool,
+    pub(crate) conventions: bool,
     /// Two-address operations, and fixed registers outside calls.
     pub(crate) irregular_operations: bool,
     /// The most integer registers, besides reserved ones.
@@ -39,6 +48,7 @@ pub(crate) struct Reach {
 impl Reach {
     pub(crate) const EVERY_MACHINE: Reach = Reach {
         pairs: true,
+        conventions: true,
         irregular_operations: true,
         registers: Machine::MAX_REGISTERS,
     };
@@ -62,6 +72,9 @@ impl Entry {
     fn refusal(&self, kind: MachineKind) -> Option<AllocError> {
         if kind.has_pairs() && !self.reach.pairs {
             return Some(AllocError::Pairs(kind));
+        }
+        if !kind.is_regular() && !self.reach.conventions {
+            return Some(AllocError::Constrained(kind));
         }
         let is_beyond = kind.has_irregular_operations() && !self.reach.irregular_operations;
         is_beyond.then_some(AllocError::Irregular(kind))

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use spillway_alloc::{AllocError, Spec, lower};
+use spillway_alloc::{AllocError, Spec, SpillModel, Spilling, lower};
 use spillway_ir::{Machine, Program, Routine};
 
 use crate::Error;
@@ -13,6 +13,7 @@ pub struct Allocation {
     pub routine: Routine,
     /// The allocator's own time, its analyses included.
     pub time: Duration,
+    pub spilling: Option<Spilling>,
 }
 
 pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
@@ -33,12 +34,21 @@ pub fn run_allocator(
     let lowered = lower(input, machine).map_err(|source| refusal(spec, place(), source))?;
     let started = Instant::now();
     let allocator = spec.entry().start(&lowered);
-    let allocated = allocator
-        .and_then(|mut allocator| Ok((allocator.allocate(spec.settings())?, allocator.own_time())));
+    let allocated = allocator.and_then(|mut allocator| {
+        Ok((
+            allocator.allocate(spec.settings())?,
+            allocator.own_time(),
+            allocator.spilling(),
+        ))
+    });
     let elapsed = started.elapsed();
-    let (routine, own_time) = allocated.map_err(|source| refusal(spec, place(), source))?;
-    let time = own_time.unwrap_or(elapsed);
-    Ok(Allocation { routine, time })
+    let (routine, own_time, spilling) =
+        allocated.map_err(|source| refusal(spec, place(), source))?;
+    Ok(Allocation {
+        routine,
+        time: own_time.unwrap_or(elapsed),
+        spilling,
+    })
 }
 
 pub(crate) fn allocate(
@@ -47,9 +57,9 @@ pub(crate) fn allocate(
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
-    let Allocation { mut routine, time } = run_allocator(input, spec, machine, &place)?;
-    complete(input, &mut routine, spec, machine, place)?;
-    Ok(Allocation { routine, time })
+    let mut allocation = run_allocator(input, spec, machine, &place)?;
+    complete(input, &mut allocation.routine, spec, machine, place)?;
+    Ok(allocation)
 }
 
 /// Cleans up and checks an allocator's own result.
@@ -107,4 +117,19 @@ pub fn allocate_program(
     }
     program.machine = Some(machine);
     Ok(())
+}
+
+/// The integer program that `spec`, an `optimal-spill`, would solve for these routines, as an LP file.
+pub fn spill_model<'a>(
+    routines: impl Iterator<Item = &'a Routine>,
+    name: &str,
+    spec: &Spec,
+    machine: Machine,
+) -> Result<String, Error> {
+    let mut model = SpillModel::default();
+    for routine in routines {
+        let added = lower(routine, machine).and_then(|lowered| model.add(&lowered));
+        added.map_err(|source| refusal(spec, format!("`{}` of {name}", routine.name), source))?;
+    }
+    Ok(model.finish())
 }

@@ -5,6 +5,8 @@ use std::fs::File;
 use std::hash::Hash;
 use std::io::{self, BufRead, BufReader};
 
+use sha2::{Digest as _, Sha256};
+use spillway_ir::{EntityRef, Routine, text};
 use xxhash_rust::xxh3::Xxh3;
 
 /// 128 bits of XXH3.
@@ -40,5 +42,18 @@ impl Digest {
 impl fmt::Display for Digest {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{:032x}", self.0)
+    }
+}
+
+/// Feeds in a routine's operations and edges as text, which is the same in every build.
+pub(crate) fn hash_code(routine: &Routine, hash: &mut Sha256) {
+    for block in routine.blocks.values() {
+        block
+            .ops
+            .iter()
+            .for_each(|op| hash.update(text::print_op(op)));
+        block
+            .targets()
+            .for_each(|target| hash.update(format!(" {}\n", target.index())));
     }
 }

@@ -77,7 +77,7 @@ impl Lab {
             return Ok(Arc::clone(subject));
         }
         let mut loaded = Loaded::new(source, options)?;
-        loaded.prepare(experiment.optimise);
+        loaded.prepare(experiment.optimise)?;
         let subject = Arc::new(Subject::new(loaded, options, input, &mut self.inputs)?);
         self.subjects.push((key, Arc::clone(&subject)));
         Ok(subject)

@@ -2,6 +2,7 @@
 //! every allocation that is reported.
 
 mod allocation;
+mod annotations;
 mod course;
 mod digest;
 mod effects;
@@ -33,7 +34,8 @@ mod timing;
 mod trial;
 mod tuning;
 
-pub use allocation::{Allocation, allocate_program, run_allocator};
+pub use allocation::{Allocation, allocate_program, run_allocator, spill_model};
+pub use annotations::annotate;
 pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};
 pub use experiment::{

@@ -11,7 +11,9 @@ use spillway_ir::{Program, Routine, RoutineId, text};
 
 use crate::files::{Text, read_bytes, read_text};
 use crate::selection::Pattern;
-use crate::{Course, Diagnostic, Error, Mistakes, ProgramOptions, Selection, Source, limits};
+use crate::{
+    Course, Diagnostic, Error, Mistakes, ProgramOptions, Selection, Source, annotations, limits,
+};
 
 const WASM_MAGIC: &[u8] = b"\0asm";
 
@@ -25,6 +27,7 @@ pub struct Loaded {
     /// The routine that was added to make the call of `--invoke`.
     driver: Option<RoutineId>,
     phi_copies: bool,
+    annotations: Option<PathBuf>,
 }
 
 impl Loaded {
@@ -51,6 +54,7 @@ impl Loaded {
         Ok(Self {
             driver: program.start.filter(|_| !options.invoke.is_empty()),
             phi_copies: options.phi_copies,
+            annotations: options.annotations.clone(),
             source: source.clone(),
             program,
             course,
@@ -58,7 +62,7 @@ impl Loaded {
     }
 
     /// Makes the program what allocators receive.
-    pub fn prepare(&mut self, optimise: bool) {
+    pub fn prepare(&mut self, optimise: bool) -> Result<(), Error> {
         let immediates = self.program.immediates;
         let routines: Vec<&mut Routine> = self.program.routines.values_mut().collect();
         let prepare = |routine: &mut Routine| {
@@ -68,6 +72,7 @@ impl Loaded {
             }
         };
         routines.into_par_iter().for_each(prepare);
+        (self.annotations.iter()).try_for_each(|file| annotations::attach(file, &mut self.program))
     }
 
     /// The routines that count in results: those that the options choose, but no driver.

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use spillway_alloc::Spec;
+use spillway_alloc::{Spec, Spilling};
 use spillway_ir::{Counts, Program};
 
 use crate::digest::Digest;
@@ -21,6 +21,8 @@ pub(crate) struct Measured {
     /// In slots.
     #[serde(default)]
     pub(crate) frame: u64,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) spilling: Option<Spilling>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,6 +76,7 @@ impl Build<'_> {
             let measured = Measured {
                 counts,
                 time: allocation.time,
+                spilling: allocation.spilling,
                 frame: allocation.routine.frame_size() as u64,
             };
             let program = program.get_or_insert_with(|| site.subject.program.clone());

@@ -26,11 +26,12 @@ pub enum Key {
     Define,
     SimInput,
     PhiCopies,
+    Annotations,
 }
 
 impl Key {
     /// Each with its name, what its value is, and what it does.
-    pub const ALL: [(Key, &str, &str, &str); 15] = [
+    pub const ALL: [(Key, &str, &str, &str); 16] = [
         (
             Key::Args,
             "args",
@@ -116,6 +117,12 @@ impl Key {
             "",
             "Leave the copies of φ elimination for the allocator to coalesce",
         ),
+        (
+            Key::Annotations,
+            "annotations",
+            "FILE",
+            "What `split` obeys in place of its offline stage, from `spillway annotate`",
+        ),
     ];
 
     pub fn name(self) -> &'static str {
@@ -132,7 +139,7 @@ impl Key {
         use Key::*;
         !matches!(
             self,
-            MaxOps | Static | Sysroot | Dialect | SimInput | PhiCopies
+            MaxOps | Static | Sysroot | Dialect | SimInput | PhiCopies | Annotations
         )
     }
 }
@@ -157,6 +164,7 @@ pub struct ProgramOptions {
     /// Its text, and the folder that a `-d` in it starts from.
     pub sim_input: Option<(String, PathBuf)>,
     pub phi_copies: bool,
+    pub annotations: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -187,6 +195,7 @@ impl ProgramOptions {
             Key::Routines => self.routines.push(owned),
             Key::Exclude => self.exclude.push(owned),
             Key::Static => self.estimate = flag(text)?,
+            Key::Annotations => self.annotations = Some(base.join(text)),
             Key::PhiCopies => self.phi_copies = flag(text)?,
             Key::Cflags => {
                 let flags = shlex::split(text).ok_or_else(|| bad("a quote in it is not closed"))?;
@@ -271,6 +280,10 @@ impl ProgramOptions {
                 Key::PhiCopies,
                 Vec::from_iter(self.phi_copies.then(|| true.to_string())),
             ),
+            (
+                Key::Annotations,
+                self.annotations.iter().map(|path| spell(path)).collect(),
+            ),
         ];
         let values = lists
             .into_iter()
@@ -289,7 +302,7 @@ impl ProgramOptions {
                 })*
             };
         }
-        take!(arguments variables folders stubs invoke max_ops routines exclude estimate cflags sysroot dialect defines sim_input phi_copies);
+        take!(arguments variables folders stubs invoke max_ops routines exclude estimate cflags sysroot dialect defines sim_input phi_copies annotations);
     }
 
     pub fn limits(&self) -> Limits {

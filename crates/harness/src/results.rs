@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use spillway_alloc::Spec;
+use spillway_alloc::{Spec, Spilling};
 use spillway_ir::{Counts, Machine, Weights};
 use spillway_search::Improvement;
 
@@ -31,6 +31,7 @@ pub struct Measurement {
     pub counts: Counts,
     /// The slots of its frame.
     pub frame: u64,
+    pub spilling: Option<Spilling>,
     /// The mean of the timing runs. Without those, the time taken when it was first built.
     pub time: Duration,
     /// Evaluations over all runs, if the series is tuned.

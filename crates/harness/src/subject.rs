@@ -120,6 +120,7 @@ impl Subject {
                 &routine.results,
                 &routine.blocks,
                 &routine.vregs,
+                &routine.annotation,
                 basis.frequencies(id),
             ))
         });

@@ -271,6 +271,7 @@ impl Winner<'_> {
             estimated: cell.subject.end().is_none(),
             counts: measured.counts,
             frame: measured.frame,
+            spilling: measured.spilling,
             time: measured.time,
             trials: series.search.map(|_| trials),
             descents: runs

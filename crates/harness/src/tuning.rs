@@ -6,10 +6,11 @@
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use spillway_alloc::{Spec, Tuning, lower};
-use spillway_ir::{EntityRef, Machine, Routine, Weights, text};
+use spillway_ir::{Machine, Routine, Weights};
 use spillway_search::{Improvement, minimise};
 
 use crate::allocation::refusal;
+use crate::digest::hash_code;
 use crate::site::Site;
 use crate::store::{Kind, Question};
 use crate::trial::Trials;
@@ -61,15 +62,7 @@ impl Tuned {
 /// depends on the routine's code, not on its name or on what else is being measured.
 pub(crate) fn derive_seed(seed: u64, routine: &Routine, machine: &Machine, run: u32) -> u64 {
     let mut hash = Sha256::new_with_prefix(format!("{seed} {} {run}", machine.k()));
-    for block in routine.blocks.values() {
-        block
-            .ops
-            .iter()
-            .for_each(|op| hash.update(text::print_op(op)));
-        block
-            .targets()
-            .for_each(|target| hash.update(format!(" {}\n", target.index())));
-    }
+    hash_code(routine, &mut hash);
     hash.finalize()
         .iter()
         .take(8)

@@ -18,6 +18,7 @@ mod program;
 mod routine;
 pub mod text;
 mod types;
+mod value_name;
 pub mod verify;
 
 pub use counts::{Counts, Weights, count};
@@ -32,3 +33,4 @@ pub use profile::{Profile, RoutineProfile};
 pub use program::{DataSegment, Global, Immediates, Memory, Program, Strings};
 pub use routine::{Block, Edge, Routine};
 pub use types::{Class, PerClass, Type};
+pub use value_name::{BadValueName, Definition, ValueName};

@@ -1,7 +1,8 @@
 //! What reports are made from, and the list of the bundled ones.
 
 use crate::{
-    FigureStyle, Provenance, Report, ReportError, Row, Survey, liu, studies, thesis, thesis_figures,
+    FigureStyle, Provenance, Report, ReportError, Row, Survey, diouf, liu, studies, thesis,
+    thesis_figures,
 };
 
 /// An experiment's results.
@@ -55,6 +56,7 @@ fn makers() -> impl Iterator<Item = &'static (&'static str, Maker)> {
         .chain(thesis_figures::ALL)
         .chain(studies::ALL)
         .chain(liu::ALL)
+        .chain(diouf::ALL)
 }
 
 /// The bundled report of that name, which is also the name of its experiment file.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cell, Table};
+use crate::{Cell, Spilling, Table};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
@@ -32,6 +32,8 @@ pub struct Row {
     pub jumps: u64,
     /// Only on a machine with a calling convention.
     pub frame: Option<Frame>,
+    /// Only from a decoupled allocator.
+    pub spilling: Option<Spilling>,
     /// The time that the allocator took.
     pub micros: u64,
     /// The evaluations of the search that chose the settings, if one did.
@@ -189,11 +191,17 @@ impl Row {
     }
 }
 
-/// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, and
-/// the frame under a calling convention.
+/// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, the
+/// frame under a calling convention, and what decoupled allocators spilled.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
     let frame = if framed(rows) { &FRAME[..] } else { &[] };
-    let extra = [extra, estimated(rows).then_some(BASIS).as_slice(), frame].concat();
+    let extra = [
+        extra,
+        estimated(rows).then_some(BASIS).as_slice(),
+        frame,
+        crate::spilling::columns(rows),
+    ]
+    .concat();
     let names = IDENTITY.iter().map(|column| column.0);
     let names = names.chain(COUNTS.iter().map(|column| column.0));
     let mut table = Table::new(names.chain(extra.iter().map(|column| column.0)));

@@ -51,6 +51,12 @@ pub(crate) enum Command {
     /// Print a program's allocated ILOC
     #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
     Alloc(Alloc),
+    /// Solve offline which values to spill, for the allocator `split` to obey
+    #[command(after_help = "Example: spillway annotate svd -k 8 -o svd.toml")]
+    Annotate(Annotate),
+    /// Print the integer program of `optimal-spill` as an LP file
+    #[command(after_help = "Example: spillway model svd -k 8 --routines svd -o svd.lp")]
+    Model(Model),
     /// Print a program as ILOC, or link several source files into one
     #[command(after_help = "Example: spillway import main.c util.c -o program.wasm")]
     Import(Import),
@@ -194,7 +200,7 @@ pub(crate) enum Listing {
 
 #[derive(Debug, Args)]
 pub(crate) struct Reproduce {
-    /// A name from `spillway list experiments`, or a group: `thesis`, `figures`, `liu` or `all`
+    /// A name from `spillway list experiments`, or a group: `thesis`, `figures`, `liu`, `diouf` or `all`
     #[arg(required = true, value_name = "NAME")]
     pub(crate) names: Vec<String>,
     /// Search with a small budget, for a first look
@@ -318,6 +324,31 @@ pub(crate) struct Alloc {
     /// Where course ILOC keeps its spills
     #[arg(long, value_name = "ADDRESS", value_parser = spill_base, default_value_t = 3_000_000)]
     pub(crate) spill_base: u32,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: Option<PathBuf>,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Annotate {
+    pub(crate) program: PathBuf,
+    /// Registers in each file, on `flat` unless --machine names another
+    #[arg(short = 'k', long, value_name = "K")]
+    pub(crate) registers: Option<u32>,
+    /// `split`, with any limits for its solver
+    #[arg(short, long, default_value = "split")]
+    pub(crate) allocator: Spec,
+    /// The annotation file, which --annotations reads
+    #[arg(short, long, value_name = "FILE")]
+    pub(crate) output: PathBuf,
+}
+
+#[derive(Debug, Args)]
+pub(crate) struct Model {
+    pub(crate) program: PathBuf,
+    /// Registers in each file, on `flat` unless --machine names another
+    #[arg(short = 'k', long, value_name = "K")]
+    pub(crate) registers: Option<u32>,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,

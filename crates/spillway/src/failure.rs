@@ -38,6 +38,12 @@ pub(crate) enum Failure {
         "course ILOC addresses its spills from r0, and `{0}` has no frame pointer; use `--machine flat`, or `import` the file and allocate that"
     )]
     NoFramePointer(spillway_ir::MachineKind),
+    #[error("{} is the program itself; write to another file", .0.display())]
+    OverwritesProgram(std::path::PathBuf),
+    #[error(
+        "`annotate` cannot take `{0}`; give the offline k by -k, and by -a only limits, as in `-a split:nodes=1000`"
+    )]
+    NotSplit(String),
     #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
     SimInput,
     #[error("`store` works on a store; leave out --no-store")]

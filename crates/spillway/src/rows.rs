@@ -2,7 +2,7 @@
 
 use spillway_alloc::Spec;
 use spillway_harness::{Measurement, Surveyed};
-use spillway_report::{Effect, Frame, Row, Step, Survey, Trace, Visit, Weights};
+use spillway_report::{Effect, Frame, Offline, Row, Spilling, Step, Survey, Trace, Visit, Weights};
 
 pub(crate) fn row(measurement: Measurement) -> Row {
     let Measurement {
@@ -41,6 +41,7 @@ pub(crate) fn row(measurement: Measurement) -> Row {
             slots: measurement.frame,
         }),
         micros: u64::try_from(measurement.time.as_nanos().div_ceil(1000)).unwrap_or(u64::MAX),
+        spilling: measurement.spilling.map(spilling),
         trials: measurement.trials,
         series: measurement.series,
         in_subset: measurement.in_subset,
@@ -51,6 +52,30 @@ pub(crate) fn row(measurement: Measurement) -> Row {
         settings: settings(&measurement.spec),
         descents: descents.collect(),
         effects: effects.collect(),
+    }
+}
+
+fn spilling(
+    spillway_alloc::Spilling {
+        values,
+        cost,
+        bound,
+        nests,
+        offline,
+    }: spillway_alloc::Spilling,
+) -> Spilling {
+    let offline = offline.map(|it| Offline {
+        spilled: it.spilled,
+        cost: it.cost,
+        is_optimal: it.is_optimal,
+        annotated: it.annotated,
+    });
+    Spilling {
+        values,
+        cost,
+        bound,
+        nests,
+        offline,
     }
 }
 

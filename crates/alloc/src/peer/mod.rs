@@ -42,8 +42,8 @@ pub(crate) const FAST: Entry = Entry {
 
 const REACH: Reach = Reach {
     pairs: false,
-    irregular_operations: true,
     registers: 63,
+    ..Reach::EVERY_MACHINE
 };
 
 const CONSTANTS: Parameter = Parameter {

@@ -26,14 +26,15 @@ fn every_allocator(name: &str, reference: &Reference, machine: Machine) {
     }
 }
 
-/// The importer's tests show that the program as imported agrees with wasmi.
+/// The importer's tests show that the program as imported agrees with wasmi. The programs take turns
+/// at the register counts and real machines; `spillway regress` checks and runs every combination.
 #[test]
-fn every_program_runs_the_same_after_every_allocator_at_every_k() {
-    for kernel in KERNELS {
+fn every_program_runs_the_same_after_every_allocator() {
+    let real = Vec::from_iter(MachineKind::all().into_iter().flat_map(Machine::whole));
+    for (nth, kernel) in KERNELS.iter().enumerate() {
         let optimised = reference(kernel, true, 0);
-        for k in [32, 24, 16, 8] {
-            every_allocator(kernel.name, &optimised, thesis(k));
-        }
+        every_allocator(kernel.name, &optimised, thesis([32, 24, 16, 8][nth % 4]));
+        every_allocator(kernel.name, &optimised, real[nth % real.len()]);
     }
 }
 
@@ -43,16 +44,6 @@ fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine() {
         every_allocator(kernel.name, &reference(kernel, false, 1), thesis(6));
         let flat = Machine::new(MachineKind::flat(), 8).unwrap();
         every_allocator(kernel.name, &reference(kernel, true, 1), flat);
-    }
-}
-
-#[test]
-fn so_it_does_on_each_real_machine() {
-    for kernel in KERNELS {
-        let optimised = reference(kernel, true, 0);
-        for machine in MachineKind::all().into_iter().flat_map(Machine::whole) {
-            every_allocator(kernel.name, &optimised, machine);
-        }
     }
 }
 

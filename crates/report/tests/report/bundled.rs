@@ -254,9 +254,11 @@ fn users_get_raw_rows_and_tables_of_their_own() {
 }
 
 fn table_names() -> impl Iterator<Item = &'static str> {
-    bundled_names()
-        .into_iter()
-        .filter(|name| !name.starts_with("figure") && !name.starts_with("liu"))
+    bundled_names().into_iter().filter(|name| {
+        !["figure", "liu", "diouf"]
+            .iter()
+            .any(|start| name.starts_with(start))
+    })
 }
 
 #[test]

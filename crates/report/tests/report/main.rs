@@ -3,6 +3,7 @@
 mod bundled;
 mod claims;
 mod comparison;
+mod diouf;
 mod figures;
 mod liu;
 mod output;

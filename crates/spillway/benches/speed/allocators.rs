@@ -12,12 +12,15 @@ pub(crate) const ION: &str = "regalloc2";
 
 const RUNS: usize = 5;
 
-const TARGETS: [(&str, Target); 6] = [
+const TARGETS: [(&str, Target); 9] = [
     ("briggs", Target::AtMost(1.5)),
     ("thresholds", Target::None),
     ("priority", Target::AtMost(0.5)),
     ("engineered", Target::AtMost(2.0)),
     ("classic", Target::None),
+    ("iterated-optimal", Target::AtMost(1.0)),
+    ("clustering", Target::AtMost(1.0)),
+    ("linear-scan", Target::None),
     ("regalloc2-fast", Target::None),
 ];
 
@@ -44,7 +47,13 @@ pub(crate) fn measure(workload: &Workload, results: &mut Results) {
         for (total, (allocator, target)) in totals.into_iter().zip(TARGETS) {
             results.add_ratio(&format!("{allocator} / Ion"), &on, [total, ion], target);
         }
-        let [briggs, thresholds, ..] = totals;
+        let [briggs, thresholds, .., scan, fast] = totals;
+        results.add_ratio(
+            "linear-scan / regalloc2-fast",
+            &on,
+            [scan, fast],
+            Target::AtMost(2.0),
+        );
         results.add_ratio(
             "thresholds / briggs",
             &on,

@@ -92,7 +92,7 @@ fn programs(shared: &Shared) -> Result<Table, Failure> {
 fn program(kernel: &'static Kernel, optimise: bool) -> Result<[Cell; 8], Error> {
     let options = ProgramOptions::default();
     let mut loaded = Loaded::new(&kernel.into(), &options)?;
-    loaded.prepare(optimise);
+    loaded.prepare(optimise)?;
     let subject = Subject::new(loaded, &options, &Input::First, &mut Inputs::default())?;
     let routines = subject.facts();
     let most = |fact: fn(&RoutineFacts) -> u32| routines.iter().map(fact).max();

@@ -2,6 +2,7 @@
 
 mod compare;
 mod list;
+mod offline;
 mod program;
 mod regress;
 mod sim;
@@ -43,6 +44,8 @@ pub(crate) fn dispatch(
         Command::Tune(arguments) => compare::tune(arguments, &shared),
         Command::Run(arguments) => return program::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
+        Command::Annotate(arguments) => offline::annotate(&arguments, &shared),
+        Command::Model(arguments) => offline::model(&arguments, &shared),
         Command::Import(arguments) => program::import(&arguments, &shared),
         Command::Sim(arguments) => sim::sim(arguments, &shared),
         Command::Store { command } => {

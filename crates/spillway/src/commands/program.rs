@@ -122,7 +122,7 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
     require_iloc_name(arguments.output.as_deref(), &arguments.programs)?;
     let mut loaded = Loaded::new(&source, options)?;
     if arguments.opt {
-        loaded.prepare(true);
+        loaded.prepare(true)?;
     }
     emit(&text::print(&loaded.program), arguments.output.as_deref())
 }
@@ -144,7 +144,7 @@ fn require_iloc_name(output: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Resu
     Ok(())
 }
 
-fn only(word: &Path) -> Result<Source, Failure> {
+pub(super) fn only(word: &Path) -> Result<Source, Failure> {
     let sources = <[Source; 1]>::try_from(Source::resolve(&[word])?);
     let [source] = sources.map_err(|_| Failure::SeveralPrograms(word.display().to_string()))?;
     Ok(source)
@@ -158,20 +158,20 @@ fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
 }
 
 /// The program prepared, and allocated if an allocator and a machine are given.
-fn build(
+pub(super) fn build(
     source: &Source,
     allocator: Option<(&Spec, Machine)>,
     shared: &Shared,
 ) -> Result<Loaded, Error> {
     let mut loaded = Loaded::new(source, &shared.program.0)?;
-    loaded.prepare(!shared.no_opt);
+    loaded.prepare(!shared.no_opt)?;
     if let Some((spec, machine)) = allocator {
         allocate_program(&mut loaded.program, source.name(), spec, machine)?;
     }
     Ok(loaded)
 }
 
-fn emit(text: &str, output: Option<&Path>) -> Result<(), Failure> {
+pub(super) fn emit(text: &str, output: Option<&Path>) -> Result<(), Failure> {
     match output {
         Some(path) => Ok(write_atomically(path, text.as_bytes())?),
         None => print(text),

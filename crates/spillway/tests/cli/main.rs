@@ -1,6 +1,7 @@
 //! The `spillway` command, as users run it.
 
 mod course;
+mod diouf;
 mod errors;
 mod liu;
 mod machines;

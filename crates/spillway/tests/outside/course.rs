@@ -55,12 +55,12 @@ fn sim_matches_the_real_simulator() {
 #[ignore = "needs the conformance files"]
 fn every_allocation_prints_the_same() {
     // The optimiser folds most of these programs away.
-    let cases = [5, 8, 16].map(|k| [(k, "--no-opt"), (k, "")]).concat();
+    let cases = [(5, "--no-opt"), (8, "--no-opt"), (16, "--no-opt"), (5, "")];
     for (nth, (record, folder)) in runnable().enumerate() {
         // The huge blocks take turns at the cases.
         let is_huge = folder.path("program.i").metadata().unwrap().len() > 100_000;
         let own = if is_huge {
-            &cases[2 * (nth % 3)..][..1]
+            &cases[nth % 3..][..1]
         } else {
             &cases
         };

@@ -1,0 +1,233 @@
+//! Decoupled allocation (Diouf 2011): a spiller decides which SSA values stay in registers, and the
+//! shared assignment then finds them one.
+//!
+//! [`form`] turns a routine into a spill-everywhere [`problem`] for each class. Every spiller here
+//! solves that same problem, so their costs can be compared with its optimum.
+
+mod clustering;
+mod colouring;
+mod entries;
+mod everywhere;
+mod form;
+mod iterated;
+mod offline;
+mod optimal;
+mod problem;
+mod scan;
+mod split;
+#[cfg(test)]
+mod tests;
+mod tight;
+
+use std::time::{Duration, Instant};
+
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+use spillway_ilp::Limits;
+use spillway_ir::{Class, Machine, PerClass, Routine, ValueName};
+
+use crate::{AllocError, Allocator, Settings};
+pub(crate) use entries::{CLUSTERING, COLOURING, ITERATED, LINEAR_SCAN, OPTIMAL, SPLIT};
+use form::Form;
+pub use offline::{Annotated, SpillModel, annotate};
+use problem::{Problem, Spills};
+use scan::{Scan, Victim};
+use tight::Tight;
+
+/// What a spiller decided, in the terms of the model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Spilling {
+    pub values: u32,
+    pub cost: u64,
+    /// From `optimal-spill`: no spiller's cost is less. If it is `cost`, that is proven optimal.
+    pub bound: Option<u64>,
+    /// Whether the inclusion property holds between this k and the next, if that was decided.
+    pub nests: Option<bool>,
+    pub offline: Option<Offline>,
+}
+
+/// What the offline stage of `split` found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Offline {
+    pub spilled: u32,
+    pub cost: u64,
+    pub is_optimal: bool,
+    pub annotated: u32,
+}
+
+impl Offline {
+    const NOTHING: Self = Self {
+        spilled: 0,
+        cost: 0,
+        is_optimal: true,
+        annotated: 0,
+    };
+
+    fn add(&mut self, problem: &Problem, stage: &split::Stage) {
+        let count = |set: &Spills| set.values().filter(|&&is_member| is_member).count() as u32;
+        self.spilled += count(&stage.spills);
+        self.cost = self.cost.saturating_add(problem.cost(&stage.spills));
+        self.is_optimal &= stage.is_optimal;
+        self.annotated += count(&stage.annotated);
+    }
+}
+
+#[derive(Clone, Copy)]
+enum Spiller {
+    Scan {
+        victim: Victim,
+        has_holes: bool,
+    },
+    Optimal {
+        limits: Limits,
+        tests_inclusion: bool,
+    },
+    Iterated {
+        step: u32,
+        limits: Limits,
+    },
+    Clustering,
+    Colouring,
+    Split {
+        offline_k: u32,
+        limits: Limits,
+    },
+}
+
+fn registers(machine: &Machine, class: Class) -> u32 {
+    crate::assignment::registers(machine, class).len()
+}
+
+struct Decoupled<'a> {
+    routine: &'a Routine,
+    machine: Machine,
+    spiller: fn(&Settings) -> Spiller,
+    /// Of the last allocation.
+    spilling: Spilling,
+    offline_time: Duration,
+    time: Duration,
+}
+
+impl<'a> Decoupled<'a> {
+    fn new(routine: &'a Routine, machine: Machine, spiller: fn(&Settings) -> Spiller) -> Self {
+        Self {
+            routine,
+            machine,
+            spiller,
+            spilling: Spilling::default(),
+            offline_time: Duration::ZERO,
+            time: Duration::ZERO,
+        }
+    }
+
+    fn spill(&mut self, spiller: Spiller, form: &Form, class: Class) -> Spills {
+        let (problem, registers) = (&form.problems[class], registers(&self.machine, class));
+        let if_tight = |spill: &dyn Fn(Tight) -> Spills| {
+            Tight::new(problem, registers).map_or_else(|| problem.no_spills(), spill)
+        };
+        match spiller {
+            Spiller::Scan { victim, has_holes } => {
+                let scan = Scan::new(problem, has_holes);
+                scan.run(registers, |eligible| {
+                    scan.victim(victim, eligible.iter().copied())
+                })
+            }
+            Spiller::Optimal {
+                limits,
+                tests_inclusion,
+            } => {
+                let (spills, bound) = optimal::optimal(problem, registers, limits);
+                let is_decidable = tests_inclusion && bound == problem.cost(&spills);
+                let nests = is_decidable
+                    .then(|| optimal::nests(problem, registers, &spills, limits))
+                    .flatten();
+                let found = &mut self.spilling;
+                found.nests = match (found.bound.map_or(Some(true), |_| found.nests), nests) {
+                    (Some(false), _) | (_, Some(false)) => Some(false),
+                    (before, own) => before.and(own),
+                };
+                found.bound = Some(found.bound.unwrap_or(0).saturating_add(bound));
+                spills
+            }
+            Spiller::Iterated { step, limits } => {
+                if_tight(&|tight| iterated::iterated_optimal(problem, tight, step, limits))
+            }
+            Spiller::Clustering => {
+                if_tight(&|tight| clustering::clustering(problem, tight, registers))
+            }
+            Spiller::Colouring => colouring::colouring(problem, registers),
+            Spiller::Split { offline_k, limits } => {
+                let annotated = match &self.routine.annotation {
+                    Some(names) => {
+                        let names = FxHashSet::from_iter(names);
+                        form.values[class]
+                            .values()
+                            .map(|value| names.contains(&value.name))
+                            .collect()
+                    }
+                    None => self.offline(problem, class, offline_k, limits),
+                };
+                split::online(problem, registers, &annotated)
+            }
+        }
+    }
+
+    /// The annotation for `k` registers, or for the machine's own if that is 0.
+    fn offline(&mut self, problem: &Problem, class: Class, k: u32, limits: Limits) -> Spills {
+        let (started, machine) = (Instant::now(), &self.machine);
+        let count = if k == 0 {
+            registers(machine, class)
+        } else {
+            k.saturating_sub(machine.reserved(class))
+        };
+        let stage = split::offline(problem, count.max((SPLIT.needs)(machine, class)), limits);
+        self.spilling
+            .offline
+            .get_or_insert(Offline::NOTHING)
+            .add(problem, &stage);
+        self.offline_time += started.elapsed();
+        stage.annotated
+    }
+
+    fn unknown_value(&self, form: &Form) -> Option<ValueName> {
+        let (annotation, classes) = (self.routine.annotation.as_ref()?, Class::ALL.into_iter());
+        let known = FxHashSet::from_iter(
+            classes
+                .flat_map(|class| form.values[class].values())
+                .map(|value| value.name),
+        );
+        annotation
+            .iter()
+            .copied()
+            .find(|name| !known.contains(name))
+    }
+}
+
+impl Allocator for Decoupled<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let (started, spiller) = (Instant::now(), (self.spiller)(settings));
+        (self.spilling, self.offline_time) = (Spilling::default(), Duration::ZERO);
+        let form = Form::new(self.routine, &self.machine);
+        if let (Spiller::Split { .. }, Some(name)) = (spiller, self.unknown_value(&form)) {
+            return Err(AllocError::UnknownValue(name));
+        }
+        let spills = PerClass::from_fn(|class| {
+            let (spills, problem) = (self.spill(spiller, &form, class), &form.problems[class]);
+            self.spilling.values += spills.len() as u32;
+            self.spilling.cost = self.spilling.cost.saturating_add(problem.cost(&spills));
+            spills
+        });
+        let routine = everywhere::assign(self.routine, self.machine, &form, &spills);
+        drop(form);
+        self.time = started.elapsed();
+        Ok(routine)
+    }
+
+    fn spilling(&self) -> Option<Spilling> {
+        Some(self.spilling)
+    }
+
+    fn own_time(&self) -> Option<Duration> {
+        self.spilling.offline.map(|_| self.time - self.offline_time)
+    }
+}

@@ -1,0 +1,96 @@
+//! Linear scan (Poletto and Sarkar 1999), as a spiller: when the registers overflow, one of the
+//! active intervals is spilled, everywhere.
+
+use spillway_ir::EntityRef;
+
+use super::problem::{Point, Problem, Segment, Spills, Var};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Victim {
+    FurthestEnd,
+    LeastWeight,
+}
+
+pub(super) struct Scan<'a> {
+    problem: &'a Problem,
+    intervals: Vec<Segment>,
+    has_holes: bool,
+}
+
+impl<'a> Scan<'a> {
+    pub(super) fn new(problem: &'a Problem, has_holes: bool) -> Self {
+        Self {
+            intervals: problem.intervals(),
+            problem,
+            has_holes,
+        }
+    }
+
+    #[inline]
+    pub(super) fn victim(&self, rule: Victim, among: impl Iterator<Item = Var>) -> Option<Var> {
+        let end = |var: Var| self.intervals[var.index()].end;
+        match rule {
+            Victim::FurthestEnd => among.max_by_key(|&var| end(var)),
+            Victim::LeastWeight => among.max_by_key(|&var| (!self.problem.costs[var], end(var))),
+        }
+    }
+
+    /// `choose` is given the variables whose spilling would free a register.
+    #[inline]
+    pub(super) fn run(
+        &self,
+        registers: u32,
+        mut choose: impl FnMut(&[Var]) -> Option<Var>,
+    ) -> Spills {
+        let problem = self.problem;
+        let mut starts = if self.has_holes {
+            &problem.segments[..]
+        } else {
+            &self.intervals[..]
+        };
+        let (mut references, mut reserved) = (&problem.references[..], &problem.reserved[..]);
+        let (mut spills, mut active, mut eligible) =
+            (problem.no_spills(), Vec::<Segment>::new(), Vec::new());
+        loop {
+            let next = [
+                starts.first().map(|it| it.start),
+                references.first().map(|it| it.0),
+                reserved.first().copied(),
+            ];
+            let point = next.into_iter().fold(Point::MAX, |least, next| {
+                least.min(next.unwrap_or(Point::MAX))
+            });
+            if point == Point::MAX {
+                return spills;
+            }
+            let begun = split_while(&mut starts, |segment| segment.start == point);
+            active.extend(begun.iter().filter(|segment| !spills[segment.var]));
+            let here = split_while(&mut references, |&(at, _)| at == point);
+            let passing = here.iter().filter(|&&(_, var)| spills[var]).count();
+            let room =
+                registers as usize - passing - split_while(&mut reserved, |&at| at == point).len();
+            if active.len() > room {
+                active.retain(|segment| segment.end > point);
+            }
+            while active.len() > room {
+                eligible.clear();
+                eligible.extend(
+                    active
+                        .iter()
+                        .map(|segment| segment.var)
+                        .filter(|&var| !here.contains(&(point, var))),
+                );
+                let victim =
+                    choose(&eligible).expect("the registers are enough for any one operation");
+                spills[victim] = true;
+                active.retain(|segment| segment.var != victim);
+            }
+        }
+    }
+}
+
+#[inline]
+fn split_while<'a, T>(list: &mut &'a [T], is_wanted: impl Fn(&T) -> bool) -> &'a [T] {
+    let count = list.iter().take_while(|item| is_wanted(item)).count();
+    list.split_off(..count).unwrap_or_default()
+}
