@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{Cell, Spilling, Table};
+use crate::{Cell, OutputFile, Spilling, Table};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Row {
@@ -211,6 +211,12 @@ pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
         table.push(cells.chain(extra.iter().map(|(_, cell)| cell(row))));
     }
     table
+}
+
+/// The CSV file of the rows behind the report `name`.
+pub(crate) fn routines_file(name: &str, rows: &[Row]) -> OutputFile {
+    let table = with_cost(rows, &[("version", |row| row.series.as_str().into())]);
+    OutputFile::new(format!("{name}-routines.csv"), table.to_csv())
 }
 
 fn with_cost(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {

@@ -3,9 +3,9 @@
 use super::{COST_NOTE, OPTIMAL, costs, over_optimum, results, spilling};
 use crate::draft::distinct;
 use crate::figure::{Chart, Panel, Point, Scale, Series};
-use crate::row::routine_table;
+use crate::row::routines_file;
 use crate::sheet::{Sheet, percent, ratio};
-use crate::{Cell, Context, Figure, OutputFile, Report, ReportError};
+use crate::{Cell, Context, Figure, Report, ReportError};
 
 const NAME: &str = "diouf-spill-cost";
 
@@ -95,13 +95,6 @@ pub(super) fn spill_cost(context: &Context) -> Result<Report, ReportError> {
     };
     let mut report = sheet.report(context, NAME, &NOTES);
     report.files.extend(figure.files(NAME, context.style)?);
-    let routines = routine_table(
-        context.rows,
-        &[("version", |row| row.series.as_str().into())],
-    );
-    report.files.push(OutputFile::new(
-        format!("{NAME}-routines.csv"),
-        routines.to_csv(),
-    ));
+    report.files.push(routines_file(NAME, context.rows));
     Ok(report)
 }

@@ -1,9 +1,9 @@
 //! Briggs's rematerialisation against Chaitin's (Briggs, Cooper and Torczon, "Rematerialization").
 
 use crate::results::Results;
-use crate::row::routine_table;
+use crate::row::routines_file;
 use crate::sheet::{INTERVAL_NOTE, Sheet};
-use crate::{Cell, Context, OutputFile, Report, ReportError, Row};
+use crate::{Cell, Context, Report, ReportError, Row};
 
 const NAME: &str = "rematerialization";
 
@@ -51,13 +51,6 @@ pub(super) fn rematerialization(context: &Context) -> Result<Report, ReportError
         sheet.push(cells);
     }
     let mut report = sheet.report(context, NAME, &NOTES);
-    let routines = routine_table(
-        context.rows,
-        &[("version", |row| row.series.as_str().into())],
-    );
-    report.files.push(OutputFile::new(
-        format!("{NAME}-routines.csv"),
-        routines.to_csv(),
-    ));
+    report.files.push(routines_file(NAME, context.rows));
     Ok(report)
 }

@@ -3,9 +3,9 @@
 use super::headline::Headline;
 use super::published::Measure;
 use crate::comparison::{Comparison, DATA_DECIMALS, PUBLISHED_DECIMALS, SHOWN_DECIMALS};
-use crate::row::{COST, RowColumn, routine_table, weighted};
+use crate::row::routines_file;
 use crate::sheet::{INTERVAL_NOTE, PUBLISHED_NOTE, weights_note};
-use crate::{Cell, OutputFile, Provenance, Report, ReportError, Row, Table};
+use crate::{Cell, Provenance, Report, ReportError, Row, Table};
 
 const EXPLANATION: [&str; 6] = [
     "Geomean: geometric mean over routines of operations executed, relative to Chaitin-Briggs.",
@@ -41,12 +41,7 @@ pub fn table_6_3(
     ];
     let data = data_table(&headline, &subsets);
     let mut report = Report::of_tables("table-6.3", data, shown, provenance);
-    let mut extra: Vec<RowColumn<Cell>> = vec![("version", |row| row.series.as_str().into())];
-    extra.extend(weighted(rows).then_some(COST));
-    let routines = routine_table(rows, &extra).to_csv();
-    report
-        .files
-        .push(OutputFile::new("table-6.3-routines.csv", routines));
+    report.files.push(routines_file("table-6.3", rows));
     Ok(report)
 }
 
