@@ -5,21 +5,27 @@
 
 mod allocator;
 mod assignment;
+mod best;
+mod bound;
 mod briggs;
 mod colouring;
 mod convention;
 mod decoupled;
+mod flow;
 mod parameter;
 mod peer;
+mod placement;
 mod priority;
 mod registry;
 mod spec;
 mod spill;
+mod ssa;
 mod thresholds;
 mod trace;
 mod tuning;
 
 pub use allocator::{AllocError, Allocator};
+pub use bound::{Bound, BoundKind, bound};
 pub use convention::{Lowered, lower};
 pub use decoupled::{Annotated, Offline, SpillModel, Spilling, annotate};
 pub use parameter::{Domain, Parameter, Settings, Value};

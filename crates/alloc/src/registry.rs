@@ -3,7 +3,8 @@
 use spillway_ir::{Class, Machine, MachineKind, Routine};
 
 use crate::{
-    AllocError, Allocator, Lowered, Parameter, briggs, decoupled, peer, priority, thresholds,
+    AllocError, Allocator, Lowered, Parameter, best, briggs, decoupled, peer, priority, ssa,
+    thresholds,
 };
 
 pub static ALLOCATORS: &[Entry] = &[
@@ -17,6 +18,8 @@ pub static ALLOCATORS: &[Entry] = &[
     decoupled::CLUSTERING,
     decoupled::COLOURING,
     decoupled::SPLIT,
+    ssa::ENTRY,
+    best::ENTRY,
     peer::ION,
     peer::FAST,
 ];
@@ -28,10 +31,21 @@ pub struct Entry {
     pub description: &'static str,
     pub parameters: &'static [Parameter],
     pub presets: &'static [Preset],
+    /// More settings that are often good, for a search to begin with.
+    pub(crate) starts: &'static [&'static str],
     pub(crate) reach: Reach,
     /// The fewest registers of a class, besides the machine's reserved ones, that it can work with.
     pub(crate) needs: fn(&Machine, Class) -> u32,
-    pub(crate) start: for<'a> fn(&'a Routine, Machine) -> Box<dyn Allocator + 'a>,
+    pub(crate) start: Start,
+}
+
+type Started<'a> = Box<dyn Allocator + 'a>;
+
+/// Only a family that is labelled profile-guided can see a profile.
+#[derive(Debug)]
+pub(crate) enum Start {
+    Static(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
+    Guided(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
 }
 
 /// The machines that a family can allocate for.
@@ -64,6 +78,10 @@ pub struct Preset {
 }
 
 impl Entry {
+    pub fn is_profile_guided(&self) -> bool {
+        matches!(self.start, Start::Guided(_))
+    }
+
     /// Whether the family can allocate for this kind of machine, at some k.
     pub fn serves(&self, kind: MachineKind) -> bool {
         self.refusal(kind).is_none()
@@ -84,6 +102,13 @@ impl Entry {
     pub fn fits(&self, machine: &Machine) -> bool {
         let fits = |class| machine.size(class) >= self.need(machine, class);
         Class::ALL.into_iter().all(fits)
+    }
+
+    /// Whether it can allocate any routine for this machine.
+    pub fn suits(&self, machine: &Machine) -> bool {
+        self.serves(machine.kind())
+            && self.fits(machine)
+            && machine.k() <= self.maximum_k(machine.kind())
     }
 
     fn need(&self, machine: &Machine, class: Class) -> u32 {
@@ -137,6 +162,9 @@ impl Entry {
 
     pub fn start<'a>(&self, lowered: &'a Lowered) -> Result<Box<dyn Allocator + 'a>, AllocError> {
         self.accepts(lowered, &lowered.machine())?;
-        Ok((self.start)(lowered, lowered.machine()))
+        Ok(match self.start {
+            Start::Static(start) => start(lowered, lowered.machine()),
+            Start::Guided(start) => start(lowered),
+        })
     }
 }

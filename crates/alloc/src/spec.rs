@@ -151,6 +151,16 @@ impl Spec {
         Ok(())
     }
 
+    /// Gives that many trials to an allocator that takes a budget, unless its own is written out.
+    /// Returns whether it takes one.
+    pub fn offer_budget(&mut self, trials: u32) -> Result<bool, SpecError> {
+        match self.set(crate::best::BUDGET.name, &trials.to_string()) {
+            Ok(()) | Err(SpecError::Repeated(_)) => Ok(true),
+            Err(SpecError::UnknownParameter { .. }) => Ok(false),
+            Err(error) => Err(error),
+        }
+    }
+
     fn set_all(&mut self, list: &str) -> Result<(), SpecError> {
         let mut pairs: Vec<(&str, String)> = Vec::new();
         for item in list.split(',').map(str::trim).filter(|s| !s.is_empty()) {

@@ -32,7 +32,43 @@ impl Tuning {
             .iter()
             .map(|(_, values)| values.len() as u32);
         let is_open = |each: &Parameter| matches!(each.domain, Domain::Threshold { .. });
-        Space::new(sizes.collect()).with_open_ends(self.parameters().map(is_open).collect())
+        let scales = self.dimensions.iter().map(|(_, values)| scales(values));
+        Space::new(sizes.collect())
+            .with_open_ends(self.parameters().map(is_open).collect())
+            .with_scales(scales.collect())
+            .with_starts(self.starts().map(|spec| self.nearest(&spec)).collect())
+    }
+
+    /// The spec itself, its family's presets, and the family's other starts.
+    fn starts(&self) -> impl Iterator<Item = Spec> {
+        let entry = self.fixed.entry();
+        let lists = entry
+            .presets
+            .iter()
+            .map(|preset| &preset.settings)
+            .chain(entry.starts);
+        let others = lists.map(|list| {
+            format!("{}:{list}", entry.name)
+                .parse()
+                .expect("a family's starts are its own settings")
+        });
+        std::iter::once(self.fixed.clone()).chain(others)
+    }
+
+    fn nearest(&self, spec: &Spec) -> Point {
+        let index = |(parameter, values): &(usize, Vec<Value>)| {
+            let wanted = spec.settings().values[*parameter];
+            let distance = |&at: &usize| match (values[at], wanted) {
+                (Value::Integer(a), Value::Integer(b)) => a.abs_diff(b),
+                (Value::PerClass(a), Value::PerClass(b)) => Class::ALL
+                    .map(|class| a[class].abs_diff(b[class]))
+                    .iter()
+                    .sum(),
+                (a, b) => u32::from(a != b),
+            };
+            (0..values.len()).min_by_key(distance).unwrap_or(0) as u32
+        };
+        Point::new(self.dimensions.iter().map(index).collect())
     }
 
     /// The searched parameters, in the order of the space's dimensions.
@@ -84,5 +120,18 @@ impl Tuning {
             settings.values[*parameter] = listed.unwrap_or(Value::Integer(index));
         }
         Spec::with(self.fixed.entry(), settings)
+    }
+}
+
+/// As [`Space::with_scales`] takes them.
+fn scales(values: &[Value]) -> Vec<u32> {
+    match values[0] {
+        Value::Integer(_) => vec![values.len() as u32],
+        Value::PerClass(first) => {
+            let shares_int = |value: &&Value| matches!(value, Value::PerClass(each) if each[Class::Int] == first[Class::Int]);
+            let floats = values.iter().filter(shares_int).count() as u32;
+            vec![floats, values.len() as u32 / floats]
+        }
+        _ => Vec::new(),
     }
 }

@@ -3,8 +3,8 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use spillway_alloc::{AllocError, Spec, SpillModel, Spilling, lower};
-use spillway_ir::{Machine, Program, Routine};
+use spillway_alloc::{AllocError, Lowered, Spec, SpillModel, Spilling, lower};
+use spillway_ir::{Machine, Profile, Program, Routine, RoutineProfile};
 
 use crate::Error;
 
@@ -24,14 +24,28 @@ pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
     }
 }
 
-/// The allocator's own result, before clean-up. `place` names the routine in an error.
+/// A prepared routine, with the profile that a profile-guided allocator may read.
+pub type Guided<'a> = (&'a Routine, Option<&'a RoutineProfile>);
+
+/// `place` names the routine in an error.
+pub(crate) fn lower_for<'a>(
+    (input, guide): Guided<'a>,
+    spec: &Spec,
+    machine: Machine,
+    place: impl Fn() -> String,
+) -> Result<Lowered<'a>, Error> {
+    let lowered = lower(input, machine).map_err(|source| refusal(spec, place(), source))?;
+    Ok(lowered.guided_by(guide))
+}
+
+/// The allocator's own result, before clean-up.
 pub fn run_allocator(
-    input: &Routine,
+    input: Guided,
     spec: &Spec,
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
-    let lowered = lower(input, machine).map_err(|source| refusal(spec, place(), source))?;
+    let lowered = lower_for(input, spec, machine, &place)?;
     let started = Instant::now();
     let allocator = spec.entry().start(&lowered);
     let allocated = allocator.and_then(|mut allocator| {
@@ -52,13 +66,13 @@ pub fn run_allocator(
 }
 
 pub(crate) fn allocate(
-    input: &Routine,
+    input: Guided,
     spec: &Spec,
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
     let mut allocation = run_allocator(input, spec, machine, &place)?;
-    complete(input, &mut allocation.routine, spec, machine, place)?;
+    complete(input.0, &mut allocation.routine, spec, machine, place)?;
     Ok(allocation)
 }
 
@@ -99,16 +113,18 @@ pub(crate) fn require_registers<'a>(
 /// Allocates and checks every routine of a prepared program.
 pub fn allocate_program(
     program: &mut Program,
+    guide: Option<&Profile>,
     name: &str,
     spec: &Spec,
     machine: Machine,
 ) -> Result<(), Error> {
     require_registers(program.routines.values(), name, spec, machine)?;
-    let inputs: Vec<&Routine> = program.routines.values().collect();
+    let guided = |(id, routine)| (routine, guide.map(|guide| &guide[id]));
+    let inputs: Vec<Guided> = program.routines.iter().map(guided).collect();
     let allocations: Vec<_> = (inputs.into_par_iter())
         .map(|input| {
             allocate(input, spec, machine, || {
-                format!("`{}` of {name}", input.name)
+                format!("`{}` of {name}", input.0.name)
             })
         })
         .collect();

@@ -77,6 +77,20 @@ pub enum Error {
         name: String,
         remedy: String,
     },
+    #[error(
+        "{0} is not run, and a bound holds for the profile of a run; drop --static, or the bound"
+    )]
+    BoundWithoutRun(String),
+    #[error(
+        "`{allocator}` executes {ops} operations in {place} at k = {k}, below the bound of {bound}; this is a bug in Spillway, please report it"
+    )]
+    BelowBound {
+        allocator: String,
+        place: String,
+        k: u32,
+        ops: u64,
+        bound: u64,
+    },
     #[error(transparent)]
     Invoke(#[from] InvokeError),
     #[error("no routine matches `{pattern}`; {remedy}")]
@@ -135,7 +149,10 @@ impl Error {
     pub fn is_failed_check(&self) -> bool {
         matches!(
             self,
-            Error::Check { .. } | Error::Diverged { .. } | Error::SelfCheck(_)
+            Error::Check { .. }
+                | Error::BelowBound { .. }
+                | Error::Diverged { .. }
+                | Error::SelfCheck(_)
         )
     }
 }

@@ -27,6 +27,8 @@ pub struct Experiment {
     pub weights: Vec<Weights>,
     /// How often each allocation is timed, alone on the machine. With 0, none is timed apart.
     pub timing_runs: u32,
+    /// Whether each routine also gets a lower bound.
+    pub bound: bool,
     /// The label of the series that ratios divide by.
     pub baseline: Option<String>,
     pub series: Vec<Series>,
@@ -57,6 +59,7 @@ impl Default for Experiment {
             registers: Vec::new(),
             weights: vec![Weights::default()],
             timing_runs: 0,
+            bound: false,
             baseline: None,
             series: Vec::new(),
             reports: Vec::new(),
@@ -142,12 +145,14 @@ pub struct Series {
     pub varied: Vec<(String, String)>,
     pub spec: Spec,
     pub search: Option<Search>,
-    /// The input whose profile the search sees, if not the one that is measured.
+    /// The input whose profile the search or the allocator sees, if not the one that is measured.
     pub tuned_on: Option<Input>,
     /// Whether each parameter is also changed alone from the best setting.
     pub effects: bool,
     /// The experiment's machines that it is measured on, if not all.
     pub machines: Option<Vec<MachineKind>>,
+    /// Whether a machine that the allocator cannot serve is passed over, and no error.
+    pub is_optional: bool,
 }
 
 impl Series {
@@ -162,6 +167,7 @@ impl Series {
             tuned_on: None,
             effects: false,
             machines: None,
+            is_optional: false,
         }
     }
 

@@ -34,7 +34,7 @@ mod timing;
 mod trial;
 mod tuning;
 
-pub use allocation::{Allocation, allocate_program, run_allocator, spill_model};
+pub use allocation::{Allocation, Guided, allocate_program, run_allocator, spill_model};
 pub use annotations::annotate;
 pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};

@@ -48,7 +48,8 @@ pub(crate) struct Build<'a> {
 
 fn question(site: &Site, spec: &Spec) -> Question {
     // An execution vouches only for this routine of this program, on this input.
-    let conditions = format!("run={}/{}", site.subject.digest, site.id.as_u32());
+    let mut conditions = format!("run={}/{}", site.subject.digest, site.id.as_u32());
+    conditions.extend(site.guidance(spec).map(|guide| format!(" guide={guide}")));
     site.question(Kind::Measurement, spec.compact(), conditions)
 }
 

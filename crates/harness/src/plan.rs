@@ -15,6 +15,8 @@ use crate::{Error, Experiment, Input, Scope, Series, Subject};
 #[derive(Debug)]
 pub(crate) struct Cell {
     pub(crate) subject: Arc<Subject>,
+    /// The same program, on the input that the series is tuned on.
+    guide: Arc<Subject>,
     pub(crate) series: Series,
     pub(crate) machine: Machine,
     pub(crate) weights: Weights,
@@ -26,7 +28,11 @@ pub(crate) struct Cell {
 
 impl Cell {
     pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
-        Site::all(&self.subject, self.machine)
+        let guided = |site| Site {
+            guide: Arc::clone(&self.guide),
+            ..site
+        };
+        Site::all(&self.subject, self.machine).map(guided)
     }
 }
 
@@ -38,6 +44,7 @@ pub struct Plan {
     pub(crate) runs: Jobs<Run>,
     pub(crate) surveys: Jobs<Survey>,
     pub(crate) timing_runs: u32,
+    pub(crate) bound: bool,
 }
 
 impl Plan {
@@ -52,10 +59,19 @@ impl Plan {
             runs: Jobs::new(),
             surveys: Jobs::new(),
             timing_runs: experiment.timing_runs,
+            bound: experiment.bound,
         };
+        if let Some(unrun) = plan
+            .subjects
+            .iter()
+            .find(|subject| plan.bound && subject.end().is_none())
+        {
+            return Err(Error::BoundWithoutRun(unrun.name.clone()));
+        }
         for machine in experiment.targets()? {
             let is_wanted = |series: &&Series| {
                 (series.machines.as_ref()).is_none_or(|only| only.contains(&machine.kind()))
+                    && (!series.is_optional || series.spec.entry().suits(&machine))
             };
             for &weights in &experiment.weights {
                 for series in experiment.series.iter().filter(is_wanted) {
@@ -91,6 +107,7 @@ impl Plan {
             self.cells.push(Cell {
                 survey,
                 subject: Arc::clone(subject),
+                guide: Arc::clone(tuned_on),
                 series: series.clone(),
                 machine,
                 weights,

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use spillway_alloc::{Spec, Spilling};
+use spillway_alloc::{Bound, Spec, Spilling};
 use spillway_ir::{Counts, Machine, Weights};
 use spillway_search::Improvement;
 
@@ -29,6 +29,8 @@ pub struct Measurement {
     /// Whether `base` and `counts` come from loop depth, not from a run.
     pub estimated: bool,
     pub counts: Counts,
+    /// If the experiment asks for it.
+    pub bound: Option<Bound>,
     /// The slots of its frame.
     pub frame: u64,
     pub spilling: Option<Spilling>,

@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use spillway_alloc::Spec;
+use spillway_alloc::{Lowered, Spec};
 use spillway_ir::{Counts, Machine, Routine, RoutineId};
 
-use crate::allocation::{Allocation, allocate};
+use crate::allocation::{Allocation, Guided, allocate, lower_for};
+use crate::digest::Digest;
 use crate::store::{Context, Kind, Question};
 use crate::subject::Frequencies;
 use crate::{Error, Subject};
@@ -13,6 +14,8 @@ use crate::{Error, Subject};
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
     pub(crate) subject: Arc<Subject>,
+    /// The same program, on the input whose profile a profile-guided allocator reads.
+    pub(crate) guide: Arc<Subject>,
     pub(crate) id: RoutineId,
     pub(crate) machine: Machine,
 }
@@ -22,6 +25,7 @@ impl Site {
     pub(crate) fn all(subject: &Arc<Subject>, machine: Machine) -> impl Iterator<Item = Site> {
         subject.measured.iter().map(move |&id| Site {
             subject: Arc::clone(subject),
+            guide: Arc::clone(subject),
             id,
             machine,
         })
@@ -29,6 +33,24 @@ impl Site {
 
     pub(crate) fn routine(&self) -> &Routine {
         &self.subject.program.routines[self.id]
+    }
+
+    pub(crate) fn guided(&self) -> Guided<'_> {
+        (
+            self.routine(),
+            self.guide.profile().map(|profile| &profile[self.id]),
+        )
+    }
+
+    /// What the allocation depends on besides [`Self::context`] and its settings.
+    pub(crate) fn guidance(&self, spec: &Spec) -> Option<Digest> {
+        spec.entry()
+            .is_profile_guided()
+            .then(|| self.guide.contents[self.id])
+    }
+
+    pub(crate) fn lower(&self, spec: &Spec) -> Result<Lowered<'_>, Error> {
+        lower_for(self.guided(), spec, self.machine, || self.describe())
     }
 
     pub(crate) fn frequencies(&self) -> Frequencies<'_> {
@@ -64,7 +86,7 @@ impl Site {
 
     /// Builds, checks and counts an allocation.
     pub(crate) fn allocate(&self, spec: &Spec) -> Result<(Allocation, Counts), Error> {
-        let allocation = allocate(self.routine(), spec, self.machine, || self.describe())?;
+        let allocation = allocate(self.guided(), spec, self.machine, || self.describe())?;
         let counts = self.frequencies().count(&allocation.routine);
         Ok((allocation, counts))
     }

@@ -3,8 +3,8 @@
 use spillway_interp::End;
 use spillway_ir::analysis::{Cfg, Loops, peak_pressure};
 use spillway_ir::{
-    Counts, Estimate, PerClass, PrimaryMap, Program, Routine, RoutineId, RoutineProfile, count,
-    text,
+    Counts, Estimate, PerClass, PrimaryMap, Profile, Program, Routine, RoutineId, RoutineProfile,
+    count, text,
 };
 
 use crate::digest::Digest;
@@ -52,6 +52,32 @@ impl Frequencies<'_> {
     }
 }
 
+impl Loaded {
+    fn record(
+        &self,
+        options: &ProgramOptions,
+        input: &Input,
+        inputs: &mut Inputs,
+    ) -> Result<Recording, Error> {
+        let (environment, reader) = (self.environment(options)?, inputs.open(self, input)?);
+        let recording = Recording::new(&self.program, environment, reader, &options.limits());
+        recording.map_err(|source| Error::Run {
+            program: self.source.to_string(),
+            source,
+        })
+    }
+
+    /// Of a run that prints nothing.
+    pub fn profile(
+        &self,
+        options: &ProgramOptions,
+        input: &Input,
+        inputs: &mut Inputs,
+    ) -> Result<Profile, Error> {
+        Ok(self.record(options, input, inputs)?.execution.profile)
+    }
+}
+
 impl Basis {
     fn new(
         loaded: &Loaded,
@@ -65,12 +91,7 @@ impl Basis {
                 program.routines.values().map(Estimate::new).collect(),
             ));
         }
-        let (environment, reader) = (loaded.environment(options)?, inputs.open(loaded, input)?);
-        let recording = Recording::new(program, environment, reader, &options.limits());
-        let recording = recording.map_err(|error| Error::Run {
-            program: source.to_string(),
-            source: error,
-        })?;
+        let recording = loaded.record(options, input, inputs)?;
         let checks_itself = source.kernel().is_some()
             && matches!(input, Input::First | Input::Second)
             && options.invoke.is_empty();
@@ -156,6 +177,12 @@ impl Subject {
         unreached
             .map(|&id| self.program.routines[id].name.as_str())
             .collect()
+    }
+
+    /// `None` if it was not run.
+    pub fn profile(&self) -> Option<&Profile> {
+        self.recording()
+            .map(|recording| &recording.execution.profile)
     }
 
     pub(crate) fn recording(&self) -> Option<&Recording> {

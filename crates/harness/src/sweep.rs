@@ -1,9 +1,9 @@
-//! The sweep, in four phases: searches, the winning allocations in full, their effects, and their
-//! times. Each of the first three is spread over threads, and does only what the store lacks.
+//! The sweep, in five phases: searches, the winning allocations in full, their effects, their
+//! bounds, and their times. Each of the first four is spread over threads, and does only what the store lacks.
 
 use std::num::NonZeroU32;
 
-use spillway_alloc::{Spec, Tuning};
+use spillway_alloc::{Bound, Spec, Tuning, bound};
 use spillway_ir::PrimaryMap;
 
 use crate::effects::Changes;
@@ -11,6 +11,7 @@ use crate::jobs::{JobId, Jobs};
 use crate::measure::{Build, Measured};
 use crate::plan::Cell;
 use crate::site::Site;
+use crate::store::Kind;
 use crate::subset::thesis_keeps;
 use crate::survey::Course;
 use crate::timing::Timings;
@@ -41,7 +42,9 @@ pub(crate) fn sweep(
     progress: &dyn Progress,
 ) -> Result<Results, Error> {
     let after_searching = plan.cells.iter().flat_map(|cell| {
-        let work = move |site| effects_work(cell, &site) + timing_work(plan, &site);
+        let work = move |site| {
+            effects_work(cell, &site) + bound_work(plan, &site) + timing_work(plan, &site)
+        };
         cell.sites().map(work).chain([build_work(cell)])
     });
     let work = after_searching
@@ -59,6 +62,7 @@ pub(crate) fn sweep(
     let mut measured = measure(&plan.cells, &by_cell, store, progress)?;
     let winners: Vec<Winner> = by_cell.into_iter().flatten().collect();
     let effects = effects(&winners, store, progress)?;
+    let bounds = bounds(plan, &winners, store, progress)?;
     // The store's writer is work too.
     store.commit()?;
 
@@ -71,10 +75,10 @@ pub(crate) fn sweep(
             progress.advance(timing_work(plan, &winner.site));
         }
     }
-    let reports = winners.iter().zip(measured).zip(effects);
+    let reports = winners.iter().zip(measured).zip(effects).zip(bounds);
     let measurements = reports
-        .map(|((winner, measured), effects)| winner.report(measured, effects))
-        .collect();
+        .map(|(((winner, measured), effects), bound)| winner.report(measured, effects, bound))
+        .collect::<Result<_, _>>()?;
     let surveys = plan
         .cells
         .iter()
@@ -97,6 +101,10 @@ fn effects_work(cell: &Cell, site: &Site) -> u64 {
     let spec = &cell.series.spec;
     let changes = Tuning::new(spec, &cell.machine).single_changes(spec);
     TRIALS_PER_ALLOCATION * site.size() * changes.len() as u64
+}
+
+fn bound_work(plan: &Plan, site: &Site) -> u64 {
+    TRIALS_PER_ALLOCATION * site.size() * u64::from(plan.bound)
 }
 
 fn timing_work(plan: &Plan, site: &Site) -> u64 {
@@ -234,6 +242,35 @@ fn effects(
     Ok(effects.collect())
 }
 
+/// One for each winner, in order.
+fn bounds(
+    plan: &Plan,
+    winners: &[Winner],
+    store: &Store,
+    progress: &dyn Progress,
+) -> Result<Vec<Option<Bound>>, Error> {
+    let question = |site: &Site| site.question(Kind::Bound, String::new(), String::new());
+    let (mut jobs, mut ids) = (Jobs::new(), Vec::new());
+    for Winner { site, spec, .. } in winners {
+        ids.push(
+            plan.bound
+                .then(|| jobs.add(question(site).key(), (site, *spec), bound_work(plan, site))),
+        );
+    }
+    progress.advance(jobs.repeated_work());
+    let bounds = jobs.run(|&(site, spec), work| {
+        let profile = site
+            .subject
+            .profile()
+            .expect("the plan refuses bounds on estimates");
+        let found = store.answer(question(site), || {
+            Ok(bound(&site.lower(spec)?, &profile[site.id]))
+        });
+        found.inspect(|_| progress.advance(work))
+    })?;
+    Ok(ids.into_iter().map(|id| Some(bounds[id?])).collect())
+}
+
 impl Winner<'_> {
     fn changes(&self) -> Changes<'_> {
         Changes {
@@ -243,19 +280,33 @@ impl Winner<'_> {
         }
     }
 
-    fn report(&self, measured: Measured, effects: Vec<Effect>) -> Measurement {
+    fn report(
+        &self,
+        measured: Measured,
+        effects: Vec<Effect>,
+        bound: Option<Bound>,
+    ) -> Result<Measurement, Error> {
         let Self {
             cell,
             site,
             runs,
             spec,
         } = self;
+        if let Some(bound) = bound.filter(|bound| measured.counts.ops < bound.ops) {
+            return Err(Error::BelowBound {
+                allocator: spec.to_string(),
+                place: site.describe(),
+                k: cell.machine.k(),
+                ops: measured.counts.ops,
+                bound: bound.ops,
+            });
+        }
         let series = &cell.series;
         let trials = runs
             .iter()
             .map(|run| run.trials)
             .fold(0, u32::saturating_add);
-        Measurement {
+        Ok(Measurement {
             program: cell.subject.name.clone(),
             routine: site.routine().name.clone(),
             series: series.label.clone(),
@@ -270,6 +321,7 @@ impl Winner<'_> {
             base: cell.subject.base(site.id),
             estimated: cell.subject.end().is_none(),
             counts: measured.counts,
+            bound,
             frame: measured.frame,
             spilling: measured.spilling,
             time: measured.time,
@@ -281,6 +333,6 @@ impl Winner<'_> {
                 .collect(),
             effects,
             in_subset: thesis_keeps(site.routine(), &cell.machine),
-        }
+        })
     }
 }

@@ -24,13 +24,13 @@ impl Timings {
         spec: &Spec,
         runs: NonZeroU32,
     ) -> Result<Duration, Error> {
-        let key = Digest::of((site.context(), spec.compact(), runs));
+        let key = Digest::of((site.context(), site.guidance(spec), spec.compact(), runs));
         if let Some(&mean) = self.0.get(&key) {
             return Ok(mean);
         }
         let mut total = Duration::ZERO;
         for _ in 0..runs.get() {
-            total += run_allocator(site.routine(), spec, site.machine, || site.describe())?.time;
+            total += run_allocator(site.guided(), spec, site.machine, || site.describe())?.time;
         }
         Ok(*self.0.entry(key).or_insert(total / runs.get()))
     }

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use spillway_alloc::{Spec, Tuning, lower};
+use spillway_alloc::{Spec, Tuning};
 use spillway_ir::{Machine, Routine, Weights};
 use spillway_search::{Improvement, minimise};
 
@@ -83,8 +83,7 @@ impl Run {
             site, spec, search, ..
         } = self;
         let mut log = store.trials(site.context())?;
-        let lowered = lower(site.routine(), site.machine)
-            .map_err(|source| refusal(spec, site.describe(), source))?;
+        let lowered = site.lower(spec)?;
         let mut started = None;
         let mut count = |candidate: &Spec| {
             let trials = match &mut started {

@@ -62,9 +62,9 @@ impl Program {
         }
     }
 
-    /// As [`Self::solve`], for when the bound is not worth its time.
-    pub fn improve(&self, start: &[bool], limits: Limits) -> Vec<bool> {
-        self.solve_parts(start, limits, |_, _| 0.0).values
+    /// As [`Self::solve`], but a part that is too large for the solver adds nothing to the bound.
+    pub fn search(&self, start: &[bool], limits: Limits) -> Solution {
+        self.solve_parts(start, limits, |_, _| 0.0)
     }
 
     fn fits(&self, limits: Limits) -> bool {
@@ -74,7 +74,7 @@ impl Program {
     fn solve_whole(&self, mut values: Vec<bool>, limits: Limits, unaided: Bound) -> Solution {
         let searched = self
             .fits(limits)
-            .then(|| self.search(&values, limits.nodes));
+            .then(|| self.branch(&values, limits.nodes));
         let (mut bound, mut is_proven) = (None, false);
         // The solver may fail in its arithmetic, so its answer is checked exactly.
         if let Some((found, outcome)) = searched.flatten() {
@@ -100,7 +100,7 @@ impl Program {
         }
     }
 
-    fn search(
+    fn branch(
         &self,
         start: &[bool],
         nodes: u32,

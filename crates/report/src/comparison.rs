@@ -3,9 +3,9 @@
 use std::fmt;
 
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
-use crate::row::{COUNTS, framed, weighted};
+use crate::row::{COUNTS, GUIDANCE, bounded, framed, guided, weighted};
 use crate::statistics::{Geometric, Interval, mean};
-use crate::{Cell, ReportError, Row, Table, Weights};
+use crate::{Bound, Cell, ReportError, Row, Table, Weights};
 
 /// The decimals of a ratio in data files.
 pub(crate) const DATA_DECIMALS: usize = 4;
@@ -172,6 +172,14 @@ impl<'a> Comparison<'a> {
         self.mean(|row| row.cost() as f64 / row.base as f64 - 1.0)
     }
 
+    /// The geometric mean of the operations over their bound, where that is `wanted`.
+    pub(crate) fn over_bound(&self, wanted: impl Fn(&Bound) -> bool) -> Option<f64> {
+        let ratio = |pair: &Pair| {
+            Some(pair.row.ops as f64 / pair.row.bound.filter(&wanted)?.ops.max(1) as f64)
+        };
+        Geometric::of(self.pairs.iter().filter_map(ratio)).map(|ratio| ratio.mean)
+    }
+
     /// Over the routines that ran, each weighing the same.
     pub(crate) fn mean(&self, measure: impl Fn(&Row) -> f64) -> Option<f64> {
         mean(&Vec::from_iter(
@@ -202,7 +210,14 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     let weighted = weighted(rows);
     let names = names.chain(["weights", "cost"].into_iter().filter(|_| weighted));
     let framed = framed(rows);
-    let mut table = Table::new(names.chain(framed.then_some("saves"))).with_title("Program totals");
+    let (bounded, guidance) = (bounded(rows), guided(rows).then_some(GUIDANCE));
+    let last = [
+        framed.then_some("saves"),
+        bounded.then_some("bound"),
+        guidance.map(|it| it.0),
+    ];
+    let mut table =
+        Table::new(names.chain(last.into_iter().flatten())).with_title("Program totals");
     for group in group_by(
         rows,
         &[
@@ -222,8 +237,16 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
         let totals = COUNTS.map(|(_, count)| total(count));
         let cost = weighted.then(|| [first.weights.to_string().into(), total(Row::cost)]);
         let cells = labels.into_iter().chain(sizes).chain(totals);
-        let saves = framed.then(|| total(Row::saves));
-        table.push(cells.chain(cost.into_iter().flatten()).chain(saves));
+        let last = [
+            framed.then(|| total(Row::saves)),
+            bounded.then(|| total(|row| row.bound.unwrap_or_default().ops)),
+            guidance.map(|(_, cell)| cell(first)),
+        ];
+        table.push(
+            cells
+                .chain(cost.into_iter().flatten())
+                .chain(last.into_iter().flatten()),
+        );
     }
     Ok(table)
 }
@@ -233,11 +256,13 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
 /// Every routine weighs the same, and those that never ran are left out. `better` and `worse`
 /// count the routines that cost less and more than under the baseline. `ci_low` and `ci_high`
 /// are the geometric mean's bootstrap 95% interval. Unless the weights are 1, `weights` follows.
-/// `rank` is 1 for the least geometric mean at that register count.
+/// `rank` is 1 for the least geometric mean at that register count. `over_bound` is the geometric
+/// mean of the operations over their bound.
 pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError> {
     let columns = "machine,registers,allocator,routines,geomean,geo_stddev,times_sigma,\
                    over_sigma,mean_overhead,better,worse,ci_low,ci_high";
     let weighted = weighted(rows);
+    let (bounded, guidance) = (bounded(rows), guided(rows).then_some(GUIDANCE));
     let measure = if weighted {
         "Weighted cost"
     } else {
@@ -247,7 +272,9 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
         columns
             .split(',')
             .chain(weighted.then_some("weights"))
-            .chain(["rank"]),
+            .chain(["rank"])
+            .chain(bounded.then_some("over_bound"))
+            .chain(guidance.map(|it| it.0)),
     )
     .with_title(format!("{measure}, relative to {baseline}"));
     let comparisons = Comparison::all(rows, baseline)?;
@@ -272,6 +299,10 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
         cells.extend(comparison.interval_cells(DATA_DECIMALS));
         cells.extend(weighted.then(|| comparison.weights.to_string().into()));
         cells.push(mean.map(|_| ahead.count() + 1).into());
+        cells.extend(
+            bounded.then(|| Cell::optional_real(comparison.over_bound(|_| true), DATA_DECIMALS)),
+        );
+        cells.extend(guidance.map(|(_, cell)| cell(comparison.first)));
         table.push(cells);
     }
     Ok(table)

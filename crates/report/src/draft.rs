@@ -26,11 +26,11 @@ impl Draft {
                 .with_notes(provenance.notes())
         };
         let data = annotate(self.data);
+        let summary = self.summary.map(annotate);
+        self.figure.notes.extend(provenance.guidance());
         let mut files = self.figure.files(name, context.style)?;
         files.push(OutputFile::new(format!("{name}.csv"), data.to_csv()));
-        let text = self
-            .summary
-            .map_or_else(|| data.to_text(), |table| annotate(table).to_text());
+        let text = summary.as_ref().unwrap_or(&data).to_text();
         Ok(Report { text, data, files })
     }
 }

@@ -34,7 +34,7 @@ pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
 pub use output::{OutputFile, Report, write_atomically};
 pub use provenance::Provenance;
-pub use row::{Effect, Frame, Row, Step, Weights, compare_table, tune_table};
+pub use row::{Bound, Effect, Frame, Row, Step, Weights, compare_table, tune_table};
 pub use spilling::{Offline, Spilling};
 pub use survey::{Survey, Trace, Visit, raw_trials};
 pub use table::{Cell, Format, Table};

@@ -20,6 +20,8 @@ pub struct Provenance {
     pub checked: u64,
     /// Allocations that were also executed.
     pub executed: u64,
+    /// The series whose allocators read the profile.
+    pub guided: Vec<String>,
     /// The command that makes the report again.
     pub command: String,
 }
@@ -40,6 +42,11 @@ impl Provenance {
             Some(warning) => format!("{title} ({warning})"),
             None => title.to_owned(),
         }
+    }
+
+    pub(crate) fn guidance(&self) -> Option<String> {
+        (!self.guided.is_empty())
+            .then(|| format!("These are profile-guided: {}.", self.guided.join(", ")))
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
@@ -63,6 +70,10 @@ impl Provenance {
             format!("Spillway {}, machine {}.", self.version, self.machine),
             format!("Command: {}", self.command),
         ];
-        measured.chain(made).collect()
+        self.guidance()
+            .into_iter()
+            .chain(measured)
+            .chain(made)
+            .collect()
     }
 }

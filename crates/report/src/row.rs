@@ -20,6 +20,9 @@ pub struct Row {
     pub ops: u64,
     /// Whether the counts come from loop depth, not from a run.
     pub estimated: bool,
+    /// Whether the allocator reads the profile.
+    pub is_guided: bool,
+    pub bound: Option<Bound>,
     /// Spill loads executed.
     pub loads: u64,
     /// Spill stores executed.
@@ -56,6 +59,14 @@ pub struct Row {
     pub descents: Vec<Vec<Step>>,
     /// The cost with one searched parameter changed, if the experiment asks for that.
     pub effects: Vec<Effect>,
+}
+
+/// The operations that no allocation of a routine can go below.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bound {
+    pub ops: u64,
+    /// Whether it is its model's proven optimum, and not just a dual bound.
+    pub is_optimum: bool,
 }
 
 /// A routine's stack frame.
@@ -136,6 +147,22 @@ const FRAME: [RowColumn<Cell>; 2] = [
     ("frame", |row| row.frame.map(|frame| frame.slots).into()),
 ];
 const BASIS: RowColumn<Cell> = ("basis", |_| "estimate".into());
+const BOUND: [RowColumn<Cell>; 2] = [
+    ("bound", |row| row.bound.map(|bound| bound.ops).into()),
+    ("bound_kind", |row| {
+        row.bound
+            .map(|bound| if bound.is_optimum { "optimum" } else { "dual" })
+            .into()
+    }),
+];
+pub(crate) const GUIDANCE: RowColumn<Cell> = ("guidance", |row| {
+    if row.is_guided {
+        "profile-guided"
+    } else {
+        "static"
+    }
+    .into()
+});
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
 /// Whether any row's cost can differ from its operations.
@@ -146,6 +173,14 @@ pub(crate) fn weighted(rows: &[Row]) -> bool {
 /// Whether any row is from a machine with a calling convention.
 pub(crate) fn framed(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.frame.is_some())
+}
+
+pub(crate) fn guided(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.is_guided)
+}
+
+pub(crate) fn bounded(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.bound.is_some())
 }
 
 fn estimated(rows: &[Row]) -> bool {
@@ -192,7 +227,8 @@ impl Row {
 }
 
 /// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, the
-/// frame under a calling convention, and what decoupled allocators spilled.
+/// frame under a calling convention, what decoupled allocators spilled, the bound, and which
+/// allocators are profile-guided.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
     let frame = if framed(rows) { &FRAME[..] } else { &[] };
     let extra = [
@@ -200,6 +236,8 @@ pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
         estimated(rows).then_some(BASIS).as_slice(),
         frame,
         crate::spilling::columns(rows),
+        if bounded(rows) { &BOUND } else { &[] },
+        guided(rows).then_some(GUIDANCE).as_slice(),
     ]
     .concat();
     let names = IDENTITY.iter().map(|column| column.0);

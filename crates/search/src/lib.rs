@@ -17,6 +17,7 @@
 mod grid;
 mod hill_climb;
 mod liu_climb;
+mod race;
 mod random;
 mod registry;
 mod space;

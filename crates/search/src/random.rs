@@ -15,6 +15,10 @@ impl Random {
         Self(ChaCha8Rng::seed_from_u64(seed))
     }
 
+    pub(crate) fn chance(&mut self, percent: u64) -> bool {
+        self.below(100) < percent
+    }
+
     /// A uniform draw from `0..bound`, which must not be empty.
     pub(crate) fn below(&mut self, bound: u64) -> u64 {
         // Words in the last, partial run of `bound` values would favour small results.

@@ -2,6 +2,7 @@
 
 use crate::grid::Grid;
 use crate::liu_climb::LiuClimber;
+use crate::race::Race;
 use crate::{HillClimber, Space, Strategy};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -10,10 +11,17 @@ pub enum StrategyKind {
     LiuClimb,
     Random,
     Grid,
+    Race,
 }
 
 impl StrategyKind {
-    pub const ALL: [Self; 4] = [Self::HillClimb, Self::LiuClimb, Self::Random, Self::Grid];
+    pub const ALL: [Self; 5] = [
+        Self::HillClimb,
+        Self::LiuClimb,
+        Self::Random,
+        Self::Grid,
+        Self::Race,
+    ];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -21,6 +29,7 @@ impl StrategyKind {
             Self::LiuClimb => "liu-climb",
             Self::Random => "random",
             Self::Grid => "grid",
+            Self::Race => "race",
         }
     }
 
@@ -32,6 +41,9 @@ impl StrategyKind {
             }
             Self::Random => "Random probing, of each point at most once",
             Self::Grid => "Every point, from coarse to fine",
+            Self::Race => {
+                "Lines that evolve from the best of the presets and learned starts, halved in heats"
+            }
         }
     }
 
@@ -50,6 +62,7 @@ impl StrategyKind {
             Self::LiuClimb => Box::new(LiuClimber::new(space.clone(), patience_percent, seed)),
             Self::Random => Box::new(HillClimber::new(space.clone(), 0, seed)),
             Self::Grid => Box::new(Grid::new(space)),
+            Self::Race => Box::new(Race::new(space.clone(), seed)),
         }
     }
 }

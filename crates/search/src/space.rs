@@ -26,6 +26,29 @@ pub struct Space {
     sizes: Vec<u32>,
     /// Whether a dimension goes on past its last setting, for a strategy that steps there.
     open: Vec<bool>,
+    scales: Vec<Vec<u32>>,
+    starts: Vec<Point>,
+}
+
+/// A dimension, or one of its scales.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Axis {
+    dimension: usize,
+    stride: u32,
+    pub(crate) size: u32,
+    /// Whether near settings are alike.
+    pub(crate) is_ordered: bool,
+}
+
+impl Axis {
+    pub(crate) fn get(self, point: &Point) -> u32 {
+        point.0[self.dimension] / self.stride % self.size
+    }
+
+    pub(crate) fn set(self, point: &mut Point, setting: u32) {
+        point.0[self.dimension] -= self.get(point) * self.stride;
+        point.0[self.dimension] += setting * self.stride;
+    }
 }
 
 impl Space {
@@ -35,6 +58,8 @@ impl Space {
     pub fn new(sizes: Vec<u32>) -> Self {
         Self {
             open: vec![false; sizes.len()],
+            scales: vec![Vec::new(); sizes.len()],
+            starts: Vec::new(),
             sizes,
         }
     }
@@ -43,6 +68,45 @@ impl Space {
     #[must_use]
     pub fn with_open_ends(self, open: Vec<bool>) -> Self {
         Self { open, ..self }
+    }
+
+    /// Takes, for each dimension, the sizes of the ordered scales that it is the product of, with the
+    /// one that varies fastest first. A dimension with none has settings in no order.
+    #[must_use]
+    pub fn with_scales(self, scales: Vec<Vec<u32>>) -> Self {
+        Self { scales, ..self }
+    }
+
+    /// Takes points that are likely to be good, for a strategy that can use them.
+    #[must_use]
+    pub fn with_starts(self, starts: Vec<Point>) -> Self {
+        Self { starts, ..self }
+    }
+
+    pub(crate) fn starts(&self) -> &[Point] {
+        &self.starts
+    }
+
+    /// Those that leave a choice.
+    pub(crate) fn axes(&self) -> Vec<Axis> {
+        let mut axes = Vec::new();
+        for (dimension, (size, scales)) in self.sizes.iter().zip(&self.scales).enumerate() {
+            let (mut stride, is_ordered) = (1, !scales.is_empty());
+            for &size in if is_ordered {
+                scales
+            } else {
+                std::slice::from_ref(size)
+            } {
+                axes.extend((size > 1).then_some(Axis {
+                    dimension,
+                    stride,
+                    size,
+                    is_ordered,
+                }));
+                stride *= size;
+            }
+        }
+        axes
     }
 
     /// Whether the point lies past no open end.

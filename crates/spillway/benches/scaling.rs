@@ -8,7 +8,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use peak_alloc::PeakAlloc;
-use spillway_alloc::Spec;
+use spillway_alloc::{Entry, Spec};
 use spillway_ir::Routine;
 
 use common::{Results, Target, allocate, flat, is_wanted, shapes, timed};
@@ -51,8 +51,10 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     });
     let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
     let machine = flat(K);
-    // How the peers scale is not ours to change.
-    for spec in Spec::all().filter(|spec| !spec.entry().name.starts_with("regalloc2")) {
+    // How the peers scale is not ours to change, and a profile-guided allocator needs a run.
+    let is_measured =
+        |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
+    for spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
         let mut allocated = costs.measure(&spec.to_string(), || allocate(routine, &spec, machine));
         if spec.to_string() == "briggs" {
             costs.measure("clean-up", || {

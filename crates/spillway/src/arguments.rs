@@ -12,6 +12,7 @@ use spillway_search::StrategyKind;
 
 use crate::commands::{Sim, StoreCommand};
 use crate::console::Console;
+use crate::failure::Failure;
 use crate::program_flags::ProgramFlags;
 
 const TERMS: &str = "\
@@ -257,6 +258,9 @@ pub(crate) struct Field {
     /// What the summary divides by
     #[arg(long, value_name = "ALLOCATOR", default_value = "briggs")]
     pub(crate) relative_to: Spec,
+    /// Add a count that no allocation of each routine can go below
+    #[arg(long)]
+    pub(crate) bound: bool,
 }
 
 #[derive(Debug, Args)]
@@ -267,6 +271,32 @@ pub(crate) struct Compare {
     /// peers where they serve the machine]
     #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
     pub(crate) allocators: Vec<Spec>,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
+}
+
+#[derive(Clone, Copy, Debug, Args)]
+pub(crate) struct Budget {
+    /// The trials that `best` may make for each routine [default: 64]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..))]
+    budget: Option<u32>,
+}
+
+impl Budget {
+    /// It is a mistake to give one that none of `specs` takes.
+    pub(crate) fn apply(self, specs: &mut [Spec]) -> Result<(), Failure> {
+        let Some(trials) = self.budget else {
+            return Ok(());
+        };
+        let taken: Result<Vec<_>, _> = specs
+            .iter_mut()
+            .map(|spec| spec.offer_budget(trials))
+            .collect();
+        taken?
+            .contains(&true)
+            .then_some(())
+            .ok_or(Failure::IdleBudget)
+    }
 }
 
 #[derive(Debug, Args)]
@@ -282,7 +312,7 @@ pub(crate) struct Tune {
     )]
     pub(crate) allocators: Vec<Spec>,
     /// A name from `spillway list strategies`
-    #[arg(long, value_parser = strategy, default_value = Search::default().strategy.name())]
+    #[arg(long, value_parser = strategy, default_value = StrategyKind::Race.name())]
     pub(crate) strategy: StrategyKind,
     /// Evaluations for each routine in each run
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..), default_value_t = Search::default().budget)]
@@ -307,6 +337,8 @@ pub(crate) struct Run {
     /// Registers in each file; a real machine has all of its own by default
     #[arg(short = 'k', long, value_name = "K", requires = "allocator")]
     pub(crate) registers: Option<u32>,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
     /// Write each routine's executed operations as CSV
     #[arg(long, value_name = "FILE")]
     pub(crate) stats: Option<PathBuf>,
@@ -321,6 +353,8 @@ pub(crate) struct Alloc {
     /// Registers in each file; a real machine has all of its own by default
     #[arg(short = 'k', long, value_name = "K")]
     pub(crate) registers: Option<u32>,
+    #[command(flatten)]
+    pub(crate) budget: Budget,
     /// Where course ILOC keeps its spills
     #[arg(long, value_name = "ADDRESS", value_parser = spill_base, default_value_t = 3_000_000)]
     pub(crate) spill_base: u32,

@@ -19,6 +19,12 @@ const LONGEST_LINE_SHOWN: usize = 2000;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Failure {
     #[error(transparent)]
+    Spec(#[from] spillway_alloc::SpecError),
+    #[error(
+        "--budget is for an allocator that makes trials; add `-a best`, or use `spillway tune`"
+    )]
+    IdleBudget,
+    #[error(transparent)]
     Harness(#[from] Error),
     #[error(transparent)]
     Report(#[from] ReportError),

@@ -1,8 +1,10 @@
 //! The laboratory's results as reports take them: plain data, which names no allocator's types.
 
-use spillway_alloc::Spec;
+use spillway_alloc::{BoundKind, Spec};
 use spillway_harness::{Measurement, Surveyed};
-use spillway_report::{Effect, Frame, Offline, Row, Spilling, Step, Survey, Trace, Visit, Weights};
+use spillway_report::{
+    Bound, Effect, Frame, Offline, Row, Spilling, Step, Survey, Trace, Visit, Weights,
+};
 
 pub(crate) fn row(measurement: Measurement) -> Row {
     let Measurement {
@@ -30,6 +32,11 @@ pub(crate) fn row(measurement: Measurement) -> Row {
         base: measurement.base,
         ops: counts.ops,
         estimated: measurement.estimated,
+        is_guided: measurement.spec.entry().is_profile_guided(),
+        bound: measurement.bound.map(|bound| Bound {
+            ops: bound.ops,
+            is_optimum: bound.kind == BoundKind::Optimum,
+        }),
         loads: counts.loads,
         stores: counts.stores,
         copies: counts.copies,

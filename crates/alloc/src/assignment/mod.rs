@@ -7,10 +7,16 @@
 //!
 //! To avoid those copies, a variable's values prefer one register, its *home*, which others keep
 //! out of while they can. A variable has one slot, since its values never overlap.
+//!
+//! [`coalesced`] avoids more of them: it colours all the [`strands`] first, and the walk obeys.
 
+mod coalesced;
+mod colour;
 mod edges;
 mod file;
 mod irregular;
+mod recolour;
+mod strands;
 
 use std::ops::Range;
 
@@ -21,7 +27,9 @@ use spillway_ir::{
 };
 
 use crate::convention::{save_across_calls, shuffle};
+pub(crate) use coalesced::coalesced;
 use file::File;
+pub(crate) use recolour::Effort;
 
 /// The registers that values of a class can have. Where some take a pair, all do.
 pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
@@ -31,6 +39,8 @@ pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
 /// What bears on a value's choice of register.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Wish {
+    /// The one that it takes if that is free.
+    pub(crate) chosen: Option<Reg>,
     /// Where an operation wants it.
     pub(crate) register: Option<Reg>,
     /// A variable that it is copied to.
@@ -42,6 +52,7 @@ pub(crate) struct Wish {
 
 impl Wish {
     pub(crate) const NONE: Wish = Wish {
+        chosen: None,
         register: None,
         partner: None,
         next_definition: None,
@@ -58,6 +69,15 @@ pub(crate) struct Role<'a> {
     pub(crate) dies: bool,
     /// Of a result.
     pub(crate) wish: &'a Wish,
+}
+
+impl Role<'_> {
+    /// Of an operand that is a slot.
+    pub(crate) const NONE: Self = Role {
+        is_resident: false,
+        dies: false,
+        wish: &Wish::NONE,
+    };
 }
 
 #[derive(Clone, Copy, Default)]
@@ -106,6 +126,27 @@ impl<'a> Assignment<'a> {
         }
     }
 
+    /// For a routine that names slots of its own. It may need registers beyond `palette` for
+    /// irregular operations, and only for those.
+    fn with_spill_code(source: &'a Routine, machine: Machine, palette: PerClass<RegSet>) -> Self {
+        let mut assignment = Self::new(source, machine);
+        assignment.slots = source.slot_count();
+        for class in Class::ALL {
+            let file = &mut assignment.files[class];
+            file.all |= palette[class];
+            file.free = file.all;
+        }
+        assignment
+    }
+
+    /// Begins a block with every live variable in the register that is given.
+    fn enter_with(&mut self, block: BlockId, residents: impl Iterator<Item = (VReg, Reg)>) {
+        for (variable, reg) in residents {
+            self.occupy(self.source.vregs[variable].class(), variable, reg);
+        }
+        self.begin(block);
+    }
+
     /// Begins a block with these variables in registers. The other live ones are in their slots.
     pub(crate) fn enter(
         &mut self,
@@ -135,6 +176,10 @@ impl<'a> Assignment<'a> {
         self.ends[tail]
             .iter()
             .for_each(|(variable, _)| self.variables[variable.index()].before = None);
+        self.begin(block);
+    }
+
+    fn begin(&mut self, block: BlockId) {
         self.heads[block.index()] = self.snapshot();
         self.ops
             .reserve(self.source.blocks[block].ops.len() * 3 / 2);
@@ -306,6 +351,13 @@ impl<'a> Assignment<'a> {
 
     #[inline]
     fn define(&mut self, like: Operand, variable: VReg, wish: &Wish, source: Option<Reg>) {
+        let class = like.ty.class();
+        if let Some(reg) = wish
+            .chosen
+            .filter(|&reg| self.files[class].free.contains(reg))
+        {
+            return self.occupy(class, variable, reg);
+        }
         let home = |variable: VReg| self.variables[variable.index()].home;
         let (file, homes) = (
             &self.files[like.ty.class()],

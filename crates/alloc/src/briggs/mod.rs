@@ -17,7 +17,7 @@ use spillway_ir::{Class, Machine, Routine, VReg};
 
 use crate::colouring::Rounds;
 use crate::convention::save_across_calls;
-use crate::registry::Reach;
+use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Entry, Settings};
 use options::Options;
 
@@ -26,28 +26,29 @@ pub(crate) const ENTRY: Entry = Entry {
     description: "Chaitin-Briggs: optimistic colouring, coalescing and rematerialisation",
     parameters: options::OF_BRIGGS,
     presets: &[],
+    starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
-    start: |routine, machine| {
+    start: Start::Static(|routine, machine| {
         Box::new(Briggs {
             routine,
             machine,
             options: Options::briggs,
         })
-    },
+    }),
 };
 
 pub(crate) const CHAITIN: Entry = Entry {
     name: "chaitin",
     description: "Chaitin's pessimistic colouring, rematerialising only whole constant ranges",
     parameters: options::OF_CHAITIN,
-    start: |routine, machine| {
+    start: Start::Static(|routine, machine| {
         Box::new(Briggs {
             routine,
             machine,
             options: Options::chaitin,
         })
-    },
+    }),
     ..ENTRY
 };
 

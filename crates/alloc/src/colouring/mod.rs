@@ -19,6 +19,7 @@ use crate::convention::pin;
 pub(crate) use cost::{Cost, Metric};
 pub(crate) use ranges::Ranges;
 pub(crate) use renumber::Remat;
+pub(crate) use rereads::rereadable;
 pub(crate) use spill_plan::{Plan, Planner, Sharing};
 
 /// The code between phases, with its exact analyses.

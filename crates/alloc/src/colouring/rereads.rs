@@ -7,7 +7,7 @@ use spillway_ir::analysis::{Liveness, SparseSet};
 use spillway_ir::{Access, Op, Opcode, Operand, Routine, SecondaryMap, VReg};
 
 /// The address of each such value.
-pub(super) fn rereadable(code: &Routine, liveness: &Liveness) -> SecondaryMap<VReg, Option<u32>> {
+pub(crate) fn rereadable(code: &Routine, liveness: &Liveness) -> SecondaryMap<VReg, Option<u32>> {
     let definitions = Definitions::new(code);
     let mut addresses = SecondaryMap::new();
     for value in code.vregs.keys() {

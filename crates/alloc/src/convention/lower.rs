@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
-use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, VReg};
+use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg};
 
 use super::Slots;
 use crate::AllocError;
@@ -20,9 +20,19 @@ use crate::AllocError;
 pub struct Lowered<'a> {
     routine: Cow<'a, Routine>,
     machine: Machine,
+    profile: Option<&'a RoutineProfile>,
 }
 
-impl Lowered<'_> {
+impl<'a> Lowered<'a> {
+    /// With the profile that a profile-guided allocator reads. Without one, it estimates.
+    pub fn guided_by(self, profile: Option<&'a RoutineProfile>) -> Self {
+        Self { profile, ..self }
+    }
+
+    pub(crate) fn profile(&self) -> Option<&'a RoutineProfile> {
+        self.profile
+    }
+
     pub fn machine(&self) -> Machine {
         self.machine
     }
@@ -48,7 +58,11 @@ pub fn lower(input: &Routine, machine: Machine) -> Result<Lowered<'_>, AllocErro
         true => Cow::Borrowed(input),
         false => Cow::Owned(constrain(input.clone(), &machine)),
     };
-    Ok(Lowered { routine, machine })
+    Ok(Lowered {
+        routine,
+        machine,
+        profile: None,
+    })
 }
 
 fn constrain(mut routine: Routine, machine: &Machine) -> Routine {

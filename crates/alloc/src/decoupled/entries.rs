@@ -4,12 +4,12 @@ use spillway_ilp::Limits;
 
 use super::scan::Victim;
 use super::{Decoupled, Spiller};
-use crate::registry::Reach;
+use crate::registry::{Reach, Start};
 use crate::{Domain, Entry, Parameter, Settings, Value};
 
 macro_rules! starting {
     ($spiller:expr) => {
-        |routine, machine| Box::new(Decoupled::new(routine, machine, $spiller))
+        Start::Static(|routine, machine| Box::new(Decoupled::new(routine, machine, $spiller)))
     };
 }
 
@@ -18,6 +18,7 @@ pub(crate) const LINEAR_SCAN: Entry = Entry {
     description: "Poletto and Sarkar's linear scan, spilling everywhere",
     parameters: &[SPILL, HOLES],
     presets: &[],
+    starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine, class| 2 * machine.widest(class),
     start: starting!(|settings| Spiller::Scan {

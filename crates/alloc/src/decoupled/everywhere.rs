@@ -34,11 +34,7 @@ pub(super) fn assign(
                     operand.ty.class(),
                     operand.vreg().and_then(|_| operands.next()),
                 ) else {
-                    return Role {
-                        is_resident: false,
-                        dies: false,
-                        wish: &Wish::NONE,
-                    };
+                    return Role::NONE;
                 };
                 let segment = form.problems[class].segments[segment as usize];
                 Role {

@@ -28,7 +28,7 @@ pub(super) fn iterated_optimal(
                     .iter()
                     .map(|var| layer.binary_search(var).is_err()),
             );
-            let spilled = model.program.improve(&start, limits);
+            let spilled = model.program.search(&start, limits).values;
             layer = tight
                 .candidates
                 .iter()

@@ -16,7 +16,7 @@ use regalloc2::{Algorithm, Ctx, RegallocOptions};
 use spillway_ir::{Estimate, Machine, Routine};
 
 use crate::convention::shuffle;
-use crate::registry::Reach;
+use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
 use constants::Placement;
 use function::{Function, environment};
@@ -27,16 +27,19 @@ pub(crate) const ION: Entry = Entry {
     description: "Cranelift's backtracking allocator, Ion, as a peer",
     parameters: &[CONSTANTS],
     presets: &[],
+    starts: &[],
     reach: REACH,
     needs: |_, _| 2,
-    start: |routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Ion)),
+    start: Start::Static(|routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Ion))),
 };
 
 pub(crate) const FAST: Entry = Entry {
     name: "regalloc2-fast",
     description: "Cranelift's single-pass allocator, as a peer",
     needs: |_, _| 3,
-    start: |routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Fastalloc)),
+    start: Start::Static(|routine, machine| {
+        Box::new(Peer::new(routine, machine, Algorithm::Fastalloc))
+    }),
     ..ION
 };
 

@@ -39,6 +39,7 @@ mod reachability;
 mod segments;
 mod shape;
 mod split;
+mod starts;
 mod tally;
 mod temporaries;
 mod trim;
@@ -51,7 +52,7 @@ use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::convention::{save_across_calls, shuffle};
-use crate::registry::Reach;
+use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
 use calls::Calls;
 use colouring::{Colouring, State};
@@ -81,13 +82,14 @@ pub(crate) const ENTRY: Entry = Entry {
             settings: "b=1,t,z,e,o,c=2,g,n,a",
         },
     ],
+    starts: starts::STARTS,
     reach: Reach {
         irregular_operations: false,
         ..Reach::EVERY_MACHINE
     },
     // Two temporaries and one colour.
     needs: |machine: &Machine, class: Class| 3 * machine.widest(class),
-    start: |routine, machine| Box::new(Priority::new(routine, machine)),
+    start: Start::Static(|routine, machine| Box::new(Priority::new(routine, machine))),
 };
 
 /// Bounds the memory of a very long search.

@@ -15,7 +15,7 @@ mod threshold;
 use spillway_ir::{Class, Insertion, Machine, Origin, PerClass, Reason, Routine};
 
 use crate::colouring::{Metric, Remat, Rounds};
-use crate::registry::Reach;
+use crate::registry::{Reach, Start};
 use crate::{
     AllocError, Allocator, Domain, Entry, Parameter, Preset, Region, Settings, Trace, Value,
 };
@@ -38,15 +38,16 @@ pub(crate) const ENTRY: Entry = Entry {
             settings: "coalesce-int=inf,simplify-int=8,coalesce-float=inf,simplify-float=8",
         },
     ],
+    starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
-    start: |routine, machine| {
+    start: Start::Static(|routine, machine| {
         Box::new(Thresholds {
             routine,
             machine,
             last: None,
         })
-    },
+    }),
 };
 
 const fn threshold(name: &'static str, description: &'static str) -> Parameter {

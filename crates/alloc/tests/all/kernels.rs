@@ -4,9 +4,9 @@ use spillway_alloc::{Spec, Tuning};
 use spillway_data::{KERNELS, Kernel, published, suite};
 use spillway_interp::End;
 use spillway_ir::analysis::peak_pressure;
-use spillway_ir::{Class, Machine, MachineKind, Type, count};
+use spillway_ir::{Class, Counts, EntityRef, Machine, MachineKind, Type, count};
 
-use crate::support::{Reference, allocate};
+use crate::support::{Reference, allocate, quick_specs};
 
 fn reference(kernel: &Kernel, optimise: bool, input: usize) -> Reference {
     let program = spillway_import::import(kernel.wasm).unwrap();
@@ -19,11 +19,12 @@ fn thesis(k: u32) -> Machine {
     Machine::new(MachineKind::thesis(), k).unwrap()
 }
 
-fn every_allocator(name: &str, reference: &Reference, machine: Machine) {
-    for spec in Spec::serving(machine.kind()) {
+fn every_allocator(name: &str, reference: &Reference, machine: Machine) -> Vec<Vec<Counts>> {
+    let counts = quick_specs(machine.kind()).map(|spec| {
         let verdict = reference.judge(&reference.allocate(&spec, machine));
-        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"));
-    }
+        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"))
+    });
+    counts.collect()
 }
 
 /// The importer's tests show that the program as imported agrees with wasmi. The programs take turns
@@ -39,11 +40,26 @@ fn every_program_runs_the_same_after_every_allocator() {
 }
 
 #[test]
-fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine() {
+fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine_where_none_is_below_the_bound()
+ {
     for kernel in KERNELS {
         every_allocator(kernel.name, &reference(kernel, false, 1), thesis(6));
         let flat = Machine::new(MachineKind::flat(), 8).unwrap();
-        every_allocator(kernel.name, &reference(kernel, true, 1), flat);
+        let optimised = reference(kernel, true, 1);
+        let counts = every_allocator(kernel.name, &optimised, flat);
+        let measured = optimised
+            .program
+            .routines
+            .iter()
+            .filter(|(_, routine)| kernel.routines.contains(&routine.name.as_str()));
+        for (id, routine) in measured {
+            let least = counts
+                .iter()
+                .map(|counts| counts[id.index()].ops)
+                .min()
+                .unwrap();
+            assert!(optimised.bound(id, flat).ops <= least, "{}", routine.name);
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use spillway_check::{generate, shapes};
 use spillway_interp::{Limits, run};
 use spillway_ir::{Machine, MachineKind, Program, text};
 
-use crate::support::{Reference, random_settings};
+use crate::support::{Reference, quick_specs, random_settings};
 
 const CASES_PER_PROGRAM: u64 = 6 * ALLOCATORS.len() as u64;
 
@@ -27,7 +27,11 @@ fn machine(kind: MachineKind, k: u32) -> Machine {
 }
 
 /// A machine that suits the family, built in or random, most often with few registers.
-fn random_machine(reference: &Reference, family: &Spec, rng: &mut ChaCha8Rng) -> Machine {
+pub(crate) fn random_machine(
+    reference: &Reference,
+    family: &Spec,
+    rng: &mut ChaCha8Rng,
+) -> Machine {
     loop {
         let kind = match rng.random_ratio(1, 3) {
             true => generate::machine(rng.random_range(0..2000)),
@@ -62,6 +66,7 @@ fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec
             let _ = family.set(key, value);
         }
     }
+    family.offer_budget(rng.random_range(1..24)).unwrap();
     let spec = random_settings(&family, &machine, rng);
     (spec, machine)
 }
@@ -113,7 +118,7 @@ fn hard_shapes_are_allocated_correctly_at_every_small_k() {
     for (name, program) in shapes::all() {
         for (optimise, kind) in [false, true].into_iter().cycle().zip(MachineKind::all()) {
             let reference = Reference::new(program.clone(), optimise, &[]);
-            for named in Spec::serving(kind) {
+            for named in quick_specs(kind) {
                 for k in reference.minimum_k(&named, &machine(kind, 8))..=8 {
                     let machine = machine(kind, k);
                     for spec in [named.clone(), random_settings(&named, &machine, &mut rng)] {
@@ -156,7 +161,8 @@ fn an_allocation_does_not_depend_on_those_before_it() {
                 .values()
                 .map(move |routine| (entry, routine))
         }) {
-            let family = entry.name.parse().unwrap();
+            let mut family: Spec = entry.name.parse().unwrap();
+            family.offer_budget(4).unwrap();
             let machine = random_machine(&reference, &family, &mut rng);
             let lowered = lower(routine, machine).unwrap();
             let mut reused = entry.start(&lowered).unwrap();

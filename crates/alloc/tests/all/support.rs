@@ -1,9 +1,9 @@
 //! What makes an allocation right: the checker passes, the run is the same, and the count is exact.
 
 use rand::Rng;
-use spillway_alloc::{Spec, Tuning, lower};
+use spillway_alloc::{Bound, Lowered, Spec, Tuning, bound, lower};
 use spillway_interp::{Execution, capture};
-use spillway_ir::{Counts, Machine, MachineKind, Program, Routine, count, text, verify};
+use spillway_ir::{Counts, Machine, MachineKind, Program, Routine, RoutineId, count, text, verify};
 use spillway_search::Point;
 
 /// A prepared program, with its run.
@@ -54,13 +54,13 @@ impl Reference {
         program.machine = Some(machine);
         for (id, routine) in program.routines.iter_mut() {
             let profile = &self.execution.profile[id];
-            let lowered = lower(routine, machine).unwrap();
+            let lowered = lower(routine, machine).unwrap().guided_by(Some(profile));
             let trial =
                 spec.entry()
                     .start(&lowered)
                     .unwrap()
                     .count(spec.settings(), &machine, profile);
-            *routine = allocate(routine, spec, machine);
+            *routine = finish(&lowered, spec);
             assert_eq!(
                 trial,
                 Ok(count(routine, profile)),
@@ -68,6 +68,13 @@ impl Reference {
             );
         }
         program
+    }
+
+    pub(crate) fn bound(&self, id: RoutineId, machine: Machine) -> Bound {
+        bound(
+            &lower(&self.program.routines[id], machine).unwrap(),
+            &self.execution.profile[id],
+        )
     }
 
     /// Whether the allocator can take every routine on this machine.
@@ -98,10 +105,13 @@ impl Reference {
 }
 
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
-    let lowered = lower(routine, machine).unwrap();
-    let mut allocator = spec.entry().start(&lowered).unwrap();
+    finish(&lower(routine, machine).unwrap(), spec)
+}
+
+fn finish(lowered: &Lowered, spec: &Spec) -> Routine {
+    let mut allocator = spec.entry().start(lowered).unwrap();
     let mut allocated = allocator.allocate(spec.settings()).unwrap();
-    spillway_opt::clean_up(&mut allocated, &machine);
+    spillway_opt::clean_up(&mut allocated, &lowered.machine());
     spillway_opt::share_slots(&mut allocated);
     allocated
 }
@@ -129,4 +139,12 @@ pub(crate) fn counts_under(allocator: &str, body: &str, input: &str, k: u32) -> 
 
 pub(crate) fn spill_code(counts: Counts) -> [u64; 4] {
     [counts.loads, counts.stores, counts.copies, counts.remats]
+}
+
+/// Every allocator that serves the machine. A small budget takes `best` through all its steps.
+pub(crate) fn quick_specs(kind: MachineKind) -> impl Iterator<Item = Spec> {
+    Spec::serving(kind).map(|mut spec| {
+        spec.offer_budget(10).unwrap();
+        spec
+    })
 }

@@ -22,7 +22,7 @@ use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
 
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 17] = [
+const KEYS: [&str; 18] = [
     "version",
     "description",
     "minutes",
@@ -34,6 +34,7 @@ const KEYS: [&str; 17] = [
     "seeds",
     "weights",
     "timing-runs",
+    "bound",
     "baseline",
     "reports",
     "allocators",
@@ -143,6 +144,9 @@ impl Experiment {
         }
         if let Some(value) = keys.get("optimise") {
             self.optimise = reader.flag(value).unwrap_or_default();
+        }
+        if let Some(value) = keys.get("bound") {
+            self.bound = reader.flag(value).unwrap_or_default();
         }
         if let Some(value) = keys.get("timing-runs") {
             self.timing_runs = reader

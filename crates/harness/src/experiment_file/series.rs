@@ -106,6 +106,20 @@ impl<'a> Crosser<'a> {
 
     /// An element of `allocators`.
     pub(super) fn plain(&mut self, reader: &mut Reader, value: Value) {
+        if value.get_ref().as_str() == Some("all") {
+            for spec in Spec::all() {
+                self.cross(
+                    reader,
+                    value,
+                    Series {
+                        is_optional: true,
+                        ..spec.into()
+                    },
+                    &[],
+                );
+            }
+            return;
+        }
         match spec(reader, value) {
             Some(spec) => self.cross(reader, value, spec.into(), &[]),
             None => self.broken.push(String::new()),
@@ -133,7 +147,13 @@ impl<'a> Crosser<'a> {
         let search = keys
             .get("search")
             .and_then(|value| self.search(reader, value, &mut axes));
-        let tuned_on = searched_only(reader, keys, "tuned-on");
+        let tuned_on = match spec
+            .as_ref()
+            .is_some_and(|spec| spec.entry().is_profile_guided())
+        {
+            true => keys.get("tuned-on"),
+            false => searched_only(reader, keys, "tuned-on"),
+        };
         let tuned_on = tuned_on.and_then(|value| input(reader, value, self.folder));
         let effects = keys.get("effects").and_then(|value| reader.flag(value)) == Some(true);
         if effects {

@@ -66,6 +66,7 @@ pub(crate) enum Kind {
     Search,
     Effects,
     Measurement,
+    Bound,
 }
 
 impl Kind {
@@ -74,6 +75,7 @@ impl Kind {
             Kind::Search => "search",
             Kind::Effects => "effects",
             Kind::Measurement => "measurement",
+            Kind::Bound => "bound",
         }
     }
 }

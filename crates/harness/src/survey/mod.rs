@@ -9,12 +9,11 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use spillway_alloc::{Spec, Trace, Tuning, lower};
+use spillway_alloc::{Spec, Trace, Tuning};
 use spillway_ir::{Machine, VReg, Weights};
 use spillway_search::Stage;
 
 use self::memo::{Memo, Outcome};
-use crate::allocation::refusal;
 use crate::digest::Digest;
 use crate::site::Site;
 use crate::store::{Context, Kind, Question};
@@ -104,10 +103,7 @@ impl Survey {
         store: &Store,
         mut on_trial: impl FnMut(),
     ) -> Result<Vec<Course>, Error> {
-        let lowered = self.sites.iter().map(|site| {
-            lower(site.routine(), site.machine)
-                .map_err(|source| refusal(&self.spec, site.describe(), source))
-        });
+        let lowered = self.sites.iter().map(|site| site.lower(&self.spec));
         let lowered: Vec<_> = lowered.collect::<Result<_, _>>()?;
         let memos = (self.sites.iter().zip(&lowered))
             .map(|(site, lowered)| Memo::new(site, lowered, &self.spec, self.record));

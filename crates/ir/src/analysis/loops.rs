@@ -64,15 +64,45 @@ impl Loops {
         self.depths[block.index()]
     }
 
+    #[inline]
+    pub fn is_header(&self, block: BlockId) -> bool {
+        let outer = self.enclosing[block.index()];
+        self.depth(block) > outer.map_or(0, |header| self.depth(header))
+    }
+
+    /// The header of the innermost loop that contains the block, other than one that it heads.
+    #[inline]
+    pub fn enclosing(&self, block: BlockId) -> Option<BlockId> {
+        self.enclosing[block.index()]
+    }
+
+    /// The header of the innermost loop that contains the block.
+    #[inline]
+    fn innermost(&self, block: BlockId) -> Option<BlockId> {
+        if self.is_header(block) {
+            Some(block)
+        } else {
+            self.enclosing[block.index()]
+        }
+    }
+
+    /// The header of the outermost loop that contains `from` but not `to`.
+    pub fn outermost_left(&self, from: BlockId, to: BlockId) -> Option<BlockId> {
+        let depth = |header: Option<BlockId>| header.map_or(0, |header| self.depth(header));
+        let (mut around, mut target, mut left) = (self.innermost(from), self.innermost(to), None);
+        while let Some(header) = around.filter(|_| around != target) {
+            if depth(around) >= depth(target) {
+                (left, around) = (around, self.enclosing[header.index()]);
+            } else {
+                target = target.and_then(|header| self.enclosing[header.index()]);
+            }
+        }
+        left
+    }
+
     /// Whether some loop contains `from` but not `to`.
     pub fn leaves_a_loop(&self, from: BlockId, to: BlockId) -> bool {
-        let innermost = |block: BlockId| {
-            let outer = self.enclosing[block.index()];
-            let is_header = self.depth(block) > outer.map_or(0, |header| self.depth(header));
-            if is_header { Some(block) } else { outer }
-        };
-        let mut around_target = std::iter::successors(innermost(to), |h| self.enclosing[h.index()]);
-        innermost(from).is_some_and(|header| !around_target.any(|other| other == header))
+        self.outermost_left(from, to).is_some()
     }
 
     /// The reachable blocks, with each loop's blocks together and each block after its dominators.

@@ -77,6 +77,7 @@ pub(super) fn spill_cost(context: &Context) -> Result<Report, ReportError> {
             },
             y: Scale::linear(heights.chain([1.0])),
             series,
+            level: None,
             relief: None,
         }
     };

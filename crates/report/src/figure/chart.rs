@@ -22,7 +22,7 @@ pub(super) fn legend(figure: &Figure) -> [Vec<(Symbol, &str)>; 2] {
     let symbol = match figure.chart {
         Chart::Bars | Chart::Histogram => Symbol::Bar,
         Chart::Lines | Chart::Steps => Symbol::Curve,
-        Chart::Scatter | Chart::Mesh | Chart::Heat => Symbol::Dot,
+        Chart::Scatter | Chart::Points | Chart::Mesh | Chart::Heat => Symbol::Dot,
     };
     let series = (0..).map(symbol).zip(figure.labels());
     let others = [
@@ -48,7 +48,8 @@ pub(super) fn draw<B: DrawingBackend>(
 ) -> Drawn<B> {
     if figure.origin_label.is_some() {
         let (left, right) = axes.panel.x.ends();
-        let [from, to] = [left, right].map(|x| axes.pixel(x, figure.origin));
+        let [from, to] =
+            [left, right].map(|x| axes.pixel(x, axes.panel.level.unwrap_or(figure.origin)));
         canvas.symbol(Symbol::Origin, from, to)?;
     }
     let pens = Vec::from_iter(
@@ -86,6 +87,7 @@ pub(super) fn draw<B: DrawingBackend>(
             each(&|pen| pen.stair_dots())
         }
         Chart::Scatter => each(&|pen| pen.dots(0.0, SCATTER_DOT)),
+        Chart::Points => each(&|pen| pen.dots(0.0, LINE_DOT)),
         Chart::Mesh => axes
             .panel
             .relief

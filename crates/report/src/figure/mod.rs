@@ -54,6 +54,8 @@ pub enum Chart {
     /// Each value holds until the next. Values must not rise; those above the scale are cut off.
     Steps,
     Scatter,
+    /// A scatter of few points, which are drawn larger.
+    Points,
     /// Each panel's relief in perspective. The vertical scale is that of its heights.
     Mesh,
     /// Each panel's relief from above, with its heights as colours.
@@ -66,6 +68,8 @@ pub struct Panel {
     pub x: Scale,
     pub y: Scale,
     pub series: Vec<Series>,
+    /// Where the origin's line lies in this panel, if not at the figure's origin.
+    pub level: Option<f64>,
     pub relief: Option<Relief>,
 }
 

@@ -146,6 +146,7 @@ pub(super) fn figure_5_9(context: &Context) -> Result<Report, ReportError> {
             },
             y: Scale::linear([0.0, 100.0]),
             series,
+            level: None,
             relief: None,
         });
     }

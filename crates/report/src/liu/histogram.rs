@@ -87,6 +87,7 @@ impl Histograms {
                     .map(|(bin, &share)| Point::new(f64::from(bin), share))
                     .collect(),
             }],
+            level: None,
             relief: None,
         });
     }

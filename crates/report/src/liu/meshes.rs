@@ -81,6 +81,7 @@ impl Reliefs {
                 relief.side(0.5)
             },
             series: Vec::new(),
+            level: None,
             relief: Some(relief.clone()),
         };
         let (x_label, y_label, key) = match chart {

@@ -32,6 +32,7 @@ fn figure(chart: Chart, x_label: &str, plots: Vec<(String, Vec<Series>)>) -> Fig
         x: x.clone(),
         y: y.clone(),
         series,
+        level: None,
         relief: None,
     };
     Figure {

@@ -2,11 +2,13 @@
 
 mod chance;
 mod claims;
+mod leaderboard;
 mod machines;
 mod memory_weights;
 mod other_input;
 mod parameter_effects;
 mod rematerialization;
+mod search_efficiency;
 mod seed_spread;
 mod tuned_briggs;
 
@@ -20,5 +22,8 @@ pub(crate) const ALL: &[(&str, Maker)] = &[
     ("machines", machines::machines),
     ("rematerialization", rematerialization::rematerialization),
     ("tuned-briggs", tuned_briggs::tuned_briggs),
+    ("leaderboard", leaderboard::leaderboard),
+    ("best-other-input", leaderboard::best_other_input),
+    ("search-efficiency", search_efficiency::search_efficiency),
     ("claims", claims::claims),
 ];

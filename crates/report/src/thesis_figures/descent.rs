@@ -188,6 +188,7 @@ fn panel(facet: &Facet, drawn: Vec<(&Descent, String)>, horizon: u32) -> Panel {
         points: descent.points(horizon),
     });
     Panel {
+        level: None,
         relief: None,
         title: facet.title(None),
         x: Scale::Whole {

@@ -92,6 +92,7 @@ pub(super) fn figure_6_5(context: &Context) -> Result<Report, ReportError> {
                 .flat_map(|series| &series.points)
                 .fold(1.0, |tallest, point| point.y.max(tallest));
             panels.push(Panel {
+                level: None,
                 relief: None,
                 title: facet.title(Some(name)),
                 x: Scale::Whole {

@@ -59,6 +59,7 @@ pub(super) fn panels(
             }
         };
         Panel {
+            level: None,
             relief: None,
             title: facet.title(None),
             x: Scale::Groups(groups.to_vec()),

@@ -37,6 +37,7 @@ pub(super) fn figure_6_8(context: &Context) -> Result<Report, ReportError> {
         };
         panels.extend(versions.iter().map(|&version| {
             Panel {
+                level: None,
                 relief: None,
                 title: facet.title(Some(version)),
                 x: x.clone(),

@@ -39,6 +39,7 @@ fn provenance(quick: bool) -> Provenance {
         quick,
         checked: 12,
         executed: 11,
+        guided: Vec::new(),
         command: "spillway reproduce table-6.3".into(),
     }
 }

@@ -30,7 +30,7 @@ pub(crate) fn flat(k: u32) -> Machine {
 /// The time is that of the column `micros`.
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Routine, Duration) {
     let allocation =
-        spillway_harness::run_allocator(routine, spec, machine, || routine.name.clone());
+        spillway_harness::run_allocator((routine, None), spec, machine, || routine.name.clone());
     allocation
         .map(|allocation| (allocation.routine, allocation.time))
         .unwrap()

@@ -12,7 +12,7 @@ pub(crate) const ION: &str = "regalloc2";
 
 const RUNS: usize = 5;
 
-const TARGETS: [(&str, Target); 9] = [
+const TARGETS: [(&str, Target); 10] = [
     ("briggs", Target::AtMost(1.5)),
     ("thresholds", Target::None),
     ("priority", Target::AtMost(0.5)),
@@ -20,6 +20,7 @@ const TARGETS: [(&str, Target); 9] = [
     ("classic", Target::None),
     ("iterated-optimal", Target::AtMost(1.0)),
     ("clustering", Target::AtMost(1.0)),
+    ("ssa", Target::AtMost(1.0)),
     ("linear-scan", Target::None),
     ("regalloc2-fast", Target::None),
 ];

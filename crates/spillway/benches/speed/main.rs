@@ -8,6 +8,7 @@ mod common;
 #[path = "../../../import/tests/oracle/host.rs"]
 mod host;
 mod interpreter;
+mod libraries;
 #[path = "../../tests/outside/packages.rs"]
 mod packages;
 #[allow(dead_code, reason = "the tests use the rest")]
@@ -37,6 +38,9 @@ fn main() {
             eprintln!("Measuring {part} on {}", workload.name);
             measure(workload, &mut results);
         }
+    }
+    if is_wanted("libraries") {
+        libraries::measure(&mut results);
     }
     if is_wanted("memory") {
         eprintln!("Measuring memory");

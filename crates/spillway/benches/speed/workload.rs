@@ -27,7 +27,11 @@ pub(crate) struct Module {
 }
 
 impl Module {
-    fn new(wasm: Vec<u8>, input: String, measured: Option<&'static [&'static str]>) -> Self {
+    pub(crate) fn new(
+        wasm: Vec<u8>,
+        input: String,
+        measured: Option<&'static [&'static str]>,
+    ) -> Self {
         let mut program = spillway_import::import(&wasm).unwrap();
         spillway_opt::prepare(&mut program, true);
         Self {

@@ -37,11 +37,15 @@ pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Fai
             entry.serves(kind) && fits && largest <= entry.maximum_k(kind)
         }));
     }
+    arguments.budget.apply(&mut arguments.allocators)?;
     let series = arguments.allocators.into_iter().map(Series::from);
     show(arguments.field, series, compare_table, shared)
 }
 
-pub(super) fn tune(arguments: Tune, shared: &Shared) -> Result<(), Failure> {
+pub(super) fn tune(mut arguments: Tune, shared: &Shared) -> Result<(), Failure> {
+    for spec in &mut arguments.allocators {
+        spec.offer_budget(arguments.budget)?;
+    }
     let search = Search {
         strategy: arguments.strategy,
         budget: arguments.budget,
@@ -75,6 +79,7 @@ fn show(
     let mut experiment = Experiment {
         programs: field.programs,
         registers: field.registers,
+        bound: field.bound,
         series: distinct(all, |series| series.label.clone()),
         ..Experiment::default()
     };

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use spillway_alloc::Spec;
-use spillway_harness::{Error, Loaded, Selection, spill_model};
+use spillway_harness::{Error, Inputs, Loaded, Selection, spill_model};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::{Table, write_atomically};
 
@@ -27,7 +27,10 @@ fn load(
     if real.is_some() && real == program.canonicalize().ok() {
         return Err(Failure::OverwritesProgram(program.to_owned()));
     }
-    Ok((build(&only(program)?, None, shared)?, machine))
+    Ok((
+        build(&only(program)?, None, &mut Inputs::default(), shared)?,
+        machine,
+    ))
 }
 
 pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Failure> {

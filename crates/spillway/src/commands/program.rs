@@ -21,14 +21,17 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     if options.estimate {
         return Err(Failure::RunStatic);
     }
-    let allocator = match &arguments.allocator {
+    let mut spec = arguments.allocator.clone();
+    arguments.budget.apply(spec.as_mut_slice())?;
+    let allocator = match &spec {
         Some(spec) => Some((
             spec,
             shared.target(arguments.registers).map_err(Error::from)?,
         )),
         None => None,
     };
-    let loaded = build(&only(&arguments.program)?, allocator, shared)?;
+    let mut inputs = Inputs::default();
+    let loaded = build(&only(&arguments.program)?, allocator, &mut inputs, shared)?;
     let (selection, routines) = (Selection::new(options), &loaded.program.routines);
     selection.require_matches(
         routines
@@ -37,7 +40,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
             .iter()
             .map(|routine| routine.name.as_str()),
     )?;
-    let (mut inputs, environment) = (Inputs::default(), loaded.environment(options)?);
+    let environment = loaded.environment(options)?;
     let mut input = inputs.open(&loaded, &shared.input.clone().unwrap_or_default())?;
     let execution = {
         let (output, errors) = (&mut program_output(), &mut io::stderr());
@@ -77,13 +80,17 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     require_iloc_name(arguments.output.as_deref(), &[&arguments.program])?;
-    let (spec, machine) = (
-        &arguments.allocator,
-        shared.target(arguments.registers).map_err(Error::from)?,
-    );
+    let mut spec = arguments.allocator.clone();
+    arguments.budget.apply(std::slice::from_mut(&mut spec))?;
+    let machine = shared.target(arguments.registers).map_err(Error::from)?;
     let Loaded {
         program, course, ..
-    } = build(&only(&arguments.program)?, Some((spec, machine)), shared)?;
+    } = build(
+        &only(&arguments.program)?,
+        Some((&spec, machine)),
+        &mut Inputs::default(),
+        shared,
+    )?;
     let text = match (course, &program.routines.values().as_slice()) {
         (Some(_), _) if machine.reserved(Class::Int) == 0 => {
             return Err(Failure::NoFramePointer(machine.kind()));
@@ -99,9 +106,14 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         }
         _ => text::print(&program),
     };
+    let label = if spec.entry().is_profile_guided() {
+        "// profile-guided\n"
+    } else {
+        ""
+    };
     emit(
         &format!(
-            "// -a {spec} -k {} --machine {}\n{text}",
+            "// -a {spec} -k {} --machine {}\n{label}{text}",
             machine.k(),
             machine.kind()
         ),
@@ -157,16 +169,32 @@ fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
     }
 }
 
-/// The program prepared, and allocated if an allocator and a machine are given.
+/// The program prepared, and allocated if an allocator and a machine are given. For a
+/// profile-guided one, the program is first run in silence.
 pub(super) fn build(
     source: &Source,
     allocator: Option<(&Spec, Machine)>,
+    inputs: &mut Inputs,
     shared: &Shared,
 ) -> Result<Loaded, Error> {
     let mut loaded = Loaded::new(source, &shared.program.0)?;
     loaded.prepare(!shared.no_opt)?;
     if let Some((spec, machine)) = allocator {
-        allocate_program(&mut loaded.program, source.name(), spec, machine)?;
+        let mut guide = None;
+        if spec.entry().is_profile_guided() && !shared.program.0.estimate {
+            guide = Some(loaded.profile(
+                &shared.program.0,
+                &shared.input.clone().unwrap_or_default(),
+                inputs,
+            )?);
+        }
+        allocate_program(
+            &mut loaded.program,
+            guide.as_ref(),
+            source.name(),
+            spec,
+            machine,
+        )?;
     }
     Ok(loaded)
 }

@@ -3,6 +3,7 @@
 mod course;
 mod diouf;
 mod errors;
+mod leaderboard;
 mod liu;
 mod machines;
 mod modules;

@@ -28,7 +28,7 @@ pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
         let flags = String::from_iter(specs.map(|spec| format!(" -a {spec}")));
         let k = if is_model { "-k 8,16" } else { "" };
         folder.ok(&format!(
-            "compare program.wasm --input input --no-store --format csv --machine {kind} {k}{flags}"
+            "compare program.wasm --input input --no-store --budget 10 --format csv --machine {kind} {k}{flags}"
         ));
     }
     assert_eq!(expected.0, 0);

@@ -43,7 +43,7 @@ static VENDORED: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 /// A folder with a package's files and a driver, and the names of the files to compile.
-pub(crate) fn unpack(package: &str, modules: &str, driver: &str) -> (Folder, String) {
+fn unpack(package: &str, modules: &str, driver: &str) -> (Folder, String) {
     let folder = Folder::new();
     for entry in VENDORED
         .join(package)
@@ -63,6 +63,28 @@ pub(crate) fn unpack(package: &str, modules: &str, driver: &str) -> (Folder, Str
         folder,
         files.fold("driver.c".to_owned(), |all, file| all + &file),
     )
+}
+
+const COMPRESS: &str = include_str!("../programs/compress.c");
+
+/// A folder with a program that compresses its stdin and expands it again, and the words that compile it.
+pub(crate) fn bzip2() -> (Folder, String) {
+    let modules = "blocksort bzlib compress crctable decompress huffman randtable";
+    let (folder, files) = unpack("bzip2-sys/bzip2-1.0.8", modules, COMPRESS);
+    (folder, files + " --cflags -DBZIP2")
+}
+
+/// As [`bzip2`].
+pub(crate) fn zlib() -> (Folder, String) {
+    let modules = "adler32 compress crc32 deflate inffast inflate inftrees trees uncompr zutil";
+    unpack("libz-sys/src/zlib", modules, COMPRESS)
+}
+
+/// Something to compress.
+pub(crate) fn text() -> String {
+    (0..2000u64)
+        .map(|n| format!("{} bottles, {} left\n", n * n % 977, n % 13))
+        .collect()
 }
 
 pub(crate) const LUA_SCRIPT: &str = include_str!("../programs/script.lua");

@@ -224,6 +224,10 @@ impl<'a> Session<'a> {
             .iter()
             .map(|machine| machine.name())
             .collect();
+        let guided = experiment
+            .series
+            .iter()
+            .filter(|series| series.spec.entry().is_profile_guided());
         Provenance {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             programs: measured.programs.clone(),
@@ -242,6 +246,7 @@ impl<'a> Session<'a> {
                 .iter()
                 .filter(|row| row.base > 0 && !row.estimated)
                 .count() as u64,
+            guided: guided.map(|series| series.label.clone()).collect(),
             command: self.replay.command(report),
         }
     }

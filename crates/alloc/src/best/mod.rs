@@ -1,0 +1,140 @@
+//! The fewest executed operations that we can reach on a given profile.
+//!
+//! It is `ssa` with real frequencies, and with a [`Market`] in place of Belady's rule. Copies, jumps
+//! and callee-saved registers are beyond the model, so several allocations are made, and counted.
+
+mod hoist;
+
+use spillway_ir::{Block, Estimate, Routine, RoutineProfile, count};
+
+use crate::assignment::Effort;
+use crate::flow::{Flow, Frequencies, Weight};
+use crate::placement::Market;
+use crate::registry::Start;
+use crate::ssa::{self, Options, Remat, Stage};
+use crate::{AllocError, Allocator, Domain, Entry, Lowered, Parameter, Settings, Spec, Value};
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "best",
+    description: "Profile-guided: minimum cuts at Lagrangian prices, or another allocator's result if that is better",
+    parameters: &[BUDGET],
+    start: Start::Guided(|lowered| Box::new(Best(lowered))),
+    ..ssa::ENTRY
+};
+
+pub(crate) const BUDGET: Parameter = Parameter {
+    name: "budget",
+    letter: None,
+    description: "The most trials for a routine: each is a round of prices, or another allocator's turn",
+    domain: Domain::Integer {
+        min: 1,
+        max: 1_000_000,
+        searched: &[],
+    },
+    default: Value::Integer(64),
+};
+
+/// The likeliest to win come first.
+const RIVALS: [&str; 6] = [
+    "ssa",
+    "briggs",
+    "engineered",
+    "linear-scan",
+    "chaitin",
+    "classic",
+];
+const TRIALS_PER_RIVAL: u32 = 10;
+
+/// What the static estimate weighs beside the profile, so that code that never ran is not ruined.
+const ESTIMATE_SHARE: f64 = 0.001;
+/// A market closes within one part in so many of the routine's count.
+const PRECISION: Weight = 10_000;
+/// A jump is often shared between two loads or stores.
+const JUMP_PERCENT: u32 = 50;
+/// Under a calling convention, each is tried.
+const THRIFT_PERCENTS: [u32; 3] = [300, 100, 1500];
+const EFFORT: Effort = Effort {
+    strands: 256,
+    detours: 2,
+};
+
+struct Best<'a>(&'a Lowered<'a>);
+
+impl Allocator for Best<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+        let (lowered, budget) = (self.0, settings.integer(&BUDGET));
+        let (machine, profile) = (lowered.machine(), lowered.profile());
+        if profile.is_some_and(|profile| profile.entries == 0) {
+            return ssa::ENTRY
+                .start(lowered)?
+                .allocate(&Settings::defaults(ssa::ENTRY.parameters));
+        }
+        let rivals = RIVALS.iter().filter_map(|name| name.parse::<Spec>().ok());
+        let rivals = rivals.filter(|spec| spec.entry().accepts(lowered, &machine).is_ok());
+        let rivals = Vec::from_iter(rivals.take((budget / TRIALS_PER_RIVAL) as usize));
+        let rounds = budget - rivals.len() as u32;
+        let markets = if machine.kind().has_convention() {
+            rounds.min(THRIFT_PERCENTS.len() as u32)
+        } else {
+            1
+        };
+        let thrifts = THRIFT_PERCENTS[..markets as usize].iter();
+        let own = thrifts.map(|&thrift| self.by_market(thrift, rounds / markets));
+        let theirs = rivals.iter().filter_map(|spec| {
+            spec.entry()
+                .start(lowered)
+                .ok()?
+                .allocate(spec.settings())
+                .ok()
+        });
+        let estimate = profile.is_none().then(|| Estimate::new(lowered));
+        let best = own.chain(theirs).min_by_key(|allocated| {
+            let mut routine = allocated.clone();
+            spillway_opt::clean_up(&mut routine, &machine);
+            let estimated = estimate
+                .as_ref()
+                .map(|estimate| estimate.count(&routine).ops);
+            estimated.or(profile.map(|profile| count(&routine, profile).ops))
+        });
+        Ok(best.expect("the budget is at least 1"))
+    }
+}
+
+impl Best<'_> {
+    fn by_market(&self, thrift_percent: u32, rounds: u32) -> Routine {
+        let (routine, machine, mut options) = (&**self.0, self.0.machine(), Options::default());
+        (options.remat, options.jump_percent, options.thrift_percent) =
+            (Remat::Anywhere, JUMP_PERCENT, thrift_percent);
+        let flow = Flow::new(routine);
+        let estimated = Frequencies::estimate(routine, &flow, options.guesses);
+        let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
+        let measured = self.0.profile().map(measure);
+        let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
+            measured.blended(&estimated, ESTIMATE_SHARE)
+        });
+        let work = |block: &Block| {
+            frequencies
+                .block(block)
+                .saturating_mul(block.ops.len() as Weight)
+                / PRECISION
+        };
+        let tolerance = routine.blocks.values().map(work).sum();
+
+        let stage = Stage::new(routine, machine, (flow, &frequencies), &options);
+        let never_ran = |block: &Block| {
+            measured
+                .as_ref()
+                .is_some_and(|measured| measured.block(block) == 0)
+        };
+        let spilled = stage.spill(&stage.runs(u32::MAX, never_ran), |_, model, _| {
+            let model = model.reduced();
+            let mut market = Market::new(&model);
+            market.run(rounds, tolerance);
+            let locations = market.best;
+            (model, locations)
+        });
+        let mut allocated = stage.assign(spilled, EFFORT);
+        hoist::hoist(&mut allocated, &machine, &frequencies);
+        allocated
+    }
+}

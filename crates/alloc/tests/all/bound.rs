@@ -1,0 +1,100 @@
+//! The lower bound: exact where the answer is known, and never above an allocation.
+
+use std::ops::Range;
+
+use rand::{Rng, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+use spillway_alloc::{Bound, BoundKind};
+use spillway_check::{generate, shapes};
+use spillway_ir::{EntityRef, Machine, MachineKind, RoutineId};
+
+use crate::properties::random_machine;
+use crate::support::{Reference, counts_under, main_routine, quick_specs, random_settings};
+
+/// How far the optimum is above the unallocated count, with `k - 1` integer registers.
+fn excess(body: &str, input: &str, k: u32) -> i64 {
+    let (reference, main) = (main_routine(body, input), RoutineId::new(0));
+    let Bound { ops, kind } =
+        reference.bound(main, Machine::new(MachineKind::thesis(), k).unwrap());
+    assert_eq!(kind, BoundKind::Optimum);
+    ops as i64 - reference.execution.counts[main].ops as i64
+}
+
+#[test]
+fn a_value_is_stored_once_however_often_it_is_loaded() {
+    let crowd = "read => r2\n read => r3\n add r2, r3 => r2\n write r2\n write r1\n";
+    let body = format!("read => r1\n {crowd} {crowd} ret");
+    assert_eq!([3, 4].map(|k| excess(&body, "1 2 3 4 5", k)), [3, 0]);
+    assert_eq!(counts_under("best", &body, "1 2 3 4 5", 3).ops, 12 + 3);
+}
+
+#[test]
+fn a_constant_is_recomputed_and_needs_no_store() {
+    let body = "loadI 7 => r1\n write r1\n read => r2\n read => r3\n add r2, r3 => r2\n write r2\n write r1\n ret";
+    assert_eq!([3, 4].map(|k| excess(body, "1 2", k)), [1, 0]);
+}
+
+#[test]
+fn copies_and_repeated_constants_cost_nothing() {
+    let body = "read => r1\n copy r1 => r2\n loadI 7 => r3\n write r3\n loadI 7 => r4\n write r4\n write r1\n write r2\n ret";
+    assert_eq!(excess(body, "1", 3), -2);
+}
+
+/// Gives how many routines that ran have an allocation at their bound, and how many ran.
+fn assert_none_below(reference: &Reference, name: &str, rng: &mut ChaCha8Rng) -> [usize; 2] {
+    let machine = random_machine(reference, &"ssa".parse().unwrap(), rng);
+    let ids = reference.program.routines.keys();
+    let bounds = Vec::from_iter(ids.map(|id| reference.bound(id, machine).ops));
+    let mut is_met = vec![false; bounds.len()];
+    for named in quick_specs(machine.kind()).filter(|spec| reference.suits(spec, &machine)) {
+        for spec in [random_settings(&named, &machine, rng), named] {
+            let counts = reference
+                .judge(&reference.allocate(&spec, machine))
+                .unwrap();
+            for ((counts, &bound), is_met) in counts.iter().zip(&bounds).zip(&mut is_met) {
+                assert!(
+                    counts.ops >= bound,
+                    "{name}, {spec} on {machine:?}: {counts:?}, below {bound}"
+                );
+                *is_met |= bound > 0 && counts.ops == bound;
+            }
+        }
+    }
+    [
+        is_met.iter().filter(|&&is_met| is_met).count(),
+        bounds.iter().filter(|&&bound| bound > 0).count(),
+    ]
+}
+
+fn try_seeds(seeds: Range<u64>) {
+    let (mut met, mut ran) = (0, 0);
+    for seed in seeds {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        let mut reference = Reference::new(generate::program(seed), rng.random(), &[]);
+        if rng.random_ratio(1, 3) {
+            reference = reference.with_phi_copies();
+        }
+        let found = assert_none_below(&reference, &format!("seed {seed}"), &mut rng);
+        (met, ran) = (met + found[0], ran + found[1]);
+    }
+    assert!(4 * met > ran, "only {met} of {ran} bounds are met");
+}
+
+#[test]
+fn no_allocation_of_a_random_program_is_below_it_and_many_meet_it() {
+    try_seeds(0..150);
+}
+
+#[test]
+#[ignore = "takes minutes; `just soak` runs it"]
+fn soak_bounds() {
+    try_seeds(0..5000);
+}
+
+#[test]
+fn no_allocation_of_a_hard_shape_is_below_it() {
+    let mut rng = ChaCha8Rng::seed_from_u64(1);
+    for (name, program) in shapes::all() {
+        assert_none_below(&Reference::new(program, false, &[]), &name, &mut rng);
+    }
+}
