@@ -12,6 +12,7 @@ use spillway_ir::{Class, Machine, Opcode, PerClass, Routine, RoutineProfile, Typ
 
 use crate::Lowered;
 use crate::flow::{Flow, Frequencies, Weight};
+use crate::placement::homes::can_share_constants;
 use crate::placement::{Market, Model, Pressure, Problem, Purpose, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -42,14 +43,17 @@ impl std::ops::Add for Bound {
     }
 }
 
-const ROUNDS: u32 = 300;
+const ROUNDS: usize = 300;
+/// A huge model gets fewer rounds: as many as visit so many nodes, and at least a few.
+const WORK: usize = 30_000_000;
+const FEWEST_ROUNDS: usize = 16;
 const LIMITS: Limits = Limits {
     nodes: 100,
     rows: 1500,
 };
 
 pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
-    let fixed = Bound {
+    let mut fixed = Bound {
         ops: fixed_operations(lowered, profile),
         kind: BoundKind::Optimum,
     };
@@ -58,6 +62,10 @@ pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
     }
     let (frequencies, unit) = Frequencies::measured(lowered, profile);
     let (rules, (mut routine, homes)) = (rules(&lowered.machine()), values::in_values(lowered));
+    if !can_share_constants(lowered) {
+        values::forget_constants(&mut routine, &homes);
+        fixed.kind = BoundKind::Dual;
+    }
     let callers_values = PerClass::from_fn(|class| {
         let ty = if class == Class::Int {
             Type::I32
@@ -119,7 +127,8 @@ fn fixed_operations(lowered: &Routine, profile: &RoutineProfile) -> u64 {
 /// Every cost is a whole number of `unit`s, so a dual bound rounds up.
 fn cheapest(model: &Model, unit: Weight) -> Bound {
     let mut market = Market::new(model);
-    market.run(ROUNDS, unit - 1);
+    let rounds = (WORK / model.nodes.len()).clamp(FEWEST_ROUNDS, ROUNDS);
+    market.run(rounds as u32, unit - 1);
     market.solve(unit, LIMITS);
     let ops = (market.bound as u64).div_ceil(unit as u64);
     let is_optimum = ops == (market.cost / unit) as u64;

@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use spillway_ir::analysis::{Cfg, Liveness, ValueId, Values};
-use spillway_ir::{Access, EntityRef, Op, Opcode, Operand, PrimaryMap, Routine};
+use spillway_ir::{Access, EntityRef, Op, Opcode, Operand, Place, PrimaryMap, Routine, Slot};
 
 use super::numbering::leaders;
 use crate::placement::homes::Homes;
@@ -75,5 +75,17 @@ fn note_reread(op: &Op, homes: &mut Homes) {
         && let Some(Home::Constant(bits)) = homes[base]
     {
         homes[loaded] = Some(Home::Memory(offset.wrapping_add(bits as u32)));
+    }
+}
+
+/// Makes every use of a constant free.
+pub(super) fn forget_constants(routine: &mut Routine, homes: &Homes) {
+    for used in routine.ops_mut().flat_map(|op| &mut op.uses) {
+        if used
+            .vreg()
+            .is_some_and(|variable| matches!(homes[variable], Some(Home::Constant(_))))
+        {
+            used.place = Place::Slot(Slot::new(0));
+        }
     }
 }

@@ -377,39 +377,40 @@ impl Builder<'_> {
     #[inline]
     fn write(&mut self, op: &Op, nth: usize, variable: VReg, point: u32) {
         let next = Site::Before(self.op + 1);
-        let (node, site) = match self.problem.homes[variable] {
-            // It is loaded wherever that is cheapest, here or later.
-            Some(Home::Constant(_)) => (NodeId::OUT, None),
-            _ if !op.opcode.takes_slots() => (NodeId::IN, None),
-            _ if super::on_stack(op).any(|it| it == variable) => {
-                (NodeId::OUT, Some(Site::OnStack(self.op)))
-            }
-            _ => (NodeId::IN, Some(Site::Result(self.op))),
-        };
-        self.stretches[variable.index()] = self.after(node, variable, point, site.unwrap_or(next));
-        if site.is_some() {
+        // A constant is loaded wherever that is cheapest, here or later.
+        let is_out = matches!(self.problem.homes[variable], Some(Home::Constant(_)))
+            || super::on_stack(op).any(|it| it == variable);
+        if is_out {
+            self.stretches[variable.index()] = self.after(NodeId::OUT, variable, point + 1, next);
+        } else if op.opcode.takes_slots() {
+            self.stretches[variable.index()] =
+                self.after(NodeId::IN, variable, point, Site::Result(self.op));
             self.cut(variable, point + 1, next, true);
         } else {
-            let width = self.problem.rules.width(op.defs[nth].ty);
-            self.take_room(point, if node == NodeId::IN { width.into() } else { 0 });
-            self.stretches[variable.index()].since = point + 1;
+            self.stretches[variable.index()] = self.after(NodeId::IN, variable, point + 1, next);
+            self.take_room(point, self.problem.rules.width(op.defs[nth].ty).into());
         }
     }
 
-    /// A free parallel copy: each result starts out wherever its source is.
+    /// A free parallel copy: each result starts out wherever its source is. One with no source is
+    /// in both places.
     fn relay(&mut self, op: &Op) {
-        let pairs = op.uses.iter().zip(&op.defs);
-        let pairs = Vec::from_iter(
-            pairs.filter_map(|(from, to)| self.variable(from).zip(self.variable(to))),
-        );
         let site = Site::Before(self.op + 1);
-        for &(from, _) in &pairs {
-            self.cut(from, self.point + 1, site, false);
+        for used in &op.uses {
+            self.variable(used)
+                .inspect(|&from| self.cut(from, self.point + 1, site, false));
         }
-        let sources = Vec::from_iter(pairs.iter().map(|(from, _)| self.stretches[from.index()]));
-        for ((from, to), source) in pairs.into_iter().zip(sources) {
-            self.stretches[to.index()] = source;
-            self.kin.union(from, to);
+        let anywhere = Stretch::new(NodeId::IN, NodeId::OUT, self.point + 1, site);
+        let stretch = |used| {
+            self.variable(used)
+                .map_or(anywhere, |from| self.stretches[from.index()])
+        };
+        let sources = Vec::from_iter(op.uses.iter().map(stretch));
+        for ((used, def), source) in op.uses.iter().zip(&op.defs).zip(sources) {
+            if let Some(to) = self.variable(def) {
+                self.stretches[to.index()] = source;
+                self.kin.union(used.vreg().unwrap_or(to), to);
+            }
         }
     }
 

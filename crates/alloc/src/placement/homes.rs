@@ -1,6 +1,6 @@
 //! The variables that can be recomputed, and so need no slot.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::analysis::{Liveness, SparseSet, Tag, Values};
 use spillway_ir::{
     Class, Op, Opcode, Operand, PerClass, PrimaryMap, Reason, Routine, SecondaryMap, Type, VReg,
@@ -62,13 +62,23 @@ pub(crate) fn limit_at_calls(
     }
 }
 
+/// Whether a model can afford a node for every constant in every block.
+pub(crate) fn can_share_constants(routine: &Routine) -> bool {
+    const MOST_NODES: usize = 1_000_000;
+    let constants = routine.ops().filter_map(|op| match op.opcode {
+        Opcode::Const(bits) => Some(bits),
+        _ => None,
+    });
+    FxHashSet::from_iter(constants).len() * routine.blocks.len() <= MOST_NODES
+}
+
 /// One variable for each constant, with no definition: it is live from the entry, so its loads can
 /// go anywhere.
 #[derive(Default)]
-pub(crate) struct Constants(FxHashMap<(u64, Type), VReg>);
+struct Constants(FxHashMap<(u64, Type), VReg>);
 
 impl Constants {
-    pub(crate) fn operand(
+    fn operand(
         &mut self,
         (bits, ty): (u64, Type),
         types: &mut PrimaryMap<VReg, Type>,

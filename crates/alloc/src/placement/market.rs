@@ -21,6 +21,8 @@ const CEILING: f64 = 64.0;
 /// The weight of the last round in a node's share.
 const RECENCY: f64 = 0.1;
 const ROUNDS_PER_PACKING: u32 = 8;
+/// A larger integer program is not worth writing down.
+const MOST_COEFFICIENTS: usize = 2_000_000;
 
 pub(crate) struct Market<'a> {
     model: &'a Model,
@@ -85,7 +87,13 @@ impl<'a> Market<'a> {
 
     /// Hands what is left of the gap to the solver. Every cost is a whole number of `unit`s.
     pub(crate) fn solve(&mut self, unit: Weight, limits: Limits) {
-        if self.cost - self.bound >= unit {
+        let coefficients: usize = self
+            .model
+            .nodes
+            .values()
+            .map(|node| node.points.len())
+            .sum();
+        if self.cost - self.bound >= unit && coefficients <= MOST_COEFFICIENTS {
             let (locations, bound) = self.model.solve(&self.best, unit, limits);
             self.bound = self.bound.max(bound);
             self.offer(&locations);

@@ -83,8 +83,6 @@ pub(crate) enum Site {
     Operand(u32),
     /// In place of a store, the operation names the slot, unless the result is held.
     Result(u32),
-    /// The result comes in its slot.
-    OnStack(u32),
     Edge(EdgeRef),
 }
 

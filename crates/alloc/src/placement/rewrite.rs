@@ -53,7 +53,6 @@ impl Problem<'_> {
                     Site::Operand(op) => add(loads, op, Action::ReadSlot),
                     Site::Result(op) if at[link.to].is_held() => add(stores, op + 1, Action::Store),
                     Site::Result(op) => add(true, op, Action::WriteSlot),
-                    Site::OnStack(op) => add(loads, op + 1, Action::Load),
                     Site::Edge(edge) => {
                         on_edges.extend(stores.then_some((edge, Action::Store, variable)));
                         on_edges.extend(loads.then_some((edge, Action::Load, variable)));

@@ -5,6 +5,7 @@
 //! everywhere, so the shared assignment cannot fail, and only copies are left to avoid.
 
 mod belady;
+mod hoist;
 mod next_use;
 mod options;
 mod palette;
@@ -19,6 +20,7 @@ use crate::placement::Packing;
 use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Entry, Settings};
 use belady::Belady;
+pub(crate) use hoist::hoist;
 pub(crate) use options::{Options, Remat};
 pub(crate) use stage::Stage;
 

@@ -100,11 +100,20 @@ const SINK: Parameter = Parameter {
     default: Value::Flag(true),
 };
 
+const HOIST: Parameter = Parameter {
+    name: "hoist",
+    letter: None,
+    description: "Then move them before a branch, where that empties its likelier way",
+    domain: Domain::Flag,
+    default: Value::Flag(false),
+};
+
 pub(super) const PARAMETERS: &[Parameter] = &[
     LOOP_WEIGHT,
     LOOP_ODDS,
     LOOP_EXIT,
     SINK,
+    HOIST,
     REMAT,
     REMAT_DISTANCE,
     STORE_WEIGHT,
@@ -131,7 +140,8 @@ pub(crate) enum Remat {
 pub(crate) struct Options {
     pub(crate) guesses: Guesses,
     pub(super) loop_exit: u32,
-    pub(crate) sink: bool,
+    pub(super) sink: bool,
+    pub(crate) hoist: bool,
     pub(crate) remat: Remat,
     pub(super) remat_percent: u32,
     pub(super) store_weight: u32,
@@ -152,6 +162,7 @@ impl Options {
             },
             loop_exit: settings.integer(&LOOP_EXIT),
             sink: settings.flag(&SINK),
+            hoist: settings.flag(&HOIST),
             remat: settings.choice(
                 &REMAT,
                 &[Remat::None, Remat::Constants, Remat::Loads, Remat::Anywhere],

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 
 use spillway_ir::{Block, Class, EntityRef, Machine, PerClass, Routine};
 
+use super::hoist::hoist;
 use super::options::{Options, Remat};
 use super::palette::Palette;
 use super::sink::sink;
@@ -36,12 +37,16 @@ impl<'a> Stage<'a> {
             palette = palette.thrifty((source, &flow, frequencies), options.thrift_percent);
         }
         let rules = palette.rules(options.jump_percent);
-        if options.remat == Remat::Anywhere {
+        if options.remat == Remat::Anywhere && homes::can_share_constants(source) {
             homes::share_constants(routine.to_mut(), &flow, rules.registers, &mut homes);
             flow.refresh(&routine);
         }
         if options.sink {
             sink(&mut routine, &mut flow, frequencies);
+        }
+        if options.hoist {
+            hoist(routine.to_mut(), frequencies);
+            flow.refresh(&routine);
         }
         if options.remat >= Remat::Constants {
             homes::add_constants(&routine, &mut homes);

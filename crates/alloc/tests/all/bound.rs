@@ -98,3 +98,25 @@ fn no_allocation_of_a_hard_shape_is_below_it() {
         assert_none_below(&Reference::new(program, false, &[]), &name, &mut rng);
     }
 }
+
+#[test]
+fn with_too_many_constants_it_is_weaker_and_says_so() {
+    let step = |n: u32| {
+        format!(
+            "cbr r1 -> L{}, L{}\n L{0}: loadI {n} => r2\n write r1\n jump -> L{1}\n L{1}: write r2\n",
+            2 * n + 1,
+            2 * n + 2
+        )
+    };
+    let body = format!(
+        "read => r1\n read => r2\n {} ret",
+        String::from_iter((0..720).map(step))
+    );
+    let (reference, main) = (main_routine(&body, "1 2"), RoutineId::new(0));
+    let Bound { ops, kind } =
+        reference.bound(main, Machine::new(MachineKind::thesis(), 3).unwrap());
+    assert_eq!(
+        (ops + 720, kind),
+        (reference.execution.counts[main].ops, BoundKind::Dual)
+    );
+}

@@ -301,7 +301,7 @@ fn only_the_tables_of_allocation_time_depend_on_it() {
     for name in table_names() {
         assert_eq!(
             make(name, &rows).ok() == make(name, &slower).ok(),
-            !["table-6.7", "rematerialization"].contains(&name),
+            !["table-6.7", "rematerialization", "leaderboard"].contains(&name),
             "{name}"
         );
     }

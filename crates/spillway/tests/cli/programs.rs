@@ -74,7 +74,7 @@ fn tuning_a_preset_never_makes_it_worse() {
 fn a_routines_search_depends_on_the_seed_and_not_on_its_company() {
     let folder = Folder::new();
     let found = |rest: &str| {
-        let rows = records(&folder.ok(&format!("tune {rest} --budget 20 --format csv")));
+        let rows = records(&folder.ok(&format!("tune {rest} --budget 80 --format csv")));
         let row = rows
             .iter()
             .find(|row| row["routine"] == "fmin" && row["registers"] == "8");

@@ -3,15 +3,13 @@
 //! It is `ssa` with real frequencies, and with a [`Market`] in place of Belady's rule. Copies, jumps
 //! and callee-saved registers are beyond the model, so several allocations are made, and counted.
 
-mod hoist;
-
 use spillway_ir::{Block, Estimate, Routine, RoutineProfile, count};
 
 use crate::assignment::Effort;
 use crate::flow::{Flow, Frequencies, Weight};
 use crate::placement::Market;
 use crate::registry::Start;
-use crate::ssa::{self, Options, Remat, Stage};
+use crate::ssa::{self, Options, Remat, Stage, hoist};
 use crate::{AllocError, Allocator, Domain, Entry, Lowered, Parameter, Settings, Spec, Value};
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -105,6 +103,7 @@ impl Best<'_> {
         let (routine, machine, mut options) = (&**self.0, self.0.machine(), Options::default());
         (options.remat, options.jump_percent, options.thrift_percent) =
             (Remat::Anywhere, JUMP_PERCENT, thrift_percent);
+        options.hoist = true;
         let flow = Flow::new(routine);
         let estimated = Frequencies::estimate(routine, &flow, options.guesses);
         let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
@@ -134,7 +133,8 @@ impl Best<'_> {
             (model, locations)
         });
         let mut allocated = stage.assign(spilled, EFFORT);
-        hoist::hoist(&mut allocated, &machine, &frequencies);
+        spillway_opt::remove_dead_code(&mut allocated, &machine);
+        hoist(&mut allocated, &frequencies);
         allocated
     }
 }

@@ -10,13 +10,16 @@ use crate::flow::{Frequencies, Weight};
 
 const FILE: usize = Machine::MAX_REGISTERS as usize;
 
-/// Takes an allocation in which no two values of different widths share a register.
-pub(super) fn hoist(routine: &mut Routine, machine: &Machine, frequencies: &Frequencies) {
-    spillway_opt::remove_dead_code(routine, machine);
-    let cfg = Cfg::new(routine);
-    let liveness = Liveness::of(routine, &cfg, 2 * FILE + routine.slot_count(), |it| {
-        Some(cell(it))
-    });
+/// Takes a lowered routine, or an allocation in which no two values of different widths share a register.
+pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies) {
+    let (cfg, slots) = (Cfg::new(routine), routine.slot_count());
+    let cell = |operand| cell(operand, slots);
+    let liveness = Liveness::of(
+        routine,
+        &cfg,
+        2 * FILE + slots + routine.vregs.len(),
+        |it| Some(cell(it)),
+    );
     // Liveness would not see a second way's transfers overwrite the first's.
     let mut is_filled = vec![false; routine.blocks.len()];
     for &id in cfg.order() {
@@ -26,12 +29,12 @@ pub(super) fn hoist(routine: &mut Routine, machine: &Machine, frequencies: &Freq
             continue;
         };
         let (block, before) = (&routine.blocks[id], &routine.blocks[way.from]);
-        let is_needed = |cell: VReg| {
+        let is_needed = |written: VReg| {
             let mut branch = before.ops.last().into_iter().flat_map(|op| &op.uses);
-            branch.any(|&used| self::cell(used) == cell)
+            branch.any(|&used| cell(used) == written)
                 || before
                     .targets()
-                    .any(|other| other != id && liveness.is_live_in(other, cell))
+                    .any(|other| other != id && liveness.is_live_in(other, written))
         };
         let is_harmless = |op: &Op| {
             matches!(op.opcode, Opcode::Copy | Opcode::Const(_)) && !is_needed(cell(op.defs[0]))
@@ -57,13 +60,13 @@ pub(super) fn hoist(routine: &mut Routine, machine: &Machine, frequencies: &Freq
     }
 }
 
-/// A number for each register and slot.
-fn cell(operand: Operand) -> VReg {
+/// A number for each place.
+fn cell(operand: Operand, slots: usize) -> VReg {
     VReg::new(match operand.place {
         Place::Register(reg) => {
             usize::from(operand.ty.class() == Class::Float) * FILE + reg.index()
         }
         Place::Slot(slot) => 2 * FILE + slot.index(),
-        Place::Virtual(_) => unreachable!("the routine is allocated"),
+        Place::Virtual(variable) => 2 * FILE + slots + variable.index(),
     })
 }
