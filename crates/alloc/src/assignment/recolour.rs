@@ -1,4 +1,4 @@
-//! Coalescing by recolouring (after Hack and Goos 2008): a colouring stays valid throughout, and
+//! Coalescing by recolouring: a colouring stays valid throughout, and
 //! each step removes copies.
 //!
 //! A step exchanges two colours on a set of strands. The set must hold every strand of either colour

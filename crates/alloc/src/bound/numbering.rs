@@ -1,4 +1,4 @@
-//! Which values are equal on every path, by way of copies, constants and φs: Simpson's optimistic
+//! Which values are equal on every path, by way of copies, constants and φs: optimistic
 //! value numbering, with no other operations.
 
 use rustc_hash::FxHashMap;

@@ -51,7 +51,7 @@ pub(super) struct Cuts {
     names: Vec<NodeId>,
 }
 
-/// Keeps every family's flow, so that a small change in prices takes little work (Kohli and Torr).
+/// Keeps every family's flow, so that a small change in prices takes little work.
 pub(super) struct WarmCuts<'a> {
     model: &'a Model,
     network: Network,

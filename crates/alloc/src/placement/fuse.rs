@@ -1,4 +1,4 @@
-//! The best of two solutions, region by region (the partition crossover of Whitley et al.).
+//! The best of two solutions, region by region (partition crossover).
 //!
 //! The nodes where the two differ fall into groups that share no link and no point. Each group can
 //! come from either solution, whatever the others do.

@@ -24,7 +24,7 @@ pub(super) struct Belady<'a> {
     /// The links into each node.
     arriving: Lists<NodeId, u32>,
     at: Locations,
-    /// The nodes that hold a register at the point in hand: their W.
+    /// The nodes that hold a register at the point in hand.
     working_set: Vec<NodeId>,
     /// By variable, what storing it where it is defined costs. Once it has been evicted, nothing.
     store_costs: Vec<Weight>,
@@ -80,7 +80,6 @@ impl<'a> Belady<'a> {
             } else {
                 self.init_usual(&heads);
             }
-            // Their minAlgorithm.
             for point in ends[0]..ends[1] {
                 for &node in starting[Point(point)].iter().filter(|_| point > ends[0]) {
                     if self.starts_held(node) {

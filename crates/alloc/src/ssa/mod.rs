@@ -1,4 +1,4 @@
-//! SSA spilling and assignment (Braun and Hack 2009; Hack and Goos 2008).
+//! SSA spilling and assignment (after Braun and Hack 2009).
 //!
 //! [`belady`] decides what is in a register at each point. Each spilled variable's loads and stores
 //! then move to where they run least, by minimum cut. Once that code is written the live values fit

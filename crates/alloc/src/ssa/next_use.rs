@@ -1,4 +1,4 @@
-//! Global next-use distances (Braun and Hack 2009, §4.1).
+//! Global next-use distances (Braun and Hack 2009).
 //!
 //! They make each edge that leaves a loop long. Here only the loops around the node count, so that
 //! an inner loop on the way does not hide a use in the outer one.

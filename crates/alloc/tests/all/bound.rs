@@ -95,7 +95,7 @@ fn soak_bounds() {
 fn no_allocation_of_a_hard_shape_is_below_it() {
     let mut rng = ChaCha8Rng::seed_from_u64(1);
     for (name, program) in shapes::all() {
-        assert_none_below(&Reference::new(program, false, &[]), &name, &mut rng);
+        assert_none_below(&Reference::new(program, false, &[]), name, &mut rng);
     }
 }
 

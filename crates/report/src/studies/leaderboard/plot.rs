@@ -6,6 +6,8 @@ use crate::row::GUIDANCE;
 use crate::sheet::ratio;
 use crate::{Context, Figure, OutputFile, ReportError, Table};
 
+const CLIPPED: &str = "A point on the top edge of its panel lies above the scale.";
+
 /// Zero has no logarithm, so a time too short to measure is drawn as a microsecond.
 fn micros(standing: &Standing) -> u64 {
     standing
@@ -24,6 +26,28 @@ fn point(standing: &Standing) -> Option<Point> {
     ))
 }
 
+/// A few allocators are so far above the rest that they would hide the differences.
+fn heights(field: &Field, level: Option<f64>) -> Scale {
+    const MOST_MEDIANS: f64 = 3.0;
+    let rising = Vec::from_iter(
+        field
+            .standings
+            .iter()
+            .filter_map(point)
+            .map(|point| point.y),
+    );
+    let median = rising.get(rising.len() / 2);
+    let top = median.zip(level).map_or(f64::MAX, |(median, floor)| {
+        floor + MOST_MEDIANS * (median - floor)
+    });
+    Scale::linear(
+        rising
+            .into_iter()
+            .filter(|&height| height <= top)
+            .chain(level),
+    )
+}
+
 pub(super) fn files(context: &Context, fields: &[Field]) -> Result<Vec<OutputFile>, ReportError> {
     let all = || fields.iter().flat_map(|field| &field.standings);
     let x = Scale::log(all().filter_map(point).map(|point| point.x));
@@ -33,15 +57,10 @@ pub(super) fn files(context: &Context, fields: &[Field]) -> Result<Vec<OutputFil
             points: Vec::from_iter(point(standing)),
         });
         let level = field.bound().map(|bound| 100.0 * bound);
-        let heights = field
-            .standings
-            .iter()
-            .filter_map(point)
-            .map(|point| point.y);
         Panel {
             title: Some(field.title()),
             x: x.clone(),
-            y: Scale::linear(heights.chain(level)),
+            y: heights(field, level),
             series: series.collect(),
             level,
             relief: None,
@@ -54,7 +73,10 @@ pub(super) fn files(context: &Context, fields: &[Field]) -> Result<Vec<OutputFil
         panels: fields.iter().map(panel).collect(),
         origin_label: fields[0].bound().map(|_| "lower bound".into()),
         warning: context.provenance.warning(),
-        notes: Vec::from_iter(context.provenance.guidance()),
+        notes: [CLIPPED.to_owned()]
+            .into_iter()
+            .chain(context.provenance.guidance())
+            .collect(),
         ..Figure::default()
     };
     let mut times = Table::new([
