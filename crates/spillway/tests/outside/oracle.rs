@@ -25,10 +25,13 @@ pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
         let is_model = kind.size().is_none();
         let specs =
             Spec::serving(kind).filter(|spec| !is_model || spec.entry().first_machine() == kind);
-        let flags = String::from_iter(specs.map(|spec| format!(" -a {spec}")));
+        let flags = String::from_iter(specs.map(|mut spec| {
+            spec.offer_budget(10).unwrap();
+            format!(" -a {spec}")
+        }));
         let k = if is_model { "-k 8,16" } else { "" };
         folder.ok(&format!(
-            "compare program.wasm --input input --no-store --budget 10 --format csv --machine {kind} {k}{flags}"
+            "compare program.wasm --input input --no-store --format csv --machine {kind} {k}{flags}"
         ));
     }
     assert_eq!(expected.0, 0);
