@@ -34,7 +34,7 @@ pub static STUDIES: &[Study] = studies![
     ["thesis", "all"] => ["claims"],
     ["all"] => ["seed-spread", "other-input", "parameter-effects", "memory-weights", "machines"],
     ["all"] => ["rematerialization", "tuned-briggs"],
-    ["all"] => ["leaderboard", "best-other-input", "search-efficiency"],
+    ["all"] => ["leaderboard", "best-other-input", "search-efficiency", "scheduling"],
     ["diouf", "all"] => ["diouf-spill-cost", "diouf-solve-time", "diouf-inclusion", "diouf-split"],
     ["liu", "all"] => [
         "liu-table-2.1", "liu-table-4.1", "liu-table-4.2", "liu-table-4.3", "liu-table-5.1",

@@ -39,6 +39,11 @@ pub trait Allocator: Send {
         Ok(allocated)
     }
 
+    /// For an allocator that reorders, its input in the order that it last allocated.
+    fn reordered(&self) -> Option<&Routine> {
+        None
+    }
+
     /// What became of the live ranges in the last allocation, if the allocator keeps track.
     fn trace(&self) -> Option<&Trace> {
         None

@@ -49,6 +49,22 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    pub(crate) const fn integer(
+        name: &'static str,
+        description: &'static str,
+        (min, default, max): (u32, u32, u32),
+        searched: &'static [u32],
+    ) -> Self {
+        let domain = Domain::Integer { min, max, searched };
+        Self {
+            name,
+            letter: None,
+            description,
+            domain,
+            default: Value::Integer(default),
+        }
+    }
+
     pub(crate) fn answers_to(&self, key: &str) -> bool {
         let key = key.to_ascii_lowercase().replace('_', "-");
         key == self.name || self.letter.is_some_and(|letter| key == letter.to_string())

@@ -18,6 +18,7 @@ pub static ALLOCATORS: &[Entry] = &[
     decoupled::CLUSTERING,
     decoupled::COLOURING,
     decoupled::SPLIT,
+    decoupled::RESCHEDULING,
     ssa::ENTRY,
     best::ENTRY,
     peer::ION,
@@ -46,6 +47,8 @@ type Started<'a> = Box<dyn Allocator + 'a>;
 pub(crate) enum Start {
     Static(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
     Guided(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
+    /// It gets the routine before lowering, and may reorder it.
+    Reordering(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
 }
 
 /// The machines that a family can allocate for.
@@ -80,6 +83,11 @@ pub struct Preset {
 impl Entry {
     pub fn is_profile_guided(&self) -> bool {
         matches!(self.start, Start::Guided(_))
+    }
+
+    /// Whether it changes the order of the input's operations itself.
+    pub fn reorders(&self) -> bool {
+        matches!(self.start, Start::Reordering(_))
     }
 
     /// Whether the family can allocate for this kind of machine, at some k.
@@ -165,6 +173,7 @@ impl Entry {
         Ok(match self.start {
             Start::Static(start) => start(lowered, lowered.machine()),
             Start::Guided(start) => start(lowered),
+            Start::Reordering(start) => start(lowered.input(), lowered.machine()),
         })
     }
 }

@@ -3,9 +3,12 @@
 use std::fmt;
 use std::str::FromStr;
 
-use spillway_ir::MachineKind;
+use spillway_ir::{Machine, MachineKind, Routine};
 
-use crate::{ALLOCATORS, Entry, Preset, Settings, Value};
+use crate::{
+    ALLOCATORS, AllocError, Entry, Lowered, Parameter, Preset, SCHEDULING, Scheduling, Settings,
+    Value,
+};
 
 /// An allocator with its settings. It prints as text that reads back as the same settings.
 #[derive(Clone, Debug)]
@@ -13,7 +16,8 @@ pub struct Spec {
     entry: &'static Entry,
     preset: Option<&'static Preset>,
     settings: Settings,
-    /// Which parameters were written out.
+    scheduling: Settings,
+    /// Which parameters were written out: the family's, and then those of scheduling.
     written: Vec<bool>,
 }
 
@@ -76,15 +80,38 @@ impl Spec {
         Self::all().filter(move |spec| spec.entry.serves(kind))
     }
 
-    /// The family with these settings, written as their differences from the defaults.
-    pub(crate) fn with(entry: &'static Entry, settings: Settings) -> Self {
-        let differs = settings.iter().map(|(p, value)| value != p.default);
+    /// Its family and scheduling with these settings, written as their differences from the defaults.
+    pub(crate) fn with(&self, settings: Settings) -> Self {
+        let all = settings.iter().chain(self.scheduling.iter());
         Self {
-            entry,
+            entry: self.entry,
             preset: None,
-            written: differs.collect(),
+            written: all.map(|(p, value)| value != p.default).collect(),
+            scheduling: self.scheduling.clone(),
             settings,
         }
+    }
+
+    fn all_settings(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {
+        self.settings.iter().chain(self.scheduling.iter())
+    }
+
+    pub fn scheduling(&self) -> Scheduling {
+        Scheduling::new(&self.scheduling)
+    }
+
+    /// Whether the input's operations may end up in another order.
+    pub fn reorders(&self) -> bool {
+        self.entry.reorders() || self.scheduling() != Scheduling::default()
+    }
+
+    /// As [`crate::lower`], after the scheduler that it names.
+    pub fn lower<'a>(
+        &self,
+        input: &'a Routine,
+        machine: Machine,
+    ) -> Result<Lowered<'a>, AllocError> {
+        Lowered::new(input, self.scheduling().before, machine)
     }
 
     pub fn entry(&self) -> &'static Entry {
@@ -105,16 +132,15 @@ impl Spec {
 
     /// Whether both allocate alike, however they were written.
     pub fn same_as(&self, other: &Spec) -> bool {
-        self.entry.name == other.entry.name && self.settings.values == other.settings.values
+        self.entry.name == other.entry.name
+            && self.settings.values == other.settings.values
+            && self.scheduling.values == other.scheduling.values
     }
 
     /// Short text that replays these settings, and is the same however they were written.
     pub fn compact(&self) -> String {
         let mut text = self.entry.name.to_owned();
-        let changed = self
-            .settings
-            .iter()
-            .filter(|(p, value)| *value != p.default);
+        let changed = self.all_settings().filter(|(p, value)| *value != p.default);
         for (nth, (parameter, value)) in changed.enumerate() {
             text.push(if nth == 0 { ':' } else { ',' });
             match parameter.letter {
@@ -132,18 +158,24 @@ impl Spec {
 
     /// Sets one parameter from text.
     pub fn set(&mut self, key: &str, text: &str) -> Result<(), SpecError> {
-        let parameters = self.entry.parameters;
-        let found = parameters.iter().position(|p| p.answers_to(key));
-        let index = found.ok_or_else(|| SpecError::UnknownParameter {
+        let parameters = self.entry.parameters.iter().chain(SCHEDULING);
+        let found = parameters
+            .clone()
+            .enumerate()
+            .find(|(_, p)| p.answers_to(key));
+        let (index, parameter) = found.ok_or_else(|| SpecError::UnknownParameter {
             allocator: self.entry.name,
             key: key.to_owned(),
-            remedy: suggestion(key, parameters.iter().map(|p| p.name)),
+            remedy: suggestion(key, parameters.map(|p| p.name)),
         })?;
-        let parameter = &parameters[index];
         if std::mem::replace(&mut self.written[index], true) {
             return Err(SpecError::Repeated(parameter.name));
         }
-        self.settings.values[index] = parameter.parse(text).ok_or_else(|| SpecError::BadValue {
+        let value = match index.checked_sub(self.settings.values.len()) {
+            Some(index) => &mut self.scheduling.values[index],
+            None => &mut self.settings.values[index],
+        };
+        *value = parameter.parse(text).ok_or_else(|| SpecError::BadValue {
             parameter: parameter.name,
             value: text.to_owned(),
             accepted: parameter.accepted(),
@@ -151,10 +183,14 @@ impl Spec {
         Ok(())
     }
 
-    /// Gives that many trials to an allocator that takes a budget, unless its own is written out.
-    /// Returns whether it takes one.
+    /// As [`Self::offer`], of so many trials.
     pub fn offer_budget(&mut self, trials: u32) -> Result<bool, SpecError> {
-        match self.set(crate::best::BUDGET.name, &trials.to_string()) {
+        self.offer(&crate::best::BUDGET, &trials.to_string())
+    }
+
+    /// Sets a parameter, unless its own setting is written out. Returns whether it has one.
+    pub fn offer(&mut self, parameter: &Parameter, text: &str) -> Result<bool, SpecError> {
+        match self.set(parameter.name, text) {
             Ok(()) | Err(SpecError::Repeated(_)) => Ok(true),
             Err(SpecError::UnknownParameter { .. }) => Ok(false),
             Err(error) => Err(error),
@@ -193,8 +229,13 @@ impl FromStr for Spec {
             name: name.to_owned(),
             remedy: suggestion(name, Spec::names()),
         })?;
-        let mut spec = Spec::with(entry, Settings::defaults(entry.parameters));
-        spec.preset = preset;
+        let mut spec = Spec {
+            entry,
+            preset,
+            settings: Settings::defaults(entry.parameters),
+            scheduling: Settings::defaults(SCHEDULING),
+            written: vec![false; entry.parameters.len() + SCHEDULING.len()],
+        };
         spec.set_all(preset.map_or("", |preset| preset.settings))?;
         spec.written.fill(false);
         spec.set_all(list)?;
@@ -205,7 +246,7 @@ impl FromStr for Spec {
 impl fmt::Display for Spec {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(self.preset.map_or(self.entry.name, |preset| preset.name))?;
-        let written = self.settings.iter().zip(&self.written).filter(|(_, w)| **w);
+        let written = self.all_settings().zip(&self.written).filter(|(_, w)| **w);
         for (nth, ((parameter, value), _)) in written.enumerate() {
             let separator = if nth == 0 { ':' } else { ',' };
             write!(f, "{separator}{}={}", parameter.name, parameter.show(value))?;

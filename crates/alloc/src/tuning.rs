@@ -101,11 +101,7 @@ impl Tuning {
             for &value in values.iter().filter(is_one_step) {
                 let mut settings = from.settings().clone();
                 settings.values[*parameter] = value;
-                changes.push((
-                    &entry.parameters[*parameter],
-                    value,
-                    Spec::with(entry, settings),
-                ));
+                changes.push((&entry.parameters[*parameter], value, from.with(settings)));
             }
         }
         changes
@@ -119,7 +115,7 @@ impl Tuning {
             let listed = values.get(index as usize).copied();
             settings.values[*parameter] = listed.unwrap_or(Value::Integer(index));
         }
-        Spec::with(self.fixed.entry(), settings)
+        self.fixed.with(settings)
     }
 }
 

@@ -1,4 +1,4 @@
-//! Proves register allocations correct, and generates programs to try them on.
+//! Proves register allocations and schedules correct, and generates programs to try them on.
 
 mod builder;
 mod checker;
@@ -6,4 +6,4 @@ pub mod generate;
 pub mod mutate;
 pub mod shapes;
 
-pub use checker::{CheckError, Problem, check};
+pub use checker::{CheckError, Problem, check, check_order};

@@ -180,3 +180,22 @@ fn wrong_constant(op: &Op) -> Option<Op> {
         ..op.clone()
     })
 }
+
+/// A faulty schedule, most likely: one operation is moved up past a few others of its block.
+pub fn hoisted(routine: &Routine, seed: u64) -> Option<Routine> {
+    let rng = &mut ChaCha8Rng::seed_from_u64(seed);
+    // The entry and the terminator stay, so that the mutant is well formed.
+    let is_movable = |op: &Op| op.opcode != Opcode::Enter && !op.opcode.is_terminator();
+    let mut moves = Vec::new();
+    for (block, contents) in &routine.blocks {
+        for length in 2..6 {
+            let windows = contents.ops.windows(length).enumerate();
+            let movable = windows.filter(|(_, ops)| ops.iter().all(is_movable));
+            moves.extend(movable.map(|(start, _)| (block, start..start + length)));
+        }
+    }
+    let (block, range) = moves.choose(rng)?.clone();
+    let mut mutant = routine.clone();
+    mutant.blocks[block].ops[range].rotate_right(1);
+    Some(mutant)
+}

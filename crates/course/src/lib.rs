@@ -11,7 +11,6 @@ mod listing;
 mod parse;
 mod print;
 mod simulate;
-mod timing;
 mod translate;
 
 pub use flags::{FlagError, Flags, Header, Unit, preload};
@@ -19,6 +18,5 @@ pub use forms::Dialect;
 pub use listing::Listing;
 pub use parse::{Mistake, Reading, number, parse, parse_data};
 pub use print::{print, spill_area};
-pub use simulate::{SimError, SimFault, Simulator, Totals};
-pub use timing::{Interlocks, Timing};
+pub use simulate::{Interlocks, SimError, SimFault, Simulator, Totals};
 pub use translate::translate;

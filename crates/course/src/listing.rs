@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use smallvec::SmallVec;
-use spillway_ir::{Console, DataSegment, Opcode, PrimaryMap, Strings, VReg};
+use spillway_ir::{Console, DataSegment, Opcode, PrimaryMap, Strings, VReg, Work};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Operation {
@@ -20,6 +20,10 @@ pub(crate) struct Operation {
 impl Operation {
     pub(crate) fn registers(&self) -> impl Iterator<Item = VReg> {
         self.uses.iter().copied().chain(self.result)
+    }
+
+    pub(crate) fn work(&self) -> Work {
+        self.opcode.map_or(Work::Other, Work::of_opcode)
     }
 
     pub(crate) fn is_terminator(&self) -> bool {

@@ -8,14 +8,25 @@ use std::io::{self, BufRead, Write};
 use std::ops::Range;
 
 use spillway_interp::{Cause, read_character, read_number, word};
-use spillway_ir::{Access, Console, Memory, Opcode, SecondaryMap, Type, VReg, eval};
+use spillway_ir::{
+    Access, Console, Memory, Opcode, Pipeline, SecondaryMap, Type, Unit, VReg, eval,
+};
 
 use crate::listing::{Listing, Operation};
-use crate::{Interlocks, Timing};
+
+/// What an instruction waits for. Each level includes those before it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Interlocks {
+    /// A branch takes one cycle, so this never stalls.
+    Branches,
+    Memory,
+    #[default]
+    Registers,
+}
 
 #[derive(Clone, Debug)]
 pub struct Simulator<'a> {
-    pub timing: Timing,
+    pub pipeline: Pipeline,
     pub interlocks: Interlocks,
     /// With N, only r0 to r(N-1) exist.
     pub registers: Option<u32>,
@@ -66,7 +77,7 @@ pub enum SimFault {
     #[error("there is no register {name}; with -r {count}, all are numbered below {count}")]
     NoRegister { name: String, count: u32 },
     #[error("this machine issues at most {0} in a cycle; split the bundle")]
-    Overfull(&'static str),
+    Overfull(String),
     #[error("stopped after {0} operations; raise --max-ops if the program does end")]
     TooManyOps(u64),
     #[error("cannot read the program's input: {0}")]
@@ -78,7 +89,7 @@ pub enum SimFault {
 impl Default for Simulator<'_> {
     fn default() -> Self {
         Self {
-            timing: Timing::default(),
+            pipeline: Pipeline::default(),
             interlocks: Interlocks::default(),
             registers: None,
             max_ops: spillway_interp::Limits::default().max_ops,
@@ -166,6 +177,31 @@ fn overlap(a: Range<u64>, b: Range<u64>) -> bool {
     a.start.max(b.start) < a.end.min(b.end)
 }
 
+/// What an instruction has too many of. As in the course, a machine of width 1 takes any bundle.
+fn excess(pipeline: &Pipeline, instruction: &[Operation]) -> Option<String> {
+    let width = pipeline.width();
+    if width == 1 {
+        return None;
+    }
+    if instruction.len() > width as usize {
+        return Some(format!("{width} operations"));
+    }
+    let takers = |unit| {
+        instruction
+            .iter()
+            .filter(|op| op.work().unit() == unit)
+            .count()
+    };
+    let unit = *Unit::ALL
+        .iter()
+        .find(|&&unit| takers(unit) > pipeline.units(unit) as usize)?;
+    Some(format!(
+        "{} of its {} operations",
+        pipeline.units(unit),
+        unit.mnemonic()
+    ))
+}
+
 impl Run<'_> {
     fn issue(&mut self, instruction: &[Operation]) -> Result<(), SimError> {
         let at = |operation: &Operation, fault| SimError {
@@ -173,7 +209,7 @@ impl Run<'_> {
             fault,
         };
         let first = &instruction[0];
-        if let Some(excess) = self.simulator.timing.excess(instruction) {
+        if let Some(excess) = excess(&self.simulator.pipeline, instruction) {
             return Err(at(first, SimFault::Overfull(excess)));
         }
         self.land();
@@ -294,7 +330,8 @@ impl Run<'_> {
             _ => {}
         }
         if let Some(target) = target {
-            let due = self.totals.cycles + self.simulator.timing.latency(operation);
+            let due =
+                self.totals.cycles + u64::from(self.simulator.pipeline.latency(operation.work()));
             let position = self.pending.partition_point(|write| write.due <= due);
             self.pending.insert(
                 position,

@@ -3,7 +3,8 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use spillway_alloc::{AllocError, Lowered, Spec, SpillModel, Spilling, lower};
+use spillway_alloc::{AllocError, Lowered, Scheduling, Spec, SpillModel, Spilling, lower};
+use spillway_check::{CheckError, check, check_order};
 use spillway_ir::{Machine, Profile, Program, Routine, RoutineProfile};
 
 use crate::Error;
@@ -14,6 +15,8 @@ pub struct Allocation {
     /// The allocator's own time, its analyses included.
     pub time: Duration,
     pub spilling: Option<Spilling>,
+    /// The input in the order that was allocated, if that is another.
+    pub reordered: Option<Routine>,
 }
 
 pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
@@ -34,7 +37,9 @@ pub(crate) fn lower_for<'a>(
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Lowered<'a>, Error> {
-    let lowered = lower(input, machine).map_err(|source| refusal(spec, place(), source))?;
+    let lowered = spec
+        .lower(input, machine)
+        .map_err(|source| refusal(spec, place(), source))?;
     Ok(lowered.guided_by(guide))
 }
 
@@ -47,20 +52,16 @@ pub fn run_allocator(
 ) -> Result<Allocation, Error> {
     let lowered = lower_for(input, spec, machine, &place)?;
     let started = Instant::now();
-    let allocator = spec.entry().start(&lowered);
-    let allocated = allocator.and_then(|mut allocator| {
-        Ok((
-            allocator.allocate(spec.settings())?,
-            allocator.own_time(),
-            allocator.spilling(),
-        ))
-    });
-    let elapsed = started.elapsed();
-    let (routine, own_time, spilling) =
-        allocated.map_err(|source| refusal(spec, place(), source))?;
+    let refused = |source| refusal(spec, place(), source);
+    let mut allocator = spec.entry().start(&lowered).map_err(refused)?;
+    let routine = allocator.allocate(spec.settings()).map_err(refused)?;
+    let (own_time, spilling) = (allocator.own_time(), allocator.spilling());
+    let reordered = allocator.reordered().cloned();
+    drop(allocator);
     Ok(Allocation {
+        time: own_time.unwrap_or(started.elapsed()),
+        reordered: reordered.or_else(|| spec.scheduling().before.map(|_| lowered.input().clone())),
         routine,
-        time: own_time.unwrap_or(elapsed),
         spilling,
     })
 }
@@ -72,13 +73,15 @@ pub(crate) fn allocate(
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
     let mut allocation = run_allocator(input, spec, machine, &place)?;
-    complete(input.0, &mut allocation.routine, spec, machine, place)?;
+    let inputs = (input.0, allocation.reordered.as_ref());
+    complete(inputs, &mut allocation.routine, spec, machine, place)?;
     Ok(allocation)
 }
 
-/// Cleans up and checks an allocator's own result.
+/// Cleans up an allocator's own result, schedules it if that is asked, and checks each step from
+/// `input` on.
 pub(crate) fn complete(
-    input: &Routine,
+    (input, reordered): (&Routine, Option<&Routine>),
     routine: &mut Routine,
     spec: &Spec,
     machine: Machine,
@@ -86,11 +89,54 @@ pub(crate) fn complete(
 ) -> Result<(), Error> {
     spillway_opt::clean_up(routine, &machine);
     spillway_opt::share_slots(routine);
-    spillway_check::check(input, routine, &machine).map_err(|source| Error::Check {
+    let mut prove = || {
+        reordered.map_or(Ok(()), |reordered| check_order(input, reordered, &machine))?;
+        check(reordered.unwrap_or(input), routine, &machine)?;
+        reorder(
+            routine,
+            Scheduling {
+                before: None,
+                ..spec.scheduling()
+            },
+            &machine,
+        )
+    };
+    prove().map_err(|source| Error::Check {
         allocator: spec.to_string(),
         place: place(),
         k: machine.k(),
         source: Box::new(source),
+    })
+}
+
+/// Schedules a routine as it stands, and checks that.
+fn reorder(
+    routine: &mut Routine,
+    scheduling: Scheduling,
+    machine: &Machine,
+) -> Result<(), CheckError> {
+    if scheduling == Scheduling::default() {
+        return Ok(());
+    }
+    let original = routine.clone();
+    if let Some(scheduler) = scheduling.before.filter(|_| !routine.is_allocated()) {
+        spillway_sched::schedule(routine, scheduler, machine);
+    }
+    if scheduling.after {
+        spillway_sched::post_schedule(routine, machine);
+    }
+    check_order(&original, routine, machine)
+}
+
+/// Schedules and checks every routine of a program that no allocator is to see.
+pub fn schedule_program(
+    program: &mut Program,
+    scheduling: Scheduling,
+    machine: Machine,
+) -> Result<(), Error> {
+    let mut routines = program.routines.values_mut();
+    routines.try_for_each(|routine| {
+        reorder(routine, scheduling, &machine).map_err(|it| Error::Order(Box::new(it)))
     })
 }
 

@@ -131,6 +131,10 @@ pub enum Error {
         k: u32,
         source: Box<CheckError>,
     },
+    #[error("a schedule is wrong: {0}")]
+    Order(Box<CheckError>),
+    #[error("{0} is not run, and cycles are measured by running; drop --static, or the cycles")]
+    CyclesWithoutRun(String),
     #[error("{program} does not run the same after `{series}` at k = {k}: {difference}")]
     Diverged {
         program: String,
@@ -150,6 +154,7 @@ impl Error {
         matches!(
             self,
             Error::Check { .. }
+                | Error::Order(_)
                 | Error::BelowBound { .. }
                 | Error::Diverged { .. }
                 | Error::SelfCheck(_)

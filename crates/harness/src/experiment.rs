@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
-use spillway_ir::{Machine, MachineKind, Weights};
+use spillway_ir::{Machine, MachineKind, Timing, Weights};
 
-use crate::{Error, Input, ProgramOptions, Search};
+use crate::{Error, Input, Objective, ProgramOptions, Search};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -22,6 +22,8 @@ pub struct Experiment {
     pub special: BTreeMap<String, Special>,
     pub optimise: bool,
     pub machines: Vec<MachineKind>,
+    /// Each machine is measured with each of these in place of its own pipeline.
+    pub timings: Vec<Timing>,
     /// With none, each machine has its usual ones.
     pub registers: Vec<u32>,
     pub weights: Vec<Weights>,
@@ -29,6 +31,8 @@ pub struct Experiment {
     pub timing_runs: u32,
     /// Whether each routine also gets a lower bound.
     pub bound: bool,
+    /// Whether each allocation's cycles are measured.
+    pub cycles: bool,
     /// The label of the series that ratios divide by.
     pub baseline: Option<String>,
     pub series: Vec<Series>,
@@ -56,10 +60,12 @@ impl Default for Experiment {
             special: BTreeMap::new(),
             optimise: true,
             machines: vec![MachineKind::default()],
+            timings: vec![Timing::default()],
             registers: Vec::new(),
             weights: vec![Weights::default()],
             timing_runs: 0,
             bound: false,
+            cycles: false,
             baseline: None,
             series: Vec::new(),
             reports: Vec::new(),
@@ -80,7 +86,7 @@ impl Experiment {
         }
     }
 
-    /// Each machine at each k. Caps that leave a machine whole give it once.
+    /// Each machine with each timing at each k. Caps that leave a machine whole give it once.
     pub fn targets(&self) -> Result<Vec<Machine>, Error> {
         let mut targets: Vec<Machine> = Vec::new();
         for &kind in &self.machines {
@@ -91,16 +97,25 @@ impl Experiment {
                 return Err(Error::MachineName(kind.name()));
             }
             let usual = kind.usual_registers();
-            for &k in if self.registers.is_empty() {
+            let registers = if self.registers.is_empty() {
                 &usual
             } else {
                 &self.registers
-            } {
-                let machine = Machine::new(kind, k)?;
-                targets.extend((!targets.contains(&machine)).then_some(machine));
+            };
+            for timing in &self.timings {
+                for &k in registers {
+                    let machine = Machine::new(kind, k)?.with_timing(timing);
+                    targets.extend((!targets.contains(&machine)).then_some(machine));
+                }
             }
         }
         Ok(targets)
+    }
+
+    /// A search for the fewest cycles implies them.
+    pub(crate) fn counts_cycles(&self) -> bool {
+        let mut searches = self.series.iter().filter_map(|series| series.search);
+        self.cycles || searches.any(|search| search.objective == Objective::Cycles)
     }
 
     /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.

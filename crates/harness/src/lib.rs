@@ -21,6 +21,7 @@ mod options;
 mod plan;
 mod recording;
 mod results;
+mod rounds;
 mod search;
 mod selection;
 mod site;
@@ -34,7 +35,9 @@ mod timing;
 mod trial;
 mod tuning;
 
-pub use allocation::{Allocation, Guided, allocate_program, run_allocator, spill_model};
+pub use allocation::{
+    Allocation, Guided, allocate_program, run_allocator, schedule_program, spill_model,
+};
 pub use annotations::annotate;
 pub use course::Course;
 pub use error::{Diagnostic, Error, Mistakes};
@@ -52,7 +55,7 @@ pub use machines::find_machine;
 pub use options::{BadOption, Key, ProgramOptions};
 pub use plan::Plan;
 pub use results::{Effect, Measurement, ProgramTrace, Results, Surveyed, Visit};
-pub use search::{Record, Scope, Search};
+pub use search::{Objective, Record, Scope, Search};
 pub use selection::Selection;
 pub use source::{GROUPS, Source};
 pub use store::{Archive, BuildSummary, Fault, Store, StoreError};

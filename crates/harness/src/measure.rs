@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use spillway_alloc::{Spec, Spilling};
+use spillway_interp::End;
 use spillway_ir::{Counts, Program};
 
 use crate::digest::Digest;
-use crate::plan::Cell;
 use crate::site::Site;
 use crate::store::{Kind, Question};
 use crate::{Error, Store};
@@ -17,6 +17,8 @@ use crate::{Error, Store};
 pub(crate) struct Measured {
     #[serde(with = "StoredCounts")]
     pub(crate) counts: Counts,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) cycles: Option<u64>,
     pub(crate) time: Duration,
     /// In slots.
     #[serde(default)]
@@ -40,76 +42,95 @@ struct StoredCounts {
     restores: u64,
 }
 
-/// A cell with the settings of each of its routines.
+/// Routines of one program, each with its settings.
 pub(crate) struct Build<'a> {
-    pub(crate) cell: &'a Cell,
-    pub(crate) specs: Vec<&'a Spec>,
-}
-
-fn question(site: &Site, spec: &Spec) -> Question {
-    // An execution vouches only for this routine of this program, on this input.
-    let mut conditions = format!("run={}/{}", site.subject.digest, site.id.as_u32());
-    conditions.extend(site.guidance(spec).map(|guide| format!(" guide={guide}")));
-    site.question(Kind::Measurement, spec.compact(), conditions)
+    pub(crate) parts: Vec<(Site, &'a Spec)>,
+    /// Names it in an error.
+    pub(crate) series: &'a str,
+    pub(crate) counts_cycles: bool,
 }
 
 impl Build<'_> {
-    fn parts(&self) -> impl Iterator<Item = (Site, &Spec)> {
-        self.cell.sites().zip(self.specs.iter().copied())
+    fn question(&self, (site, spec): &(Site, &Spec)) -> Question {
+        // An execution vouches only for this routine of this program, on this input.
+        let mut conditions = format!("run={}/{}", site.subject.digest, site.id.as_u32());
+        conditions.extend(site.guidance(spec).map(|guide| format!(" guide={guide}")));
+        conditions.extend(self.counts_cycles.then_some(" cycles"));
+        site.question(Kind::Measurement, spec.compact(), conditions)
     }
 
     pub(crate) fn key(&self) -> Digest {
-        let questions = self.parts().map(|(site, spec)| question(&site, spec));
-        Digest::of(questions.collect::<Vec<_>>())
+        Digest::of(Vec::from_iter(
+            self.parts.iter().map(|part| self.question(part)),
+        ))
     }
 
     /// Routines that the store knows stay unallocated, since the two kinds can call each other.
     pub(crate) fn measure(&self, store: &Store) -> Result<Vec<Measured>, Error> {
-        let mut program: Option<Program> = None;
-        let (mut all, mut new) = (Vec::new(), Vec::new());
-        for (site, spec) in self.parts() {
-            let question = question(&site, spec);
-            if let Some(measured) = store.recall(&question)? {
-                all.push(measured);
-                continue;
-            }
+        let known = self
+            .parts
+            .iter()
+            .map(|part| store.recall(&self.question(part)));
+        let mut all: Vec<Option<Measured>> = known.collect::<Result<_, _>>()?;
+        let (mut program, mut new) = (None::<Program>, Vec::new());
+        for (part @ (site, spec), measured) in
+            self.parts.iter().zip(&mut all).filter(|it| it.1.is_none())
+        {
             let (allocation, counts) = site.allocate(spec)?;
-            let measured = Measured {
+            let measured = measured.insert(Measured {
                 counts,
+                cycles: None,
                 time: allocation.time,
                 spilling: allocation.spilling,
                 frame: allocation.routine.frame_size() as u64,
-            };
-            let program = program.get_or_insert_with(|| site.subject.program.clone());
-            program.routines[site.id] = allocation.routine;
-            all.push(measured);
-            new.push((site, question, measured));
+            });
+            program
+                .get_or_insert_with(|| site.subject.program.clone())
+                .routines[site.id] = allocation.routine;
+            new.push((part, measured));
         }
-        if let Some((mut program, recording)) = program.zip(self.cell.subject.recording()) {
-            program.machine = Some(self.cell.machine);
-            let execution = recording
-                .repeat(&program)
-                .map_err(|why| self.diverged(why))?;
-            for (site, _, Measured { counts, .. }) in &new {
-                let (name, ran) = (&site.routine().name, execution.counts[site.id]);
-                if ran != *counts {
-                    let why = format!("`{name}` ran {ran:?}, but the profile gives {counts:?}");
-                    return Err(self.diverged(why));
-                }
-            }
+        program.map_or(Ok(()), |program| self.execute(program, &mut new))?;
+        for (part, measured) in new {
+            store.record(self.question(part), measured);
         }
-        for (_, question, measured) in new {
-            store.record(question, &measured);
-        }
-        Ok(all)
+        Ok(all.into_iter().flatten().collect())
     }
 
-    fn diverged(&self, difference: String) -> Error {
-        Error::Diverged {
-            program: self.cell.subject.name.clone(),
-            series: self.cell.series.label.clone(),
-            k: self.cell.machine.k(),
+    fn execute(
+        &self,
+        mut program: Program,
+        new: &mut [(&(Site, &Spec), &mut Measured)],
+    ) -> Result<(), Error> {
+        let Site {
+            subject, machine, ..
+        } = &self.parts[0].0;
+        let Some(recording) = subject.recording() else {
+            return Ok(());
+        };
+        let diverged = |difference| Error::Diverged {
+            program: subject.name.clone(),
+            series: self.series.to_owned(),
+            k: machine.k(),
             difference,
+        };
+        program.machine = Some(*machine);
+        let is_reordered = self.parts.iter().any(|(_, spec)| spec.reorders());
+        let timed_on = self.counts_cycles.then_some(*machine.pipeline());
+        let execution = recording
+            .repeat(&program, is_reordered, timed_on)
+            .map_err(diverged)?;
+        for ((site, _), Measured { counts, cycles, .. }) in new {
+            let (name, ran) = (&site.routine().name, execution.counts[site.id]);
+            // The profile cannot tell which of a block's traps comes first in another order.
+            let is_unsure =
+                is_reordered && matches!(&execution.end, End::Trap(trap) if trap.routine == *name);
+            if ran != *counts && !is_unsure {
+                return Err(diverged(format!(
+                    "`{name}` ran {ran:?}, but the profile gives {counts:?}"
+                )));
+            }
+            (*counts, *cycles) = (ran, execution.cycles.as_ref().map(|all| all[site.id]));
         }
+        Ok(())
     }
 }

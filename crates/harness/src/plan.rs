@@ -6,10 +6,11 @@ use spillway_ir::{Machine, Weights};
 
 use crate::allocation::require_registers;
 use crate::jobs::{JobId, Jobs};
+use crate::rounds::Rounds;
 use crate::site::Site;
 use crate::survey::Survey;
 use crate::tuning::Run;
-use crate::{Error, Experiment, Input, Scope, Series, Subject};
+use crate::{Error, Experiment, Input, Objective, Scope, Series, Subject};
 
 /// One program under one series, on one machine and with one pair of weights.
 #[derive(Debug)]
@@ -24,6 +25,8 @@ pub(crate) struct Cell {
     pub(crate) runs: Vec<Vec<JobId>>,
     /// In their place, if one setting is to serve the whole program.
     pub(crate) survey: Option<JobId>,
+    /// In the place of both, the runs of a search for the fewest cycles.
+    pub(crate) rounds: Vec<JobId>,
 }
 
 impl Cell {
@@ -43,6 +46,8 @@ pub struct Plan {
     pub(crate) cells: Vec<Cell>,
     pub(crate) runs: Jobs<Run>,
     pub(crate) surveys: Jobs<Survey>,
+    pub(crate) rounds: Jobs<Rounds>,
+    pub(crate) counts_cycles: bool,
     pub(crate) timing_runs: u32,
     pub(crate) bound: bool,
 }
@@ -58,15 +63,22 @@ impl Plan {
             cells: Vec::new(),
             runs: Jobs::new(),
             surveys: Jobs::new(),
+            rounds: Jobs::new(),
+            counts_cycles: experiment.counts_cycles(),
             timing_runs: experiment.timing_runs,
             bound: experiment.bound,
         };
         if let Some(unrun) = plan
             .subjects
             .iter()
-            .find(|subject| plan.bound && subject.end().is_none())
+            .find(|subject| (plan.bound || plan.counts_cycles) && subject.end().is_none())
         {
-            return Err(Error::BoundWithoutRun(unrun.name.clone()));
+            let error = if plan.bound {
+                Error::BoundWithoutRun
+            } else {
+                Error::CyclesWithoutRun
+            };
+            return Err(error(unrun.name.clone()));
         }
         for machine in experiment.targets()? {
             let is_wanted = |series: &&Series| {
@@ -96,7 +108,8 @@ impl Plan {
             let runs = Site::all(tuned_on, machine)
                 .map(|site| add_runs(&mut self.runs, &site, series, weights));
             let survey = series.search.and_then(|search| {
-                let Scope::Program(record) = search.scope else {
+                let (Scope::Program(record), Objective::Ops) = (search.scope, search.objective)
+                else {
                     return None;
                 };
                 let survey =
@@ -104,7 +117,26 @@ impl Plan {
                 let work = survey.trials().saturating_mul(survey.size());
                 Some(self.surveys.add(survey.key(), survey, work))
             });
+            let mut rounds = Vec::new();
+            for search in series
+                .search
+                .into_iter()
+                .filter(|it| it.objective == Objective::Cycles)
+            {
+                rounds.extend((0..search.runs).map(|nth| {
+                    let job = Rounds {
+                        subject: Arc::clone(tuned_on),
+                        machine,
+                        spec: series.spec.clone(),
+                        search,
+                        nth,
+                    };
+                    let work = job.size() * u64::from(search.budget);
+                    self.rounds.add(job.key(), job, work)
+                }));
+            }
             self.cells.push(Cell {
+                rounds,
                 survey,
                 subject: Arc::clone(subject),
                 guide: Arc::clone(tuned_on),
@@ -125,7 +157,10 @@ impl Plan {
     /// The most trials that the searches can make. Equal searches count once.
     pub fn trials(&self) -> u64 {
         let runs = self.runs.iter().map(|run| u64::from(run.search.budget));
-        runs.chain(self.surveys.iter().map(Survey::trials)).sum()
+        let rounds = self.rounds.iter().map(Rounds::trials);
+        runs.chain(rounds)
+            .chain(self.surveys.iter().map(Survey::trials))
+            .sum()
     }
 
     /// How many allocations are reported.
@@ -138,7 +173,7 @@ impl Plan {
 fn add_runs(runs: &mut Jobs<Run>, site: &Site, series: &Series, weights: Weights) -> Vec<JobId> {
     let search = series
         .search
-        .filter(|search| search.scope == Scope::Routine);
+        .filter(|search| search.scope == Scope::Routine && search.objective == Objective::Ops);
     let Some(search) = search.filter(|_| site.frequencies().is_reached()) else {
         return Vec::new();
     };

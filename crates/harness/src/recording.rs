@@ -3,8 +3,8 @@
 use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, Write};
 
-use spillway_interp::{Environment, Execution, Limits, RunError, Streams, run_in};
-use spillway_ir::Program;
+use spillway_interp::{End, Environment, Execution, Limits, RunError, Streams, run_in};
+use spillway_ir::{Pipeline, Program};
 use xxhash_rust::xxh3::Xxh3;
 
 use crate::Reader;
@@ -35,15 +35,28 @@ impl Recording {
     }
 
     /// Runs an allocation of the program. The error says how it differs from the profiled run.
-    pub(crate) fn repeat(&self, allocated: &Program) -> Result<Execution, String> {
+    /// A reordered block may reach another of its traps first.
+    pub(crate) fn repeat(
+        &self,
+        allocated: &Program,
+        is_reordered: bool,
+        timed_on: Option<Pipeline>,
+    ) -> Result<Execution, String> {
         // Spill code may take a run past the limit that the profiled one kept to.
         let limits = Limits {
             max_ops: u64::MAX / 4,
+            timed_on,
             ..Limits::default()
         };
         let repeated = run(allocated, &self.environment, &mut &self.input[..], &limits);
         let (execution, printed) = repeated.map_err(|error| error.to_string())?;
-        if execution.end != self.execution.end {
+        let ends_alike = match (&execution.end, &self.execution.end) {
+            (End::Trap(own), End::Trap(first)) if is_reordered => {
+                (&own.routine, &own.callers) == (&first.routine, &first.callers)
+            }
+            (own, first) => own == first,
+        };
+        if !ends_alike {
             return Err(format!(
                 "it ends with {:?}, not {:?}",
                 execution.end, self.execution.end

@@ -29,7 +29,9 @@ pub struct Measurement {
     /// Whether `base` and `counts` come from loop depth, not from a run.
     pub estimated: bool,
     pub counts: Counts,
-    /// If the experiment asks for it.
+    /// If the experiment asks for them.
+    pub cycles: Option<u64>,
+    /// If the experiment asks for it, and the allocator keeps the order that it is given.
     pub bound: Option<Bound>,
     /// The slots of its frame.
     pub frame: u64,

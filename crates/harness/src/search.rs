@@ -16,6 +16,20 @@ pub struct Search {
     pub patience: u32,
     pub seed: u64,
     pub scope: Scope,
+    pub objective: Objective,
+}
+
+/// What a search minimises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Objective {
+    /// With spill code weighted.
+    Ops,
+    Cycles,
+}
+
+impl Objective {
+    pub const ALL: [(&str, Objective); 2] =
+        [("ops", Objective::Ops), ("cycles", Objective::Cycles)];
 }
 
 /// What one setting serves.
@@ -46,14 +60,20 @@ impl Search {
             patience,
             seed,
             scope,
+            objective,
             runs: _,
         } = self;
         let scope = match scope {
             Scope::Routine => String::new(),
             Scope::Program(record) => format!(" record={record:?}").to_lowercase(),
         };
+        let objective = if objective == Objective::Cycles {
+            " cycles"
+        } else {
+            ""
+        };
         format!(
-            "{} budget={budget} patience={patience} seed={seed} run={nth} weights={load}/{store}{scope}",
+            "{} budget={budget} patience={patience} seed={seed} run={nth} weights={load}/{store}{scope}{objective}",
             strategy.name()
         )
     }
@@ -68,6 +88,7 @@ impl Default for Search {
             patience: 20,
             seed: 1,
             scope: Scope::Routine,
+            objective: Objective::Ops,
         }
     }
 }
@@ -86,6 +107,9 @@ impl fmt::Display for Search {
         write!(f, ", {budget}{} evaluations", self.budget)?;
         if self.scope != Scope::Routine {
             f.write_str(" of whole programs")?;
+        }
+        if self.objective == Objective::Cycles {
+            f.write_str(", for cycles")?;
         }
         if self.runs > 1 {
             write!(f, ", best of {} runs", self.runs)?;

@@ -4,6 +4,7 @@
 use std::num::NonZeroU32;
 
 use spillway_alloc::{Bound, Spec, Tuning, bound};
+use spillway_interp::End;
 use spillway_ir::PrimaryMap;
 
 use crate::effects::Changes;
@@ -48,18 +49,23 @@ pub(crate) fn sweep(
         cell.sites().map(work).chain([build_work(cell)])
     });
     let work = after_searching
-        .chain([plan.surveys.work()])
+        .chain([plan.surveys.work(), plan.rounds.work()])
         .fold(plan.runs.work(), u64::saturating_add);
     progress.start(work, plan.trials());
 
     let tuned = search(plan, store, progress)?;
     let courses = survey(plan, store, progress)?;
+    let rounds = plan.rounds.run(|job, work| {
+        by_trials(progress, work, job.size(), |on_round| {
+            job.run(store, on_round)
+        })
+    })?;
     let by_cell: Vec<_> = plan
         .cells
         .iter()
-        .map(|cell| winners(cell, &tuned, &courses))
+        .map(|cell| winners(cell, &tuned, &courses, &rounds))
         .collect();
-    let mut measured = measure(&plan.cells, &by_cell, store, progress)?;
+    let mut measured = measure(plan, &by_cell, store, progress)?;
     let winners: Vec<Winner> = by_cell.into_iter().flatten().collect();
     let effects = effects(&winners, store, progress)?;
     let bounds = bounds(plan, &winners, store, progress)?;
@@ -177,10 +183,12 @@ fn winners<'a>(
     cell: &'a Cell,
     tuned: &'a PrimaryMap<JobId, Tuned>,
     courses: &'a PrimaryMap<JobId, Vec<Course>>,
+    rounds: &'a PrimaryMap<JobId, Vec<Tuned>>,
 ) -> Vec<Winner<'a>> {
-    let winner = |(site, runs): (Site, &Vec<JobId>)| {
+    let winner = |(nth, (site, runs)): (usize, (Site, &Vec<JobId>))| {
         let shared = cell.survey.iter().flat_map(|&survey| &courses[survey]);
         let own = runs.iter().map(|&run| &tuned[run]);
+        let own = own.chain(cell.rounds.iter().map(|&run| &rounds[run][nth]));
         let runs: Vec<&Tuned> = own.chain(shared.map(|run| &run.tuned)).collect();
         let found = runs
             .iter()
@@ -194,21 +202,32 @@ fn winners<'a>(
             spec,
         }
     };
-    cell.sites().zip(&cell.runs).map(winner).collect()
+    cell.sites()
+        .zip(&cell.runs)
+        .enumerate()
+        .map(winner)
+        .collect()
 }
 
 /// One result for each winner, in order.
 fn measure(
-    cells: &[Cell],
+    plan: &Plan,
     winners: &[Vec<Winner>],
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<Vec<Measured>, Error> {
     let mut jobs = Jobs::new();
     let mut ids = Vec::new();
-    for (cell, winners) in cells.iter().zip(winners) {
-        let specs = winners.iter().map(|winner| winner.spec).collect();
-        let build = Build { cell, specs };
+    for (cell, winners) in plan.cells.iter().zip(winners) {
+        let parts = winners
+            .iter()
+            .map(|winner| (winner.site.clone(), winner.spec))
+            .collect();
+        let build = Build {
+            parts,
+            series: &cell.series.label,
+            counts_cycles: plan.counts_cycles,
+        };
         ids.push(jobs.add(build.key(), build, build_work(cell)));
     }
     progress.advance(jobs.repeated_work());
@@ -249,13 +268,23 @@ fn bounds(
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Bound>>, Error> {
-    let question = |site: &Site| site.question(Kind::Bound, String::new(), String::new());
+    // A bound holds for one order of the operations.
+    let question = |site: &Site, spec: &Spec| {
+        let order = spec
+            .scheduling()
+            .before
+            .map(|scheduler| format!("{scheduler:?}"));
+        site.question(Kind::Bound, String::new(), order.unwrap_or_default())
+    };
     let (mut jobs, mut ids) = (Jobs::new(), Vec::new());
     for Winner { site, spec, .. } in winners {
-        ids.push(
-            plan.bound
-                .then(|| jobs.add(question(site).key(), (site, *spec), bound_work(plan, site))),
-        );
+        ids.push((plan.bound && !spec.entry().reorders()).then(|| {
+            jobs.add(
+                question(site, spec).key(),
+                (site, *spec),
+                bound_work(plan, site),
+            )
+        }));
     }
     progress.advance(jobs.repeated_work());
     let bounds = jobs.run(|&(site, spec), work| {
@@ -263,7 +292,7 @@ fn bounds(
             .subject
             .profile()
             .expect("the plan refuses bounds on estimates");
-        let found = store.answer(question(site), || {
+        let found = store.answer(question(site, spec), || {
             Ok(bound(&site.lower(spec)?, &profile[site.id]))
         });
         found.inspect(|_| progress.advance(work))
@@ -292,7 +321,10 @@ impl Winner<'_> {
             runs,
             spec,
         } = self;
-        if let Some(bound) = bound.filter(|bound| measured.counts.ops < bound.ops) {
+        // Scheduling afterwards may bring a trap forward.
+        let is_cut_short = spec.reorders() && matches!(site.subject.end(), Some(End::Trap(_)));
+        if let Some(bound) = bound.filter(|bound| measured.counts.ops < bound.ops && !is_cut_short)
+        {
             return Err(Error::BelowBound {
                 allocator: spec.to_string(),
                 place: site.describe(),
@@ -321,6 +353,7 @@ impl Winner<'_> {
             base: cell.subject.base(site.id),
             estimated: cell.subject.end().is_none(),
             counts: measured.counts,
+            cycles: measured.cycles,
             bound,
             frame: measured.frame,
             spilling: measured.spilling,

@@ -4,10 +4,13 @@
 //! the whole program, and so are returns among them. A cell may hold rubbish above a 32-bit
 //! value, as when `%r3` is read after `%l3` was written, so readers look at the low half alone.
 
+use rustc_hash::FxHashMap;
 use spillway_ir::{
     BinaryOp, Builtin, Console, EntityRef, GlobalId, OpId, PrimaryMap, RoutineId, StringId, Type,
     UnaryOp,
 };
+
+use crate::clock::{Held, Holder, Tick};
 
 /// An index into a frame.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -84,6 +87,9 @@ macro_rules! instructions {
             Call { site: u32 },
             Return { edge: u32, site: u32 },
             Trap,
+            /// Only in a timed run. `tick` indexes [`Code::ticks`].
+            Tick { tick: u32 },
+            Drain { routine: RoutineId },
             /// Does nothing, but lets the host's stack unwind.
             Pause,
         }
@@ -204,6 +210,8 @@ pub(crate) struct Code {
     pub entries: PrimaryMap<RoutineId, Entry>,
     /// The cells of the shared register file.
     pub shared: usize,
+    pub ticks: Vec<Tick>,
+    pub holders: FxHashMap<Held, Holder>,
 }
 
 impl Code {

@@ -2,6 +2,7 @@
 
 use spillway_ir::{GlobalId, PrimaryMap, Program};
 
+use crate::clock::Clock;
 use crate::code::{Code, Instr, Site};
 use crate::handlers::handler;
 use crate::memory::Memory;
@@ -51,6 +52,7 @@ pub(crate) struct Thread<'a> {
     steps: &'a [Step],
     pub memory: Memory,
     pub tally: Tally,
+    pub clock: Clock,
     pub globals: PrimaryMap<GlobalId, u64>,
     /// The chain pauses when fewer operations than this are left.
     floor: i64,
@@ -73,6 +75,7 @@ impl<'a> Thread<'a> {
             steps,
             memory: Memory::new(&program.memory, limits)?,
             tally: Tally::new(program, &code.targets, limits.max_ops),
+            clock: Clock::new(limits.timed_on.unwrap_or_default(), code),
             globals: globals.map(|global| global.initial).collect(),
             floor: 0,
             pc: 0,

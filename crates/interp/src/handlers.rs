@@ -139,6 +139,8 @@ fn other(instr: Instr) -> Handler {
         Instr::StoreWord(Transfer { value, address, .. }) => |thread, frame| {
             *word(thread.memory(), frame.low(address))? = frame.low(value).to_be_bytes()
         },
+        Instr::Tick { tick } => |thread, frame| thread.clock.tick(&thread.code.ticks[tick as usize], frame.0),
+        Instr::Drain { routine } => |thread, frame| thread.clock.drain(routine),
         Instr::GetGlobal { to, global } => |thread, frame| frame.set(to, thread.globals[global]),
         Instr::SetGlobal { from, global } => |thread, frame| thread.globals[global] = frame.get(from),
     }

@@ -1,4 +1,4 @@
-//! Runs a Spillway program for its output, edge profile and counts.
+//! Runs a Spillway program for its output, edge profile, counts and cycles.
 //!
 //! Each routine is lowered once to flat code over a frame of 64-bit cells (`lower`, `frame`).
 //! `execute` runs that code's `handlers` until it calls, returns or stops, `activations` keeps the
@@ -7,6 +7,7 @@
 //! The program must have passed the verifier. Its routines may be virtual or allocated, mixed.
 
 mod activations;
+mod clock;
 mod code;
 mod environment;
 mod execute;
@@ -22,7 +23,7 @@ mod wasi;
 
 use std::io::{BufRead, Write};
 
-use spillway_ir::Program;
+use spillway_ir::{Pipeline, Program};
 
 pub use environment::{Environment, Streams};
 pub use frame::POISON;
@@ -39,7 +40,7 @@ use runtime::Runtime;
 /// Of those that a trap names.
 const MOST_CALLERS: usize = 6;
 
-/// Bounds on a run.
+/// Bounds on a run, and its clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Limits {
     /// A run of more operations is a [`RunError::TooManyOps`].
@@ -48,6 +49,8 @@ pub struct Limits {
     pub max_depth: usize,
     /// Memory does not grow beyond this many pages: `memGrow` gives -1.
     pub max_pages: u32,
+    /// The pipeline whose cycles are counted, which takes several times as long.
+    pub timed_on: Option<Pipeline>,
 }
 
 impl Default for Limits {
@@ -56,6 +59,7 @@ impl Default for Limits {
             max_ops: 10_000_000_000,
             max_depth: 100_000,
             max_pages: 16_384,
+            timed_on: None,
         }
     }
 }
@@ -88,7 +92,7 @@ pub fn run_in<'a>(
     limits: &Limits,
 ) -> Result<Execution, RunError> {
     let start = program.start.ok_or(RunError::NoStart)?;
-    let code = lower::lower(program)?;
+    let code = lower::lower(program, limits.timed_on.is_some())?;
     let steps = thread_code(&code);
     let mut thread = Thread::new(program, &code, &steps, limits)?;
     let mut runtime = Runtime::new(program, environment, streams);
@@ -135,6 +139,7 @@ pub fn run_in<'a>(
         end,
         profile,
         counts,
+        cycles: (limits.timed_on).map(|_| thread.clock.finish(activations.last_routine())),
     })
 }
 

@@ -14,6 +14,8 @@ pub struct Execution {
     pub profile: Profile,
     /// Tallied from the code that ran, without the profile.
     pub counts: PrimaryMap<RoutineId, Counts>,
+    /// Of each routine, callees excluded, if the run was timed.
+    pub cycles: Option<PrimaryMap<RoutineId, u64>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -16,6 +16,7 @@ mod origin;
 mod profile;
 mod program;
 mod routine;
+mod storage;
 pub mod text;
 mod types;
 mod value_name;
@@ -25,12 +26,16 @@ pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use estimate::Estimate;
 pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
-pub use machine::{BadMachine, Machine, MachineError, MachineKind, Reg, RegSet};
+pub use machine::{
+    BadMachine, BadTiming, Issue, Machine, MachineError, MachineKind, Pipeline, Reg, RegSet,
+    Timing, Unit, Work,
+};
 pub use op::{Constraint, Constraints, Op, Operand, Operands, Place};
 pub use opcode::{Access, BinaryOp, Builtin, Console, Effects, Opcode, UnaryOp};
 pub use origin::{BlockOrigin, Insertion, Origin, Reason};
 pub use profile::{Profile, RoutineProfile};
 pub use program::{DataSegment, Global, Immediates, Memory, Program, Strings};
 pub use routine::{Block, Edge, Routine};
+pub use storage::{Footprint, Storage};
 pub use types::{Class, PerClass, Type};
 pub use value_name::{BadValueName, Definition, ValueName};

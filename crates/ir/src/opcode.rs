@@ -1,6 +1,6 @@
 //! What operations do. Types come from the operands, so one opcode serves every width.
 
-use crate::{GlobalId, RoutineId, StringId};
+use crate::{GlobalId, RoutineId, StringId, Type};
 
 /// Declares an enum whose variants have a mnemonic in ILOC text.
 macro_rules! mnemonics {
@@ -146,6 +146,16 @@ mnemonics! {
 }
 
 impl Access {
+    /// How much memory it touches for a value of this type.
+    pub fn bytes(self, ty: Type) -> u32 {
+        match self {
+            Access::Whole => ty.bytes(),
+            Access::S8 | Access::U8 | Access::Char => 1,
+            Access::S16 | Access::U16 => 2,
+            Access::S32 | Access::U32 | Access::Word => 4,
+        }
+    }
+
     /// Whether addresses are formed as in course ILOC: the offset wraps, so it may be negative,
     /// and a load may take it from a second register.
     pub fn wraps(self) -> bool {

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use crate::frame::{Key, check_distinct, group_by, join_baseline};
-use crate::row::{COUNTS, GUIDANCE, bounded, framed, guided, weighted};
+use crate::row::{COUNTS, GUIDANCE, bounded, framed, guided, timed, weighted};
 use crate::statistics::{Geometric, Interval, mean};
 use crate::{Bound, Cell, ReportError, Row, Table, Weights};
 
@@ -19,7 +19,7 @@ pub(crate) const PUBLISHED_DECIMALS: usize = 2;
 pub(crate) struct Estimate {
     routines: usize,
     pub(crate) geomean: Option<f64>,
-    interval: Option<Interval>,
+    pub(crate) interval: Option<Interval>,
 }
 
 impl Estimate {
@@ -138,6 +138,12 @@ impl<'a> Comparison<'a> {
         Estimate::of(&Vec::from_iter(self.pairs.iter().map(Pair::ratio)))
     }
 
+    /// Of the cycles over the baseline's.
+    pub(crate) fn cycles(&self) -> Estimate {
+        let ratio = |pair: &Pair| Some(pair.row.cycles? as f64 / pair.baseline.cycles? as f64);
+        Estimate::of(&Vec::from_iter(self.pairs.iter().filter_map(ratio)))
+    }
+
     pub(crate) fn routines(&self) -> usize {
         self.pairs.len()
     }
@@ -209,12 +215,13 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
     let names = names.into_iter().chain(COUNTS.map(|(name, _)| name));
     let weighted = weighted(rows);
     let names = names.chain(["weights", "cost"].into_iter().filter(|_| weighted));
-    let framed = framed(rows);
+    let (framed, timed) = (framed(rows), timed(rows));
     let (bounded, guidance) = (bounded(rows), guided(rows).then_some(GUIDANCE));
     let last = [
         framed.then_some("saves"),
         bounded.then_some("bound"),
         guidance.map(|it| it.0),
+        timed.then_some("cycles"),
     ];
     let mut table =
         Table::new(names.chain(last.into_iter().flatten())).with_title("Program totals");
@@ -239,8 +246,14 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
         let cells = labels.into_iter().chain(sizes).chain(totals);
         let last = [
             framed.then(|| total(Row::saves)),
-            bounded.then(|| total(|row| row.bound.unwrap_or_default().ops)),
+            bounded.then(|| {
+                first
+                    .bound
+                    .map(|_| total(|row| row.bound.unwrap_or_default().ops))
+                    .into()
+            }),
             guidance.map(|(_, cell)| cell(first)),
+            timed.then(|| total(|row| row.cycles.unwrap_or_default())),
         ];
         table.push(
             cells
@@ -257,12 +270,13 @@ pub fn totals_table(rows: &[Row]) -> Result<Table, ReportError> {
 /// count the routines that cost less and more than under the baseline. `ci_low` and `ci_high`
 /// are the geometric mean's bootstrap 95% interval. Unless the weights are 1, `weights` follows.
 /// `rank` is 1 for the least geometric mean at that register count. `over_bound` is the geometric
-/// mean of the operations over their bound.
+/// mean of the operations over their bound, and `cycles_geomean` that of the cycles over the baseline's.
 pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError> {
     let columns = "machine,registers,allocator,routines,geomean,geo_stddev,times_sigma,\
                    over_sigma,mean_overhead,better,worse,ci_low,ci_high";
     let weighted = weighted(rows);
     let (bounded, guidance) = (bounded(rows), guided(rows).then_some(GUIDANCE));
+    let timed = timed(rows);
     let measure = if weighted {
         "Weighted cost"
     } else {
@@ -274,7 +288,8 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
             .chain(weighted.then_some("weights"))
             .chain(["rank"])
             .chain(bounded.then_some("over_bound"))
-            .chain(guidance.map(|it| it.0)),
+            .chain(guidance.map(|it| it.0))
+            .chain(timed.then_some("cycles_geomean")),
     )
     .with_title(format!("{measure}, relative to {baseline}"));
     let comparisons = Comparison::all(rows, baseline)?;
@@ -303,6 +318,8 @@ pub fn summary_table(rows: &[Row], baseline: &str) -> Result<Table, ReportError>
             bounded.then(|| Cell::optional_real(comparison.over_bound(|_| true), DATA_DECIMALS)),
         );
         cells.extend(guidance.map(|(_, cell)| cell(comparison.first)));
+        cells
+            .extend(timed.then(|| Cell::optional_real(comparison.cycles().geomean, DATA_DECIMALS)));
         table.push(cells);
     }
     Ok(table)

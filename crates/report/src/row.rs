@@ -18,6 +18,8 @@ pub struct Row {
     pub base: u64,
     /// Operations executed after allocation.
     pub ops: u64,
+    /// Cycles taken after allocation, if they were measured.
+    pub cycles: Option<u64>,
     /// Whether the counts come from loop depth, not from a run.
     pub estimated: bool,
     /// Whether the allocator reads the profile.
@@ -163,6 +165,7 @@ pub(crate) const GUIDANCE: RowColumn<Cell> = ("guidance", |row| {
     }
     .into()
 });
+const CYCLES: RowColumn<Cell> = ("cycles", |row| row.cycles.into());
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
 /// Whether any row's cost can differ from its operations.
@@ -177,6 +180,10 @@ pub(crate) fn framed(rows: &[Row]) -> bool {
 
 pub(crate) fn guided(rows: &[Row]) -> bool {
     rows.iter().any(|row| row.is_guided)
+}
+
+pub(crate) fn timed(rows: &[Row]) -> bool {
+    rows.iter().any(|row| row.cycles.is_some())
 }
 
 pub(crate) fn bounded(rows: &[Row]) -> bool {
@@ -227,8 +234,8 @@ impl Row {
 }
 
 /// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, the
-/// frame under a calling convention, what decoupled allocators spilled, the bound, and which
-/// allocators are profile-guided.
+/// frame under a calling convention, what decoupled allocators spilled, the bound, which
+/// allocators are profile-guided, and cycles.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
     let frame = if framed(rows) { &FRAME[..] } else { &[] };
     let extra = [
@@ -238,6 +245,7 @@ pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
         crate::spilling::columns(rows),
         if bounded(rows) { &BOUND } else { &[] },
         guided(rows).then_some(GUIDANCE).as_slice(),
+        timed(rows).then_some(CYCLES).as_slice(),
     ]
     .concat();
     let names = IDENTITY.iter().map(|column| column.0);

@@ -10,6 +10,7 @@ use std::time::Duration;
 use peak_alloc::PeakAlloc;
 use spillway_alloc::{Entry, Spec};
 use spillway_ir::Routine;
+use spillway_sched::{Scheduler, post_schedule, schedule};
 
 use common::{Results, Target, allocate, flat, is_wanted, shapes, timed};
 
@@ -51,6 +52,21 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     });
     let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
     let machine = flat(K);
+    for (name, scheduler) in [
+        ("latency", Scheduler::Latency),
+        ("pressure", Scheduler::Pressure),
+        ("ips", Scheduler::Ips { threshold: 0 }),
+    ] {
+        let mut scheduled = routine.clone();
+        costs.measure(&format!("--schedule {name}"), || {
+            timed(|| schedule(&mut scheduled, scheduler, &machine))
+        });
+        if scheduler == Scheduler::Latency {
+            costs.measure("checker of order", || {
+                timed(|| spillway_check::check_order(routine, &scheduled, &machine).unwrap())
+            });
+        }
+    }
     // How the peers scale is not ours to change, and a profile-guided allocator needs a run.
     let is_measured =
         |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
@@ -65,6 +81,9 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
             });
             costs.measure("checker", || {
                 timed(|| spillway_check::check(routine, &allocated, &machine).unwrap())
+            });
+            costs.measure("--post-schedule", || {
+                timed(|| post_schedule(&mut allocated, &machine))
             });
         }
     }

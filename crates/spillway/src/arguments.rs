@@ -4,9 +4,9 @@ use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use spillway_alloc::{Spec, suggestion};
-use spillway_harness::{Experiment, Input, Search, parse_weights};
-use spillway_ir::{Machine, MachineError, MachineKind, Weights};
+use spillway_alloc::{POST_SCHEDULE, SCHEDULE, Scheduling, Spec, suggestion};
+use spillway_harness::{Experiment, Input, Objective, Search, parse_weights};
+use spillway_ir::{Machine, MachineError, MachineKind, Timing, Weights};
 use spillway_report::{FigureStyle, ReportError};
 use spillway_search::StrategyKind;
 
@@ -84,6 +84,19 @@ pub(crate) struct Shared {
     /// What that word names.
     #[arg(skip)]
     pub(crate) machine: Option<MachineKind>,
+    /// The pipeline: 506, 412-alloc or 412-sched, with any changes, as in 506:load=20,width=2
+    /// [default: the machine's own, which is 506]
+    #[arg(long, global = true)]
+    pub(crate) timing: Option<Timing>,
+    /// Also measure cycles, by execution
+    #[arg(long, global = true)]
+    pub(crate) cycles: bool,
+    /// Schedule before allocation: latency, pressure, ips or none
+    #[arg(long, global = true, value_name = "SCHEDULER", value_parser = scheduler)]
+    pub(crate) schedule: Option<String>,
+    /// Schedule for latency after allocation
+    #[arg(long, global = true)]
+    pub(crate) post_schedule: bool,
     /// Skip the passes before allocation
     #[arg(long, global = true)]
     pub(crate) no_opt: bool,
@@ -135,12 +148,51 @@ impl Shared {
         if let Some(weights) = self.weights {
             experiment.weights = vec![weights];
         }
+        if let Some(timing) = &self.timing {
+            experiment.timings = vec![timing.clone()];
+        }
+        experiment.cycles |= self.cycles;
+        // Once it is scheduled, `briggs` would no longer be found.
+        experiment.baseline = experiment.baseline_label().map(str::to_owned);
+        experiment
+            .series
+            .iter_mut()
+            .for_each(|series| self.offer_scheduling(&mut series.spec));
         experiment.override_with(self.input.as_ref(), &self.program.0);
+    }
+
+    /// What an allocator's own text says of scheduling stays.
+    pub(crate) fn offer_scheduling(&self, spec: &mut Spec) {
+        let flags = [
+            (SCHEDULE, self.schedule.as_deref()),
+            (POST_SCHEDULE, self.post_schedule.then_some("on")),
+        ];
+        for (parameter, text) in flags {
+            if let Some(text) = text {
+                spec.offer(&parameter, text)
+                    .expect("the flag has been read as this parameter");
+            }
+        }
+    }
+
+    pub(crate) fn scheduling(&self) -> Scheduling {
+        Scheduling::named(
+            self.schedule.as_deref().unwrap_or("none"),
+            self.post_schedule,
+        )
+        .unwrap_or_default()
     }
 
     pub(crate) fn target(&self, k: Option<u32>) -> Result<Machine, MachineError> {
         let kind = self.machine.unwrap_or_default();
-        k.map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
+        let machine = k.map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))?;
+        Ok(self.timed(machine))
+    }
+
+    pub(crate) fn timed(&self, machine: Machine) -> Machine {
+        self.timing
+            .as_ref()
+            .map_or(machine, |timing| machine.with_timing(timing))
     }
 
     pub(crate) fn console(&self) -> Console {
@@ -323,6 +375,9 @@ pub(crate) struct Tune {
     /// The percentage of its neighbours that a climber tries before it restarts
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100), default_value_t = Search::default().patience)]
     pub(crate) patience: u32,
+    /// What to minimise: `ops`, or `cycles`, which takes an execution for each round of trials
+    #[arg(long, value_parser = objective, default_value = "ops")]
+    pub(crate) objective: Objective,
     /// Find one setting for each program, not one for each routine
     #[arg(long)]
     pub(crate) per_program: bool,
@@ -339,7 +394,7 @@ pub(crate) struct Run {
     pub(crate) registers: Option<u32>,
     #[command(flatten)]
     pub(crate) budget: Budget,
-    /// Write each routine's executed operations as CSV
+    /// Write each routine's executed operations, and with --cycles its cycles, as CSV
     #[arg(long, value_name = "FILE")]
     pub(crate) stats: Option<PathBuf>,
 }
@@ -404,6 +459,20 @@ pub(crate) struct Import {
 fn strategy(name: &str) -> Result<StrategyKind, String> {
     let names = StrategyKind::ALL.map(StrategyKind::name);
     StrategyKind::from_name(name).ok_or_else(|| suggestion(name, names))
+}
+
+fn scheduler(name: &str) -> Result<String, String> {
+    let known = Scheduling::named(name, false).map(|_| name.to_owned());
+    known.ok_or_else(|| format!("choose from {}", SCHEDULE.accepted()))
+}
+
+fn objective(name: &str) -> Result<Objective, String> {
+    let found = Objective::ALL
+        .iter()
+        .find(|known| known.0.eq_ignore_ascii_case(name));
+    found
+        .map(|known| known.1)
+        .ok_or_else(|| suggestion(name, Objective::ALL.map(|known| known.0)))
 }
 
 fn percent(text: &str) -> Result<f64, &'static str> {

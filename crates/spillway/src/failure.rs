@@ -52,6 +52,10 @@ pub(crate) enum Failure {
     NotSplit(String),
     #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
     SimInput,
+    #[error(
+        "a baseline holds counts of operations, by allocator; leave out --cycles and --timing, and write a schedule as in `-a briggs:schedule=ips`"
+    )]
+    RegressTimed,
     #[error("`store` works on a store; leave out --no-store")]
     NoStore,
     #[error("{0} could not be made")]

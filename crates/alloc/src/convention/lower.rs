@@ -12,18 +12,51 @@ use std::ops::Deref;
 
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
 use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg};
+use spillway_sched::Scheduler;
 
 use super::Slots;
 use crate::AllocError;
 
 /// A prepared routine as allocators take it on one machine. Its operations keep their origins.
 pub struct Lowered<'a> {
-    routine: Cow<'a, Routine>,
+    input: Cow<'a, Routine>,
+    /// `None` if the machine demands nothing.
+    constrained: Option<Routine>,
     machine: Machine,
     profile: Option<&'a RoutineProfile>,
 }
 
 impl<'a> Lowered<'a> {
+    pub(crate) fn new(
+        input: &'a Routine,
+        scheduler: Option<Scheduler>,
+        machine: Machine,
+    ) -> Result<Self, AllocError> {
+        if input.is_allocated() {
+            return Err(AllocError::AlreadyAllocated);
+        }
+        if input.ops().any(|op| op.constraints.is_some()) {
+            return Err(AllocError::Constraints);
+        }
+        let mut input = Cow::Borrowed(input);
+        if let Some(scheduler) = scheduler {
+            spillway_sched::schedule(input.to_mut(), scheduler, &machine);
+        }
+        let constrained =
+            (!machine.kind().is_regular()).then(|| constrain(Routine::clone(&input), &machine));
+        Ok(Self {
+            input,
+            constrained,
+            machine,
+            profile: None,
+        })
+    }
+
+    /// The routine before lowering, and after any scheduling.
+    pub fn input(&self) -> &Routine {
+        &self.input
+    }
+
     /// With the profile that a profile-guided allocator reads. Without one, it estimates.
     pub fn guided_by(self, profile: Option<&'a RoutineProfile>) -> Self {
         Self { profile, ..self }
@@ -42,27 +75,13 @@ impl Deref for Lowered<'_> {
     type Target = Routine;
 
     fn deref(&self) -> &Routine {
-        &self.routine
+        self.constrained.as_ref().unwrap_or(&self.input)
     }
 }
 
 /// Takes a routine that `spillway_opt::prepare` has prepared.
 pub fn lower(input: &Routine, machine: Machine) -> Result<Lowered<'_>, AllocError> {
-    if input.is_allocated() {
-        return Err(AllocError::AlreadyAllocated);
-    }
-    if input.ops().any(|op| op.constraints.is_some()) {
-        return Err(AllocError::Constraints);
-    }
-    let routine = match machine.kind().is_regular() {
-        true => Cow::Borrowed(input),
-        false => Cow::Owned(constrain(input.clone(), &machine)),
-    };
-    Ok(Lowered {
-        routine,
-        machine,
-        profile: None,
-    })
+    Lowered::new(input, None, machine)
 }
 
 fn constrain(mut routine: Routine, machine: &Machine) -> Routine {

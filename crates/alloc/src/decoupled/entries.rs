@@ -22,7 +22,7 @@ pub(crate) const LINEAR_SCAN: Entry = Entry {
     reach: Reach::EVERY_MACHINE,
     needs: |machine, class| 2 * machine.widest(class),
     start: starting!(|settings| Spiller::Scan {
-        victim: settings.choice(&SPILL, &[Victim::FurthestEnd, Victim::LeastWeight]),
+        victim: settings.choice(&SPILL, &Victim::ALL),
         has_holes: settings.flag(&HOLES),
     }),
 };
@@ -100,14 +100,14 @@ const fn integer(
     }
 }
 
-const SPILL: Parameter = Parameter {
+pub(super) const SPILL: Parameter = Parameter {
     name: "spill",
     letter: None,
     description: "Which active interval is spilled",
     domain: Domain::Choice(&["furthest-end", "least-weight"]),
     default: Value::Choice(0),
 };
-const HOLES: Parameter = Parameter {
+pub(super) const HOLES: Parameter = Parameter {
     name: "holes",
     letter: None,
     description: "An interval gives up its register where its value is not live",

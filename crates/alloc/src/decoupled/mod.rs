@@ -13,6 +13,7 @@ mod iterated;
 mod offline;
 mod optimal;
 mod problem;
+mod rescheduling;
 mod scan;
 mod split;
 #[cfg(test)]
@@ -31,6 +32,7 @@ pub(crate) use entries::{CLUSTERING, COLOURING, ITERATED, LINEAR_SCAN, OPTIMAL, 
 use form::Form;
 pub use offline::{Annotated, SpillModel, annotate};
 use problem::{Problem, Spills};
+pub(crate) use rescheduling::RESCHEDULING;
 use scan::{Scan, Victim};
 use tight::Tight;
 
@@ -128,7 +130,7 @@ impl<'a> Decoupled<'a> {
         match spiller {
             Spiller::Scan { victim, has_holes } => {
                 let scan = Scan::new(problem, has_holes);
-                scan.run(registers, |eligible| {
+                scan.run(problem.no_spills(), registers, |eligible| {
                     scan.victim(victim, eligible.iter().copied())
                 })
             }

@@ -11,6 +11,10 @@ pub(super) enum Victim {
     LeastWeight,
 }
 
+impl Victim {
+    pub(super) const ALL: [Self; 2] = [Self::FurthestEnd, Self::LeastWeight];
+}
+
 pub(super) struct Scan<'a> {
     problem: &'a Problem,
     intervals: Vec<Segment>,
@@ -35,22 +39,36 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// `choose` is given the variables whose spilling would free a register.
+    /// What becomes active, in order of its start.
+    pub(super) fn starts(&self) -> &[Segment] {
+        if self.has_holes {
+            &self.problem.segments
+        } else {
+            &self.intervals
+        }
+    }
+
+    /// The one of [`Self::starts`] that a segment lies in.
+    pub(super) fn around(&self, segment: Segment) -> Segment {
+        if self.has_holes {
+            segment
+        } else {
+            self.intervals[segment.var.index()]
+        }
+    }
+
+    /// Adds to `spills`. `choose` is given the variables whose spilling would free a register.
     #[inline]
     pub(super) fn run(
         &self,
+        mut spills: Spills,
         registers: u32,
         mut choose: impl FnMut(&[Var]) -> Option<Var>,
     ) -> Spills {
         let problem = self.problem;
-        let mut starts = if self.has_holes {
-            &problem.segments[..]
-        } else {
-            &self.intervals[..]
-        };
+        let mut starts = self.starts();
         let (mut references, mut reserved) = (&problem.references[..], &problem.reserved[..]);
-        let (mut spills, mut active, mut eligible) =
-            (problem.no_spills(), Vec::<Segment>::new(), Vec::new());
+        let (mut active, mut eligible) = (Vec::<Segment>::new(), Vec::new());
         loop {
             let next = [
                 starts.first().map(|it| it.start),
@@ -90,7 +108,7 @@ impl<'a> Scan<'a> {
 }
 
 #[inline]
-fn split_while<'a, T>(list: &mut &'a [T], is_wanted: impl Fn(&T) -> bool) -> &'a [T] {
+pub(super) fn split_while<'a, T>(list: &mut &'a [T], is_wanted: impl Fn(&T) -> bool) -> &'a [T] {
     let count = list.iter().take_while(|item| is_wanted(item)).count();
     list.split_off(..count).unwrap_or_default()
 }

@@ -18,7 +18,9 @@ fn victim(scan: &Scan, eligible: &[Var], preferred: &Spills) -> Option<Var> {
 
 pub(super) fn online(problem: &Problem, registers: u32, annotated: &Spills) -> Spills {
     let scan = Scan::new(problem, false);
-    scan.run(registers, |eligible| victim(&scan, eligible, annotated))
+    scan.run(problem.no_spills(), registers, |eligible| {
+        victim(&scan, eligible, annotated)
+    })
 }
 
 pub(super) struct Stage {
@@ -42,7 +44,7 @@ pub(super) fn offline(problem: &Problem, registers: u32, limits: Limits) -> Stag
 pub(super) fn compress(problem: &Problem, registers: u32, wanted: &Spills) -> Spills {
     let (scan, mut annotated, mut changed) = (Scan::new(problem, false), problem.no_spills(), true);
     while std::mem::take(&mut changed) {
-        scan.run(registers, |eligible| {
+        scan.run(problem.no_spills(), registers, |eligible| {
             victim(&scan, eligible, &annotated)
                 .filter(|&var| wanted[var])
                 .or_else(|| {

@@ -126,7 +126,7 @@ fn the_ilp_equals_brute_force_and_no_heuristic_beats_it() {
             .flat_map(|it| [(it, false), (it, true)])
         {
             let scan = Scan::new(&problem, has_holes);
-            all.push(scan.run(registers, |eligible| {
+            all.push(scan.run(problem.no_spills(), registers, |eligible| {
                 scan.victim(victim, eligible.iter().copied())
             }));
         }

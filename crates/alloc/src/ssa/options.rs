@@ -3,82 +3,67 @@
 use crate::flow::Guesses;
 use crate::{Domain, Parameter, Settings, Value};
 
-const fn integer(
-    name: &'static str,
-    description: &'static str,
-    (min, default, max): (u32, u32, u32),
-    searched: &'static [u32],
-) -> Parameter {
-    Parameter {
-        name,
-        letter: None,
-        description,
-        domain: Domain::Integer { min, max, searched },
-        default: Value::Integer(default),
-    }
-}
-
-const LOOP_WEIGHT: Parameter = integer(
+const LOOP_WEIGHT: Parameter = Parameter::integer(
     "loop-weight",
     "How many times a loop is taken to run",
     (1, 10, 1000),
     &[2, 4, 10, 30],
 );
-const LOOP_ODDS: Parameter = integer(
+const LOOP_ODDS: Parameter = Parameter::integer(
     "loop-odds",
     "How many times likelier a branch is to enter a loop than to pass it by",
     (1, 4, 1000),
     &[1, 4, 16],
 );
-const LOOP_EXIT: Parameter = integer(
+const LOOP_EXIT: Parameter = Parameter::integer(
     "loop-exit",
     "What leaving a loop adds to a next-use distance, where an operation adds 2",
     (0, 100_000, 1_000_000),
     &[100, 100_000],
 );
-const REMAT_DISTANCE: Parameter = integer(
+const REMAT_DISTANCE: Parameter = Parameter::integer(
     "remat-distance",
     "The percentage of its distance that a value counts for if it can be recomputed",
     (1, 150, 1_000_000),
     &[100, 150, 300],
 );
-const STORE_WEIGHT: Parameter = integer(
+const STORE_WEIGHT: Parameter = Parameter::integer(
     "store-weight",
     "A value that needs a store here counts for its distance divided by one more than this",
     (0, 2, 1000),
     &[0, 1, 2, 4],
 );
-const SPAN: Parameter = integer(
+const SPAN: Parameter = Parameter::integer(
     "span",
     "The most blocks through which a value that they do not use is given one location",
     (1, 4, 1_000_000),
     &[1, 4, 16],
 );
-const JOIN: Parameter = integer(
+const JOIN: Parameter = Parameter::integer(
     "join",
     "A block starts with the values that are in registers on this percentage of the ways in",
     (0, 50, 100),
     &[1, 50, 100],
 );
-const JUMP: Parameter = integer(
+const JUMP: Parameter = Parameter::integer(
     "jump",
     "The percentage of a critical edge's jump that each load or store there is charged",
     (0, 100, 100),
     &[0, 50, 100],
 );
-const THRIFT: Parameter = integer(
+const THRIFT: Parameter = Parameter::integer(
     "thrift",
     "A callee-saved register is left alone if the blocks that lack it run at most this percentage as often as the entry",
     (0, 400, 10_000),
     &[0, 100, 400, 1500],
 );
-const SWEEPS: Parameter = integer(
+const SWEEPS: Parameter = Parameter::integer(
     "sweeps",
     "How often each spilled variable is placed again by minimum cut; with 0, only its stores are",
     (0, 1, 100),
     &[0, 1, 3],
 );
-const RECOLOUR: Parameter = integer(
+const RECOLOUR: Parameter = Parameter::integer(
     "recolour",
     "The most strands that are recoloured to remove one copy",
     (0, 32, 100_000),

@@ -46,7 +46,9 @@ fn assert_none_below(reference: &Reference, name: &str, rng: &mut ChaCha8Rng) ->
     let ids = reference.program.routines.keys();
     let bounds = Vec::from_iter(ids.map(|id| reference.bound(id, machine).ops));
     let mut is_met = vec![false; bounds.len()];
-    for named in quick_specs(machine.kind()).filter(|spec| reference.suits(spec, &machine)) {
+    for named in quick_specs(machine.kind())
+        .filter(|spec| !spec.reorders() && reference.suits(spec, &machine))
+    {
         for spec in [random_settings(&named, &machine, rng), named] {
             let counts = reference
                 .judge(&reference.allocate(&spec, machine))

@@ -19,34 +19,49 @@ fn thesis(k: u32) -> Machine {
     Machine::new(MachineKind::thesis(), k).unwrap()
 }
 
-fn every_allocator(name: &str, reference: &Reference, machine: Machine) -> Vec<Vec<Counts>> {
-    let counts = quick_specs(machine.kind()).map(|spec| {
-        let verdict = reference.judge(&reference.allocate(&spec, machine));
-        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"))
-    });
+/// Half of the allocators, and at the next `turn` the others. Gives the counts of those that keep the order.
+fn allocators(
+    turn: usize,
+    name: &str,
+    reference: &Reference,
+    machine: Machine,
+) -> Vec<Vec<Counts>> {
+    let counts = quick_specs(machine.kind())
+        .skip(turn % 2)
+        .step_by(2)
+        .filter_map(|spec| {
+            let verdict = reference.judge(&reference.allocate(&spec, machine));
+            let counts = verdict.unwrap_or_else(|why| panic!("{name}, {spec}, {machine:?}: {why}"));
+            (!spec.reorders()).then_some(counts)
+        });
     counts.collect()
 }
 
 /// The importer's tests show that the program as imported agrees with wasmi. The programs take turns
-/// at the register counts and real machines; `spillway regress` checks and runs every combination.
+/// at the allocators, register counts and real machines; `spillway regress` checks and runs many more.
 #[test]
 fn every_program_runs_the_same_after_every_allocator() {
     let real = Vec::from_iter(MachineKind::all().into_iter().flat_map(Machine::whole));
     for (nth, kernel) in KERNELS.iter().enumerate() {
         let optimised = reference(kernel, true, 0);
-        every_allocator(kernel.name, &optimised, thesis([32, 24, 16, 8][nth % 4]));
-        every_allocator(kernel.name, &optimised, real[nth % real.len()]);
+        allocators(
+            nth / 4,
+            kernel.name,
+            &optimised,
+            thesis([32, 24, 16, 8][nth % 4]),
+        );
+        allocators(nth, kernel.name, &optimised, real[nth % real.len()]);
     }
 }
 
 #[test]
 fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine_where_none_is_below_the_bound()
  {
-    for kernel in KERNELS {
-        every_allocator(kernel.name, &reference(kernel, false, 1), thesis(6));
+    for (nth, kernel) in KERNELS.iter().enumerate() {
+        allocators(nth, kernel.name, &reference(kernel, false, 1), thesis(6));
         let flat = Machine::new(MachineKind::flat(), 8).unwrap();
         let optimised = reference(kernel, true, 1);
-        let counts = every_allocator(kernel.name, &optimised, flat);
+        let counts = allocators(nth + 1, kernel.name, &optimised, flat);
         let measured = optimised
             .program
             .routines

@@ -6,6 +6,7 @@ mod kernels;
 mod machines;
 mod peers;
 mod properties;
+mod scheduling;
 mod ssa;
 mod support;
 mod thresholds;

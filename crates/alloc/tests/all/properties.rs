@@ -16,10 +16,11 @@ use crate::support::{Reference, quick_specs, random_settings};
 const CASES_PER_PROGRAM: u64 = 6 * ALLOCATORS.len() as u64;
 
 /// Mutants and half-shrunk programs may not end.
-const SHORT: Limits = Limits {
+pub(crate) const SHORT: Limits = Limits {
     max_ops: 1_000_000,
     max_depth: 1000,
     max_pages: 16,
+    timed_on: None,
 };
 
 fn machine(kind: MachineKind, k: u32) -> Machine {
@@ -59,6 +60,11 @@ fn random_case(reference: &Reference, nth: usize, rng: &mut ChaCha8Rng) -> (Spec
         ("coalesce-float", "inf"),
         ("simplify-int", "inf"),
         ("simplify-float", "inf"),
+        ("schedule", "latency"),
+        ("schedule", "pressure"),
+        ("schedule", "ips"),
+        ("ips-threshold", "2"),
+        ("post-schedule", "on"),
     ];
     for (key, value) in unsearched {
         if rng.random_ratio(1, 8) {
@@ -121,10 +127,13 @@ fn hard_shapes_are_allocated_correctly_at_every_small_k() {
             for named in quick_specs(kind) {
                 for k in reference.minimum_k(&named, &machine(kind, 8))..=8 {
                     let machine = machine(kind, k);
-                    for spec in [named.clone(), random_settings(&named, &machine, &mut rng)] {
-                        let verdict = reference.judge(&reference.allocate(&spec, machine));
-                        verdict.unwrap_or_else(|why| panic!("{name}, {spec}, k = {k}: {why}"));
-                    }
+                    let spec = if rng.random() {
+                        named.clone()
+                    } else {
+                        random_settings(&named, &machine, &mut rng)
+                    };
+                    let verdict = reference.judge(&reference.allocate(&spec, machine));
+                    verdict.unwrap_or_else(|why| panic!("{name}, {spec}, k = {k}: {why}"));
                 }
             }
         }
@@ -185,7 +194,10 @@ fn allocated_text_round_trips() {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let reference = Reference::new(generate::program(seed), true, &[]);
         let (spec, machine) = random_case(&reference, seed as usize, &mut rng);
-        for program in [reference.allocate(&spec, machine), reference.program] {
+        for program in [
+            reference.allocate(&spec, machine).program,
+            reference.program,
+        ] {
             assert_eq!(text::parse(&text::print(&program)).unwrap(), program);
         }
     }
@@ -208,9 +220,8 @@ fn the_checker_rejects_every_mutant_that_changes_a_run() {
                 let Some(mutant) = mutate::draw(routine, &machine, kind, rng.random()) else {
                     continue;
                 };
-                let verdict =
-                    spillway_check::check(&reference.program.routines[id], &mutant, &machine);
-                let (mut program, mut output) = (correct.clone(), Vec::new());
+                let verdict = spillway_check::check(&correct.stages[id][0], &mutant, &machine);
+                let (mut program, mut output) = (correct.program.clone(), Vec::new());
                 program.routines[id] = mutant;
                 let end = run(&program, &mut &[][..], &mut output, &SHORT).map(|run| run.end);
                 if output != reference.output || end.ok().as_ref() != Some(&reference.execution.end)

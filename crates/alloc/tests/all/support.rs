@@ -1,9 +1,14 @@
 //! What makes an allocation right: the checker passes, the run is the same, and the count is exact.
 
+use std::ops::Deref;
+
 use rand::Rng;
 use spillway_alloc::{Bound, Lowered, Spec, Tuning, bound, lower};
-use spillway_interp::{Execution, capture};
-use spillway_ir::{Counts, Machine, MachineKind, Program, Routine, RoutineId, count, text, verify};
+use spillway_check::{check, check_order};
+use spillway_interp::{End, Execution, capture};
+use spillway_ir::{
+    Counts, Machine, MachineKind, PrimaryMap, Program, Routine, RoutineId, count, text, verify,
+};
 use spillway_search::Point;
 
 /// A prepared program, with its run.
@@ -49,25 +54,37 @@ impl Reference {
         minima.max().unwrap()
     }
 
-    pub(crate) fn allocate(&self, spec: &Spec, machine: Machine) -> Program {
-        let mut program = self.program.clone();
+    pub(crate) fn allocate(&self, spec: &Spec, machine: Machine) -> Allocated {
+        let (mut program, mut stages) = (self.program.clone(), PrimaryMap::new());
         program.machine = Some(machine);
-        for (id, routine) in program.routines.iter_mut() {
+        for (id, routine) in &self.program.routines {
             let profile = &self.execution.profile[id];
-            let lowered = lower(routine, machine).unwrap().guided_by(Some(profile));
+            let lowered = spec
+                .lower(routine, machine)
+                .unwrap()
+                .guided_by(Some(profile));
             let trial =
                 spec.entry()
                     .start(&lowered)
                     .unwrap()
                     .count(spec.settings(), &machine, profile);
-            *routine = finish(&lowered, spec);
+            let [reordered, allocated] = finish(&lowered, spec);
             assert_eq!(
                 trial,
-                Ok(count(routine, profile)),
+                Ok(count(&allocated, profile)),
                 "a trial of {spec} on {machine:?}"
             );
+            program.routines[id] = allocated.clone();
+            if spec.scheduling().after {
+                spillway_sched::post_schedule(&mut program.routines[id], &machine);
+            }
+            stages.push([reordered, allocated]);
         }
-        program
+        Allocated {
+            program,
+            stages,
+            is_reordered: spec.reorders(),
+        }
     }
 
     pub(crate) fn bound(&self, id: RoutineId, machine: Machine) -> Bound {
@@ -84,36 +101,63 @@ impl Reference {
     }
 
     /// Each routine's counts, or what is wrong with the allocation.
-    pub(crate) fn judge(&self, allocated: &Program) -> Result<Vec<Counts>, String> {
+    pub(crate) fn judge(&self, allocated: &Allocated) -> Result<Vec<Counts>, String> {
         verify::verify(allocated).map_err(|error| error.to_string())?;
-        let machine = allocated.machine.unwrap();
+        let machine = &allocated.machine.unwrap();
         let mut counts = Vec::new();
         for (id, routine) in allocated.routines.iter() {
-            spillway_check::check(&self.program.routines[id], routine, &machine)
-                .map_err(|error| error.to_string())?;
+            let [reordered, unscheduled] = &allocated.stages[id];
+            let mut verdict = check(reordered, unscheduled, machine);
+            if allocated.is_reordered {
+                verdict = verdict
+                    .and(check_order(&self.program.routines[id], reordered, machine))
+                    .and(check_order(unscheduled, routine, machine));
+            }
+            verdict.map_err(|error| error.to_string())?;
             counts.push(count(routine, &self.execution.profile[id]));
         }
         let (execution, output) = capture(allocated, &self.input).map_err(|e| e.to_string())?;
         if (&execution.end, &output) != (&self.execution.end, &self.output) {
             return Err("the run differs".to_owned());
         }
-        if !execution.counts.values().eq(&counts) {
+        // A reordered block may reach another of its traps first.
+        let is_unsure = allocated.is_reordered && matches!(execution.end, End::Trap(_));
+        if !execution.counts.values().eq(&counts) && !is_unsure {
             return Err(format!("counted {counts:?}, ran {:?}", execution.counts));
         }
         Ok(counts)
     }
 }
 
-pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
-    finish(&lower(routine, machine).unwrap(), spec)
+pub(crate) struct Allocated {
+    pub(crate) program: Program,
+    /// Each routine in the order that was allocated, and its allocation before any more scheduling.
+    pub(crate) stages: PrimaryMap<RoutineId, [Routine; 2]>,
+    is_reordered: bool,
 }
 
-fn finish(lowered: &Lowered, spec: &Spec) -> Routine {
+impl Deref for Allocated {
+    type Target = Program;
+
+    fn deref(&self) -> &Program {
+        &self.program
+    }
+}
+
+pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
+    let [_, allocated] = finish(&lower(routine, machine).unwrap(), spec);
+    allocated
+}
+
+fn finish(lowered: &Lowered, spec: &Spec) -> [Routine; 2] {
     let mut allocator = spec.entry().start(lowered).unwrap();
     let mut allocated = allocator.allocate(spec.settings()).unwrap();
     spillway_opt::clean_up(&mut allocated, &lowered.machine());
     spillway_opt::share_slots(&mut allocated);
-    allocated
+    [
+        allocator.reordered().unwrap_or(lowered.input()).clone(),
+        allocated,
+    ]
 }
 
 pub(crate) fn random_settings(family: &Spec, machine: &Machine, rng: &mut impl Rng) -> Spec {

@@ -78,7 +78,7 @@ impl<'a> Reader<'a> {
 }
 
 /// The registers that an operation overwrites besides its results.
-fn clobbered(op: &Op, machine: &Machine) -> PerClass<RegSet> {
+pub(super) fn clobbered(op: &Op, machine: &Machine) -> PerClass<RegSet> {
     let demanded = machine
         .kind()
         .has_irregular_operations()
@@ -185,14 +185,14 @@ fn holds_on_entry(equation: Equation, reader: Reader<'_>) -> Result<(), Fault<'_
 
 /// The unit of overwriting.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Cell {
+pub(super) enum Cell {
     /// A virtual register or a slot.
     Named(Place),
     Register(Class, Reg),
     Memory,
 }
 
-fn cells(operand: Operand, machine: &Machine) -> impl Iterator<Item = Cell> + use<> {
+pub(super) fn cells(operand: Operand, machine: &Machine) -> impl Iterator<Item = Cell> + use<> {
     cells_of(Term::Place(operand.place), operand.ty, machine)
         .into_iter()
         .flatten()

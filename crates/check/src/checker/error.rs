@@ -60,6 +60,16 @@ pub enum Problem {
     },
     #[error("expected the edge to {0} to name an input edge that is taken exactly as often")]
     WrongEdge(BlockId),
+    #[error("expected a reordering to keep every block, edge and register type")]
+    ChangedBlocks,
+    #[error("expected it to read the values that it read before it was reordered")]
+    ReadsAnother,
+    #[error(
+        "expected the block to leave the same value in its result's place as before it was reordered"
+    )]
+    LeavesAnother,
+    #[error("expected it to stay after `{0}`, on which it depends")]
+    Overtakes(String),
 }
 
 /// A [`CheckError`] without its routine.

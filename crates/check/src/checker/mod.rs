@@ -1,5 +1,4 @@
-//! The symbolic checker: translation validation in the manner of Rideau and Leroy, "Validating
-//! Register Allocation and Spilling".
+//! The symbolic checker, which validates each allocation and each schedule on its own.
 //!
 //! An allocation equals its input if both run the same operations, in the same order, on the same
 //! values, along every path. Four phases prove that, and none shares an analysis with the
@@ -12,11 +11,14 @@
 //! 3. [`equations`]: each operand holds the value of the virtual register that it replaces, and
 //!    each callee-saved register holds at a return what it did on entry.
 //! 4. [`edges`]: each edge is taken as often as the input edge that it names, so counts are exact.
+//!
+//! A schedule is a step of its own before or after that, which [`order`] proves.
 
 mod addresses;
 mod edges;
 mod equations;
 mod error;
+mod order;
 mod product;
 mod rules;
 
@@ -28,9 +30,15 @@ pub use error::{CheckError, Problem};
 /// Proves that `allocated` behaves as `input` on every path, and that a profile of `input` counts
 /// it exactly.
 ///
-/// `input` is stamped and unallocated. `allocated` has no unreachable blocks, as after clean-up.
+/// `input` is stamped and unallocated, and may have been reordered since. `allocated` has no unreachable blocks, as after clean-up.
 pub fn check(input: &Routine, allocated: &Routine, machine: &Machine) -> Result<(), CheckError> {
     prove(input, allocated, machine).map_err(|fault| fault.in_routine(input))
+}
+
+/// Proves that `after` is `before` with the operations of its blocks reordered within their
+/// dependences. Both are allocated or neither is. Values within a block may have new names.
+pub fn check_order(before: &Routine, after: &Routine, machine: &Machine) -> Result<(), CheckError> {
+    order::check(before, after, machine).map_err(|fault| fault.in_routine(before))
 }
 
 fn prove<'a>(

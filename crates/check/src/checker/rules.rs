@@ -58,12 +58,15 @@ pub(super) fn check<'a>(
 
 /// The input's operations, each with its block.
 fn originals(input: &Routine) -> Result<PrimaryMap<OpId, (&Op, &Block)>, Fault<'_>> {
-    let mut originals = PrimaryMap::new();
+    let mut originals = vec![None; input.ops().count()];
     for block in input.blocks.values() {
         for op in &block.ops {
-            if op.origin != Origin::Input(originals.push((op, block))) {
-                return Err(Problem::UnstampedInput.at(op));
-            }
+            let place = match op.origin {
+                Origin::Input(origin) => originals.get_mut(origin.index()),
+                _ => None,
+            };
+            let place = place.filter(|place| place.is_none());
+            *place.ok_or_else(|| Problem::UnstampedInput.at(op))? = Some((op, block));
         }
     }
     let mut edges = input
@@ -74,7 +77,7 @@ fn originals(input: &Routine) -> Result<PrimaryMap<OpId, (&Op, &Block)>, Fault<'
     if edges.any(|(index, edge)| edge.origin.map(EntityRef::index) != Some(index)) {
         return Err(Problem::UnstampedInput.into());
     }
-    Ok(originals)
+    Ok(originals.into_iter().flatten().collect())
 }
 
 /// The kind of insertion that an operation is, if an allocator may add it.

@@ -5,7 +5,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use spillway_ir::{Class, MachineKind};
 
-/// A machine with small files, and any mix of conventions and irregular operations.
+/// A machine with small files, and any mix of conventions, irregular operations and latencies.
 pub fn machine(seed: u64) -> MachineKind {
     let rng = &mut ChaCha8Rng::seed_from_u64(seed);
     let (has_convention, is_irregular) = (rng.random_ratio(5, 6), rng.random());
@@ -33,6 +33,10 @@ pub fn machine(seed: u64) -> MachineKind {
         if is_irregular && class == Class::Int {
             text += &fixed_registers(&mut names, rng);
         }
+    }
+    text += &format!("[pipeline]\nwidth = {}\n", rng.random_range(1..4));
+    for key in ["load", "store", "multiply", "float", "memory-units"] {
+        text += &format!("{key} = {}\n", rng.random_range(1..9));
     }
     MachineKind::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"))
 }

@@ -135,7 +135,12 @@ fn allocated_course_iloc_runs_the_same_in_the_counted_operations() {
             let mut allocator = spec.entry().start(&lowered).unwrap();
             let mut allocated = allocator.cleaned_up(spec.settings(), &machine).unwrap();
             spillway_opt::share_slots(&mut allocated);
-            spillway_check::check(routine, &allocated, &machine).unwrap();
+            spillway_check::check(
+                allocator.reordered().unwrap_or(routine),
+                &allocated,
+                &machine,
+            )
+            .unwrap();
             let counts = count(&allocated, &execution.profile[id]);
             assert_eq!(
                 allocator.count(spec.settings(), &machine, &execution.profile[id]),

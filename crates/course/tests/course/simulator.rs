@@ -1,4 +1,6 @@
-use spillway_course::{Dialect, Interlocks, Reading, Simulator, Timing, parse};
+use spillway_course::{Dialect, Interlocks, Reading, Simulator, parse, translate};
+use spillway_interp::Limits;
+use spillway_ir::{Memory, Pipeline, Timing};
 
 use crate::{listing, output, simulate};
 
@@ -69,17 +71,78 @@ fn flags_fill_memory_and_reads_take_the_input() {
     assert_eq!(printed, "-5 7 42 x");
 }
 
+fn pipeline(timing: &str) -> Pipeline {
+    timing
+        .parse::<Timing>()
+        .unwrap()
+        .applied_to(Pipeline::default())
+}
+
+fn interpreted_cycles(text: &str, timing: &str) -> u64 {
+    let limits = Limits {
+        timed_on: Some(pipeline(timing)),
+        ..Limits::default()
+    };
+    let program = translate(&listing(text), Memory::of_bytes(64));
+    let execution = spillway_interp::run(&program, &mut &[][..], &mut Vec::new(), &limits);
+    execution.unwrap().cycles.unwrap().values().sum()
+}
+
+#[test]
+fn the_interpreter_s_clock_agrees_with_the_simulator_across_blocks() {
+    let text = "loadI 3 => r1  loadI 8 => r2
+        L0: load r2 => r3  mult r1, r1 => r4  br -> L1
+        L1: add r3, r4 => r3  store r3 => r2  cloadAI r2, 3 => r5  loadI 0 => r5  storeAI r1 => r2, 4
+            output 8  subI r1, 1 => r1  divI r3, 3 => r6  cbr r1 -> L0, L2
+        L2: store r6 => r2";
+    for timing in [
+        "506",
+        "412-alloc",
+        "load=20,store=2",
+        "store=30,other=2,multiply=9",
+    ] {
+        let simulator = Simulator {
+            pipeline: pipeline(timing),
+            ..Simulator::default()
+        };
+        let totals = simulate(&simulator, &listing(text), "", "").1.unwrap();
+        assert_eq!(interpreted_cycles(text, timing), totals.cycles, "{timing}");
+    }
+}
+
+#[test]
+fn a_wide_machine_issues_together_what_could_be_bundled() {
+    let bundled = "[loadI 4 => r1 loadI 8 => r2] [load r1 => r3] [load r2 => r4 mult r1, r2 => r5] [mult r1, r1 => r6]";
+    let simulator = Simulator {
+        pipeline: pipeline("412-sched"),
+        ..Simulator::default()
+    };
+    let cycles = simulate(&simulator, &listing(bundled), "", "")
+        .1
+        .unwrap()
+        .cycles;
+    let plain = bundled.replace(['[', ']'], "");
+    assert_eq!(
+        [
+            cycles,
+            interpreted_cycles(&plain, "412-sched"),
+            interpreted_cycles(&plain, "506")
+        ],
+        [7, 7, 8]
+    );
+}
+
 #[test]
 fn each_course_has_its_latencies() {
     let chain = listing("load r0 => r1  addI r1, 1 => r2  store r2 => r0  output 0");
     let drained = listing("loadI 1 => r1  mult r1, r1 => r2  div r2, r1 => r3");
     for (timing, cycles) in [
-        (Timing::Comp506, [12, 10]),
-        (Timing::Comp412Allocator, [8, 3]),
-        (Timing::Comp412Scheduler, [12, 5]),
+        ("506", [12, 10]),
+        ("412-alloc", [8, 3]),
+        ("412-sched", [12, 5]),
     ] {
         let simulator = Simulator {
-            timing,
+            pipeline: pipeline(timing),
             ..Simulator::default()
         };
         let taken =
@@ -119,7 +182,7 @@ fn a_bundle_reads_before_it_writes_and_is_one_instruction() {
 #[test]
 fn a_failed_run_says_why() {
     let simulator = Simulator {
-        timing: Timing::Comp412Scheduler,
+        pipeline: pipeline("412-sched"),
         registers: Some(3),
         max_ops: 100,
         ..Simulator::default()
@@ -133,8 +196,8 @@ fn a_failed_run_says_why() {
         ("loadI 1 => r003", "no register r3"),
         ("write r_sum", "no register r_sum"),
         ("L: br -> L", "stopped after 100"),
-        ("[load r0 => r1; store r0 => r0]", "one load or store"),
-        ("[nop; nop; nop]", "two operations"),
+        ("[load r0 => r1; store r0 => r0]", "1 of its memory"),
+        ("[nop; nop; nop]", "2 operations"),
     ] {
         let fault = simulate(&simulator, &listing(text), "", "")
             .1

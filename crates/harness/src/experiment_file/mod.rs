@@ -12,7 +12,7 @@ mod values;
 
 use std::path::Path;
 
-use spillway_ir::Machine;
+use spillway_ir::{Machine, Timing};
 use toml::de::DeTable;
 
 use self::outputs::Outputs;
@@ -22,12 +22,13 @@ use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
 
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 18] = [
+const KEYS: [&str; 20] = [
     "version",
     "description",
     "minutes",
     "programs",
     "machines",
+    "timings",
     "registers",
     "input",
     "optimise",
@@ -35,6 +36,7 @@ const KEYS: [&str; 18] = [
     "weights",
     "timing-runs",
     "bound",
+    "cycles",
     "baseline",
     "reports",
     "allocators",
@@ -130,6 +132,15 @@ impl Experiment {
             .and_then(|value| reader.number(value, 0..=u32::MAX));
         if let Some(value) = keys.get("machines") {
             self.machines = reader.machines(value, folder);
+        }
+        if let Some(value) = keys.get("timings") {
+            self.timings = reader.list(value, |reader, value| {
+                let timing = reader.word(value)?.parse::<Timing>();
+                reader.accept(value, timing)
+            });
+        }
+        if let Some(value) = keys.get("cycles") {
+            self.cycles = reader.flag(value).unwrap_or_default();
         }
         if let Some(value) = keys.get("registers") {
             self.registers = reader.list(value, |reader, value| {

@@ -10,7 +10,7 @@ use spillway_search::StrategyKind;
 use super::MOST_COMBINATIONS;
 use super::programs::input;
 use super::values::{Keys, Reader, Value, elements};
-use crate::{Experiment, Record, Scope, Search, Series};
+use crate::{Experiment, Objective, Record, Scope, Search, Series};
 
 const KEYS: [&str; 7] = [
     "label",
@@ -21,7 +21,15 @@ const KEYS: [&str; 7] = [
     "effects",
     "machines",
 ];
-const SEARCH_KEYS: [&str; 6] = ["strategy", "budget", "runs", "patience", "scope", "record"];
+const SEARCH_KEYS: [&str; 7] = [
+    "strategy",
+    "budget",
+    "runs",
+    "patience",
+    "scope",
+    "record",
+    "objective",
+];
 
 /// One way in which the series of a group differ.
 enum Axis {
@@ -156,8 +164,14 @@ impl<'a> Crosser<'a> {
         };
         let tuned_on = tuned_on.and_then(|value| input(reader, value, self.folder));
         let effects = keys.get("effects").and_then(|value| reader.flag(value)) == Some(true);
-        if effects {
-            searched_only(reader, keys, "effects");
+        if effects
+            && let Some(value) = searched_only(reader, keys, "effects")
+            && search.is_some_and(|search| search.objective == Objective::Cycles)
+        {
+            reader.note(
+                value.span(),
+                "`effects` are in operations; remove this, or the objective",
+            );
         }
         let machines = keys
             .get("machines")
@@ -260,6 +274,15 @@ impl<'a> Crosser<'a> {
             }
         }
         let scope = scope(reader, keys);
+        let objective = keys
+            .get("objective")
+            .and_then(|value| reader.choice(value, "objective", &Objective::ALL));
+        if let (Some(Objective::Cycles), Some(value)) = (objective, keys.get("record")) {
+            reader.note(
+                value.span(),
+                "`record` is for a search by operations; remove this, or the objective",
+            );
+        }
         axes.push(Axis::Seed(self.seeds.clone()));
         if self.seeds.len() > 1 {
             self.may_plot("seed", "seed");
@@ -270,6 +293,7 @@ impl<'a> Crosser<'a> {
             budget: number("budget", 1..=u32::MAX).unwrap_or(default.budget),
             runs: number("runs", 1..=Search::MOST_RUNS).unwrap_or(default.runs),
             scope,
+            objective: objective.unwrap_or(default.objective),
             ..default
         })
     }

@@ -263,5 +263,5 @@ fn columns(context: &Context) -> (String, String, u32) {
     let Context {
         content, machine, ..
     } = context;
-    (content.to_string(), machine.kind().key(), machine.k())
+    (content.to_string(), machine.key(), machine.k())
 }

@@ -19,6 +19,7 @@ pub(super) struct Outcome {
 
 pub(super) struct Memo<'a> {
     site: &'a Site,
+    lowered: &'a Lowered<'a>,
     record: Record,
     trials: Trials<'a>,
     regions: Vec<(Region, Arc<Outcome>)>,
@@ -37,6 +38,7 @@ impl<'a> Memo<'a> {
         Ok(Self {
             trials: trials.map_err(|source| refusal(spec, site.describe(), source))?,
             site,
+            lowered,
             record,
             regions: Vec::new(),
             checked: HashMap::new(),
@@ -80,9 +82,15 @@ impl<'a> Memo<'a> {
         if let Some(&score) = self.checked.get(&digest) {
             return Ok(score);
         }
-        complete(site.routine(), &mut routine, spec, site.machine, || {
-            site.describe()
-        })?;
+        let scheduled = spec.scheduling().before.map(|_| self.lowered.input());
+        let reordered = self.trials.allocator.reordered().or(scheduled);
+        complete(
+            (site.routine(), reordered),
+            &mut routine,
+            spec,
+            site.machine,
+            || site.describe(),
+        )?;
         Ok(*self
             .checked
             .entry(digest)

@@ -5,11 +5,12 @@
 //! operation that clobbers registers has its uses moved to safety first.
 
 mod calls;
+mod ticks;
 
 use rustc_hash::FxHashMap;
 use spillway_ir::{
     Access, BinaryOp, Class, EntityRef, Machine, Op, Opcode, Operand, PerClass, Place, Program,
-    RegSet, Routine, Type, UnaryOp,
+    RegSet, Routine, RoutineId, Type, UnaryOp,
 };
 
 use crate::RunError;
@@ -20,10 +21,10 @@ use crate::tally::exit_count;
 
 type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
 
-pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
+pub(crate) fn lower(program: &Program, is_timed: bool) -> Result<Code, RunError> {
     let (mut code, mut signatures) = (Code::default(), Signatures::default());
     code.shared = shared_cells(program.machine.as_ref())[Class::Float];
-    for routine in program.routines.values() {
+    for (id, routine) in &program.routines {
         let name = || routine.name.clone();
         let mut operands = routine.operands();
         let has_registers = operands.any(|operand| matches!(operand.place, Place::Register(_)));
@@ -42,7 +43,7 @@ pub(crate) fn lower(program: &Program) -> Result<Code, RunError> {
             parameters: Vec::new(),
             scratch_in_use: 0,
         };
-        let entry = lowering.routine(routine);
+        let entry = lowering.routine(routine, is_timed.then_some(id));
         code.entries
             .push(entry.ok_or_else(|| RunError::Malformed { routine: name() })?);
     }
@@ -61,7 +62,8 @@ struct Lowering<'a> {
 }
 
 impl Lowering<'_> {
-    fn routine(mut self, routine: &Routine) -> Option<Entry> {
+    /// Its cycles are counted under the id `timed`, if there is one.
+    fn routine(mut self, routine: &Routine, timed: Option<RoutineId>) -> Option<Entry> {
         let first_edge = self.code.targets.len();
         let mut starts = Vec::with_capacity(routine.blocks.len());
         let mut position = 0;
@@ -74,7 +76,9 @@ impl Lowering<'_> {
                     paused = self.code.instrs.len();
                     self.emit(Instr::Pause);
                 }
+                timed.map_or(Some(()), |id| self.ticks_before(op, id))?;
                 self.op(op, block.successors.len() as u32)?;
+                timed.inspect(|_| self.ticks_after(op));
                 self.code.attribute(position);
                 position += 1;
             }
@@ -150,7 +154,7 @@ impl Lowering<'_> {
             }
             (Opcode::Store(access, offset), &[value, address], []) => {
                 let transfer = self.transfer(access, value, (address, None, offset));
-                match bytes(access, value.ty) {
+                match access.bytes(value.ty) {
                     _ if access == Access::Word => Instr::StoreWord(transfer),
                     1 => Instr::Store8(transfer),
                     2 => Instr::Store16(transfer),
@@ -210,7 +214,7 @@ impl Lowering<'_> {
     }
 
     fn load(&mut self, access: Access, transfer: Transfer, to: Value) {
-        self.emit(match bytes(access, to.ty) {
+        self.emit(match access.bytes(to.ty) {
             _ if access == Access::Word => Instr::LoadWord(transfer),
             1 => Instr::Load8(transfer),
             2 => Instr::Load16(transfer),
@@ -349,14 +353,5 @@ fn unary(op: UnaryOp, from: Value, to: Value) -> Instr {
         to_ty: to.ty,
         to: to.cell,
         from: from.cell,
-    }
-}
-
-fn bytes(access: Access, ty: Type) -> u32 {
-    match access {
-        Access::Whole => ty.bytes(),
-        Access::S8 | Access::U8 | Access::Char => 1,
-        Access::S16 | Access::U16 => 2,
-        Access::S32 | Access::U32 | Access::Word => 4,
     }
 }

@@ -78,7 +78,7 @@ impl Loops {
 
     /// The header of the innermost loop that contains the block.
     #[inline]
-    fn innermost(&self, block: BlockId) -> Option<BlockId> {
+    pub fn innermost(&self, block: BlockId) -> Option<BlockId> {
         if self.is_header(block) {
             Some(block)
         } else {

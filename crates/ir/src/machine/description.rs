@@ -1,11 +1,12 @@
 //! Machine files, as `docs/machines.md` describes them.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use serde::Deserialize;
 use toml::Spanned;
 
-use super::{Machine, Reg, RegSet};
+use super::{Machine, Pipeline, Reg, RegSet, Timing};
 use crate::{Class, PerClass};
 
 const VERSION: u32 = 1;
@@ -49,6 +50,7 @@ pub(super) struct Rules {
     pub(super) calls: Option<PerClass<Calls>>,
     pub(super) operations: Operations,
     pub(super) minimum_k: u32,
+    pub(super) pipeline: Pipeline,
 }
 
 /// One class's part in the calling convention.
@@ -86,6 +88,8 @@ struct Written {
     description: String,
     integer: Spanned<WrittenFile>,
     float: Spanned<WrittenFile>,
+    #[serde(default)]
+    pipeline: BTreeMap<Name, toml::Value>,
 }
 
 #[derive(Deserialize)]
@@ -140,6 +144,7 @@ impl Description {
             description,
             integer,
             float,
+            pipeline: timing,
             ..
         } = read(text)?;
         let is_plain = |c: char| c.is_alphanumeric() || "-_.+ ".contains(c);
@@ -174,6 +179,7 @@ impl Description {
                 minimum_k: minimum_k(calls.as_ref(), &operations),
                 calls,
                 operations,
+                pipeline: pipeline(&timing)?,
             },
         })
     }
@@ -315,6 +321,15 @@ fn operations(written: PerClass<&WrittenFile>) -> Result<Operations, BadMachine>
         shift_count: int.one(&int.shift_count)?,
         byte_stores: int.byte_stores.is_some().then_some(byte_stores),
     })
+}
+
+fn pipeline(written: &BTreeMap<Name, toml::Value>) -> Result<Pipeline, BadMachine> {
+    let mut timing = Timing::default();
+    for (key, value) in written {
+        let set = timing.set(key.get_ref(), &value.to_string());
+        set.map_err(|error| BadMachine::at(key, error.to_string()))?;
+    }
+    Ok(timing.applied_to(Pipeline::default()))
 }
 
 fn minimum_k(calls: Option<&PerClass<Calls>>, operations: &Operations) -> u32 {

@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::description::{BadMachine, Description};
-use crate::Class;
+use crate::{Class, Pipeline};
 
 static BUILT_IN: LazyLock<[MachineKind; 5]> = LazyLock::new(|| {
     [
@@ -107,6 +107,10 @@ impl MachineKind {
     /// The least k that keeps the registers which some operation must have.
     pub fn minimum_k(self) -> u32 {
         self.0.rules.minimum_k
+    }
+
+    pub fn pipeline(self) -> Pipeline {
+        self.0.rules.pipeline
     }
 
     /// Whether an f64 takes two registers.

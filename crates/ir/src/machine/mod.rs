@@ -1,12 +1,14 @@
-//! Machines: register files, value widths, calling conventions and irregular operations.
+//! Machines: register files, value widths, calling conventions, irregular operations and pipelines.
 
 mod demands;
 mod description;
 mod kind;
+mod pipeline;
 mod registers;
 
 pub use description::BadMachine;
 pub use kind::MachineKind;
+pub use pipeline::{BadTiming, Issue, Pipeline, Timing, Unit, Work};
 pub use registers::{Reg, RegSet};
 
 use crate::{Class, PerClass, Type};
@@ -29,6 +31,7 @@ pub struct Machine {
     /// The lowest registers of each class, which hold no values: the frame pointer.
     reserved: PerClass<u32>,
     f64_width: u32,
+    pipeline: Pipeline,
 }
 
 impl Machine {
@@ -48,6 +51,7 @@ impl Machine {
             sizes: PerClass::from_fn(|class| files[class].size.map_or(k, |size| size.min(k))),
             reserved: PerClass::from_fn(|class| files[class].reserved),
             f64_width: if kind.has_pairs() { 2 } else { 1 },
+            pipeline: kind.pipeline(),
         })
     }
 
@@ -58,6 +62,36 @@ impl Machine {
 
     pub fn kind(&self) -> MachineKind {
         self.kind
+    }
+
+    #[must_use]
+    pub fn with_timing(self, timing: &Timing) -> Self {
+        Self {
+            pipeline: timing.applied_to(self.pipeline),
+            ..self
+        }
+    }
+
+    #[inline]
+    pub fn pipeline(&self) -> &Pipeline {
+        &self.pipeline
+    }
+
+    /// Its kind's name, then `+` and its pipeline if that is not the kind's own.
+    pub fn name(&self) -> String {
+        self.with_pipeline(self.kind.name().to_owned())
+    }
+
+    /// As [`MachineKind::key`], with the pipeline.
+    pub fn key(&self) -> String {
+        self.with_pipeline(self.kind.key())
+    }
+
+    fn with_pipeline(&self, name: String) -> String {
+        match self.pipeline == self.kind.pipeline() {
+            true => name,
+            false => format!("{name}+{}", self.pipeline),
+        }
     }
 
     /// The size of the largest register file.

@@ -8,6 +8,7 @@ mod memory_weights;
 mod other_input;
 mod parameter_effects;
 mod rematerialization;
+mod scheduling;
 mod search_efficiency;
 mod seed_spread;
 mod tuned_briggs;
@@ -25,5 +26,6 @@ pub(crate) const ALL: &[(&str, Maker)] = &[
     ("leaderboard", leaderboard::leaderboard),
     ("best-other-input", leaderboard::best_other_input),
     ("search-efficiency", search_efficiency::search_efficiency),
+    ("scheduling", scheduling::scheduling),
     ("claims", claims::claims),
 ];

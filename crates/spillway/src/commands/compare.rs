@@ -52,6 +52,7 @@ pub(super) fn tune(mut arguments: Tune, shared: &Shared) -> Result<(), Failure> 
         runs: arguments.runs,
         patience: arguments.patience,
         seed: shared.seed(),
+        objective: arguments.objective,
         scope: if arguments.per_program {
             Scope::Program(Record::Best)
         } else {

@@ -1,7 +1,7 @@
 //! `list`.
 
 use rayon::prelude::*;
-use spillway_alloc::ALLOCATORS;
+use spillway_alloc::{ALLOCATORS, SCHEDULING};
 use spillway_data::{KERNELS, Kernel};
 use spillway_experiments::STUDIES;
 use spillway_harness::{
@@ -59,11 +59,14 @@ fn parameters() -> Table {
         "values",
         "description",
     ]);
-    for entry in ALLOCATORS {
-        for parameter in entry.parameters {
+    let families = ALLOCATORS
+        .iter()
+        .map(|entry| (entry.name, entry.parameters));
+    for (family, parameters) in families.chain([("all", SCHEDULING)]) {
+        for parameter in parameters {
             table.push([
                 parameter.name.into(),
-                entry.name.into(),
+                family.into(),
                 parameter.letter.map(String::from).into(),
                 parameter.show(parameter.default).into(),
                 parameter.accepted().into(),

@@ -6,14 +6,16 @@ use std::process::ExitCode;
 
 use spillway_alloc::Spec;
 use spillway_course::spill_area;
-use spillway_harness::{Error, Inputs, Loaded, Selection, Source, allocate_program};
+use spillway_harness::{
+    Error, Inputs, Loaded, Selection, Source, allocate_program, schedule_program,
+};
 use spillway_import::Language;
-use spillway_interp::{End, RunError, Streams};
+use spillway_interp::{End, Limits, RunError, Streams};
 use spillway_ir::{Class, Machine, text};
 use spillway_report::{Table, write_atomically};
 
 use crate::arguments::{Alloc, Import, Run, Shared};
-use crate::console::{print, program_output};
+use crate::console::{print, program_output, tell};
 use crate::failure::Failure;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
@@ -23,6 +25,8 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     }
     let mut spec = arguments.allocator.clone();
     arguments.budget.apply(spec.as_mut_slice())?;
+    spec.iter_mut()
+        .for_each(|spec| shared.offer_scheduling(spec));
     let allocator = match &spec {
         Some(spec) => Some((
             spec,
@@ -31,7 +35,22 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         None => None,
     };
     let mut inputs = Inputs::default();
-    let loaded = build(&only(&arguments.program)?, allocator, &mut inputs, shared)?;
+    let mut loaded = build(&only(&arguments.program)?, allocator, &mut inputs, shared)?;
+    let machine = shared.timed(match loaded.program.machine {
+        Some(machine) => machine,
+        None => shared
+            .target(Some(
+                shared.machine.unwrap_or_default().usual_registers()[0],
+            ))
+            .map_err(Error::from)?,
+    });
+    if spec.is_none() {
+        schedule_program(&mut loaded.program, shared.scheduling(), machine)?;
+    }
+    let limits = Limits {
+        timed_on: shared.cycles.then_some(*machine.pipeline()),
+        ..options.limits()
+    };
     let (selection, routines) = (Selection::new(options), &loaded.program.routines);
     selection.require_matches(
         routines
@@ -49,7 +68,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
             output,
             errors,
         };
-        spillway_interp::run_in(&environment, &loaded.program, streams, &options.limits())
+        spillway_interp::run_in(&environment, &loaded.program, streams, &limits)
     };
     let execution = execution.map_err(|error| match error {
         RunError::Output(error) => Failure::Stdout(error),
@@ -59,17 +78,33 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         }),
     })?;
     if let Some(path) = &arguments.stats {
-        let mut table = Table::new(["routine", "ops"]);
+        let mut table = Table::new(
+            ["routine", "ops"]
+                .into_iter()
+                .chain(shared.cycles.then_some("cycles")),
+        );
         for (id, routine) in routines
             .iter()
             .filter(|(_, routine)| selection.keeps(&routine.name))
         {
-            table.push([
+            let cells = [
                 routine.name.as_str().into(),
                 execution.counts[id].ops.into(),
-            ]);
+            ];
+            table.push(
+                cells
+                    .into_iter()
+                    .chain(execution.cycles.as_ref().map(|cycles| cycles[id].into())),
+            );
         }
         write_atomically(path, table.to_csv().as_bytes())?;
+    }
+    if let Some(cycles) = execution.cycles.filter(|_| arguments.stats.is_none()) {
+        let ops: u64 = execution.counts.values().map(|counts| counts.ops).sum();
+        tell(format!(
+            "Executed {ops} operations in {} cycles.",
+            cycles.values().sum::<u64>()
+        ));
     }
     match execution.end {
         // As on Unix, only the low byte survives.
@@ -82,6 +117,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     require_iloc_name(arguments.output.as_deref(), &[&arguments.program])?;
     let mut spec = arguments.allocator.clone();
     arguments.budget.apply(std::slice::from_mut(&mut spec))?;
+    shared.offer_scheduling(&mut spec);
     let machine = shared.target(arguments.registers).map_err(Error::from)?;
     let Loaded {
         program, course, ..
@@ -111,9 +147,13 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     } else {
         ""
     };
+    let timing = shared
+        .timing
+        .as_ref()
+        .map_or(String::new(), |timing| format!(" --timing {timing}"));
     emit(
         &format!(
-            "// -a {spec} -k {} --machine {}\n{label}{text}",
+            "// -a {spec} -k {} --machine {}{timing}\n{label}{text}",
             machine.k(),
             machine.kind()
         ),

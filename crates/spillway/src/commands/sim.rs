@@ -5,9 +5,7 @@ use std::io::{self, BufRead, Write};
 use std::path::PathBuf;
 
 use clap::{Args, value_parser};
-use spillway_course::{
-    FlagError, Flags, Header, Interlocks, SimFault, Simulator, Timing, Unit, preload,
-};
+use spillway_course::{FlagError, Flags, Header, Interlocks, SimFault, Simulator, Unit, preload};
 use spillway_harness::{Course, Error};
 use spillway_ir::DataSegment;
 
@@ -40,9 +38,6 @@ pub(crate) struct Sim {
     /// Print each cycle
     #[arg(short = 't')]
     trace: bool,
-    /// Whose latencies: 506, 412-alloc or 412-sched
-    #[arg(long, value_name = "COURSE", value_parser = timing, default_value = "506")]
-    timing: Timing,
 }
 
 fn words(text: &str) -> Result<DataSegment, FlagError> {
@@ -51,16 +46,6 @@ fn words(text: &str) -> Result<DataSegment, FlagError> {
 
 fn bytes(text: &str) -> Result<DataSegment, FlagError> {
     preload(Unit::Byte, text.split_whitespace())
-}
-
-fn timing(text: &str) -> Result<Timing, String> {
-    let found = Timing::ALL
-        .iter()
-        .find(|(name, _)| name.eq_ignore_ascii_case(text));
-    let names = Timing::ALL.map(|(name, _)| name);
-    found
-        .map(|&(_, timing)| timing)
-        .ok_or_else(|| format!("choose from {}", names.join(", ")))
 }
 
 /// Makes one word of the numbers after `-i` or `-c`. clap would take the file's name for another.
@@ -108,7 +93,12 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
             header.escape_debug()
         ));
     }
-    if course.listing.width() > 1 && arguments.timing.width() == 1 {
+    let own = shared.machine.unwrap_or_default().pipeline();
+    let pipeline = shared
+        .timing
+        .as_ref()
+        .map_or(own, |timing| timing.applied_to(own));
+    if course.listing.width() > 1 && pipeline.width() == 1 {
         shared.console().note("note: the program has bundles, which only --timing 412-sched holds to a machine's units");
     }
     course.supply(flags)?;
@@ -116,7 +106,7 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         shared.console().note("warning: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
     }
     let simulator = Simulator {
-        timing: arguments.timing,
+        pipeline,
         interlocks: match arguments.interlocks {
             1 => Interlocks::Branches,
             2 => Interlocks::Memory,

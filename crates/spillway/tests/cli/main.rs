@@ -10,6 +10,7 @@ mod modules;
 mod programs;
 mod regress;
 mod reproduce;
+mod scheduling;
 mod store;
 mod support;
 mod sweep;

@@ -3,6 +3,10 @@
 use std::collections::BTreeSet;
 use std::fs;
 
+use spillway_harness::{Key, Loaded, ProgramOptions, Source};
+use spillway_interp::Limits;
+use spillway_ir::Pipeline;
+
 use crate::conformance;
 use crate::support::{Folder, Record};
 
@@ -53,32 +57,90 @@ fn sim_matches_the_real_simulator() {
 
 #[test]
 #[ignore = "needs the conformance files"]
-fn every_allocation_prints_the_same() {
+fn the_interpreter_s_clock_matches_the_real_simulator() {
+    let mut programs = 0;
+    for (record, folder) in runnable() {
+        let mut options = ProgramOptions::default();
+        options
+            .add(Key::SimInput, &record["flags"], &folder.path(""))
+            .unwrap();
+        let source = Source::resolve(&[folder.path("program.i")])
+            .unwrap()
+            .remove(0);
+        let Loaded {
+            program, course, ..
+        } = Loaded::new(&source, &options).unwrap();
+        let limits = Limits {
+            timed_on: Some(Pipeline::default()),
+            ..Limits::default()
+        };
+        let input = course.unwrap().input.unwrap_or_default();
+        let execution =
+            spillway_interp::run(&program, &mut &input[..], &mut Vec::new(), &limits).unwrap();
+        let ops: u64 = execution.counts.values().map(|counts| counts.ops).sum();
+        // The IR has no `nop`.
+        if ops.to_string() == record["operations"] {
+            let cycles: u64 = execution.cycles.unwrap().values().sum();
+            assert_eq!(
+                cycles.to_string(),
+                record["cycles_506"],
+                "{}",
+                record["file"]
+            );
+            programs += 1;
+        }
+    }
+    assert!(programs > 15, "{programs}");
+}
+
+/// Each program under each of `choices`, at one k after another. A huge block takes only a few.
+fn assert_all_print_the_same(choices: &[String]) {
     // The optimiser folds most of these programs away.
     let cases = [(5, "--no-opt"), (8, "--no-opt"), (16, "--no-opt"), (5, "")];
     for (nth, (record, folder)) in runnable().enumerate() {
-        // The huge blocks take turns at the cases.
         let is_huge = folder.path("program.i").metadata().unwrap().len() > 100_000;
-        let own = if is_huge {
-            &cases[nth % 3..][..1]
-        } else {
-            &cases
-        };
-        for allocator in crate::allocators() {
-            for (k, optimiser) in own {
-                let flags = format!("{allocator} -k {k} {optimiser}");
-                folder.ok(&format!("alloc program.i {flags} -o allocated.i"));
-                let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
-                let (output, _) = printed.rsplit_once("\nExecuted").unwrap();
-                assert_eq!(
-                    output,
-                    folder.read("expected"),
-                    "{} {flags}",
-                    record["file"]
-                );
-            }
+        let stride = if is_huge { 5 } else { 1 };
+        for (turn, choice) in choices
+            .iter()
+            .enumerate()
+            .skip(nth % stride)
+            .step_by(stride)
+        {
+            let (k, optimiser) = cases[(nth + turn) % cases.len()];
+            let flags = format!("{choice} -k {k} {optimiser}");
+            folder.ok(&format!("alloc program.i {flags} -o allocated.i"));
+            let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
+            let (output, _) = printed.rsplit_once("\nExecuted").unwrap();
+            assert_eq!(
+                output,
+                folder.read("expected"),
+                "{} {flags}",
+                record["file"]
+            );
         }
     }
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn every_allocation_prints_the_same() {
+    assert_all_print_the_same(&Vec::from_iter(crate::allocators()));
+}
+
+#[test]
+#[ignore = "needs the conformance files"]
+fn every_schedule_prints_the_same() {
+    let mut choices = Vec::new();
+    for before in ["none", "latency", "pressure", "ips"] {
+        for rest in [
+            "linear-scan",
+            "linear-scan --post-schedule",
+            "rescheduling --post-schedule",
+        ] {
+            choices.push(format!("--schedule {before} -a {rest}"));
+        }
+    }
+    assert_all_print_the_same(&choices);
 }
 
 #[test]

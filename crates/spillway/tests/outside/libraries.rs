@@ -7,7 +7,7 @@ use crate::packages::{LUA_SCRIPT, bzip2, lua, text, zlib};
 #[ignore = "needs clang and crates.io"]
 fn bzip2_runs_as_under_wasmi() {
     let (folder, sources) = bzip2();
-    let printed = agree(&folder, &sources, &text());
+    let printed = agree(0, &folder, &sources, &text());
     assert!(printed.ends_with("round trip: same\n"), "{printed}");
 }
 
@@ -15,7 +15,7 @@ fn bzip2_runs_as_under_wasmi() {
 #[ignore = "needs clang and crates.io"]
 fn zlib_runs_as_under_wasmi() {
     let (folder, sources) = zlib();
-    let printed = agree(&folder, &sources, &text());
+    let printed = agree(1, &folder, &sources, &text());
     assert!(printed.ends_with("round trip: same\n"), "{printed}");
 }
 
@@ -23,6 +23,6 @@ fn zlib_runs_as_under_wasmi() {
 #[ignore = "needs clang and crates.io"]
 fn lua_runs_as_under_wasmi() {
     let (folder, sources) = lua();
-    let printed = agree(&folder, &sources, LUA_SCRIPT);
+    let printed = agree(2, &folder, &sources, LUA_SCRIPT);
     assert!(printed.starts_with("168 primes"), "{printed}");
 }

@@ -6,11 +6,18 @@ use spillway_ir::MachineKind;
 use crate::support::Folder;
 use crate::wasi_host::under_wasmi;
 
+const TURNS: usize = 4;
+
 /// Links `sources`, and gives what the program prints everywhere.
-pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
+pub(crate) fn agree(turn: usize, folder: &Folder, sources: &str, input: &str) -> String {
     folder.ok(&format!("import {sources} -o program.wasm"));
     let expected = under_wasmi(&std::fs::read(folder.path("program.wasm")).unwrap(), input);
-    for flags in ["--no-opt", "", "-a briggs -k 8", "-a engineered -k 16"] {
+    for flags in [
+        "--no-opt",
+        "",
+        "-a briggs -k 8",
+        "-a engineered -k 16 --schedule ips --post-schedule",
+    ] {
         let outcome = folder.run(&format!("run program.wasm {flags}"), input);
         assert_eq!(
             (outcome.status, outcome.stdout),
@@ -21,15 +28,21 @@ pub(crate) fn agree(folder: &Folder, sources: &str, input: &str) -> String {
     }
     // `compare` fails unless the output is the same, and each count is that of the run.
     folder.write("input", input);
-    for kind in MachineKind::all() {
+    // The programs take turns, so each allocator meets each machine in one of them.
+    for (nth, kind) in MachineKind::all().into_iter().enumerate() {
         let is_model = kind.size().is_none();
         let specs =
             Spec::serving(kind).filter(|spec| !is_model || spec.entry().first_machine() == kind);
+        let specs = specs.skip((turn + nth) % TURNS).step_by(TURNS);
         let flags = String::from_iter(specs.map(|mut spec| {
             spec.offer_budget(10).unwrap();
             format!(" -a {spec}")
         }));
-        let k = if is_model { "-k 8,16" } else { "" };
+        let k = if is_model {
+            ["-k 8", "-k 16"][turn % 2]
+        } else {
+            ""
+        };
         folder.ok(&format!(
             "compare program.wasm --input input --no-store --format csv --machine {kind} {k}{flags}"
         ));

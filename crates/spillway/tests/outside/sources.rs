@@ -92,7 +92,12 @@ fn library_code_is_invoked_or_estimated() {
 fn a_cpp_program_runs_as_under_wasmi() {
     let folder = Folder::new();
     folder.write("words.cpp", include_str!("../programs/words.cpp"));
-    let printed = agree(&folder, "words.cpp", "the cat and the dog and the bird\n");
+    let printed = agree(
+        3,
+        &folder,
+        "words.cpp",
+        "the cat and the dog and the bird\n",
+    );
     assert!(printed.starts_with("the 3\nand 2\n"), "{printed}");
     let rows =
         records(&folder.ok("compare program.wasm --routines distance -a briggs -k 8 --format csv"));
@@ -109,7 +114,7 @@ fn fortran_programs_print_what_is_expected() {
         let (folder, input) = (Folder::new(), read("in").unwrap_or_default());
         folder.write("program.f", read("f").unwrap());
         let printed = match name {
-            "common" => agree(&folder, "program.f", &input),
+            "common" => agree(3, &folder, "program.f", &input),
             _ => folder.run("run program.f -a briggs -k 8", &input).stdout,
         };
         assert_eq!(printed, read("expected").unwrap(), "{name}");

@@ -23,7 +23,7 @@ const NOTES: [&str; 5] = [
     INTERVAL_NOTE,
     "Wins and losses: routines with fewer and more operations than under the baseline. Firsts: \
      those where no allocator has fewer.",
-    "Over bound: geometric mean of operations executed, relative to the lower bound.",
+    "Over bound: geometric mean of operations executed, relative to the lower bound. It does not hold for an allocator that reorders.",
 ];
 
 pub(super) fn leaderboard(context: &Context) -> Result<Report, ReportError> {
@@ -136,7 +136,7 @@ fn bounds(fields: &[Field]) -> Sheet {
          saved_percent=Saved %,leader=Leader,over_optimum=Over optima,over_dual=Over dual bounds",
     );
     for field in fields {
-        let leader = &field.standings[0].comparison;
+        let leader = field.leader();
         let optima = leader
             .pairs
             .iter()

@@ -88,9 +88,15 @@ impl<'a> Field<'a> {
 
     /// The mean overhead of the lower bound.
     pub(super) fn bound(&self) -> Option<f64> {
-        let any = &self.standings[0].comparison;
-        any.first
-            .bound
-            .and(any.mean(|row| row.bound.unwrap_or_default().ops as f64 / row.base as f64 - 1.0))
+        self.leader().first.bound?;
+        self.leader()
+            .mean(|row| row.bound.unwrap_or_default().ops as f64 / row.base as f64 - 1.0)
+    }
+
+    /// The first of those that the bound holds for.
+    pub(super) fn leader(&self) -> &Comparison<'a> {
+        let mut all = self.standings.iter().map(|standing| &standing.comparison);
+        all.find(|it| it.first.bound.is_some())
+            .unwrap_or(&self.standings[0].comparison)
     }
 }

@@ -26,6 +26,10 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
     if shared.weights.is_some() {
         return Err(BaselineError::Weighted.into());
     }
+    if shared.cycles || shared.timing.is_some() || shared.schedule.is_some() || shared.post_schedule
+    {
+        return Err(Failure::RegressTimed);
+    }
     let baseline = Baseline::find(arguments.baseline.as_deref(), arguments.bless)?;
     let scope = Scope::new(arguments, shared, &baseline)?;
     let recorded = match baseline.read() {

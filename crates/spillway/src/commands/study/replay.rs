@@ -40,6 +40,10 @@ impl Replay {
             .weights
             .map(|weights| format!("{}/{}", weights.load, weights.store));
         replay.option("--machine", &shared.machine_word);
+        replay.option("--timing", &shared.timing);
+        replay.option("--schedule", &shared.schedule);
+        replay.flag("--post-schedule", shared.post_schedule);
+        replay.flag("--cycles", shared.cycles);
         replay.option("--seed", shared.seed);
         replay.option("--input", &shared.input);
         replay.option("--weights", weights);
