@@ -9,6 +9,9 @@ use std::fmt;
 /// The counts that `spillway regress` holds the allocators to.
 pub const BASELINE: &str = include_str!("../baseline.csv");
 
+/// What programs include to declare their arrays.
+pub const SCRATCHPAD_H: &str = include_str!("../kernels/scratchpad.h");
+
 /// The benchmark suite that has a program of the same kind. No program is the suite's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Suite {
@@ -20,6 +23,8 @@ pub enum Suite {
     Spec95,
     /// Those that Liu (2009) took from LLVM's test suite.
     Liu,
+    /// Those of Diouf (2011), for a local memory.
+    Diouf,
 }
 
 impl fmt::Display for Suite {
@@ -29,6 +34,7 @@ impl fmt::Display for Suite {
             Suite::Spec92 => "SPEC92",
             Suite::Spec95 => "SPEC95",
             Suite::Liu => "Liu",
+            Suite::Diouf => "Tiled",
         })
     }
 }
@@ -66,7 +72,40 @@ macro_rules! kernel {
     };
 }
 
-/// The manifest: every bundled program, in the order of Peixotto's Table 6.1, then Liu's 2.1.
+/// The programs that declare their arrays for a local memory.
+pub static TILED: &[Kernel] = &[
+    kernel!(
+        "edge",
+        Diouf,
+        "Sobel's edge detector, in strips",
+        ["detect", "convolve"]
+    ),
+    kernel!(
+        "fft",
+        Diouf,
+        "A power spectrum by 256-point FFTs",
+        ["spectrum", "butterflies"]
+    ),
+    kernel!(
+        "bmcm",
+        Diouf,
+        "Molecular dynamics, in tiles",
+        ["simulate", "forces"]
+    ),
+    kernel!(
+        "mxm",
+        Diouf,
+        "Matrix multiplication, in tiles",
+        ["multiply", "multiply_tiles"]
+    ),
+];
+
+/// Every bundled program.
+pub fn bundled() -> impl Iterator<Item = &'static Kernel> + Clone {
+    KERNELS.iter().chain(TILED)
+}
+
+/// The programs for register allocation, in the order of Peixotto's Table 6.1, then Liu's 2.1.
 pub static KERNELS: &[Kernel] = &[
     kernel!("fmin", Fmm, "Brent's minimiser in one variable", ["fmin"]),
     kernel!(
@@ -257,7 +296,7 @@ pub fn suite() -> impl Iterator<Item = &'static Kernel> {
 
 /// The bundled program of that name.
 pub fn kernel(name: &str) -> Option<&'static Kernel> {
-    KERNELS.iter().find(|kernel| kernel.name == name)
+    bundled().find(|kernel| kernel.name == name)
 }
 
 #[cfg(test)]
@@ -275,7 +314,7 @@ mod tests {
             .filter(|entry| entry.path().join("first.in").exists())
             .map(|entry| entry.file_name().into_string().unwrap())
             .collect();
-        let mut names: Vec<_> = KERNELS.iter().map(|kernel| kernel.name).collect();
+        let mut names: Vec<_> = bundled().map(|kernel| kernel.name).collect();
         folders.sort();
         names.sort();
         assert_eq!(names, folders);

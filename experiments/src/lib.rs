@@ -10,7 +10,7 @@ pub struct Study {
 }
 
 /// Names for several studies.
-pub const GROUPS: [&str; 5] = ["thesis", "figures", "liu", "diouf", "all"];
+pub const GROUPS: [&str; 6] = ["thesis", "figures", "liu", "diouf", "scratchpad", "all"];
 
 macro_rules! studies {
     ($($groups:expr => [$($name:literal),* $(,)?]),* $(,)?) => {
@@ -36,6 +36,7 @@ pub static STUDIES: &[Study] = studies![
     ["all"] => ["rematerialization", "tuned-briggs"],
     ["all"] => ["leaderboard", "best-other-input", "search-efficiency", "scheduling"],
     ["diouf", "all"] => ["diouf-spill-cost", "diouf-solve-time", "diouf-inclusion", "diouf-split"],
+    ["scratchpad", "all"] => ["scratchpad-latency", "scratchpad-fragmentation"],
     ["liu", "all"] => [
         "liu-table-2.1", "liu-table-4.1", "liu-table-4.2", "liu-table-4.3", "liu-table-5.1",
         "liu-table-5.2", "liu-table-5.3", "liu-table-5.4", "liu-table-5.5", "liu-table-5.6",

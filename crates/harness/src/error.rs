@@ -10,6 +10,7 @@ use spillway_course::FlagError;
 use spillway_import::{CompileError, ImportError, InvokeError};
 use spillway_interp::RunError;
 use spillway_ir::MachineError;
+use spillway_scratchpad::program::TraceError;
 
 use crate::limits::MAX_FILE_BYTES;
 use crate::{StoreError, TooLarge};
@@ -142,6 +143,12 @@ pub enum Error {
         k: u32,
         difference: String,
     },
+    #[error("{program}: {source}")]
+    Arrays { program: String, source: TraceError },
+    #[error("{0} is not run, and its arrays are traced by running; drop --static")]
+    ArraysWithoutRun(String),
+    #[error("the placement of {name} is wrong: {why}; this is a bug in Spillway, please report it")]
+    Placement { name: String, why: String },
     #[error("{0} fails its own check of its answer")]
     SelfCheck(String),
     #[error(transparent)]
@@ -155,6 +162,7 @@ impl Error {
             self,
             Error::Check { .. }
                 | Error::Order(_)
+                | Error::Placement { .. }
                 | Error::BelowBound { .. }
                 | Error::Diverged { .. }
                 | Error::SelfCheck(_)

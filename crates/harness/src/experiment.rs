@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Timing, Weights};
 
-use crate::{Error, Input, Objective, ProgramOptions, Search};
+use crate::{Error, FragmentationStudy, Input, LatencyStudy, Objective, ProgramOptions, Search};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -36,6 +36,9 @@ pub struct Experiment {
     /// The label of the series that ratios divide by.
     pub baseline: Option<String>,
     pub series: Vec<Series>,
+    /// What is measured of local memories.
+    pub scratchpad: Option<LatencyStudy>,
+    pub fragmentation: Option<FragmentationStudy>,
     /// The bundled tables and figures to make, by name.
     pub reports: Vec<String>,
     pub tables: Vec<TableRequest>,
@@ -68,6 +71,8 @@ impl Default for Experiment {
             cycles: false,
             baseline: None,
             series: Vec::new(),
+            scratchpad: None,
+            fragmentation: None,
             reports: Vec::new(),
             tables: Vec::new(),
             figures: Vec::new(),

@@ -22,6 +22,7 @@ mod plan;
 mod recording;
 mod results;
 mod rounds;
+mod scratchpad;
 mod search;
 mod selection;
 mod site;
@@ -55,6 +56,10 @@ pub use machines::find_machine;
 pub use options::{BadOption, Key, ProgramOptions};
 pub use plan::Plan;
 pub use results::{Effect, Measurement, ProgramTrace, Results, Surveyed, Visit};
+pub use scratchpad::{
+    Assigner, BufferFile, FragmentationStudy, Fragmented, LatencyStudy, Timed, Traced,
+    place_all_buffers, place_buffers,
+};
 pub use search::{Objective, Record, Scope, Search};
 pub use selection::Selection;
 pub use source::{GROUPS, Source};

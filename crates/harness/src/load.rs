@@ -168,6 +168,7 @@ impl Source {
         let build = Build {
             cflags: &options.cflags,
             sysroot: options.sysroot.as_deref(),
+            headers: &[("scratchpad.h", spillway_data::SCRATCHPAD_H)],
             library: options.estimate || !options.invoke.is_empty(),
             allow_undefined: options.estimate || options.stubs.iter().any(|module| module == "env"),
         };

@@ -3,7 +3,9 @@
 use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, Write};
 
-use spillway_interp::{End, Environment, Execution, Limits, RunError, Streams, run_in};
+use spillway_interp::{
+    End, Environment, Execution, Limits, RunError, Streams, Watcher, run_watched,
+};
 use spillway_ir::{Pipeline, Program};
 use xxhash_rust::xxh3::Xxh3;
 
@@ -25,7 +27,7 @@ impl Recording {
         mut input: Reader,
         limits: &Limits,
     ) -> Result<Self, RunError> {
-        let (execution, printed) = run(program, &environment, &mut input, limits)?;
+        let (execution, printed) = run(program, &environment, &mut input, limits, None)?;
         Ok(Self {
             execution,
             environment,
@@ -34,7 +36,29 @@ impl Recording {
         })
     }
 
-    /// Runs an allocation of the program. The error says how it differs from the profiled run.
+    /// Runs the program again under a watcher. The error says how it differs from the profiled run.
+    pub(crate) fn watch(&self, program: &Program, watcher: &mut dyn Watcher) -> Result<(), String> {
+        // A run that the watcher has led astray need not end.
+        let max_ops = self
+            .execution
+            .counts
+            .values()
+            .map(|counts| counts.ops)
+            .sum::<u64>()
+            .saturating_mul(2);
+        self.again(
+            program,
+            false,
+            Limits {
+                max_ops,
+                ..Limits::default()
+            },
+            Some(watcher),
+        )
+        .map(drop)
+    }
+
+    /// The same for an allocation of the program.
     /// A reordered block may reach another of its traps first.
     pub(crate) fn repeat(
         &self,
@@ -48,7 +72,23 @@ impl Recording {
             timed_on,
             ..Limits::default()
         };
-        let repeated = run(allocated, &self.environment, &mut &self.input[..], &limits);
+        self.again(allocated, is_reordered, limits, None)
+    }
+
+    fn again(
+        &self,
+        program: &Program,
+        is_reordered: bool,
+        limits: Limits,
+        watcher: Option<&mut dyn Watcher>,
+    ) -> Result<Execution, String> {
+        let repeated = run(
+            program,
+            &self.environment,
+            &mut &self.input[..],
+            &limits,
+            watcher,
+        );
         let (execution, printed) = repeated.map_err(|error| error.to_string())?;
         let ends_alike = match (&execution.end, &self.execution.end) {
             (End::Trap(own), End::Trap(first)) if is_reordered => {
@@ -81,6 +121,7 @@ fn run(
     environment: &Environment,
     input: &mut dyn BufRead,
     limits: &Limits,
+    watcher: Option<&mut dyn Watcher>,
 ) -> Result<(Execution, [u128; 2]), RunError> {
     let (mut output, mut errors) = (Hashed::default(), Hashed::default());
     let streams = Streams {
@@ -88,7 +129,7 @@ fn run(
         output: &mut output,
         errors: &mut errors,
     };
-    let execution = run_in(environment, program, streams, limits)?;
+    let execution = run_watched(environment, program, streams, limits, watcher)?;
     Ok((execution, [output.0.digest128(), errors.0.digest128()]))
 }
 

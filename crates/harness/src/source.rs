@@ -3,17 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use spillway_alloc::suggestion;
-use spillway_data::{KERNELS, Kernel, Suite};
+use spillway_data::{Kernel, Suite};
 
 use crate::Error;
 
 /// Names for several bundled programs.
-pub const GROUPS: [(&str, &[Suite]); 5] = [
+pub const GROUPS: [(&str, &[Suite]); 6] = [
     ("suite", &[Suite::Fmm, Suite::Spec92, Suite::Spec95]),
     ("fmm", &[Suite::Fmm]),
     ("spec92", &[Suite::Spec92]),
     ("spec95", &[Suite::Spec95]),
     ("liu", &[Suite::Liu]),
+    ("tiled", &[Suite::Diouf]),
 ];
 
 #[derive(Clone, Debug)]
@@ -58,7 +59,7 @@ impl Source {
         let group = GROUPS
             .iter()
             .find(|(group, _)| group.eq_ignore_ascii_case(&name));
-        let bundled = KERNELS.iter().filter(|kernel| match group {
+        let bundled = spillway_data::bundled().filter(|kernel| match group {
             Some((_, suites)) => suites.contains(&kernel.group),
             None => kernel.name.eq_ignore_ascii_case(&name),
         });
@@ -70,7 +71,7 @@ impl Source {
             let names = GROUPS
                 .iter()
                 .map(|group| group.0)
-                .chain(KERNELS.iter().map(|k| k.name));
+                .chain(spillway_data::bundled().map(|k| k.name));
             return Err(Error::UnknownProgram {
                 remedy: suggestion(&name, names),
                 name: name.into_owned(),

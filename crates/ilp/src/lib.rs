@@ -25,25 +25,40 @@ pub struct Program {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Row {
     pub plus: Vec<Variable>,
+    /// The coefficients of `plus`. Where it is empty they are 1.
+    pub weights: Vec<u64>,
     pub minus: Vec<Variable>,
-    pub least: u32,
+    pub least: u64,
 }
 
 impl Row {
+    fn weights(&self) -> impl Iterator<Item = u64> {
+        self.weights.iter().copied().chain(std::iter::repeat(1))
+    }
+
     /// Each variable with its coefficient.
     fn terms(&self) -> impl Iterator<Item = (usize, f64)> {
-        let plus = self.plus.iter().map(|&variable| (variable as usize, 1.0));
+        let plus = self
+            .plus
+            .iter()
+            .zip(self.weights())
+            .map(|(&variable, weight)| (variable as usize, weight as f64));
         plus.chain(self.minus.iter().map(|&variable| (variable as usize, -1.0)))
     }
 
     /// By how much `values` fall short of it.
     fn shortfall(&self, values: &[bool]) -> f64 {
-        let ones = |list: &[Variable]| {
-            list.iter()
-                .filter(|&&variable| values[variable as usize])
-                .count() as f64
-        };
-        f64::from(self.least) - ones(&self.plus) + ones(&self.minus)
+        let is_one = |variable: &Variable| values[*variable as usize];
+        let plus = self
+            .plus
+            .iter()
+            .zip(self.weights())
+            .filter(|term| is_one(term.0));
+        let (plus, minus) = (
+            plus.map(|term| i128::from(term.1)).sum::<i128>(),
+            self.minus.iter().filter(|it| is_one(it)).count(),
+        );
+        (i128::from(self.least) - plus + minus as i128) as f64
     }
 }
 
@@ -58,7 +73,7 @@ impl Program {
     }
 
     /// Its coefficients that are not zero.
-    fn size(&self) -> usize {
+    pub fn size(&self) -> usize {
         self.rows
             .iter()
             .map(|row| row.plus.len() + row.minus.len())

@@ -24,11 +24,16 @@ impl LpFile {
         }
         for row in &program.rows {
             // Some readers limit the length of a line.
-            let term = |(nth, (variable, sign)): (usize, (usize, f64))| {
+            let term = |(nth, (variable, coefficient)): (usize, (usize, f64))| {
                 let gap = if nth % 8 == 7 { "\n   " } else { "" };
+                let factor = if coefficient > 1.0 {
+                    format!("{coefficient} ")
+                } else {
+                    String::new()
+                };
                 format!(
-                    "{gap} {} {}",
-                    if sign > 0.0 { '+' } else { '-' },
+                    "{gap} {} {factor}{}",
+                    if coefficient > 0.0 { '+' } else { '-' },
                     names[variable]
                 )
             };

@@ -40,6 +40,7 @@ pub(crate) fn parts(whole: &Program) -> Vec<Part> {
             .extend(rows.iter().map(|&index| &whole.rows[index]).map(|row| Row {
                 plus: row.plus.iter().map(&mut number).collect(),
                 minus: row.minus.iter().map(&mut number).collect(),
+                weights: row.weights.clone(),
                 least: row.least,
             }));
         part.program.costs = part

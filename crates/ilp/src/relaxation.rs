@@ -23,7 +23,7 @@ pub(crate) fn bound(program: &Program, known: u64) -> f64 {
             .zip(&prices)
             .filter(|(_, price)| **price > 0.0)
         {
-            bound += price * f64::from(row.least);
+            bound += price * row.least as f64;
             row.terms()
                 .for_each(|(variable, sign)| reduced[variable] -= sign * price);
         }

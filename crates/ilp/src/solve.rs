@@ -116,7 +116,7 @@ impl Program {
                 row.terms()
                     .map(|(variable, sign)| (variables[variable], sign)),
             );
-            problem.add_constraint(&terms[..], ComparisonOp::Ge, f64::from(row.least));
+            problem.add_constraint(&terms[..], ComparisonOp::Ge, row.least as f64);
         }
         let mut options = SolveOptions::default();
         options.node_limit = Some(nodes.into());
@@ -157,7 +157,7 @@ mod tests {
             };
             for _ in 0..rng.random_range(0..14) {
                 let plus = Vec::from_iter((0..10).filter(|_| rng.random_ratio(1, 3)));
-                let least = rng.random_range(0..=plus.len().min(2) as u32);
+                let least = rng.random_range(0..=plus.len().min(2) as u64);
                 program.rows.push(Row {
                     plus,
                     least,
@@ -167,7 +167,7 @@ mod tests {
             program.rows.push(Row {
                 plus: vec![0],
                 minus: vec![1],
-                least: 0,
+                ..Row::default()
             });
             let all =
                 (0..1 << 10).map(|bits: u32| Vec::from_iter((0..10).map(|at| bits >> at & 1 == 1)));

@@ -95,7 +95,7 @@ impl<'a> Activations<'a> {
                 routine
             }
             Callee::Runtime(service) => {
-                return runtime.call(service, site, frame, &mut thread.memory);
+                return runtime.call(service, site, frame, thread);
             }
             Callee::Caller => {
                 self.leave(site);

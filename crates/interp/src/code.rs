@@ -76,6 +76,9 @@ macro_rules! instructions {
             /// Course ILOC's word. These two have no offset.
             LoadWord(Transfer),
             StoreWord(Transfer),
+            /// In a watched run, in place of the loads and stores above that have a size in their name.
+            WatchedLoad(u8, Transfer),
+            WatchedStore(u8, Transfer),
             GetGlobal { to: Cell, global: GlobalId },
             SetGlobal { from: Cell, global: GlobalId },
             Jump { edge: u32 },
@@ -114,6 +117,22 @@ macro_rules! instructions {
     };
 }
 with_specialised!(instructions);
+
+impl Instr {
+    pub(crate) fn watched(self) -> Self {
+        match self {
+            Instr::Load8(transfer) => Instr::WatchedLoad(1, transfer),
+            Instr::Load16(transfer) => Instr::WatchedLoad(2, transfer),
+            Instr::Load32(transfer) => Instr::WatchedLoad(4, transfer),
+            Instr::Load64(transfer) => Instr::WatchedLoad(8, transfer),
+            Instr::Store8(transfer) => Instr::WatchedStore(1, transfer),
+            Instr::Store16(transfer) => Instr::WatchedStore(2, transfer),
+            Instr::Store32(transfer) => Instr::WatchedStore(4, transfer),
+            Instr::Store64(transfer) => Instr::WatchedStore(8, transfer),
+            other => other,
+        }
+    }
+}
 
 const _: () = assert!(size_of::<Instr>() == 16);
 

@@ -8,7 +8,7 @@ use crate::handlers::handler;
 use crate::memory::Memory;
 use crate::outcome::Halt;
 use crate::tally::Tally;
-use crate::{Cause, Limits, RunError};
+use crate::{Cause, Limits, RunError, Watcher};
 
 /// Nothing promises that a handler's last call becomes a jump, and unoptimised it does not. So the
 /// chain pauses after blocks of this many operations, and within a block after this many steps.
@@ -53,6 +53,7 @@ pub(crate) struct Thread<'a> {
     pub memory: Memory,
     pub tally: Tally,
     pub clock: Clock,
+    pub watcher: Option<&'a mut dyn Watcher>,
     pub globals: PrimaryMap<GlobalId, u64>,
     /// The chain pauses when fewer operations than this are left.
     floor: i64,
@@ -76,6 +77,7 @@ impl<'a> Thread<'a> {
             memory: Memory::new(&program.memory, limits)?,
             tally: Tally::new(program, &code.targets, limits.max_ops),
             clock: Clock::new(limits.timed_on.unwrap_or_default(), code),
+            watcher: None,
             globals: globals.map(|global| global.initial).collect(),
             floor: 0,
             pc: 0,

@@ -3,6 +3,8 @@
 //! Each has a function of its own, which ends by calling the next instruction's. The optimiser makes
 //! those calls jumps, and the host predicts each apart, which it could not do for one `match`.
 
+use std::ops::Range;
+
 use spillway_ir::eval::{self, ArithmeticTrap};
 use spillway_ir::{BinaryOp, Type, UnaryOp};
 
@@ -139,6 +141,18 @@ fn other(instr: Instr) -> Handler {
         Instr::StoreWord(Transfer { value, address, .. }) => |thread, frame| {
             *word(thread.memory(), frame.low(address))? = frame.low(value).to_be_bytes()
         },
+        Instr::WatchedLoad(bytes, load) => |thread, frame| {
+            let (range, mut value) = (frame.addresses(thread.memory(), load, bytes.into())?, [0; 8]);
+            value[..range.len()].copy_from_slice(&thread.memory()[range.clone()]);
+            thread.watcher.iter_mut().for_each(|watcher| watcher.load(range.clone(), &mut value));
+            frame.set(load.value, u64::from_le_bytes(value))
+        },
+        Instr::WatchedStore(bytes, store) => |thread, frame| {
+            let (range, value) = (frame.addresses(thread.memory(), store, bytes.into())?, frame.get(store.value));
+            if let Some(watcher) = &mut thread.watcher {
+                watcher.store(range, &value.to_le_bytes()[..bytes.into()], thread.memory.bytes())
+            }
+        },
         Instr::Tick { tick } => |thread, frame| thread.clock.tick(&thread.code.ticks[tick as usize], frame.0),
         Instr::Drain { routine } => |thread, frame| thread.clock.drain(routine),
         Instr::GetGlobal { to, global } => |thread, frame| frame.set(to, thread.globals[global]),
@@ -230,9 +244,19 @@ impl Frame<'_> {
         memory: &'m mut [u8],
         transfer: Transfer,
     ) -> Result<&'m mut [u8], Cause> {
-        let start = u64::from(self.low(transfer.address)) + u64::from(transfer.offset);
-        let range = crate::memory::range(memory, start, N as u64)?;
+        let range = self.addresses(memory, transfer, N as u64)?;
         Ok(&mut memory[range])
+    }
+
+    #[inline(always)]
+    fn addresses(
+        &self,
+        memory: &[u8],
+        transfer: Transfer,
+        bytes: u64,
+    ) -> Result<Range<usize>, Cause> {
+        let start = u64::from(self.low(transfer.address)) + u64::from(transfer.offset);
+        crate::memory::range(memory, start, bytes)
     }
 }
 

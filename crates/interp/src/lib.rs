@@ -20,6 +20,7 @@ mod outcome;
 mod runtime;
 mod tally;
 mod wasi;
+mod watcher;
 
 use std::io::{BufRead, Write};
 
@@ -31,6 +32,7 @@ pub use memory::word;
 pub use numbers::{read_character, read_number};
 pub use outcome::{Cause, End, Execution, RunError, Trap};
 pub use wasi::Files;
+pub use watcher::Watcher;
 
 use activations::Activations;
 use execute::{Thread, thread_code};
@@ -91,10 +93,30 @@ pub fn run_in<'a>(
     streams: Streams<'a>,
     limits: &Limits,
 ) -> Result<Execution, RunError> {
+    run_watched(environment, program, streams, limits, None)
+}
+
+/// As [`run_in`], with every load and store of WebAssembly's kind passing through `watcher`.
+pub fn run_watched<'a>(
+    environment: &'a Environment,
+    program: &'a Program,
+    streams: Streams<'a>,
+    limits: &Limits,
+    watcher: Option<&mut dyn Watcher>,
+) -> Result<Execution, RunError> {
     let start = program.start.ok_or(RunError::NoStart)?;
-    let code = lower::lower(program, limits.timed_on.is_some())?;
+    let mut code = lower::lower(program, limits.timed_on.is_some())?;
+    if watcher.is_some() {
+        code.instrs
+            .iter_mut()
+            .for_each(|instr| *instr = instr.watched());
+    }
     let steps = thread_code(&code);
     let mut thread = Thread::new(program, &code, &steps, limits)?;
+    if let Some(watcher) = watcher {
+        thread.watcher = Some(watcher);
+        thread.memory.foreign = Some(Vec::new());
+    }
     let mut runtime = Runtime::new(program, environment, streams);
     let mut activations = Activations::new(&code, &program.table, start, limits.max_depth);
     let halt = activations.run(&mut thread, &mut runtime);

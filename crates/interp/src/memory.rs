@@ -18,6 +18,8 @@ pub(crate) struct Memory {
     /// One operation can touch all of memory, so a limit on operations alone would not bound a
     /// run's time.
     bulk_bytes_left: u64,
+    /// In a watched run, what the run-time system has touched since the watcher was last told.
+    pub foreign: Option<Vec<Range<usize>>>,
 }
 
 impl Memory {
@@ -40,6 +42,7 @@ impl Memory {
         Ok(Self {
             bytes,
             max_pages,
+            foreign: None,
             bulk_bytes_left: bulk_bytes_left.max(1 << 32),
         })
     }
@@ -63,6 +66,9 @@ impl Memory {
     pub(crate) fn copy(&mut self, to: u64, from: u64, length: u64) -> Result<(), Halt> {
         self.span(to, length)?;
         let from = range(&self.bytes, from, length)?;
+        self.foreign
+            .iter_mut()
+            .for_each(|log| log.push(from.clone()));
         self.bytes.copy_within(from, to as usize);
         Ok(())
     }
@@ -73,6 +79,9 @@ impl Memory {
         let range = range(&self.bytes, start, length)?;
         let left = self.bulk_bytes_left.checked_sub(length);
         self.bulk_bytes_left = left.ok_or(Halt::OutOfOps)?;
+        self.foreign
+            .iter_mut()
+            .for_each(|log| log.push(range.clone()));
         Ok(&mut self.bytes[range])
     }
 }

@@ -3,11 +3,12 @@
 use spillway_ir::{Builtin, Console, Program, StringId, Type};
 
 use crate::code::{Service, Site};
+use crate::execute::Thread;
 use crate::memory::{Memory, word};
 use crate::numbers::show;
 use crate::outcome::Halt;
 use crate::wasi::{self, Wasi};
-use crate::{Environment, RunError, Streams, read_character, read_number};
+use crate::{Environment, RunError, Streams, read_character, read_number, watcher};
 
 pub(crate) struct Runtime<'a> {
     program: &'a Program,
@@ -38,15 +39,27 @@ impl<'a> Runtime<'a> {
         service: Service,
         site: &Site,
         frame: &mut [u64],
-        memory: &mut Memory,
+        Thread {
+            memory, watcher, ..
+        }: &mut Thread,
     ) -> Result<(), Halt> {
         let arguments = site.arguments.iter().map(|value| value.read(frame));
         let arguments: smallvec::SmallVec<[u64; 9]> = arguments.collect();
         let result = match service {
             Service::Builtin(builtin) => self.builtin(builtin, site, &arguments, memory)?,
             Service::Console(console) => self.console(console, &arguments, memory)?,
+            Service::Host { module, name } if self.program.strings[module] == *watcher::MODULE => {
+                let name = &self.program.strings[name];
+                watcher
+                    .iter_mut()
+                    .for_each(|watcher| watcher.call(name, &arguments, memory.bytes()));
+                0
+            }
             Service::Host { module, name } => self.host(module, name, &arguments, memory)?,
         };
+        if let Some((watcher, log)) = watcher.as_mut().zip(memory.foreign.as_mut()) {
+            log.drain(..).for_each(|range| watcher.foreign(range));
+        }
         for to in &site.results {
             frame[to.cell.index()] = result;
         }

@@ -1,8 +1,8 @@
 //! What reports are made from, and the list of the bundled ones.
 
 use crate::{
-    FigureStyle, Provenance, Report, ReportError, Row, Survey, diouf, liu, studies, thesis,
-    thesis_figures,
+    FigureStyle, LocalMemory, Provenance, Report, ReportError, Row, Survey, diouf, liu, scratchpad,
+    studies, thesis, thesis_figures,
 };
 
 /// An experiment's results.
@@ -10,6 +10,7 @@ use crate::{
 pub struct Context<'a> {
     pub rows: &'a [Row],
     pub surveys: &'a [Survey],
+    pub local: &'a LocalMemory,
     /// The series that ratios are relative to.
     pub baseline: &'a str,
     pub provenance: &'a Provenance,
@@ -57,6 +58,7 @@ fn makers() -> impl Iterator<Item = &'static (&'static str, Maker)> {
         .chain(studies::ALL)
         .chain(liu::ALL)
         .chain(diouf::ALL)
+        .chain(scratchpad::ALL)
 }
 
 /// The bundled report of that name, which is also the name of its experiment file.

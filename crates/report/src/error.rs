@@ -25,6 +25,8 @@ pub enum ReportError {
     MixedWeights(Weights, Weights),
     #[error("this report needs a series labelled `{0}`; add one to the experiment file")]
     MissingSeries(&'static str),
+    #[error("this report needs a table [{0}]; add one to the experiment file")]
+    NoTable(&'static str),
     #[error(
         "no effects were measured; set `effects = true` on a searched series `AC` whose routines run"
     )]

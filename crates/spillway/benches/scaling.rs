@@ -11,6 +11,9 @@ use peak_alloc::PeakAlloc;
 use spillway_alloc::{Entry, Spec};
 use spillway_ir::Routine;
 use spillway_sched::{Scheduler, post_schedule, schedule};
+use spillway_scratchpad::{
+    GraphClass, Method, Settings, Work, generate, least_capacity, max_size, solve,
+};
 
 use common::{Results, Target, allocate, flat, is_wanted, shapes, timed};
 
@@ -21,7 +24,7 @@ const K: u32 = 8;
 const ROUNDS: usize = 5;
 const TARGET: Target = Target::AtMost(15.0);
 
-/// Names the shape and the multiple of its size that this process is to measure.
+/// Names the case and the multiple of its size that this process is to measure.
 const CASE: &str = "SPILLWAY_SCALING_CASE";
 
 /// A phase, its time, and its peak bytes.
@@ -52,21 +55,6 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     });
     let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
     let machine = flat(K);
-    for (name, scheduler) in [
-        ("latency", Scheduler::Latency),
-        ("pressure", Scheduler::Pressure),
-        ("ips", Scheduler::Ips { threshold: 0 }),
-    ] {
-        let mut scheduled = routine.clone();
-        costs.measure(&format!("--schedule {name}"), || {
-            timed(|| schedule(&mut scheduled, scheduler, &machine))
-        });
-        if scheduler == Scheduler::Latency {
-            costs.measure("checker of order", || {
-                timed(|| spillway_check::check_order(routine, &scheduled, &machine).unwrap())
-            });
-        }
-    }
     // How the peers scale is not ours to change, and a profile-guided allocator needs a run.
     let is_measured =
         |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
@@ -82,12 +70,90 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
             costs.measure("checker", || {
                 timed(|| spillway_check::check(routine, &allocated, &machine).unwrap())
             });
-            costs.measure("--post-schedule", || {
-                timed(|| post_schedule(&mut allocated, &machine))
-            });
         }
     }
     costs.0
+}
+
+fn scheduling(wasm: &[u8]) -> Vec<Cost> {
+    let (mut costs, mut program, machine) = (
+        Costs::default(),
+        spillway_import::import(wasm).unwrap(),
+        flat(K),
+    );
+    spillway_opt::prepare(&mut program, true);
+    let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
+    for scheduler in [
+        Scheduler::Latency,
+        Scheduler::Pressure,
+        Scheduler::Ips { threshold: 0 },
+    ] {
+        let mut scheduled = routine.clone();
+        costs.measure(&format!("{scheduler:?}"), || {
+            timed(|| schedule(&mut scheduled, scheduler, &machine))
+        });
+        if scheduler == Scheduler::Latency {
+            costs.measure("checker of order", || {
+                timed(|| spillway_check::check_order(routine, &scheduled, &machine).unwrap())
+            });
+        }
+    }
+    let spec = "rescheduling".parse().unwrap();
+    let mut allocated = costs.measure("rescheduling", || allocate(routine, &spec, machine));
+    costs.measure("post-schedule", || {
+        timed(|| post_schedule(&mut allocated, &machine))
+    });
+    costs.0
+}
+
+fn scratchpad(class: GraphClass, count: usize) -> Vec<Cost> {
+    let (mut costs, buffers) = (Costs::default(), generate::instance(class, count, 1));
+    let (most, work) = (max_size(&buffers), Work::millions(0));
+    let settings = |capacity, wraps| Settings {
+        capacity,
+        wraps,
+        method: Method::Clustering,
+        work,
+    };
+    costs.measure("ship heuristic", || {
+        timed(|| least_capacity(&buffers, false, work))
+    });
+    costs.measure("clustering, then ship", || {
+        timed(|| solve(&buffers, settings(most / 2, false)))
+    });
+    if class != GraphClass::General {
+        costs.measure("linear submarine", || {
+            timed(|| solve(&buffers, settings(most, true)))
+        });
+    }
+    costs.0
+}
+
+/// A part of the benchmark, what it is measured on, and its costs at a multiple of the size.
+type Case = (&'static str, &'static str, Box<dyn Fn(usize) -> Vec<Cost>>);
+
+fn cases() -> Vec<Case> {
+    let mut cases = Vec::<Case>::new();
+    for (part, phases) in [
+        ("scaling", pipeline as fn(&[u8]) -> _),
+        ("scheduling", scheduling),
+    ] {
+        for (name, size, make) in shapes::ALL {
+            cases.push((
+                part,
+                name,
+                Box::new(move |multiple| phases(&make(multiple * size))),
+            ));
+        }
+    }
+    for class in GraphClass::ALL {
+        cases.push((
+            "scratchpad",
+            class.name(),
+            Box::new(move |multiple| scratchpad(class, multiple * 10_000)),
+        ));
+    }
+    cases
 }
 
 /// In a process of its own, or only the larger size would pay for fresh pages of memory.
@@ -100,15 +166,13 @@ fn in_new_process(shape: usize, multiple: usize) -> Vec<Cost> {
 fn main() {
     if let Ok(case) = std::env::var(CASE) {
         let [shape, multiple]: [usize; 2] = serde_json::from_str(&case).unwrap();
-        let (_, size, make) = shapes::ALL[shape];
-        return serde_json::to_writer(std::io::stdout(), &pipeline(&make(multiple * size)))
-            .unwrap();
+        return serde_json::to_writer(std::io::stdout(), &cases()[shape].2(multiple)).unwrap();
     }
     let mut results = Results::new();
-    for (shape, (name, ..)) in shapes::ALL
+    for (shape, (_, name, _)) in cases()
         .into_iter()
         .enumerate()
-        .filter(|_| is_wanted("scaling"))
+        .filter(|(_, case)| is_wanted(case.0))
     {
         let rounds: Vec<_> = (0..ROUNDS)
             .map(|_| [10, 1].map(|multiple| in_new_process(shape, multiple)))

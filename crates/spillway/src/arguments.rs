@@ -10,7 +10,7 @@ use spillway_ir::{Machine, MachineError, MachineKind, Timing, Weights};
 use spillway_report::{FigureStyle, ReportError};
 use spillway_search::StrategyKind;
 
-use crate::commands::{Sim, StoreCommand};
+use crate::commands::{Scratchpad, Sim, StoreCommand};
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::program_flags::ProgramFlags;
@@ -64,6 +64,11 @@ pub(crate) enum Command {
     /// Run course ILOC as the course's simulator does
     #[command(after_help = "Example: spillway sim -i 1024 5 6 -r 8 block.i")]
     Sim(Sim),
+    /// Place buffers, or a program's arrays, in a local memory
+    #[command(
+        after_help = "Example: spillway scratchpad mxm --capacity 16K -o mxm.csv --draw mxm.svg"
+    )]
+    Scratchpad(Scratchpad),
     /// Look at, export or prune the stored results
     #[command(after_help = "Example: spillway store export -o trials.csv")]
     Store {
@@ -253,7 +258,7 @@ pub(crate) enum Listing {
 
 #[derive(Debug, Args)]
 pub(crate) struct Reproduce {
-    /// A name from `spillway list experiments`, or a group: `thesis`, `figures`, `liu`, `diouf` or `all`
+    /// A name from `spillway list experiments`, or a group: `thesis`, `figures`, `liu`, `diouf`, `scratchpad` or `all`
     #[arg(required = true, value_name = "NAME")]
     pub(crate) names: Vec<String>,
     /// Search with a small budget, for a first look

@@ -56,6 +56,10 @@ pub(crate) enum Failure {
         "a baseline holds counts of operations, by allocator; leave out --cycles and --timing, and write a schedule as in `-a briggs:schedule=ips`"
     )]
     RegressTimed,
+    #[error(
+        "--scheme and --latencies are for a program; a file of buffers has its own lifetimes and costs"
+    )]
+    NotForBuffers,
     #[error("`store` works on a store; leave out --no-store")]
     NoStore,
     #[error("{0} could not be made")]

@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use indicatif::HumanCount;
 use spillway_harness::{Experiment, Lab, Plan, Source, Store, Subject};
 use spillway_interp::End;
-use spillway_report::{Row, Survey};
+use spillway_report::{LocalMemory, Row, Survey};
 
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::rows::{row, survey};
+use crate::rows::{fragmentation_row, latency_row, row, survey};
 
 /// The process's one laboratory, and what the user is told about its work.
 pub(crate) struct Bench {
@@ -24,6 +24,7 @@ pub(crate) struct Measured {
     pub(crate) programs: Vec<String>,
     pub(crate) rows: Vec<Row>,
     pub(crate) surveys: Vec<Survey>,
+    pub(crate) local: LocalMemory,
 }
 
 /// When to state the amount of work before starting on it.
@@ -60,6 +61,9 @@ impl Bench {
         self.warn(&plan);
         let (trials, allocations) = (HumanCount(plan.trials()), HumanCount(plan.allocations()));
         match (announce, plan.trials()) {
+            (Announce::As(name), _) if experiment.series.is_empty() => {
+                self.console.note(format!("{name}: placing."))
+            }
             (Announce::As(name), 0) => self.console.note(format!(
                 "{name}: {allocations} allocations, and 0 trials of search."
             )),
@@ -71,8 +75,24 @@ impl Bench {
                 .note(format!("Searching: up to {trials} trials.")),
             (Announce::IfSearching | Announce::Never, _) => {}
         }
+        let mut local = LocalMemory::default();
+        for (study, subject) in experiment
+            .scratchpad
+            .iter()
+            .flat_map(|it| plan.subjects().iter().map(move |subject| (it, subject)))
+        {
+            local
+                .latencies
+                .extend(study.measure(subject)?.into_iter().map(latency_row));
+        }
+        if let Some(study) = &experiment.fragmentation {
+            local
+                .fragmentation
+                .extend(study.measure()?.into_iter().map(fragmentation_row));
+        }
         let results = self.lab.run(&plan, &self.console.bar())?;
         Ok(Measured {
+            local,
             programs: plan
                 .subjects()
                 .iter()
@@ -94,7 +114,7 @@ impl Bench {
     }
 }
 
-fn ending(subject: &Subject) -> Option<String> {
+pub(crate) fn ending(subject: &Subject) -> Option<String> {
     let name = &subject.name;
     Some(match subject.end() {
         Some(End::Exit(0)) => return None,

@@ -1,10 +1,12 @@
 //! The laboratory's results as reports take them: plain data, which names no allocator's types.
 
 use spillway_alloc::{BoundKind, Spec};
-use spillway_harness::{Measurement, Surveyed};
+use spillway_harness::{Fragmented, Measurement, Surveyed, Timed};
 use spillway_report::{
-    Bound, Effect, Frame, Offline, Row, Spilling, Step, Survey, Trace, Visit, Weights,
+    Bound, Effect, FragmentationRow, Frame, LatencyRow, Offline, Row, Spilling, Step, Survey,
+    Trace, Visit, Weights,
 };
+use spillway_scratchpad::Method;
 
 pub(crate) fn row(measurement: Measurement) -> Row {
     let Measurement {
@@ -136,5 +138,38 @@ fn visit(visit: spillway_harness::Visit) -> Visit {
             stores: trace.stores,
             spill_cost: trace.spill_cost,
         }),
+    }
+}
+
+pub(crate) fn latency_row(timed: Timed) -> LatencyRow {
+    LatencyRow {
+        program: timed.program,
+        scheme: timed.scheme.name(),
+        method: timed.method.name(),
+        percent: timed.percent,
+        capacity: timed.plan.capacity,
+        latency: timed.plan.latency,
+        moving: timed.plan.moving,
+        bound: (timed.method == Method::Ilp).then_some(timed.plan.bound),
+        in_main_memory: timed.in_main_memory,
+    }
+}
+
+pub(crate) fn fragmentation_row(found: Fragmented) -> FragmentationRow {
+    let Fragmented {
+        class,
+        buffers,
+        assigner,
+        max_size,
+        needed,
+        bound,
+    } = found;
+    FragmentationRow {
+        class: class.name(),
+        buffers,
+        assigner: assigner.name(),
+        max_size,
+        needed,
+        bound,
     }
 }

@@ -39,7 +39,7 @@ impl Model {
         let mut rows: Vec<Row> = Vec::new();
         for (plus, &room) in occupants.into_iter().zip(&tight.room) {
             let row = Row {
-                least: (plus.len() as u32).saturating_sub(room.min(most)),
+                least: (plus.len() as u32).saturating_sub(room.min(most)).into(),
                 plus,
                 ..Row::default()
             };
@@ -114,7 +114,7 @@ pub(super) fn nests(
         program.rows.push(Row {
             plus,
             minus: vec![variable],
-            least: 0,
+            ..Row::default()
         });
     }
     let (joint, apart) = (

@@ -50,14 +50,19 @@ impl Writer {
             (Term::Variable(set), Term::Variable(clear)) => (vec![clear], vec![set], 0),
         };
         plus.push(self.variable(cost, self.value(set) && !self.value(clear)));
-        self.program.rows.push(Row { plus, minus, least });
+        self.program.rows.push(Row {
+            plus,
+            minus,
+            least,
+            ..Row::default()
+        });
     }
 
     fn require(&mut self, greater: Variable, lesser: Variable) {
         self.program.rows.push(Row {
             plus: vec![greater],
             minus: vec![lesser],
-            least: 0,
+            ..Row::default()
         });
     }
 }
@@ -109,11 +114,11 @@ impl Model {
             writer.charge(link.weight, to[1], dirty[1]);
         }
         for (plus, &room) in crowds.into_iter().zip(&self.room) {
-            let least = (plus.len() as i32 - room).max(0) as u32;
+            let least = (plus.len() as i32 - room).max(0) as u64;
             writer.program.rows.push(Row {
                 plus,
-                minus: Vec::new(),
                 least,
+                ..Row::default()
             });
         }
         let solution = writer.program.search(&writer.start, limits);

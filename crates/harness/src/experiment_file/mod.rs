@@ -5,6 +5,7 @@
 
 mod outputs;
 mod programs;
+mod scratchpad;
 mod series;
 #[cfg(test)]
 mod tests;
@@ -22,7 +23,7 @@ use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
 
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 20] = [
+const KEYS: [&str; 22] = [
     "version",
     "description",
     "minutes",
@@ -43,6 +44,8 @@ const KEYS: [&str; 20] = [
     "series",
     "table",
     "figure",
+    "scratchpad",
+    "fragmentation",
 ];
 
 /// All that may stand above the first line in brackets.
@@ -107,6 +110,7 @@ impl Experiment {
             (options.seed.map(|seed| vec![seed])).or(seeds.filter(|seeds| !seeds.is_empty()));
         let seeds = seeds.unwrap_or(vec![Search::default().seed]);
 
+        let first_seed = seeds[0];
         let mut crosser = Crosser::new(folder, seeds, self);
         for value in keys.get("allocators").map_or(&[][..], elements) {
             crosser.plain(reader, value);
@@ -120,6 +124,7 @@ impl Experiment {
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
         Outputs::new(&stem).read(reader, keys, options.reports, &crosser.varied, self);
         self.series = crosser.series;
+        scratchpad::read(reader, keys, first_seed, self);
         require_work(reader, keys);
     }
 
@@ -187,13 +192,15 @@ fn require_work(reader: &mut Reader, keys: Keys) {
         keys.get(key)
             .is_some_and(|value| !elements(value).is_empty())
     };
-    let measures = has("allocators") || has("series");
+    let measures = has("allocators") || has("series") || has("scratchpad");
     let has_stray_key = keys
         .0
         .keys()
         .any(|key| !top_keys().contains(&key.get_ref().as_ref()));
     if has_stray_key
-        || has("reports") && !measures && !["programs", "table", "figure"].into_iter().any(has)
+        || (has("reports") || has("fragmentation"))
+            && !measures
+            && !["programs", "table", "figure"].into_iter().any(has)
     {
         // A stray key is likely to be the missing one.
         return;

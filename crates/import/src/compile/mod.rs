@@ -58,6 +58,8 @@ pub struct Build<'a> {
     /// They follow the defaults, and so override them.
     pub cflags: &'a [String],
     pub sysroot: Option<&'a Path>,
+    /// Names and texts of more headers, which are searched last.
+    pub headers: &'a [(&'a str, &'a str)],
     /// Keeps and exports every global function, as is done anyway if there is no `main`.
     pub library: bool,
     /// Makes an undefined function an import from `env`, not an error.
@@ -90,6 +92,9 @@ pub fn compile(files: &[PathBuf], build: Build) -> Result<Vec<u8>, CompileError>
         scratch: TempDir::new()?,
         objects: Vec::new(),
     };
+    for (name, text) in build.headers {
+        fs::write(compiler.scratch.path().join(name), text)?;
+    }
     // No file's name may pass for an option.
     let files: Vec<_> = files.iter().map(|file| as_operand(file)).collect();
     let of = |language| {
@@ -144,6 +149,7 @@ impl Compiler<'_> {
         command.args(EMULATED.map(|(define, _)| define));
         // Symbols are hidden by default, and could then not be exported.
         command.arg("-fvisibility=default");
+        command.arg("-idirafter").arg(self.scratch.path());
         command.args(flags).args(self.build.cflags);
         Tool::CLANG.run(command.arg("-c").arg(file).arg("-o").arg(&object))?;
         self.objects.push(object);

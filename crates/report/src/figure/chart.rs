@@ -20,7 +20,7 @@ const DOTS_PER_STAIR: usize = 3;
 /// A row for the series, and one for the other symbols.
 pub(super) fn legend(figure: &Figure) -> [Vec<(Symbol, &str)>; 2] {
     let symbol = match figure.chart {
-        Chart::Bars | Chart::Histogram => Symbol::Bar,
+        Chart::Bars | Chart::Histogram | Chart::Boxes => Symbol::Bar,
         Chart::Lines | Chart::Steps => Symbol::Curve,
         Chart::Scatter | Chart::Points | Chart::Mesh | Chart::Heat => Symbol::Dot,
     };
@@ -73,6 +73,7 @@ pub(super) fn draw<B: DrawingBackend>(
             each(&|pen| pen.whiskers(GROUP_FILL, None))
         }
         Chart::Histogram => each(&|pen| pen.bars(1.0, figure.origin)),
+        Chart::Boxes => each(&|pen| pen.boxes()),
         Chart::Lines => {
             let spread = figure
                 .whisker_label
@@ -131,6 +132,16 @@ impl<B: DrawingBackend> Pen<'_, B> {
         self.points
             .iter()
             .try_for_each(|point| self.span(Symbol::Bar(self.look), point, fill, (origin, point.y)))
+    }
+
+    fn boxes(&self) -> Drawn<B> {
+        let mut corners = self
+            .points
+            .as_chunks()
+            .0
+            .iter()
+            .map(|pair: &[Point; 2]| pair.map(|it| self.axes.pixel(it.x, it.y)));
+        corners.try_for_each(|[from, to]| self.canvas.symbol(Symbol::Box(self.place), from, to))
     }
 
     fn whiskers(&self, fill: f64, look: Option<usize>) -> Drawn<B> {

@@ -60,6 +60,13 @@ pub enum Chart {
     Mesh,
     /// Each panel's relief from above, with its heights as colours.
     Heat,
+    /// Each two points are opposite corners of a box. A series' place in its panel gives its look.
+    Boxes,
+}
+
+impl Chart {
+    /// How many looks of box are told apart by colour alone.
+    pub(crate) const BOX_LOOKS: usize = 9;
 }
 
 #[derive(Clone, Debug, PartialEq)]

@@ -48,6 +48,13 @@ const HATCHES: [Hatch; 5] = [
     Hatch::Crossed,
 ];
 
+/// A bar's fill, its hatching, and the colour of that.
+fn bar_look(look: usize) -> (RGBColor, Hatch, RGBColor) {
+    let (round, shade) = (look / HATCH_COLOURS.len(), look % HATCH_COLOURS.len());
+    let fill = FILLS[round / HATCHES.len() % FILLS.len()][shade];
+    (fill, HATCHES[round % HATCHES.len()], HATCH_COLOURS[shade])
+}
+
 /// Dark enough for a thin line on white.
 const INKS: [RGBColor; 8] = [
     RGBColor(40, 40, 40),
@@ -109,6 +116,8 @@ pub(super) const SCATTER_DOT: f64 = 0.17;
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
     Bar(usize),
+    /// A bar without hatching.
+    Box(usize),
     /// A line with a dot on it.
     Curve(usize),
     Dot(usize),
@@ -125,7 +134,12 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         let (top, bottom) = (from.1.min(to.1), from.1.max(to.1));
         let (x, y) = (left.midpoint(right), top.midpoint(bottom));
         match symbol {
-            Symbol::Bar(look) => self.bar(look, (left, top), (right, bottom)),
+            Symbol::Bar(look) => self.bar(bar_look(look), (left, top), (right, bottom)),
+            Symbol::Box(look) => self.bar(
+                (FILLS[look / 3 % FILLS.len()][look % 3], Hatch::Plain, BLACK),
+                (left, top),
+                (right, bottom),
+            ),
             Symbol::Curve(look) => {
                 self.curve(look, &[(left, y), (right, y)])?;
                 self.dot(look, (x, y), LINE_DOT)
@@ -180,10 +194,12 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         Ok(())
     }
 
-    fn bar(&self, look: usize, (left, top): Pixel, (right, bottom): Pixel) -> Drawn<B> {
-        let (round, shade) = (look / HATCH_COLOURS.len(), look % HATCH_COLOURS.len());
-        let (hatch, ink) = (HATCHES[round % HATCHES.len()], HATCH_COLOURS[shade]);
-        let fill = FILLS[round / HATCHES.len() % FILLS.len()][shade];
+    fn bar(
+        &self,
+        (fill, hatch, ink): (RGBColor, Hatch, RGBColor),
+        (left, top): Pixel,
+        (right, bottom): Pixel,
+    ) -> Drawn<B> {
         self.rectangle((left, top), (right, bottom), fill)?;
         let across = |y, colour| self.rule((left, y), (right, y), colour);
         let down = |x, colour| self.rule((x, top), (x, bottom), colour);

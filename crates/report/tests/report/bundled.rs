@@ -18,6 +18,7 @@ fn with_context<T>(rows: &[Row], make: impl Fn(&Context) -> T) -> T {
             .into(),
     };
     make(&Context {
+        local: &Default::default(),
         rows,
         surveys: &[],
         baseline: "CB",
@@ -255,7 +256,7 @@ fn users_get_raw_rows_and_tables_of_their_own() {
 
 fn table_names() -> impl Iterator<Item = &'static str> {
     bundled_names().into_iter().filter(|name| {
-        !["figure", "liu", "diouf"]
+        !["figure", "liu", "diouf", "scratchpad"]
             .iter()
             .any(|start| name.starts_with(start))
     })

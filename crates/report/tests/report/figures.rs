@@ -19,6 +19,7 @@ fn make(rows: &[Row], style: FigureStyle, maker: impl Fn(&Context) -> Made) -> M
         ..Provenance::default()
     };
     maker(&Context {
+        local: &Default::default(),
         rows,
         surveys: &[],
         baseline: "CB",

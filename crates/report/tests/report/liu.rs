@@ -10,6 +10,7 @@ use crate::{lines, row};
 
 fn make(name: &str, rows: &[Row], surveys: &[Survey]) -> Result<Report, ReportError> {
     bundled(name).unwrap()(&Context {
+        local: &Default::default(),
         rows,
         surveys,
         baseline: "integer",

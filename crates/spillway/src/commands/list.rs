@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 use spillway_alloc::{ALLOCATORS, SCHEDULING};
-use spillway_data::{KERNELS, Kernel};
+use spillway_data::{Kernel, bundled};
 use spillway_experiments::STUDIES;
 use spillway_harness::{
     Error, GROUPS, Input, Inputs, Loaded, ProgramOptions, RoutineFacts, Subject,
@@ -81,7 +81,11 @@ fn programs(shared: &Shared) -> Result<Table, Failure> {
     let columns = "name,group,routines,size,loop_depth,int_pressure,float_pressure,description";
     let mut table = Table::new(columns.split(','));
     let line = |kernel| program(kernel, !shared.no_opt);
-    for cells in KERNELS.par_iter().map(line).collect::<Vec<_>>() {
+    for cells in Vec::from_iter(bundled())
+        .into_par_iter()
+        .map(line)
+        .collect::<Vec<_>>()
+    {
         table.push(cells?);
     }
     let groups = GROUPS.map(|(name, _)| name).join(", ");

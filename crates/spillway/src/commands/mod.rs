@@ -5,6 +5,7 @@ mod list;
 mod offline;
 mod program;
 mod regress;
+mod scratchpad;
 mod sim;
 mod store;
 mod study;
@@ -15,6 +16,7 @@ use std::process::ExitCode;
 use spillway_harness::find_machine;
 
 pub(crate) use self::regress::BaselineError;
+pub(crate) use self::scratchpad::Scratchpad;
 pub(crate) use self::sim::{Sim, join_numbers};
 pub(crate) use self::store::StoreCommand;
 use crate::arguments::{Arguments, Command};
@@ -48,6 +50,7 @@ pub(crate) fn dispatch(
         Command::Model(arguments) => offline::model(&arguments, &shared),
         Command::Import(arguments) => program::import(&arguments, &shared),
         Command::Sim(arguments) => sim::sim(arguments, &shared),
+        Command::Scratchpad(arguments) => scratchpad::scratchpad(&arguments, &shared),
         Command::Store { command } => {
             let path = shared.store(false).ok_or(Failure::NoStore)?;
             store::store(command, &path, &shared)

@@ -11,6 +11,7 @@ mod programs;
 mod regress;
 mod reproduce;
 mod scheduling;
+mod scratchpad;
 mod store;
 mod support;
 mod sweep;

@@ -5,6 +5,7 @@ mod course;
 mod libraries;
 mod oracle;
 mod packages;
+mod scratchpad;
 mod sources;
 mod spec;
 #[allow(dead_code, reason = "the command-line tests use the rest")]

@@ -22,6 +22,10 @@ use crate::failure::Failure;
 /// Evaluations in each search under `--quick`, which also makes one run and one timing only.
 const QUICK_BUDGET: u32 = 40;
 
+/// The same for local memories: millions of steps for each placement, and random instances of each kind.
+const QUICK_WORK: u32 = 5;
+const QUICK_INSTANCES: u32 = 4;
+
 pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Failure> {
     let named: Result<Vec<_>, _> = arguments.names.iter().map(|name| find(name)).collect();
     let mut studies = Vec::new();
@@ -44,6 +48,14 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
             // Users' programs rule out this study alone.
             Err(Failure::Harness(error @ Error::NoSecondInput(_))) => {
                 session.give_up(name, error);
+                Ok(())
+            }
+            Err(Failure::Harness(error @ (Error::Arrays { .. } | Error::ArraysWithoutRun(_))))
+                if studies.len() > 1 =>
+            {
+                shared
+                    .console()
+                    .note(format!("note: {name} is left out: {error}"));
                 Ok(())
             }
             ran => ran,
@@ -113,11 +125,11 @@ fn find(name: &str) -> Result<Vec<&'static Study>, Failure> {
 
 /// Applies `--programs` and `-a` to a study that measures something.
 fn extend(experiment: &mut Experiment, arguments: &Reproduce) {
+    if !arguments.programs.is_empty() && !experiment.programs.is_empty() {
+        experiment.programs.clone_from(&arguments.programs);
+    }
     if experiment.series.is_empty() {
         return;
-    }
-    if !arguments.programs.is_empty() {
-        experiment.programs.clone_from(&arguments.programs);
     }
     // An added `briggs` must not become the baseline of a study that names none.
     experiment.baseline = experiment.baseline_label().map(str::to_owned);
@@ -130,6 +142,15 @@ fn extend(experiment: &mut Experiment, arguments: &Reproduce) {
 fn adjust(experiment: &mut Experiment, quick: bool, shared: &Shared) {
     shared.apply(experiment);
     if quick {
+        if let Some(study) = &mut experiment.scratchpad {
+            study.work = study.work.min(QUICK_WORK);
+        }
+        if let Some(study) = &mut experiment.fragmentation {
+            (study.work, study.instances) = (
+                study.work.min(QUICK_WORK),
+                study.instances.min(QUICK_INSTANCES),
+            );
+        }
         experiment.timing_runs = experiment.timing_runs.min(1);
         for search in experiment
             .series

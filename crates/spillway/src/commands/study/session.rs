@@ -150,7 +150,8 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let (parameters, spaces) = facts(experiment)?;
-        let measured = if experiment.series.is_empty() {
+        let is_local = experiment.scratchpad.is_some() || experiment.fragmentation.is_some();
+        let measured = if experiment.series.is_empty() && !is_local {
             Measured::default()
         } else {
             self.bench.measure(experiment, Announce::As(name))?
@@ -160,6 +161,7 @@ impl<'a> Session<'a> {
             let made = make(&Context {
                 rows: &measured.rows,
                 surveys: &measured.surveys,
+                local: &measured.local,
                 baseline: experiment.baseline_label().unwrap_or_default(),
                 provenance: &self.provenance(name, experiment, &measured),
                 style: &self.style,
@@ -231,7 +233,10 @@ impl<'a> Session<'a> {
         Provenance {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             programs: measured.programs.clone(),
-            machine: machines.join(", "),
+            machine: match measured.local.latencies.len() + measured.local.fragmentation.len() {
+                1.. if measured.rows.is_empty() => "with a local memory".to_owned(),
+                _ => machines.join(", "),
+            },
             seeds,
             search: if described.is_empty() {
                 "none".to_owned()
@@ -240,12 +245,13 @@ impl<'a> Session<'a> {
             },
             quick: self.quick,
             estimated: measured.rows.iter().any(|row| row.estimated),
-            checked: measured.rows.len() as u64,
+            checked: (measured.rows.len() + measured.local.latencies.len()) as u64,
             executed: measured
                 .rows
                 .iter()
                 .filter(|row| row.base > 0 && !row.estimated)
-                .count() as u64,
+                .count() as u64
+                + measured.local.latencies.len() as u64,
             guided: guided.map(|series| series.label.clone()).collect(),
             command: self.replay.command(report),
         }

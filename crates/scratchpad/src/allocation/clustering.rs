@@ -1,0 +1,101 @@
+//! Diouf's array-clustering allocator, reconstructed from his slides.
+//!
+//! A *cluster* is a stripe of memory, as large as the array that founded it. It holds *batches*
+//! that do not interfere with each other. In order of decreasing benefit, an array joins the first
+//! cluster where it fits: in the batch that it interferes with, or in one of its own. The clusters
+//! that are worth most for their size are kept.
+//!
+//! Stripes waste room that MaxSize does not, so whatever else still fits is then kept too.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::{Candidate, Room, by_density};
+
+/// An array tries only so many of the latest clusters, so that the work stays linear.
+const MOST_TRIED: usize = 256;
+
+struct Cluster {
+    size: u64,
+    /// By start: the end, and the sum of the sizes.
+    batches: BTreeMap<usize, (usize, u64)>,
+    members: Vec<usize>,
+    benefit: u128,
+}
+
+impl Cluster {
+    /// An array that interferes with several batches makes them one.
+    fn admit(&mut self, at: usize, candidate: &Candidate) -> bool {
+        let Range { start, end } = candidate.hull();
+        let (mut hull, mut size) = (start..end, candidate.size);
+        for (&first, &(last, own)) in self
+            .batches
+            .range(..end)
+            .rev()
+            .take_while(|(_, batch)| batch.0 > start)
+        {
+            (hull, size) = (hull.start.min(first)..hull.end.max(last), size + own);
+            if size > self.size {
+                return false;
+            }
+        }
+        if size > self.size {
+            return false;
+        }
+        self.batches
+            .extract_if(hull.clone(), |_, _| true)
+            .for_each(drop);
+        self.batches.insert(hull.start, (hull.end, size));
+        self.members.push(at);
+        self.benefit += u128::from(candidate.benefit);
+        true
+    }
+}
+
+/// Whether each is in local memory.
+pub(crate) fn clustering(candidates: &[Candidate], points: usize, capacity: u64) -> Vec<bool> {
+    let mut order =
+        Vec::from_iter((0..candidates.len()).filter(|&at| candidates[at].size <= capacity));
+    order.sort_by_key(|&at| Reverse(candidates[at].benefit));
+    let mut clusters = Vec::<Cluster>::new();
+    for at in order {
+        let (candidate, first) = (&candidates[at], clusters.len().saturating_sub(MOST_TRIED));
+        if !clusters[first..]
+            .iter_mut()
+            .any(|cluster| candidate.size <= cluster.size && cluster.admit(at, candidate))
+        {
+            let mut cluster = Cluster {
+                size: candidate.size,
+                batches: BTreeMap::new(),
+                members: Vec::new(),
+                benefit: 0,
+            };
+            cluster.admit(at, candidate);
+            clusters.push(cluster);
+        }
+    }
+    clusters
+        .sort_by_cached_key(|cluster| Reverse((cluster.benefit << 40) / u128::from(cluster.size)));
+    let (mut left, mut is_kept, mut room) = (
+        capacity,
+        vec![false; candidates.len()],
+        Room::new(points, capacity),
+    );
+    for cluster in clusters {
+        if let Some(rest) = left.checked_sub(cluster.size) {
+            left = rest;
+            cluster
+                .members
+                .into_iter()
+                .for_each(|at| is_kept[at] = true);
+        }
+    }
+    for (candidate, is_kept) in candidates.iter().zip(&mut is_kept) {
+        *is_kept = *is_kept && room.admit(candidate);
+    }
+    for at in by_density(candidates) {
+        is_kept[at] = is_kept[at] || room.admit(&candidates[at]);
+    }
+    is_kept
+}
