@@ -54,7 +54,7 @@ artifact *flags:
 test:
     cargo test
 
-# Run the tests that need clang, f2c, crates.io, or the files under $SPILLWAY_CONFORMANCE
+# Run the tests that need clang, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
 test-outside *filters:
     cargo test --workspace --test outside -- --ignored "$@"
 
@@ -69,6 +69,16 @@ bench *parts:
 # Rebuild the bundled programs' .wasm files (needs clang and lld)
 kernels:
     data/kernels/build.sh
+
+# Run every command of the README and docs as written (needs all that test-outside does)
+test-manual:
+    cargo build --release
+    SPILLWAY_AS_WRITTEN=$(realpath "${CARGO_TARGET_DIR:-target}/release/spillway") cargo test --workspace --test outside -- --ignored manual::
+
+# Build an archive with the binary, the manual and shell completions, in target/dist
+dist:
+    cargo build --release --locked
+    .ci/dist "${CARGO_TARGET_DIR:-target}/release/spillway" "${CARGO_TARGET_DIR:-target}/dist"
 
 # Run all that CI runs
 ci:

@@ -106,4 +106,7 @@ pub enum AllocError {
     Constraints,
     #[error("it is already allocated; give the program as it was before allocation")]
     AlreadyAllocated,
+    /// In an allocator that was plugged in.
+    #[error("{0}")]
+    Bug(String),
 }

@@ -49,7 +49,7 @@ pub struct Parameter {
 }
 
 impl Parameter {
-    pub(crate) const fn integer(
+    pub const fn integer(
         name: &'static str,
         description: &'static str,
         (min, default, max): (u32, u32, u32),
@@ -204,9 +204,19 @@ impl Settings {
 
     /// The element of `choices`, which lie in the order of the parameter's names, that is set.
     pub fn choice<T: Copy>(&self, parameter: &Parameter, choices: &[T]) -> T {
-        match self.get(parameter) {
-            Some(Value::Choice(index)) => choices[index as usize],
-            _ => panic!("`{}` is not a choice of this allocator", parameter.name),
+        self.optional_choice(parameter, choices)
+            .unwrap_or_else(|| panic!("`{}` is not a choice of this allocator", parameter.name))
+    }
+
+    /// The same, of a parameter that a plug-in may have replaced.
+    pub(crate) fn optional_choice<T: Copy>(
+        &self,
+        parameter: &Parameter,
+        choices: &[T],
+    ) -> Option<T> {
+        match self.get(parameter)? {
+            Value::Choice(index) => Some(choices[index as usize]),
+            _ => None,
         }
     }
 

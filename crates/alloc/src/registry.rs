@@ -2,11 +2,13 @@
 
 use spillway_ir::{Class, Machine, MachineKind, Routine};
 
+use crate::plugged::Plugged;
 use crate::{
     AllocError, Allocator, Lowered, Parameter, best, briggs, decoupled, peer, priority, ssa,
     thresholds,
 };
 
+/// The built-in families. [`crate::allocators`] adds those that were plugged in.
 pub static ALLOCATORS: &[Entry] = &[
     briggs::ENTRY,
     priority::ENTRY,
@@ -49,6 +51,7 @@ pub(crate) enum Start {
     Guided(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
     /// It gets the routine before lowering, and may reorder it.
     Reordering(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
+    Plugged(Plugged),
 }
 
 /// The machines that a family can allocate for.
@@ -174,6 +177,7 @@ impl Entry {
             Start::Static(start) => start(lowered, lowered.machine()),
             Start::Guided(start) => start(lowered),
             Start::Reordering(start) => start(lowered.input(), lowered.machine()),
+            Start::Plugged(plugged) => plugged.start(lowered, lowered.machine()),
         })
     }
 }

@@ -6,8 +6,8 @@ use std::str::FromStr;
 use spillway_ir::{Machine, MachineKind, Routine};
 
 use crate::{
-    ALLOCATORS, AllocError, Entry, Lowered, Parameter, Preset, SCHEDULING, Scheduling, Settings,
-    Value,
+    AllocError, Entry, Lowered, Parameter, Preset, SCHEDULING, Scheduling, Settings, Value,
+    allocators,
 };
 
 /// An allocator with its settings. It prints as text that reads back as the same settings.
@@ -64,7 +64,7 @@ pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> 
 impl Spec {
     /// Every name that a spec can start with: each family, then its presets.
     pub fn names() -> impl Iterator<Item = &'static str> {
-        ALLOCATORS.iter().flat_map(|entry| {
+        allocators().flat_map(|entry| {
             let presets = entry.presets.iter().map(|preset| preset.name);
             std::iter::once(entry.name).chain(presets)
         })
@@ -221,7 +221,7 @@ impl FromStr for Spec {
     fn from_str(text: &str) -> Result<Self, SpecError> {
         let (name, list) = text.split_once(':').unwrap_or((text, ""));
         let is_named = |candidate: &str| candidate.eq_ignore_ascii_case(name.trim());
-        let found = ALLOCATORS.iter().find_map(|entry| {
+        let found = allocators().find_map(|entry| {
             let preset = entry.presets.iter().find(|preset| is_named(preset.name));
             (preset.is_some() || is_named(entry.name)).then_some((entry, preset))
         });

@@ -156,11 +156,23 @@ pub enum Error {
 }
 
 impl Error {
+    /// Whether the programs are unfit for one kind of study, though others can go on.
+    pub fn rules_out_one_study(&self) -> bool {
+        matches!(
+            self,
+            Error::NoSecondInput(_) | Error::Arrays { .. } | Error::ArraysWithoutRun(_)
+        )
+    }
+
     /// Whether a check failed, as opposed to the input being wrong.
     pub fn is_failed_check(&self) -> bool {
         matches!(
             self,
             Error::Check { .. }
+                | Error::Alloc {
+                    source: AllocError::Bug(_),
+                    ..
+                }
                 | Error::Order(_)
                 | Error::Placement { .. }
                 | Error::BelowBound { .. }

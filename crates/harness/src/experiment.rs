@@ -81,6 +81,11 @@ impl Default for Experiment {
 }
 
 impl Experiment {
+    /// Tables 5.1 and 5.2 do not.
+    pub fn measures(&self) -> bool {
+        !self.series.is_empty() || self.scratchpad.is_some() || self.fragmentation.is_some()
+    }
+
     /// Overrides whatever is given, for every program.
     pub fn override_with(&mut self, input: Option<&Input>, options: &ProgramOptions) {
         self.input = input.unwrap_or(&self.input).clone();

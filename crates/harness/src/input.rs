@@ -81,6 +81,13 @@ impl Inputs {
 }
 
 impl Reader<'_> {
+    pub(crate) fn empty() -> Self {
+        Self {
+            own: Cursor::default(),
+            recording: None,
+        }
+    }
+
     /// All that the run saw, which is enough to repeat it.
     pub(crate) fn into_bytes(self) -> Vec<u8> {
         self.own.into_inner()

@@ -2,11 +2,14 @@
 
 use std::sync::Arc;
 
+use crate::plan::Takes;
+use crate::scratchpad::Cases;
+use crate::shard::Dealer;
 use crate::sweep::sweep;
 use crate::timing::Timings;
 use crate::{
-    Error, Experiment, Input, Inputs, Loaded, Plan, ProgramOptions, Progress, Results, Selection,
-    Source, Store, Subject,
+    Error, Experiment, Fragmented, Input, Inputs, Loaded, Plan, ProgramOptions, Progress, Results,
+    Selection, Shard, Source, Store, Subject, Timed,
 };
 
 #[derive(Debug, PartialEq)]
@@ -25,6 +28,8 @@ pub struct Lab {
     inputs: Inputs,
     subjects: Vec<(SubjectKey, Arc<Subject>)>,
     timings: Timings,
+    /// Only in a shard.
+    dealer: Option<Dealer>,
 }
 
 impl Lab {
@@ -34,18 +39,71 @@ impl Lab {
             inputs: Inputs::default(),
             subjects: Vec::new(),
             timings: Timings::default(),
+            dealer: None,
         }
+    }
+
+    /// Makes it do only this shard's part of each experiment, and records in the store that it has
+    /// begun. All shards of `command` must be given the same experiments in the same order.
+    pub fn begin_shard(&mut self, shard: Shard, command: &str) -> Result<(), Error> {
+        self.dealer = Some(Dealer::new(shard));
+        Ok(self.store.record_shard(shard, command, false)?)
+    }
+
+    pub fn finish_shard(&self, shard: Shard, command: &str) -> Result<(), Error> {
+        Ok(self.store.record_shard(shard, command, true)?)
     }
 
     /// Reads and profiles the experiment's programs, and lists the work. Nothing is allocated yet.
     pub fn plan(&mut self, experiment: &Experiment) -> Result<Plan, Error> {
         let sources = Source::resolve(&experiment.programs)?;
-        let plan = Plan::new(experiment, |input| {
-            let load = |source| self.subject(source, experiment, input);
-            sources.iter().map(load).collect()
+        let whole = |lab: &mut Self, takes: Takes| {
+            let load = |input: Option<&Input>| {
+                sources
+                    .iter()
+                    .map(|source| lab.subject(source, experiment, input))
+                    .collect()
+            };
+            Plan::new(experiment, load, takes)
+        };
+        let mut units = Vec::new();
+        let mut plan = whole(self, &mut |key, work| {
+            units.push((key, work));
+            true
         })?;
         require_routines(&sources, plan.subjects(), experiment)?;
+        if let Some(mut dealer) = self.dealer.take() {
+            dealer.deal(units);
+            let part = whole(self, &mut |key, _| dealer.owns(key));
+            self.dealer = Some(dealer);
+            plan = part?;
+            // Times are never stored.
+            plan.timing_runs = 0;
+        }
         Ok(plan)
+    }
+
+    /// The experiment's studies of local memory, on the plan's programs.
+    pub fn place(
+        &mut self,
+        experiment: &Experiment,
+        plan: &Plan,
+    ) -> Result<(Vec<Timed>, Vec<Fragmented>), Error> {
+        let mut cases = Cases {
+            store: &self.store,
+            dealer: self.dealer.as_mut(),
+        };
+        let mut timed = Vec::new();
+        if let Some(study) = &experiment.scratchpad {
+            for subject in plan.subjects() {
+                timed.extend(study.measure(subject, &mut cases)?);
+            }
+        }
+        let fragmented = experiment
+            .fragmentation
+            .as_ref()
+            .map(|study| study.measure(&mut cases));
+        Ok((timed, fragmented.transpose()?.unwrap_or_default()))
     }
 
     /// Does the plan's work. Whatever was finished is in the store afterwards, also on an error.

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use spillway_alloc::{Spec, Spilling};
-use spillway_interp::End;
-use spillway_ir::{Counts, Program};
+use spillway_interp::{End, Execution};
+use spillway_ir::{Counts, Program, RoutineId};
 
 use crate::digest::Digest;
 use crate::site::Site;
@@ -120,17 +120,30 @@ impl Build<'_> {
             .repeat(&program, is_reordered, timed_on)
             .map_err(diverged)?;
         for ((site, _), Measured { counts, cycles, .. }) in new {
-            let (name, ran) = (&site.routine().name, execution.counts[site.id]);
-            // The profile cannot tell which of a block's traps comes first in another order.
-            let is_unsure =
-                is_reordered && matches!(&execution.end, End::Trap(trap) if trap.routine == *name);
-            if ran != *counts && !is_unsure {
-                return Err(diverged(format!(
-                    "`{name}` ran {ran:?}, but the profile gives {counts:?}"
-                )));
-            }
+            let routine = (site.id, site.routine().name.as_str());
+            confirm(&execution, routine, *counts, is_reordered).map_err(diverged)?;
+            let ran = execution.counts[site.id];
             (*counts, *cycles) = (ran, execution.cycles.as_ref().map(|all| all[site.id]));
         }
         Ok(())
     }
+}
+
+/// Whether a routine executed what the profile gives. The error says how they differ.
+pub(crate) fn confirm(
+    execution: &Execution,
+    (id, name): (RoutineId, &str),
+    counts: Counts,
+    is_reordered: bool,
+) -> Result<(), String> {
+    let ran = execution.counts[id];
+    // The profile cannot tell which of a block's traps comes first in another order.
+    let is_unsure =
+        is_reordered && matches!(&execution.end, End::Trap(trap) if trap.routine == name);
+    if ran != counts && !is_unsure {
+        return Err(format!(
+            "`{name}` ran {ran:?}, but the profile gives {counts:?}"
+        ));
+    }
+    Ok(())
 }

@@ -2,15 +2,17 @@
 
 use std::sync::Arc;
 
-use spillway_ir::{Machine, Weights};
+use spillway_ir::{Machine, RoutineId, Weights};
 
 use crate::allocation::require_registers;
+use crate::digest::Digest;
 use crate::jobs::{JobId, Jobs};
 use crate::rounds::Rounds;
 use crate::site::Site;
 use crate::survey::Survey;
+use crate::sweep::TRIALS_PER_ALLOCATION;
 use crate::tuning::Run;
-use crate::{Error, Experiment, Input, Objective, Scope, Series, Subject};
+use crate::{Error, Experiment, Input, Objective, Scope, Search, Series, Subject};
 
 /// One program under one series, on one machine and with one pair of weights.
 #[derive(Debug)]
@@ -21,7 +23,9 @@ pub(crate) struct Cell {
     pub(crate) series: Series,
     pub(crate) machine: Machine,
     pub(crate) weights: Weights,
-    /// The runs of each measured routine's search.
+    /// The measured routines, or a shard's part of them.
+    routines: Vec<RoutineId>,
+    /// The runs of each one's search.
     pub(crate) runs: Vec<Vec<JobId>>,
     /// In their place, if one setting is to serve the whole program.
     pub(crate) survey: Option<JobId>,
@@ -31,11 +35,12 @@ pub(crate) struct Cell {
 
 impl Cell {
     pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
-        let guided = |site| Site {
+        self.routines.iter().map(|&id| Site {
+            subject: Arc::clone(&self.subject),
             guide: Arc::clone(&self.guide),
-            ..site
-        };
-        Site::all(&self.subject, self.machine).map(guided)
+            id,
+            machine: self.machine,
+        })
     }
 }
 
@@ -52,11 +57,15 @@ pub struct Plan {
     pub(crate) bound: bool,
 }
 
+/// Hears of each unit that a shard could do alone, with its work, and says whether to include it.
+pub(crate) type Takes<'a> = &'a mut dyn FnMut(Digest, u64) -> bool;
+
 impl Plan {
     /// `load` gives the experiment's programs, profiled on their own input or on another.
     pub(crate) fn new(
         experiment: &Experiment,
         mut load: impl FnMut(Option<&Input>) -> Result<Vec<Arc<Subject>>, Error>,
+        takes: Takes,
     ) -> Result<Self, Error> {
         let mut plan = Self {
             subjects: load(None)?,
@@ -88,7 +97,7 @@ impl Plan {
             for &weights in &experiment.weights {
                 for series in experiment.series.iter().filter(is_wanted) {
                     let tuned_on = load(series.tuned_on.as_ref())?;
-                    plan.add_series(series, &tuned_on, machine, weights)?;
+                    plan.add_series(series, &tuned_on, machine, weights, takes)?;
                 }
             }
         }
@@ -101,11 +110,23 @@ impl Plan {
         tuned_on: &[Arc<Subject>],
         machine: Machine,
         weights: Weights,
+        takes: Takes,
     ) -> Result<(), Error> {
         for (subject, tuned_on) in self.subjects.iter().zip(tuned_on) {
             let routines = (subject.measured.iter()).map(|&id| &subject.program.routines[id]);
             require_registers(routines, &subject.name, &series.spec, machine)?;
-            let runs = Site::all(tuned_on, machine)
+            let sites = self.share(
+                Site::all(tuned_on, machine).collect(),
+                series,
+                weights,
+                takes,
+            );
+            if sites.is_empty() && !subject.measured.is_empty() {
+                continue;
+            }
+            let routines = sites.iter().map(|site| site.id).collect();
+            let runs = sites
+                .into_iter()
                 .map(|site| add_runs(&mut self.runs, &site, series, weights));
             let survey = series.search.and_then(|search| {
                 let (Scope::Program(record), Objective::Ops) = (search.scope, search.objective)
@@ -136,6 +157,7 @@ impl Plan {
                 }));
             }
             self.cells.push(Cell {
+                routines,
                 rounds,
                 survey,
                 subject: Arc::clone(subject),
@@ -147,6 +169,42 @@ impl Plan {
             });
         }
         Ok(())
+    }
+
+    /// A routine with a search of its own is a unit. Otherwise the program is, since one execution
+    /// serves all of its routines, and its series go together if they share bounds.
+    fn share(
+        &self,
+        mut sites: Vec<Site>,
+        series: &Series,
+        weights: Weights,
+        takes: Takes,
+    ) -> Vec<Site> {
+        let trials = series
+            .search
+            .map_or(0, |it| u64::from(it.budget) * u64::from(it.runs));
+        let work = |site: &Site| {
+            let trials = if site.frequencies().is_reached() {
+                trials
+            } else {
+                0
+            };
+            site.size().saturating_mul(trials + TRIALS_PER_ALLOCATION)
+        };
+        let what = (
+            series.spec.to_string(),
+            series.search.map(|it| it.conditions(0, weights)),
+        );
+        if series.search.is_some_and(Search::is_by_routine) {
+            sites.retain(|site| takes(Digest::of((site.context(), &what)), work(site)));
+            return sites;
+        }
+        let contexts = Vec::from_iter(sites.iter().map(Site::context));
+        let key = Digest::of((contexts, (!self.bound || trials > 0).then_some(what)));
+        if !takes(key, sites.iter().map(work).fold(0, u64::saturating_add)) {
+            sites.clear();
+        }
+        sites
     }
 
     /// The programs, profiled on the experiment's input.
@@ -171,9 +229,7 @@ impl Plan {
 
 /// A routine that never ran has nothing to gain from a search.
 fn add_runs(runs: &mut Jobs<Run>, site: &Site, series: &Series, weights: Weights) -> Vec<JobId> {
-    let search = series
-        .search
-        .filter(|search| search.scope == Scope::Routine && search.objective == Objective::Ops);
+    let search = series.search.filter(|search| search.is_by_routine());
     let Some(search) = search.filter(|_| site.frequencies().is_reached()) else {
         return Vec::new();
     };

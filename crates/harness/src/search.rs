@@ -52,6 +52,11 @@ pub enum Record {
 impl Search {
     pub const MOST_RUNS: u32 = 1000;
 
+    /// Whether each routine's search can run without the others.
+    pub(crate) fn is_by_routine(self) -> bool {
+        self.scope == Scope::Routine && self.objective == Objective::Ops
+    }
+
     /// All that the `nth` run's course depends on, besides the code and the allocator.
     pub(crate) fn conditions(self, nth: u32, Weights { load, store }: Weights) -> String {
         let Self {

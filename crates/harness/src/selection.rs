@@ -1,6 +1,7 @@
 //! Which routines `--routines` and `--exclude` choose.
 
 use spillway_alloc::suggestion;
+use spillway_ir::Program;
 use wildmatch::WildMatch;
 
 use crate::{Error, ProgramOptions};
@@ -33,8 +34,14 @@ impl Selection {
         (self.wanted.is_empty() || any(&self.wanted)) && !any(&self.unwanted)
     }
 
+    /// As [`Self::require_matches`], of one program's routines.
+    pub fn require_in(&self, program: &Program) -> Result<(), Error> {
+        let routines = program.routines.values().as_slice();
+        self.require_matches(routines.iter().map(|routine| routine.name.as_str()))
+    }
+
     /// A pattern of `--routines` that matches none of the names is a slip.
-    pub fn require_matches<'a>(
+    pub(crate) fn require_matches<'a>(
         &self,
         names: impl Iterator<Item = &'a str> + Clone,
     ) -> Result<(), Error> {

@@ -3,12 +3,11 @@
 use std::sync::Arc;
 
 use spillway_alloc::{Lowered, Spec};
-use spillway_ir::{Counts, Machine, Routine, RoutineId};
+use spillway_ir::{Counts, Frequencies, Machine, Routine, RoutineId};
 
 use crate::allocation::{Allocation, Guided, allocate, lower_for};
 use crate::digest::Digest;
 use crate::store::{Context, Kind, Question};
-use crate::subject::Frequencies;
 use crate::{Error, Subject};
 
 #[derive(Clone, Debug)]
@@ -63,7 +62,7 @@ impl Site {
 
     /// Names the routine in an error.
     pub(crate) fn describe(&self) -> String {
-        format!("`{}` of {}", self.routine().name, self.subject.name)
+        self.subject.describe(self.id)
     }
 
     pub(crate) fn context(&self) -> Context {

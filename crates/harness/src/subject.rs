@@ -1,12 +1,14 @@
 //! A program that is ready to be measured: prepared, and run once for its profile.
 
+use spillway_alloc::Spec;
 use spillway_interp::End;
 use spillway_ir::analysis::{Cfg, Loops, peak_pressure};
 use spillway_ir::{
-    Counts, Estimate, PerClass, PrimaryMap, Profile, Program, Routine, RoutineId, RoutineProfile,
-    count, text,
+    Estimate, Frequencies, Machine, PerClass, PrimaryMap, Profile, Program, Routine, RoutineId,
+    text,
 };
 
+use crate::allocation::allocate;
 use crate::digest::Digest;
 use crate::recording::Recording;
 use crate::{Error, Input, Inputs, Loaded, ProgramOptions};
@@ -30,26 +32,6 @@ pub struct Subject {
 enum Basis {
     Run(Box<Recording>),
     LoopDepth(PrimaryMap<RoutineId, Estimate>),
-}
-
-/// How often each part of a routine runs.
-#[derive(Clone, Copy, Hash)]
-pub(crate) enum Frequencies<'a> {
-    Profile(&'a RoutineProfile),
-    Estimate(&'a Estimate),
-}
-
-impl Frequencies<'_> {
-    pub(crate) fn is_reached(self) -> bool {
-        !matches!(self, Frequencies::Profile(profile) if profile.entries == 0)
-    }
-
-    pub(crate) fn count(self, routine: &Routine) -> Counts {
-        match self {
-            Frequencies::Profile(profile) => count(routine, profile),
-            Frequencies::Estimate(estimate) => estimate.count(routine),
-        }
-    }
 }
 
 impl Loaded {
@@ -189,7 +171,21 @@ impl Subject {
         self.basis.recording()
     }
 
-    pub(crate) fn frequencies(&self, id: RoutineId) -> Frequencies<'_> {
+    /// One routine: allocated, cleaned up and checked.
+    pub fn allocate(&self, id: RoutineId, spec: &Spec, machine: Machine) -> Result<Routine, Error> {
+        let input = (
+            &self.program.routines[id],
+            self.profile().map(|profile| &profile[id]),
+        );
+        Ok(allocate(input, spec, machine, || self.describe(id))?.routine)
+    }
+
+    /// Names a routine in an error.
+    pub(crate) fn describe(&self, id: RoutineId) -> String {
+        format!("`{}` of {}", self.program.routines[id].name, self.name)
+    }
+
+    pub fn frequencies(&self, id: RoutineId) -> Frequencies<'_> {
         self.basis.frequencies(id)
     }
 

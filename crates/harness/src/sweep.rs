@@ -26,7 +26,7 @@ pub trait Progress: Sync {
 }
 
 /// Building, checking and running an allocation takes about as long as this many trials.
-const TRIALS_PER_ALLOCATION: u64 = 20;
+pub(crate) const TRIALS_PER_ALLOCATION: u64 = 20;
 
 /// One routine of a cell, once its search is over.
 struct Winner<'a> {

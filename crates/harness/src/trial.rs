@@ -1,9 +1,7 @@
 //! Trials: allocations that are only counted.
 
 use spillway_alloc::{AllocError, Allocator, Entry, Lowered, Spec};
-use spillway_ir::{Counts, Machine};
-
-use crate::subject::Frequencies;
+use spillway_ir::{Counts, Frequencies, Machine};
 
 /// One family at work on one routine.
 pub(crate) struct Trials<'a> {

@@ -6,7 +6,7 @@
 
 use std::ops::AddAssign;
 
-use crate::{EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutineProfile};
+use crate::{BlockId, EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutineProfile};
 
 /// Operations executed in a routine, callees excluded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -94,20 +94,32 @@ impl Counts {
 
 /// Counts a stamped routine, or any allocation of it, from the stamped routine's profile.
 pub fn count(routine: &Routine, profile: &RoutineProfile) -> Counts {
+    let mut counts = Counts::default();
+    each_profiled(routine, profile, |_, op, started, finished| {
+        counts.add(op, started, finished)
+    });
+    counts
+}
+
+/// Visits each operation with how often it started, and how often it finished.
+#[inline]
+pub(crate) fn each_profiled(
+    routine: &Routine,
+    profile: &RoutineProfile,
+    mut visit: impl FnMut(BlockId, &Op, u64, u64),
+) {
     let mut frequency = vec![0; routine.blocks.len()];
     frequency[routine.entry().index()] = profile.entries;
     for edge in routine.blocks.values().flat_map(|block| &block.successors) {
         frequency[edge.target.index()] += edge.origin.map_or(0, |origin| profile.edge(origin));
     }
-    let mut counts = Counts::default();
-    for (block, mut reaching) in routine.blocks.values().zip(frequency) {
+    for ((id, block), mut reaching) in routine.blocks.iter().zip(frequency) {
         for op in &block.ops {
             let started = reaching;
             if let Origin::Input(origin) = op.origin {
                 reaching = reaching.saturating_sub(profile.stops_at(origin));
             }
-            counts.add(op, started, reaching);
+            visit(id, op, started, reaching);
         }
     }
-    counts
 }

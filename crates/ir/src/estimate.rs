@@ -4,7 +4,7 @@
 //! edge profile, and each block takes the weight of its origin instead.
 
 use crate::analysis::{Cfg, Loops};
-use crate::{BlockId, BlockOrigin, Counts, EdgeId, PrimaryMap, Routine};
+use crate::{BlockId, BlockOrigin, Counts, EdgeId, Op, PrimaryMap, Routine};
 
 const ITERATIONS: u64 = 10;
 /// Deeper loops weigh no more, so that a weighted count of the largest routine fits in 64 bits.
@@ -34,7 +34,19 @@ impl Estimate {
     /// Of the stamped routine, or of any allocation of it once that is cleaned up.
     pub fn count(&self, routine: &Routine) -> Counts {
         let mut counts = Counts::default();
-        for block in routine.blocks.values() {
+        self.each(routine, |_, op, started, finished| {
+            counts.add(op, started, finished)
+        });
+        counts
+    }
+
+    pub(crate) fn edge(&self, edge: EdgeId) -> u64 {
+        self.edges[edge]
+    }
+
+    /// As [`crate::counts::each_profiled`].
+    pub(crate) fn each(&self, routine: &Routine, mut visit: impl FnMut(BlockId, &Op, u64, u64)) {
+        for (id, block) in &routine.blocks {
             let weight = match block.origin {
                 BlockOrigin::Input(origin) => self.blocks[origin],
                 BlockOrigin::Edge(origin) => self.edges[origin],
@@ -44,9 +56,8 @@ impl Estimate {
                     .map_or(1, |origin| self.edges[origin]),
             };
             for op in &block.ops {
-                counts.add(op, weight, weight);
+                visit(id, op, weight, weight);
             }
         }
-        counts
     }
 }

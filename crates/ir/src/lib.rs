@@ -8,6 +8,7 @@ pub mod analysis;
 mod counts;
 mod estimate;
 pub mod eval;
+mod frequencies;
 mod ids;
 mod machine;
 mod op;
@@ -25,6 +26,7 @@ pub mod verify;
 pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use estimate::Estimate;
+pub use frequencies::{Executed, Frequencies};
 pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
 pub use machine::{
     BadMachine, BadTiming, Issue, Machine, MachineError, MachineKind, Pipeline, Reg, RegSet,

@@ -53,6 +53,8 @@ pub enum ReportError {
         figure: &'static str,
         needs: &'static str,
     },
+    #[error("{} is not one that this version of Spillway can update; move it away, or choose another --out", .0.display())]
+    ForeignIndex(PathBuf),
     #[error("cannot draw the figure: {0}")]
     Drawing(String),
     #[error("cannot aggregate the rows: {0}")]

@@ -12,6 +12,7 @@ mod draft;
 mod error;
 pub mod figure;
 mod frame;
+mod index;
 mod liu;
 mod output;
 mod provenance;
@@ -33,6 +34,7 @@ pub use context::{Context, Maker, ParameterFacts, SpaceFacts, bundled, bundled_n
 pub use custom::{TableKind, custom_table, raw_rows};
 pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
+pub use index::{Indexed, update_index};
 pub use output::{OutputFile, Report, write_atomically};
 pub use provenance::Provenance;
 pub use row::{Bound, Effect, Frame, Row, Step, Weights, compare_table, tune_table};

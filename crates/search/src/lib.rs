@@ -24,6 +24,6 @@ mod space;
 mod strategy;
 
 pub use hill_climb::HillClimber;
-pub use registry::StrategyKind;
+pub use registry::{Plugged, StrategyKind, plug_in};
 pub use space::{Point, Space};
 pub use strategy::{Improvement, Outcome, Stage, Strategy, minimise};

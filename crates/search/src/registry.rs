@@ -1,5 +1,7 @@
 //! The strategies that users can name.
 
+use std::sync::OnceLock;
+
 use crate::grid::Grid;
 use crate::liu_climb::LiuClimber;
 use crate::race::Race;
@@ -12,16 +14,43 @@ pub enum StrategyKind {
     Random,
     Grid,
     Race,
+    /// By its place among those given to [`plug_in`].
+    Plugged(usize),
+}
+
+/// A strategy that a program adds as it starts.
+#[derive(Debug)]
+pub struct Plugged {
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Takes the seed.
+    pub start: fn(&Space, u64) -> Box<dyn Strategy>,
+}
+
+static PLUGGED: OnceLock<Vec<Plugged>> = OnceLock::new();
+
+/// Adds to [`StrategyKind::all`]. Only the first call in a process has an effect.
+pub fn plug_in(strategies: Vec<Plugged>) {
+    PLUGGED.get_or_init(|| strategies);
+}
+
+fn plugged() -> &'static [Plugged] {
+    PLUGGED.get().map_or(&[], Vec::as_slice)
 }
 
 impl StrategyKind {
-    pub const ALL: [Self; 5] = [
-        Self::HillClimb,
-        Self::LiuClimb,
-        Self::Random,
-        Self::Grid,
-        Self::Race,
-    ];
+    pub fn all() -> impl Iterator<Item = Self> {
+        let built_in = [
+            Self::HillClimb,
+            Self::LiuClimb,
+            Self::Random,
+            Self::Grid,
+            Self::Race,
+        ];
+        built_in
+            .into_iter()
+            .chain((0..plugged().len()).map(Self::Plugged))
+    }
 
     pub fn name(self) -> &'static str {
         match self {
@@ -30,6 +59,7 @@ impl StrategyKind {
             Self::Random => "random",
             Self::Grid => "grid",
             Self::Race => "race",
+            Self::Plugged(nth) => plugged()[nth].name,
         }
     }
 
@@ -44,6 +74,7 @@ impl StrategyKind {
             Self::Race => {
                 "Lines that evolve from the best of the presets and learned starts, halved in heats"
             }
+            Self::Plugged(nth) => plugged()[nth].description,
         }
     }
 
@@ -52,7 +83,7 @@ impl StrategyKind {
     }
 
     pub fn from_name(name: &str) -> Option<Self> {
-        Self::ALL.into_iter().find(|kind| kind.name() == name)
+        Self::all().find(|kind| kind.name() == name)
     }
 
     /// Begins a run, which depends only on these arguments and the costs that it is told.
@@ -63,6 +94,7 @@ impl StrategyKind {
             Self::Random => Box::new(HillClimber::new(space.clone(), 0, seed)),
             Self::Grid => Box::new(Grid::new(space)),
             Self::Race => Box::new(Race::new(space.clone(), seed)),
+            Self::Plugged(nth) => (plugged()[nth].start)(space, seed),
         }
     }
 }
@@ -75,7 +107,7 @@ mod tests {
 
     #[test]
     fn names_round_trip() {
-        for kind in StrategyKind::ALL {
+        for kind in StrategyKind::all() {
             assert_eq!(StrategyKind::from_name(kind.name()), Some(kind));
         }
         assert_eq!(
@@ -108,7 +140,7 @@ mod tests {
     #[test]
     fn every_strategy_visits_each_point_of_a_small_space_once_and_stops() {
         let spaces: [&[u32]; 7] = [&[], &[0], &[4, 0], &[1, 1], &[2], &[3, 1, 4], &[10, 10, 10]];
-        for kind in StrategyKind::ALL {
+        for kind in StrategyKind::all() {
             for sizes in spaces {
                 for patience_percent in [0, 20, 100, u32::MAX] {
                     assert_exhausts(kind, sizes, patience_percent);

@@ -1,19 +1,15 @@
 //! The command line.
 
-use std::num::NonZeroUsize;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use spillway_alloc::{POST_SCHEDULE, SCHEDULE, Scheduling, Spec, suggestion};
-use spillway_harness::{Experiment, Input, Objective, Search, parse_weights};
-use spillway_ir::{Machine, MachineError, MachineKind, Timing, Weights};
-use spillway_report::{FigureStyle, ReportError};
+use spillway_alloc::{Spec, suggestion};
+use spillway_harness::{Objective, Search};
 use spillway_search::StrategyKind;
 
-use crate::commands::{Scratchpad, Sim, StoreCommand};
-use crate::console::Console;
+use crate::commands::{Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
 use crate::failure::Failure;
-use crate::program_flags::ProgramFlags;
+use crate::shared::Shared;
 
 const TERMS: &str = "\
 PROGRAM is a file (.c, .cpp, .f, .wasm, .wat, .iloc, .i), a bundled program, or a group such as `suite`.
@@ -52,6 +48,14 @@ pub(crate) enum Command {
     /// Print a program's allocated ILOC
     #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
     Alloc(Alloc),
+    /// Show why an allocator spilled in one routine, as a web page
+    #[command(
+        after_help = "Example: spillway explain svd --routine svd -a briggs -a ssa -k 8 -o svd.html"
+    )]
+    Explain(Explain),
+    /// Run random programs through an allocator, and shrink one that it gets wrong
+    #[command(after_help = "Example: spillway fuzz -a engineered --cases 200")]
+    Fuzz(Fuzz),
     /// Solve offline which values to spill, for the allocator `split` to obey
     #[command(after_help = "Example: spillway annotate svd -k 8 -o svd.toml")]
     Annotate(Annotate),
@@ -75,175 +79,15 @@ pub(crate) enum Command {
         #[command(subcommand)]
         command: StoreCommand,
     },
+    /// Join the stores of shards, or any others, into --store
+    #[command(after_help = "Example: spillway merge reports/shards")]
+    Merge(Merge),
+    /// Print a script that completes commands in a shell
+    #[command(after_help = "Example: spillway completions bash > spillway.bash")]
+    Completions { shell: clap_complete::Shell },
     /// Show what exists
     #[command(after_help = "Example: spillway list parameters")]
     List { what: Listing },
-}
-
-#[derive(Debug, Args)]
-#[command(next_help_heading = "Shared options")]
-pub(crate) struct Shared {
-    /// The machine to allocate for: one from `spillway list machines`, or a file [default: thesis]
-    #[arg(long = "machine", global = true, value_name = "NAME|FILE")]
-    pub(crate) machine_word: Option<String>,
-    /// What that word names.
-    #[arg(skip)]
-    pub(crate) machine: Option<MachineKind>,
-    /// The pipeline: 506, 412-alloc or 412-sched, with any changes, as in 506:load=20,width=2
-    /// [default: the machine's own, which is 506]
-    #[arg(long, global = true)]
-    pub(crate) timing: Option<Timing>,
-    /// Also measure cycles, by execution
-    #[arg(long, global = true)]
-    pub(crate) cycles: bool,
-    /// Schedule before allocation: latency, pressure, ips or none
-    #[arg(long, global = true, value_name = "SCHEDULER", value_parser = scheduler)]
-    pub(crate) schedule: Option<String>,
-    /// Schedule for latency after allocation
-    #[arg(long, global = true)]
-    pub(crate) post_schedule: bool,
-    /// Skip the passes before allocation
-    #[arg(long, global = true)]
-    pub(crate) no_opt: bool,
-    /// What programs read: `first` or `second` of a bundled program's inputs, a file, or `-` for
-    /// stdin [default: first, or stdin for a program of your own]
-    #[arg(long, global = true)]
-    pub(crate) input: Option<Input>,
-    /// The seed of every search [default: 1]
-    #[arg(long, global = true)]
-    pub(crate) seed: Option<u64>,
-    /// How many threads to use; results do not depend on it [default: one for each core]
-    #[arg(long, global = true, value_parser = threads)]
-    pub(crate) threads: Option<NonZeroUsize>,
-    /// Where tables and figures go [default: reports, or reports/quick under --quick]
-    #[arg(long, global = true, value_name = "DIR")]
-    pub(crate) out: Option<PathBuf>,
-    /// The database that keeps results between runs [default: results.sqlite in --out]
-    #[arg(long, global = true, value_name = "FILE")]
-    pub(crate) store: Option<PathBuf>,
-    /// Neither read nor keep stored results
-    #[arg(long, global = true, conflicts_with = "store")]
-    pub(crate) no_store: bool,
-    /// What a spill load and a spill store cost, where other operations cost 1 [default: 1]
-    #[arg(long, global = true, value_name = "N|LOAD/STORE", value_parser = parse_weights)]
-    pub(crate) weights: Option<Weights>,
-    /// The width of figures, at 72 points to the inch [default: 432]
-    #[arg(long, global = true, value_name = "POINTS")]
-    pub(crate) figure_width: Option<f64>,
-    /// The size of text in figures [default: 9]
-    #[arg(long, global = true, value_name = "POINTS")]
-    pub(crate) font_size: Option<f64>,
-    /// How results are printed
-    #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
-    pub(crate) format: Format,
-    /// Print no progress and no messages, only results and errors
-    #[arg(long, short, global = true)]
-    pub(crate) quiet: bool,
-    #[command(flatten)]
-    pub(crate) program: ProgramFlags,
-}
-
-impl Shared {
-    /// Overrides the experiment with whatever was given, but for the seed, which shapes its series.
-    pub(crate) fn apply(&self, experiment: &mut Experiment) {
-        experiment.optimise &= !self.no_opt;
-        if let Some(machine) = self.machine {
-            experiment.machines = vec![machine];
-        }
-        if let Some(weights) = self.weights {
-            experiment.weights = vec![weights];
-        }
-        if let Some(timing) = &self.timing {
-            experiment.timings = vec![timing.clone()];
-        }
-        experiment.cycles |= self.cycles;
-        // Once it is scheduled, `briggs` would no longer be found.
-        experiment.baseline = experiment.baseline_label().map(str::to_owned);
-        experiment
-            .series
-            .iter_mut()
-            .for_each(|series| self.offer_scheduling(&mut series.spec));
-        experiment.override_with(self.input.as_ref(), &self.program.0);
-    }
-
-    /// What an allocator's own text says of scheduling stays.
-    pub(crate) fn offer_scheduling(&self, spec: &mut Spec) {
-        let flags = [
-            (SCHEDULE, self.schedule.as_deref()),
-            (POST_SCHEDULE, self.post_schedule.then_some("on")),
-        ];
-        for (parameter, text) in flags {
-            if let Some(text) = text {
-                spec.offer(&parameter, text)
-                    .expect("the flag has been read as this parameter");
-            }
-        }
-    }
-
-    pub(crate) fn scheduling(&self) -> Scheduling {
-        Scheduling::named(
-            self.schedule.as_deref().unwrap_or("none"),
-            self.post_schedule,
-        )
-        .unwrap_or_default()
-    }
-
-    pub(crate) fn target(&self, k: Option<u32>) -> Result<Machine, MachineError> {
-        let kind = self.machine.unwrap_or_default();
-        let machine = k.map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))?;
-        Ok(self.timed(machine))
-    }
-
-    pub(crate) fn timed(&self, machine: Machine) -> Machine {
-        self.timing
-            .as_ref()
-            .map_or(machine, |timing| machine.with_timing(timing))
-    }
-
-    pub(crate) fn console(&self) -> Console {
-        Console { quiet: self.quiet }
-    }
-
-    pub(crate) fn seed(&self) -> u64 {
-        self.seed.unwrap_or(Search::default().seed)
-    }
-
-    pub(crate) fn out(&self, quick: bool) -> PathBuf {
-        let default = Path::new(if quick { "reports/quick" } else { "reports" });
-        self.out.as_deref().unwrap_or(default).to_owned()
-    }
-
-    /// The store's file, unless there is to be none.
-    pub(crate) fn store(&self, quick: bool) -> Option<PathBuf> {
-        let default = || self.out(quick).join("results.sqlite");
-        (!self.no_store).then(|| self.store.clone().unwrap_or_else(default))
-    }
-
-    pub(crate) fn style(&self) -> Result<FigureStyle, ReportError> {
-        let default = FigureStyle::default();
-        let style = FigureStyle {
-            width: self.figure_width.unwrap_or(default.width),
-            font_size: self.font_size.unwrap_or(default.font_size),
-        };
-        style.validate().map(|()| style)
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Format {
-    Table,
-    Csv,
-    Json,
-}
-
-impl From<Format> for spillway_report::Format {
-    fn from(format: Format) -> Self {
-        match format {
-            Format::Table => Self::Table,
-            Format::Csv => Self::Csv,
-            Format::Json => Self::Json,
-        }
-    }
 }
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
@@ -270,6 +114,8 @@ pub(crate) struct Reproduce {
     /// Add a row or series
     #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
     pub(crate) allocators: Vec<Spec>,
+    #[command(flatten)]
+    pub(crate) cluster: Cluster,
 }
 
 #[derive(Debug, Args)]
@@ -280,6 +126,8 @@ pub(crate) struct Sweep {
     /// Search with a small budget, for a first look
     #[arg(long)]
     pub(crate) quick: bool,
+    #[command(flatten)]
+    pub(crate) cluster: Cluster,
 }
 
 #[derive(Debug, Args)]
@@ -462,13 +310,8 @@ pub(crate) struct Import {
 }
 
 fn strategy(name: &str) -> Result<StrategyKind, String> {
-    let names = StrategyKind::ALL.map(StrategyKind::name);
+    let names = StrategyKind::all().map(StrategyKind::name);
     StrategyKind::from_name(name).ok_or_else(|| suggestion(name, names))
-}
-
-fn scheduler(name: &str) -> Result<String, String> {
-    let known = Scheduling::named(name, false).map(|_| name.to_owned());
-    known.ok_or_else(|| format!("choose from {}", SCHEDULE.accepted()))
 }
 
 fn objective(name: &str) -> Result<Objective, String> {
@@ -492,11 +335,4 @@ fn spill_base(text: &str) -> Result<u32, String> {
     let limit = spillway_course::Flags::MAX_MEMORY_BYTES;
     let address = address.filter(|&address| address.is_multiple_of(4) && address < limit);
     address.ok_or_else(|| format!("give a multiple of 4 below {limit}"))
-}
-
-fn threads(text: &str) -> Result<NonZeroUsize, &'static str> {
-    let count = text.parse::<NonZeroUsize>().ok();
-    count
-        .filter(|count| count.get() <= 1024)
-        .ok_or("choose from 1 to 1024")
 }

@@ -8,8 +8,9 @@ use spillway_harness::{Diagnostic, Error, Mistakes};
 use spillway_interp::Trap;
 use spillway_report::ReportError;
 
-use crate::commands::BaselineError;
+use crate::commands::{BaselineError, ClusterError};
 use crate::console::tell;
+use crate::plugin::BadPlugin;
 
 /// A file that is of another kind altogether is wrong on every line.
 const MOST_MISTAKES_SHOWN: usize = 1000;
@@ -60,7 +61,7 @@ pub(crate) enum Failure {
         "--scheme and --latencies are for a program; a file of buffers has its own lifetimes and costs"
     )]
     NotForBuffers,
-    #[error("`store` works on a store; leave out --no-store")]
+    #[error("this works on a store; leave out --no-store")]
     NoStore,
     #[error("{0} could not be made")]
     Unmade(String),
@@ -68,6 +69,17 @@ pub(crate) enum Failure {
     Baseline(#[from] BaselineError),
     #[error("{0}")]
     Regressed(String),
+    #[error("`{pattern}` is not one routine; choose from {names}")]
+    SeveralRoutines { pattern: String, names: String },
+    /// By `fuzz`.
+    #[error("{0}")]
+    Found(String),
+    #[error(transparent)]
+    Cluster(#[from] ClusterError),
+    #[error("a plug-in is declared wrongly: {0}")]
+    Plugin(#[from] BadPlugin),
+    #[error("stopped by the panic above; if it is not a plug-in's, it is a bug in Spillway")]
+    Panicked,
     #[error("cannot start the threads: {0}; try a smaller --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
     #[error("cannot write to stdout: {0}")]
@@ -93,7 +105,10 @@ impl Failure {
         }
         match self {
             Failure::Harness(error) if error.is_failed_check() => ExitCode::from(1),
-            Failure::Regressed(_) => ExitCode::from(1),
+            Failure::Regressed(_)
+            | Failure::Found(_)
+            | Failure::Panicked
+            | Failure::Cluster(ClusterError::Incomplete) => ExitCode::from(1),
             _ => ExitCode::from(2),
         }
     }

@@ -14,7 +14,7 @@ use crate::rows::{fragmentation_row, latency_row, row, survey};
 
 /// The process's one laboratory, and what the user is told about its work.
 pub(crate) struct Bench {
-    lab: Lab,
+    pub(crate) lab: Lab,
     console: Console,
     warned: BTreeSet<String>,
 }
@@ -75,21 +75,11 @@ impl Bench {
                 .note(format!("Searching: up to {trials} trials.")),
             (Announce::IfSearching | Announce::Never, _) => {}
         }
-        let mut local = LocalMemory::default();
-        for (study, subject) in experiment
-            .scratchpad
-            .iter()
-            .flat_map(|it| plan.subjects().iter().map(move |subject| (it, subject)))
-        {
-            local
-                .latencies
-                .extend(study.measure(subject)?.into_iter().map(latency_row));
-        }
-        if let Some(study) = &experiment.fragmentation {
-            local
-                .fragmentation
-                .extend(study.measure()?.into_iter().map(fragmentation_row));
-        }
+        let (timed, fragmented) = self.lab.place(experiment, &plan)?;
+        let local = LocalMemory {
+            latencies: timed.into_iter().map(latency_row).collect(),
+            fragmentation: fragmented.into_iter().map(fragmentation_row).collect(),
+        };
         let results = self.lab.run(&plan, &self.console.bar())?;
         Ok(Measured {
             local,

@@ -14,6 +14,7 @@ use super::degrees::Degrees;
 use super::options::Options;
 use super::select::Select;
 use super::stakes::Stakes;
+use crate::SpillCandidate;
 use crate::colouring::{Colouring, Cost, Metric, Rounds};
 
 /// Each class gets the colouring, of those by each metric, whose spills cost least.
@@ -22,7 +23,8 @@ pub(super) fn colour(
     costs: &PrimaryMap<VReg, Cost>,
     options: &Options,
 ) -> Colouring {
-    let needs_area = options.metrics.iter().any(|metric| metric.needs_area());
+    let needs_area =
+        options.spill_choice.is_some() || options.metrics.iter().any(|metric| metric.needs_area());
     let colourer = Colourer {
         areas: if needs_area {
             areas(rounds)
@@ -94,8 +96,7 @@ impl Colourer<'_> {
             Vec::from_iter(costs.keys().filter(|&node| costs[node] == Cost::Negative));
         sure.iter().chain(&spilled).for_each(|&node| low.push(node));
         let candidate = |node: VReg, degrees: &Degrees| {
-            let divisor = metric.divisor(degrees.of(node), || self.areas[node]);
-            Reverse((costs[node].per(divisor), node))
+            Reverse((self.rank(node, degrees.of(node), metric), node))
         };
         let mut candidates: BinaryHeap<_> = high.iter().map(|&n| candidate(n, &degrees)).collect();
         let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
@@ -127,6 +128,32 @@ impl Colourer<'_> {
                     low.push(neighbour);
                 }
             }
+            // A plugged-in choice may fall with the degree.
+            if self.options.spill_choice.is_some() {
+                let neighbours = self.rounds.graph.neighbours(node).iter();
+                let waiting = neighbours.filter(|&&it| !removed[it] && degrees.is_significant(it));
+                candidates.extend(waiting.map(|&it| candidate(it, &degrees)));
+            }
+        }
+    }
+
+    /// The least is the first to be spilled.
+    #[inline]
+    fn rank(&self, node: VReg, degree: u32, metric: Metric) -> (u8, u64) {
+        let (Some(choice), Cost::Finite(cost)) = (self.options.spill_choice, self.costs[node])
+        else {
+            return self.costs[node].per(metric.divisor(degree, || self.areas[node]));
+        };
+        let key = choice(&SpillCandidate {
+            cost: cost.max(0.0),
+            degree: degree.max(1).into(),
+            area: self.areas[node].max(1.0),
+        });
+        // Bits that order as the floats do. A NaN's sign depends on the processor.
+        match key {
+            _ if key.is_nan() => (0, u64::MAX),
+            ..0.0 => (0, !key.to_bits()),
+            _ => (0, key.to_bits() | 1 << 63),
         }
     }
 

@@ -17,8 +17,10 @@ use spillway_ir::{Class, Machine, Routine, VReg};
 
 use crate::colouring::Rounds;
 use crate::convention::save_across_calls;
+use crate::plugged::SpillChoice;
 use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Entry, Settings};
+pub(crate) use options::METRIC;
 use options::Options;
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -29,26 +31,14 @@ pub(crate) const ENTRY: Entry = Entry {
     starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
-    start: Start::Static(|routine, machine| {
-        Box::new(Briggs {
-            routine,
-            machine,
-            options: Options::briggs,
-        })
-    }),
+    start: Start::Static(|routine, machine| start(routine, machine, Options::briggs)),
 };
 
 pub(crate) const CHAITIN: Entry = Entry {
     name: "chaitin",
     description: "Chaitin's pessimistic colouring, rematerialising only whole constant ranges",
     parameters: options::OF_CHAITIN,
-    start: Start::Static(|routine, machine| {
-        Box::new(Briggs {
-            routine,
-            machine,
-            options: Options::chaitin,
-        })
-    }),
+    start: Start::Static(|routine, machine| start(routine, machine, Options::chaitin)),
     ..ENTRY
 };
 
@@ -56,10 +46,33 @@ pub(crate) const CHAITIN: Entry = Entry {
 /// that are sure of a colour, so the rounds end.
 const PATIENT_ROUNDS: u32 = 12;
 
+fn start<'a>(
+    routine: &'a Routine,
+    machine: Machine,
+    options: impl Fn(&Settings) -> Options + Send + 'a,
+) -> Box<dyn Allocator + 'a> {
+    Box::new(Briggs {
+        routine,
+        machine,
+        options: Box::new(options),
+    })
+}
+
+pub(crate) fn choosing_by(
+    choice: SpillChoice,
+    routine: &Routine,
+    machine: Machine,
+) -> Box<dyn Allocator + '_> {
+    start(routine, machine, move |settings| Options {
+        spill_choice: Some(choice),
+        ..Options::briggs(settings)
+    })
+}
+
 struct Briggs<'a> {
     routine: &'a Routine,
     machine: Machine,
-    options: fn(&Settings) -> Options,
+    options: Box<dyn Fn(&Settings) -> Options + Send + 'a>,
 }
 
 impl Allocator for Briggs<'_> {

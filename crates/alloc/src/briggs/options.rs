@@ -1,6 +1,7 @@
 //! The parameters of `briggs` and `chaitin`.
 
 use crate::colouring::{Metric, Remat, Sharing};
+use crate::plugged::SpillChoice;
 use crate::{Domain, Parameter, Settings, Value};
 
 pub(super) const OF_BRIGGS: &[Parameter] = &[
@@ -54,7 +55,7 @@ const LOOKAHEAD: Parameter = refinement(
     "lookahead",
     "A range avoids colours that the other end of a copy cannot take",
 );
-const METRIC: Parameter = Parameter {
+pub(crate) const METRIC: Parameter = Parameter {
     name: "metric",
     letter: None,
     description: "The spill candidate has the least of this",
@@ -83,6 +84,8 @@ pub(super) struct Options {
     pub(super) lookahead: bool,
     /// Each round tries them all.
     pub(super) metrics: &'static [Metric],
+    /// Ranks the ranges of finite cost in their place.
+    pub(super) spill_choice: Option<SpillChoice>,
 }
 
 impl Options {
@@ -107,7 +110,10 @@ impl Options {
             coalescing: Coalescing::Aggressive,
             bias: false,
             lookahead: false,
-            metrics: settings.choice(&METRIC, &metrics),
+            metrics: settings
+                .optional_choice(&METRIC, &metrics)
+                .unwrap_or(&[Metric::Degree]),
+            spill_choice: None,
         }
     }
 

@@ -15,6 +15,7 @@ use super::bits::{Dense, Word};
 use super::boundary::Boundary;
 use super::graph::{Degree, Graph, Piece, PieceId, Probe, Status};
 use super::split::SplitBuffers;
+use crate::LiveRange;
 use crate::convention::Prices;
 
 /// All that a colouring changes. It is kept between runs for the sake of its memory.
@@ -169,10 +170,18 @@ impl<'a> Colouring<'a> {
             savings *= 2.0;
         }
         let units: u32 = words.iter().map(|word| word.mask.count_ones()).sum();
-        let priority = problem
-            .options
-            .priority_function
-            .apply(savings, f64::from(units));
+        let blocks = f64::from(units);
+        let priority = match problem.plugged {
+            None => problem.options.priority_function.apply(savings, blocks),
+            // Splitting relies on dropping the pieces that save nothing.
+            Some(_) if savings <= 0.0 => 0.0,
+            Some(of) => of(&LiveRange {
+                savings,
+                blocks,
+                is_constant: piece.constant.is_some(),
+            })
+            .max(0.0),
+        };
         state.graph.pieces[id].priority = Some(priority);
         priority
     }

@@ -52,6 +52,7 @@ use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::convention::{save_across_calls, shuffle};
+use crate::plugged::PriorityOf;
 use crate::registry::{Reach, Start};
 use crate::{AllocError, Allocator, Entry, Preset, Settings};
 use calls::Calls;
@@ -60,6 +61,7 @@ use emit::ClassPlan;
 use families::Families;
 use frequencies::Frequencies;
 use graph::Graph;
+pub(crate) use options::PRIORITY_FUNCTION;
 use options::{ColourChoice, Options, Registers};
 use segments::Segments;
 use shape::Shape;
@@ -92,6 +94,16 @@ pub(crate) const ENTRY: Entry = Entry {
     start: Start::Static(|routine, machine| Box::new(Priority::new(routine, machine))),
 };
 
+pub(crate) fn ordered_by(
+    of: PriorityOf,
+    routine: &Routine,
+    machine: Machine,
+) -> Box<dyn Allocator + '_> {
+    let mut allocator = Priority::new(routine, machine);
+    allocator.plugged = Some(of);
+    Box::new(allocator)
+}
+
 /// Bounds the memory of a very long search.
 const REMEMBERED_TALLIES: usize = 10_000;
 
@@ -116,6 +128,8 @@ struct Priority<'a> {
     tallier: Tallier,
     /// Buffers that each colouring reuses.
     state: Option<Box<State>>,
+    /// In the place of the settings' priority function.
+    plugged: Option<PriorityOf>,
 }
 
 thread_local! {
@@ -138,6 +152,7 @@ struct Problem<'a> {
     segments: &'a Segments,
     units: &'a Units,
     options: &'a Options,
+    plugged: Option<PriorityOf>,
 }
 
 impl<'a> Priority<'a> {
@@ -164,6 +179,7 @@ impl<'a> Priority<'a> {
             counted: None,
             tallier: Tallier::default(),
             state: SPARE.take(),
+            plugged: None,
         }
     }
 
@@ -194,6 +210,7 @@ impl<'a> Priority<'a> {
             segments,
             units,
             options,
+            plugged: self.plugged,
         };
         let graph = graphs[usize::from(options.rematerialise)]
             .get_or_insert_with(|| initial::build(problem));

@@ -103,7 +103,7 @@ const PREFER_CLEAN: Parameter = flag(
     'k',
     "Evict a temporary that needs no store before one that does",
 );
-const PRIORITY_FUNCTION: Parameter = Parameter {
+pub(crate) const PRIORITY_FUNCTION: Parameter = Parameter {
     name: "priority-function",
     letter: Some('x'),
     description: "Of savings S and blocks N: S/N, S, S/N², log S/N or log S/N²",
@@ -231,10 +231,12 @@ impl Options {
             promotion,
             loop_weight: settings.integer(&LOOP_WEIGHT),
             prefer_clean: settings.flag(&PREFER_CLEAN),
-            priority_function: settings.choice(
-                &PRIORITY_FUNCTION,
-                &[Standard, Total, Squared, Log, LogSquared],
-            ),
+            priority_function: settings
+                .optional_choice(
+                    &PRIORITY_FUNCTION,
+                    &[Standard, Total, Squared, Log, LogSquared],
+                )
+                .unwrap_or(Standard),
             split_cap: Some(settings.integer(&SPLIT_CAP)).filter(|&cap| cap > 0),
         };
         PerClass::from_fn(|class| Self {

@@ -257,7 +257,7 @@ impl<'a> Crosser<'a> {
     ) -> Option<Search> {
         let keys = reader.table(value, &SEARCH_KEYS)?;
         if let Some(value) = keys.get("strategy") {
-            let known = StrategyKind::ALL.map(|kind| (kind.name(), kind));
+            let known = Vec::from_iter(StrategyKind::all().map(|kind| (kind.name(), kind)));
             axes.push(Axis::Strategy(reader.list(value, |reader, value| {
                 reader.choice(value, "strategy", &known)
             })));

@@ -7,6 +7,7 @@ use spillway_scratchpad::program::{Flow, Latencies, Plan, Recorder, Replay, Repl
 use spillway_scratchpad::{Buffer, Placement, Settings, Work, least_capacity, solve, validate};
 
 pub use buffer_file::BufferFile;
+pub(crate) use studies::Cases;
 pub use studies::{Assigner, FragmentationStudy, Fragmented, LatencyStudy, Timed};
 
 use crate::recording::Recording;

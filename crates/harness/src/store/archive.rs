@@ -8,15 +8,18 @@ use rusqlite::{Connection, TransactionBehavior};
 use super::{Fault, database, this_build};
 use crate::Error;
 
-const EXPORT: &str = "
-    SELECT build, program, routine, content, machine, registers, 'trial',
+/// In the order of the keys, so that an export does not depend on the order of writing or merging.
+const EXPORT: [&str; 2] = [
+    "SELECT build, program, routine, content, machine, registers, 'trial',
         settings, ops, loads, stores, '', ''
-    FROM trials CROSS JOIN contexts ON context = id
-    UNION ALL
-    SELECT build, program, routine, content, machine, registers, kind, settings,
+    FROM contexts CROSS JOIN trials ON context = id
+    ORDER BY build, content, machine, registers, settings",
+    "SELECT build, program, routine, content, machine, registers, kind, settings,
         answer ->> '$.counts.ops', answer ->> '$.counts.loads', answer ->> '$.counts.stores',
         conditions, answer
-    FROM answers CROSS JOIN contexts ON context = id";
+    FROM contexts CROSS JOIN answers ON context = id
+    ORDER BY build, content, machine, registers, kind, settings, conditions",
+];
 
 /// What one executable has put in a store.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -35,9 +38,9 @@ pub struct BuildSummary {
 
 #[derive(Debug)]
 pub struct Archive {
-    connection: Connection,
-    path: PathBuf,
-    build: String,
+    pub(super) connection: Connection,
+    pub(super) path: PathBuf,
+    pub(super) build: String,
 }
 
 impl Archive {
@@ -74,7 +77,7 @@ impl Archive {
         })
     }
 
-    fn failed(&self, error: rusqlite::Error) -> Error {
+    pub(super) fn failed(&self, error: rusqlite::Error) -> Error {
         Fault::from(error).at(&self.path).into()
     }
 
@@ -110,12 +113,14 @@ impl Archive {
         mut take: impl FnMut([String; Self::COLUMNS.len()]) -> Result<(), E>,
     ) -> Result<(), E> {
         let failed = |error| self.failed(error);
-        let mut select = self.connection.prepare(EXPORT).map_err(failed)?;
-        let mut rows = select.query([]).map_err(failed)?;
-        while let Some(row) = rows.next().map_err(failed)? {
-            take(std::array::from_fn(|column| {
-                field(row.get_ref_unwrap(column))
-            }))?;
+        for query in EXPORT {
+            let mut select = self.connection.prepare(query).map_err(failed)?;
+            let mut rows = select.query([]).map_err(failed)?;
+            while let Some(row) = rows.next().map_err(failed)? {
+                take(std::array::from_fn(|column| {
+                    field(row.get_ref_unwrap(column))
+                }))?;
+            }
         }
         Ok(())
     }

@@ -39,6 +39,8 @@ pub enum Fault {
     ReadOnly,
     #[error("is locked by another process; run again when that is done, or pass --no-store")]
     Locked,
+    #[error("is being written by a shard that is still running; wait for it, or cancel it")]
+    ShardRunning,
     #[error("needs a hash of this executable, which cannot be read ({0}); pass --no-store")]
     UnknownBuild(String),
     #[error("cannot be used ({0}); name another file with --store, or pass --no-store")]

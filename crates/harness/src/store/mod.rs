@@ -8,7 +8,9 @@ mod archive;
 mod database;
 mod error;
 mod file;
+mod merge;
 mod rows;
+mod shards;
 #[cfg(test)]
 mod tests;
 
@@ -25,6 +27,7 @@ pub use error::{Fault, StoreError};
 use file::StoreFile;
 pub(crate) use rows::{Context, Kind, Question, Score};
 use rows::{Entry, Tried};
+pub use shards::{ShardLock, ShardRecord};
 
 use crate::Error;
 use crate::digest::Digest;

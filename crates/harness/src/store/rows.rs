@@ -9,7 +9,7 @@ use std::hash::{Hash, Hasher};
 use rusqlite::{Connection, OptionalExtension, Row, params};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use spillway_ir::{Counts, Machine, Weights};
+use spillway_ir::{Counts, Machine, MachineKind, Weights};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Fault;
@@ -23,6 +23,18 @@ pub(crate) struct Context {
     /// The names are for people, and no part of the key.
     pub(crate) program: String,
     pub(crate) routine: String,
+}
+
+impl Context {
+    /// For work that involves no registers.
+    pub(crate) fn without_machine(content: Digest, program: &str) -> Self {
+        Self {
+            content,
+            machine: Machine::new(MachineKind::flat(), 0).expect("`flat` has no least k"),
+            program: program.to_owned(),
+            routine: "*".to_owned(),
+        }
+    }
 }
 
 impl Hash for Context {
@@ -67,6 +79,9 @@ pub(crate) enum Kind {
     Effects,
     Measurement,
     Bound,
+    Placement,
+    /// That a shard has begun, or finished.
+    Shard,
 }
 
 impl Kind {
@@ -76,6 +91,8 @@ impl Kind {
             Kind::Effects => "effects",
             Kind::Measurement => "measurement",
             Kind::Bound => "bound",
+            Kind::Placement => "placement",
+            Kind::Shard => "shard",
         }
     }
 }

@@ -307,25 +307,36 @@ impl<'a> Solver<'a> {
 
 /// The most registers of each class that the values live between two operations take.
 pub fn peak_pressure(routine: &Routine, width: impl Fn(Type) -> u32) -> PerClass<u32> {
+    let mut peak = PerClass::<u32>::default();
+    each_pressure(routine, width, |_, _, pressure| {
+        peak = PerClass::from_fn(|class| peak[class].max(pressure[class]));
+    });
+    peak
+}
+
+/// Visits each operation, by block and position, with the registers that the values live into it take.
+pub fn each_pressure(
+    routine: &Routine,
+    width: impl Fn(Type) -> u32,
+    mut visit: impl FnMut(BlockId, usize, PerClass<u32>),
+) {
     let cfg = Cfg::new(routine);
     let liveness = Liveness::new(routine, &cfg);
     let mut live = SparseSet::new(routine.vregs.len());
-    let mut peak = PerClass::<u32>::default();
     for &block in cfg.order() {
         let mut pressure = PerClass::<u32>::default();
         live.reset(liveness.live_out(block));
         for ty in live.members().iter().map(|&v| routine.vregs[v]) {
             pressure[ty.class()] += width(ty);
         }
-        for op in routine.blocks[block].ops.iter().rev() {
+        for (position, op) in routine.blocks[block].ops.iter().enumerate().rev() {
             for def in op.defined_vregs().filter(|&v| live.remove(v)) {
                 pressure[routine.vregs[def].class()] -= width(routine.vregs[def]);
             }
             for used in op.used_vregs().filter(|&v| live.insert(v)) {
                 pressure[routine.vregs[used].class()] += width(routine.vregs[used]);
             }
-            peak = PerClass::from_fn(|class| peak[class].max(pressure[class]));
+            visit(block, position, pressure);
         }
     }
-    peak
 }

@@ -17,7 +17,7 @@ pub use dominators::Dominators;
 pub use frontiers::{FrontierSearch, Frontiers};
 pub use interference::Interference;
 pub use lists::Lists;
-pub use liveness::{Liveness, peak_pressure};
+pub use liveness::{Liveness, each_pressure, peak_pressure};
 pub use loops::{DepthWeights, Loops};
 pub use sparse_set::SparseSet;
 pub use union_find::UnionFind;

@@ -18,7 +18,7 @@ use std::ops::Range;
 
 pub use literals::parse_constant;
 pub use parser::{is_versioned, parse};
-pub use printer::{print, print_op, print_routine};
+pub use printer::{Piece, pieces, print, print_op, print_routine};
 
 /// The version that is printed, and the newest that is read.
 pub const VERSION: u32 = 1;

@@ -59,6 +59,31 @@ pub fn print_op(op: &Op) -> String {
     printer.op(op) + &clobbers(op)
 }
 
+/// A part of an operation's text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    Text(String),
+    /// By its place in [`Op::operands`].
+    Operand(usize),
+}
+
+/// One operation for marking up, without targets, origin or constraints.
+pub fn pieces(program: &Program, op: &Op) -> Vec<Piece> {
+    // Names are printed with escapes, so no other NUL can occur.
+    let marks = |range: std::ops::Range<usize>| range.map(|at| format!("\0{at}\0")).collect();
+    let (uses, all) = (op.uses.len(), op.uses.len() + op.defs.len());
+    let printer = Printer {
+        program: Some(program),
+        ..Printer::default()
+    };
+    let text = printer.op_with(op, marks(0..uses), marks(uses..all));
+    let piece = |(nth, part): (usize, &str)| match part.parse() {
+        Ok(at) if nth % 2 == 1 => Piece::Operand(at),
+        _ => Piece::Text(part.to_owned()),
+    };
+    text.split('\0').enumerate().map(piece).collect()
+}
+
 impl fmt::Display for Operand {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (sigil, number) = match self.place {
@@ -179,8 +204,13 @@ impl Printer<'_> {
 
     fn op(&self, op: &Op) -> String {
         let constraints = op.constraints.as_deref();
-        let mut left = self.operands(&op.uses, constraints.map_or(&[], |all| &all.uses));
-        let mut right = self.operands(&op.defs, constraints.map_or(&[], |all| &all.defs));
+        let left = self.operands(&op.uses, constraints.map_or(&[], |all| &all.uses));
+        let right = self.operands(&op.defs, constraints.map_or(&[], |all| &all.defs));
+        self.op_with(op, left, right)
+    }
+
+    /// Given the text of its uses, and of its results.
+    fn op_with(&self, op: &Op, mut left: Vec<String>, mut right: Vec<String>) -> String {
         let constant = |bits, typed: &[Operand]| {
             print_constant(bits, typed.first().map_or(Type::I64, |operand| operand.ty))
         };

@@ -1,8 +1,10 @@
 //! The heuristic for ship building. It fills the memory from the bottom: the lowest stretch of the
 //! skyline takes the most urgent buffer that lives within it, or else rises to its lower neighbour.
+//!
+//! Nothing elsewhere can change a valley, so valleys may be filled in any order with the same result.
+//! Taking the leftmost needs no queue, and stays within the cache.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use crate::Buffer;
@@ -33,7 +35,7 @@ pub(crate) fn skylines(
     URGENCIES.into_iter().map(move |urgency| {
         let mut waiting = Waiting::new(&spans, count, |at| urgency(&buffers[at], &spans[at]));
         let (mut skyline, mut offsets) = (Skyline::new(count), vec![None; buffers.len()]);
-        while let Some((stretch, height)) = skyline.lowest() {
+        while let Some((stretch, height)) = skyline.valley() {
             let found = std::iter::from_fn(|| waiting.take_within(&stretch));
             match found
                 .into_iter()
@@ -56,7 +58,8 @@ struct Skyline {
     from_start: Vec<(usize, u64)>,
     /// At a stretch's end, its start.
     from_end: Vec<usize>,
-    queue: BinaryHeap<Reverse<(u64, usize)>>,
+    /// The start of the stretch last changed, until all is level and full.
+    cursor: Option<usize>,
 }
 
 impl Skyline {
@@ -64,22 +67,21 @@ impl Skyline {
         let mut skyline = Self {
             from_start: vec![(0, 0); count + 1],
             from_end: vec![0; count + 1],
-            queue: BinaryHeap::new(),
+            cursor: (count > 0).then_some(0),
         };
         skyline.set(0..count, 0);
         skyline
     }
 
-    fn lowest(&mut self) -> Option<(Range<usize>, u64)> {
+    fn valley(&self) -> Option<(Range<usize>, u64)> {
+        let mut start = self.cursor?;
         loop {
-            let Reverse((height, start)) = self.queue.pop()?;
-            while self.queue.peek() == Some(&Reverse((height, start))) {
-                self.queue.pop();
-            }
-            match self.from_start[start] {
-                (end @ 1.., now) if now == height => return Some((start..end, height)),
-                _ => {}
-            }
+            let (end, height) = self.from_start[start];
+            start = match self.beside(&(start..end)) {
+                [Some(left), _] if left < height => self.from_end[start],
+                [_, Some(right)] if right < height => end,
+                _ => return Some((start..end, height)),
+            };
         }
     }
 
@@ -87,7 +89,6 @@ impl Skyline {
         if !stretch.is_empty() {
             (self.from_start[stretch.start], self.from_end[stretch.end]) =
                 ((stretch.end, height), stretch.start);
-            self.queue.push(Reverse((height, stretch.start)));
         }
     }
 
@@ -115,12 +116,14 @@ impl Skyline {
             self.from_start[part.start].0 = 0;
             part.start = self.from_end[part.start];
         }
+        self.cursor = Some(part.start);
         self.set(part, height);
     }
 
     fn level(&mut self, stretch: Range<usize>) {
-        if let Some(height) = self.beside(&stretch).into_iter().flatten().min() {
-            self.raise(stretch.clone(), stretch, height);
+        match self.beside(&stretch).into_iter().flatten().min() {
+            Some(height) => self.raise(stretch.clone(), stretch, height),
+            None => self.cursor = None,
         }
     }
 }

@@ -8,10 +8,11 @@ use spillway_report::{
 };
 
 use super::distinct;
-use crate::arguments::{Compare, Field, Format, Shared, Tune};
+use crate::arguments::{Compare, Field, Tune};
 use crate::console::print;
 use crate::failure::Failure;
 use crate::measure::{Announce, Bench};
+use crate::shared::{Format, Shared};
 
 /// Of these, `compare` takes by default those that serve the machine.
 const CONTENDERS: [&str; 5] = [
@@ -29,7 +30,8 @@ pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Fai
         let largest = shared.target(largest).map_or(0, |machine| machine.k());
         let contenders = CONTENDERS
             .iter()
-            .filter_map(|name| name.parse::<Spec>().ok());
+            .filter_map(|name| name.parse::<Spec>().ok())
+            .chain(Spec::all().filter(|spec| spec.entry().is_plugged()));
         arguments.allocators.extend(contenders.filter(|spec| {
             let entry = spec.entry();
             // A larger k is no remedy for a machine that is too small as a whole.

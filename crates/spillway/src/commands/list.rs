@@ -1,7 +1,7 @@
 //! `list`.
 
 use rayon::prelude::*;
-use spillway_alloc::{ALLOCATORS, SCHEDULING};
+use spillway_alloc::SCHEDULING;
 use spillway_data::{Kernel, bundled};
 use spillway_experiments::STUDIES;
 use spillway_harness::{
@@ -11,9 +11,10 @@ use spillway_ir::{Class, MachineKind};
 use spillway_report::{Cell, Table};
 use spillway_search::StrategyKind;
 
-use crate::arguments::{Listing, Shared};
+use crate::arguments::Listing;
 use crate::console::print;
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
     let table = match what {
@@ -22,7 +23,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
         Listing::Programs => programs(shared)?,
         Listing::Experiments => experiments()?,
         Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
-        Listing::Strategies => described(StrategyKind::ALL.map(|s| (s.name(), s.description()))),
+        Listing::Strategies => described(StrategyKind::all().map(|s| (s.name(), s.description()))),
     };
     print(&table.render(shared.format.into()))
 }
@@ -37,7 +38,7 @@ fn described<'a>(items: impl IntoIterator<Item = (&'a str, &'a str)>) -> Table {
 
 fn allocators() -> Table {
     let mut table = Table::new(["name", "family", "description"]);
-    for entry in ALLOCATORS {
+    for entry in spillway_alloc::allocators() {
         let presets = entry
             .presets
             .iter()
@@ -59,9 +60,7 @@ fn parameters() -> Table {
         "values",
         "description",
     ]);
-    let families = ALLOCATORS
-        .iter()
-        .map(|entry| (entry.name, entry.parameters));
+    let families = spillway_alloc::allocators().map(|entry| (entry.name, entry.parameters));
     for (family, parameters) in families.chain([("all", SCHEDULING)]) {
         for parameter in parameters {
             table.push([

@@ -1,7 +1,10 @@
 //! One module for each command, or pair of commands that are alike.
 
 mod compare;
+mod explain;
+mod fuzz;
 mod list;
+mod merge;
 mod offline;
 mod program;
 mod regress;
@@ -13,12 +16,17 @@ mod study;
 use std::path::Path;
 use std::process::ExitCode;
 
+use clap::CommandFactory;
 use spillway_harness::find_machine;
 
+pub(crate) use self::explain::Explain;
+pub(crate) use self::fuzz::Fuzz;
+pub(crate) use self::merge::Merge;
 pub(crate) use self::regress::BaselineError;
 pub(crate) use self::scratchpad::Scratchpad;
 pub(crate) use self::sim::{Sim, join_numbers};
 pub(crate) use self::store::StoreCommand;
+pub(crate) use self::study::{Cluster, ClusterError};
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
 
@@ -46,6 +54,10 @@ pub(crate) fn dispatch(
         Command::Tune(arguments) => compare::tune(arguments, &shared),
         Command::Run(arguments) => return program::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
+        Command::Explain(arguments) => explain::explain(arguments, &shared),
+        Command::Fuzz(arguments) => fuzz::fuzz(&arguments, &shared),
+        Command::Merge(arguments) => merge::merge(&arguments, &shared),
+        Command::Completions { shell } => completions(shell),
         Command::Annotate(arguments) => offline::annotate(&arguments, &shared),
         Command::Model(arguments) => offline::model(&arguments, &shared),
         Command::Import(arguments) => program::import(&arguments, &shared),
@@ -58,6 +70,17 @@ pub(crate) fn dispatch(
         Command::List { what } => list::list(what, &shared),
     }?;
     Ok(ExitCode::SUCCESS)
+}
+
+fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+    let mut script = Vec::new();
+    clap_complete::generate(
+        shell,
+        &mut Arguments::command(),
+        crate::shell::program(),
+        &mut script,
+    );
+    crate::console::print(&String::from_utf8_lossy(&script))
 }
 
 /// Keeps the first of the items that have equal keys.

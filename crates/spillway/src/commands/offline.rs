@@ -7,10 +7,11 @@ use spillway_harness::{Error, Inputs, Loaded, Selection, spill_model};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::{Table, write_atomically};
 
-use super::program::{build, emit, only};
-use crate::arguments::{Annotate, Model, Shared};
+use super::program::{build, emit, only, require_other_file};
+use crate::arguments::{Annotate, Model};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 /// These commands have no use for the usual default, whose pairs their model lacks.
 fn load(
@@ -23,10 +24,7 @@ fn load(
     let machine = k
         .map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
         .map_err(Error::from)?;
-    let real = output.and_then(|output| output.canonicalize().ok());
-    if real.is_some() && real == program.canonicalize().ok() {
-        return Err(Failure::OverwritesProgram(program.to_owned()));
-    }
+    require_other_file(output, program)?;
     Ok((
         build(&only(program)?, None, &mut Inputs::default(), shared)?,
         machine,
@@ -51,7 +49,7 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
         Selection::new(&shared.program.0),
         loaded.program.routines.values().as_slice(),
     );
-    selection.require_matches(routines.iter().map(|routine| routine.name.as_str()))?;
+    selection.require_in(&loaded.program)?;
     let (text, found) =
         spillway_harness::annotate(&loaded.program, loaded.source.name(), allocator, machine)?;
     write_atomically(output, text)?;
@@ -89,7 +87,7 @@ pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
         Selection::new(&shared.program.0),
         loaded.program.routines.values().as_slice(),
     );
-    selection.require_matches(routines.iter().map(|routine| routine.name.as_str()))?;
+    selection.require_in(&loaded.program)?;
     let spec: Spec = "optimal-spill".parse().expect("it is registered");
     let chosen = routines
         .iter()

@@ -14,9 +14,10 @@ use spillway_interp::{End, Limits, RunError, Streams};
 use spillway_ir::{Class, Machine, text};
 use spillway_report::{Table, write_atomically};
 
-use crate::arguments::{Alloc, Import, Run, Shared};
+use crate::arguments::{Alloc, Import, Run};
 use crate::console::{print, program_output, tell};
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
     let options = &shared.program.0;
@@ -52,13 +53,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         ..options.limits()
     };
     let (selection, routines) = (Selection::new(options), &loaded.program.routines);
-    selection.require_matches(
-        routines
-            .values()
-            .as_slice()
-            .iter()
-            .map(|routine| routine.name.as_str()),
-    )?;
+    selection.require_in(&loaded.program)?;
     let environment = loaded.environment(options)?;
     let mut input = inputs.open(&loaded, &shared.input.clone().unwrap_or_default())?;
     let execution = {
@@ -180,7 +175,10 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
 }
 
 /// ILOC must not replace its own source, or pass for another language.
-fn require_iloc_name(output: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Result<(), Failure> {
+pub(super) fn require_iloc_name(
+    output: Option<&Path>,
+    inputs: &[impl AsRef<Path>],
+) -> Result<(), Failure> {
     let Some(output) = output else {
         return Ok(());
     };
@@ -192,6 +190,14 @@ fn require_iloc_name(output: Option<&Path>, inputs: &[impl AsRef<Path>]) -> Resu
     let extension = output.extension().unwrap_or_default().to_ascii_lowercase();
     if is_input || Language::of(output).is_some() || extension == "wat" || extension == "wasm" {
         return Err(Failure::NotForIloc(output.to_owned()));
+    }
+    Ok(())
+}
+
+pub(super) fn require_other_file(output: Option<&Path>, program: &Path) -> Result<(), Failure> {
+    let real = output.and_then(|output| output.canonicalize().ok());
+    if real.is_some() && real == program.canonicalize().ok() {
+        return Err(Failure::OverwritesProgram(program.to_owned()));
     }
     Ok(())
 }

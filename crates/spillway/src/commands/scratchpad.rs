@@ -11,9 +11,9 @@ use spillway_scratchpad::program::{Latencies, Scheme};
 use spillway_scratchpad::{Buffer, Method, Settings, Work, classify, max_size};
 
 use super::program::{build, only};
-use crate::arguments::{Format, Shared};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::shared::{Format, Shared};
 
 #[derive(Debug, Args)]
 pub(crate) struct Scratchpad {

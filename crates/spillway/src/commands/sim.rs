@@ -9,9 +9,9 @@ use spillway_course::{FlagError, Flags, Header, Interlocks, SimFault, Simulator,
 use spillway_harness::{Course, Error};
 use spillway_ir::DataSegment;
 
-use crate::arguments::Shared;
 use crate::console::program_output;
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 #[derive(Debug, Args)]
 pub(crate) struct Sim {

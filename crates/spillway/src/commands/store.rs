@@ -8,9 +8,9 @@ use indicatif::{HumanBytes, HumanCount};
 use spillway_harness::Archive;
 use spillway_report::{Cell, ReportError, Table};
 
-use crate::arguments::Shared;
 use crate::console::print;
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 /// How many rows of an export are in memory at once.
 const ROWS_PER_PIECE: usize = 4096;
@@ -18,14 +18,17 @@ const ROWS_PER_PIECE: usize = 4096;
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum StoreCommand {
     /// Check the store, and show what each build of Spillway has put in it
+    #[command(after_help = "Example: spillway store info")]
     Info,
     /// Write every row, of every build, as CSV
+    #[command(after_help = "Example: spillway store export -o trials.csv")]
     Export {
         /// Where to write [default: stdout]
         #[arg(short, long, value_name = "FILE")]
         output: Option<PathBuf>,
     },
     /// Delete the rows of all builds but this one
+    #[command(after_help = "Example: spillway store prune")]
     Prune,
 }
 

@@ -147,7 +147,7 @@ fn each_strategy_s_distance_falls_with_its_trials_and_tune_takes_the_race() {
     let folder = Folder::new();
     let rows =
         records(&folder.ok("reproduce search-efficiency --quick --programs zeroin --format csv"));
-    for strategy in StrategyKind::ALL {
+    for strategy in StrategyKind::all() {
         let own = Vec::from_iter(
             rows.iter()
                 .filter(|row| row["strategy"] == strategy.name() && row["registers"] == "8"),

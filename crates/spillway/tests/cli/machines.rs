@@ -1,17 +1,10 @@
 //! `--machine`, with the real machines and a user's own.
 
-use crate::support::{Folder, Record, records};
+use crate::support::{Folder, Record, first_block, records};
 
 /// The example in the manual.
 fn example() -> &'static str {
-    let manual = include_str!("../../../../docs/machines.md");
-    manual
-        .split("```toml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap()
+    first_block(include_str!("../../../../docs/machines.md"), "toml")
 }
 
 fn number(row: &Record, column: &str) -> u64 {

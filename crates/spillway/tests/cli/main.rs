@@ -1,8 +1,13 @@
 //! The `spillway` command, as users run it.
 
+mod clusters;
 mod course;
 mod diouf;
 mod errors;
+mod explain;
+mod fuzz;
+mod help;
+mod index;
 mod leaderboard;
 mod liu;
 mod machines;

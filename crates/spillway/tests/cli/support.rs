@@ -23,8 +23,23 @@ L2: write r1
     ret
 ";
 
+/// [`SUM`], with a `main` whose name is markup in several languages.
+pub(crate) fn marked_up() -> (String, &'static str) {
+    let name = r#"</title></template><img src=x onerror="window.hit=1">&amp;'\"#;
+    (SUM.replace("main", &format!("{name:?}")), name)
+}
+
+/// The first block of code in a language on a page of the manual.
+pub(crate) fn first_block<'a>(page: &'a str, language: &str) -> &'a str {
+    let (_, rest) = page.split_once(&format!("```{language}\n")).unwrap();
+    rest.split_once("```").unwrap().0
+}
+
 /// An empty folder to run commands in.
-pub(crate) struct Folder(TempDir);
+pub(crate) struct Folder {
+    root: TempDir,
+    program: PathBuf,
+}
 
 pub(crate) struct Outcome {
     pub(crate) status: i32,
@@ -41,11 +56,19 @@ pub(crate) fn records(csv: &str) -> Vec<Record> {
 
 impl Folder {
     pub(crate) fn new() -> Self {
-        Self(TempDir::new().unwrap())
+        Self::running(env!("CARGO_BIN_EXE_spillway").into())
+    }
+
+    /// For another build of Spillway.
+    pub(crate) fn running(program: PathBuf) -> Self {
+        Self {
+            root: TempDir::new().unwrap(),
+            program,
+        }
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.root.path().join(name)
     }
 
     pub(crate) fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -59,8 +82,10 @@ impl Folder {
 
     /// `line` is split at spaces.
     pub(crate) fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_spillway"));
-        command.args(line.split_whitespace()).current_dir(&self.0);
+        let mut command = Command::new(&self.program);
+        command
+            .args(line.split_whitespace())
+            .current_dir(&self.root);
         command
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
@@ -85,6 +110,25 @@ impl Folder {
         let outcome = self.run(line, "");
         assert_eq!(outcome.status, 0, "{line}: {}", outcome.stderr);
         outcome.stdout
+    }
+
+    /// Each command and subcommand, with the example in its help.
+    pub(crate) fn help_examples(&self) -> Vec<(String, String)> {
+        let (mut examples, mut unread) = (Vec::new(), vec![String::new()]);
+        while let Some(command) = unread.pop() {
+            let help = self.ok(&format!("{command} --help"));
+            let listed = help.lines().skip_while(|&line| line != "Commands:").skip(1);
+            let names = listed
+                .map_while(|line| line.split_whitespace().next())
+                .filter(|&name| name != "help");
+            unread.extend(names.map(|name| format!("{command} {name}").trim().to_owned()));
+            if !command.is_empty() {
+                let example = help.lines().find_map(|line| line.strip_prefix("Example: "));
+                let example = example.unwrap_or_else(|| panic!("`{command}` has no example"));
+                examples.push((command, example.to_owned()));
+            }
+        }
+        examples
     }
 
     /// The stderr of a command that must be refused as bad input.

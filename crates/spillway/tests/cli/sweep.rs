@@ -1,17 +1,11 @@
 //! `sweep`, and the options that it shares with `compare` and `tune`.
 
-use crate::support::{Folder, SUM, records};
+use crate::support::{Folder, SUM, first_block, records};
 
 #[test]
 fn the_manuals_example_runs() {
     let manual = include_str!("../../../../docs/experiments.md");
-    let example = manual
-        .split("```toml\n")
-        .nth(1)
-        .unwrap()
-        .split("```")
-        .next()
-        .unwrap();
+    let example = first_block(manual, "toml");
     let folder = Folder::new();
     folder.write("blocks.toml", example);
     let outcome = folder.run("sweep blocks.toml --out results", "");

@@ -1,11 +1,17 @@
 //! Tests that need more than Rust: the conformance files under `SPILLWAY_CONFORMANCE`, or clang,
-//! f2c and crates.io. They are ignored unless asked for, as `.ci/run` does.
+//! f2c, Chromium, Graphviz, Slurm and crates.io. They are ignored unless asked for, as `.ci/run` does.
 
+mod browser;
 mod course;
+mod install;
 mod libraries;
+mod manual;
 mod oracle;
 mod packages;
+mod pages;
+mod plugins;
 mod scratchpad;
+mod slurm;
 mod sources;
 mod spec;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
@@ -13,7 +19,8 @@ mod spec;
 mod support;
 mod wasi_host;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind};
@@ -33,4 +40,25 @@ fn conformance(folder: &str) -> PathBuf {
     let root = std::env::var_os("SPILLWAY_CONFORMANCE");
     PathBuf::from(root.expect("SPILLWAY_CONFORMANCE names the folder of conformance files"))
         .join(folder)
+}
+
+fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
+}
+
+/// The stdout of another program, which must succeed.
+fn succeed(command: &mut Command) -> String {
+    let output = command
+        .output()
+        .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(
+        output.status.success(),
+        "{command:?}: {}",
+        String::from_utf8_lossy(&output.stderr)
+    );
+    String::from_utf8_lossy(&output.stdout).into_owned()
+}
+
+fn is_root() -> bool {
+    succeed(Command::new("id").arg("-u")).trim() == "0"
 }

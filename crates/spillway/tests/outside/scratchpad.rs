@@ -46,16 +46,7 @@ fn conformance_buffers_are_all_placed_within_a_tenth_more_than_their_capacity() 
 fn the_manual_s_program_is_placed_and_replayed() {
     let manual = include_str!("../../../../docs/scratchpad.md");
     let folder = Folder::new();
-    folder.write(
-        "blur.c",
-        manual
-            .split("```c\n")
-            .nth(1)
-            .unwrap()
-            .split("```")
-            .next()
-            .unwrap(),
-    );
+    folder.write("blur.c", crate::support::first_block(manual, "c"));
     let summary =
         &records(&folder.ok("scratchpad blur.c --capacity 2K -o out.csv --format csv"))[0];
     let [cost, in_main] =

@@ -14,10 +14,11 @@ pub(crate) use self::baseline::BaselineError;
 use self::changes::{Changes, counts};
 use self::record::{Count, Key, Method, Ratio, Records, Setup};
 use self::scope::{Grid, Scope};
-use crate::arguments::{Format, Regress, Shared};
+use crate::arguments::Regress;
 use crate::console::{Console, print};
 use crate::failure::Failure;
 use crate::measure::{Announce, Bench};
+use crate::shared::{Format, Shared};
 
 /// What counts are normalised to.
 const REFERENCE: &str = "briggs";

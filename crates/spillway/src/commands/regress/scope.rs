@@ -8,8 +8,9 @@ use spillway_ir::MachineKind;
 
 use super::baseline::Baseline;
 use super::record::{Key, Method, Records, Setup, ShortSearch};
-use crate::arguments::{Regress, Shared};
+use crate::arguments::Regress;
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 /// Enough to take the search through settings that no preset has.
 const TRIALS: u32 = 20;

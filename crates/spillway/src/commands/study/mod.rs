@@ -1,8 +1,10 @@
 //! `reproduce` and `sweep`, which differ only in where their experiment files come from.
 
+mod cluster;
 mod facts;
 mod replay;
 mod session;
+mod slurm;
 mod stdout;
 
 use std::path::Path;
@@ -12,12 +14,15 @@ use spillway_experiments::{GROUPS, STUDIES, Study};
 use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
 use spillway_report::bundled_names;
 
+pub(crate) use self::cluster::{Cluster, ClusterError};
+use self::cluster::{Job, job_name};
 use self::replay::Replay;
 use self::session::{Session, Wanted};
 use self::stdout::Stdout;
 use super::distinct;
-use crate::arguments::{Reproduce, Shared, Sweep};
+use crate::arguments::{Reproduce, Sweep};
 use crate::failure::Failure;
+use crate::shared::Shared;
 
 /// Evaluations in each search under `--quick`, which also makes one run and one timing only.
 const QUICK_BUDGET: u32 = 40;
@@ -36,6 +41,19 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
         studies.push((study.name, experiment));
     }
     let replay = Replay::reproduce(arguments, shared);
+    let job = Job {
+        studies: studies
+            .iter()
+            .map(|(name, experiment)| (*name, experiment))
+            .collect(),
+        name: job_name(&arguments.names),
+        words: replay.words(&arguments.names),
+        quick: arguments.quick,
+        shared,
+    };
+    if let Some(done) = arguments.cluster.run(&job) {
+        return done;
+    }
     let mut session = Session::open(shared, arguments.quick, &arguments.programs, replay)?;
     let mut stdout = Stdout::new(shared.format, studies.len() > 1);
     let ran = studies.iter().try_for_each(|(name, experiment)| {
@@ -50,9 +68,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
                 session.give_up(name, error);
                 Ok(())
             }
-            Err(Failure::Harness(error @ (Error::Arrays { .. } | Error::ArraysWithoutRun(_))))
-                if studies.len() > 1 =>
-            {
+            Err(Failure::Harness(error)) if error.rules_out_one_study() && studies.len() > 1 => {
                 shared
                     .console()
                     .note(format!("note: {name} is left out: {error}"));
@@ -83,6 +99,16 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
         .to_string_lossy();
     let wanted = Wanted::all(&name, &experiment);
     let replay = Replay::sweep(arguments, shared);
+    let job = Job {
+        studies: vec![(&name, &experiment)],
+        name: job_name(&[name.to_string()]),
+        words: replay.words(&[]),
+        quick: arguments.quick,
+        shared,
+    };
+    if let Some(done) = arguments.cluster.run(&job) {
+        return done;
+    }
     let mut session = Session::open(shared, arguments.quick, &experiment.programs, replay)?;
     let ran = session.run(&name, &experiment, &wanted);
 

@@ -4,21 +4,23 @@ use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 
+use spillway_experiments::STUDIES;
 use spillway_harness::{
     self as harness, Experiment, FigureRequest, Record, Scope, Search, TableRequest,
 };
 use spillway_report::{
-    Axis, Context, FigureKind, FigureSpec, FigureStyle, Measure, Provenance, Report, ReportError,
-    TableKind, bundled, custom_figure, custom_table, raw_rows, raw_trials,
+    Axis, Context, FigureKind, FigureSpec, FigureStyle, Indexed, Measure, Provenance, Report,
+    ReportError, TableKind, bundled, custom_figure, custom_table, raw_rows, raw_trials,
+    update_index,
 };
 
 use super::facts::facts;
 use super::replay::Replay;
-use crate::arguments::Shared;
 use crate::commands::distinct;
 use crate::console::tell;
 use crate::failure::Failure;
 use crate::measure::{Announce, Bench, Measured};
+use crate::shared::Shared;
 
 /// The report that `sweep` prints. No file can ask for an output with a space in its name.
 pub(super) const SUMMARY: &str = "the summary";
@@ -150,11 +152,10 @@ impl<'a> Session<'a> {
             return Ok(());
         }
         let (parameters, spaces) = facts(experiment)?;
-        let is_local = experiment.scratchpad.is_some() || experiment.fragmentation.is_some();
-        let measured = if experiment.series.is_empty() && !is_local {
-            Measured::default()
-        } else {
+        let measured = if experiment.measures() {
             self.bench.measure(experiment, Announce::As(name))?
+        } else {
+            Measured::default()
         };
         let (out, mut written, mut outcome) = (self.shared.out(self.quick), Vec::new(), Ok(()));
         for Wanted { name, make } in wanted {
@@ -172,7 +173,12 @@ impl<'a> Session<'a> {
                 Ok(report) => {
                     if !report.files.is_empty() {
                         outcome = outcome.and(report.write(&out));
-                        written.push(name.as_str());
+                        written.push(Indexed {
+                            name: name.clone(),
+                            description: describe(name, experiment),
+                            command: self.replay.command(name),
+                            files: report.files.iter().map(|file| file.name.clone()).collect(),
+                        });
                     }
                     // It is kept even if the disk is full, since it can still be printed.
                     self.reports.insert(name.clone(), Some(report));
@@ -182,8 +188,14 @@ impl<'a> Session<'a> {
         }
         outcome?;
         if !written.is_empty() {
-            let message = format!("Wrote {} to {}", written.join(", "), out.display());
-            self.shared.console().note(message);
+            let names = Vec::from_iter(written.iter().map(|it| it.name.as_str())).join(", ");
+            self.shared
+                .console()
+                .note(format!("Wrote {names} to {}", out.display()));
+            match update_index(&out, written) {
+                Err(error @ ReportError::ForeignIndex(_)) => tell(format!("warning: {error}")),
+                updated => updated?,
+            }
         }
         Ok(())
     }
@@ -256,4 +268,13 @@ impl<'a> Session<'a> {
             command: self.replay.command(report),
         }
     }
+}
+
+/// A bundled report has its own file's description, whichever file made it.
+fn describe(report: &str, experiment: &Experiment) -> String {
+    let study = STUDIES
+        .iter()
+        .find(|study| study.name == report && experiment.reports.iter().any(|it| it == report));
+    let own = study.and_then(|study| super::parse(study, None).ok());
+    own.as_ref().unwrap_or(experiment).description.clone()
 }

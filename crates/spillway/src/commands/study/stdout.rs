@@ -3,9 +3,9 @@
 use serde_json::{Map, Value};
 use spillway_report::{Report, Table};
 
-use crate::arguments::Format;
 use crate::console::print;
 use crate::failure::Failure;
+use crate::shared::Format;
 
 enum Layout {
     /// Each report as it comes.

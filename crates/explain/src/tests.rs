@@ -1,0 +1,85 @@
+//! Random programs through every allocator: the views must add up to the allocation.
+
+use spillway_alloc::Spec;
+use spillway_check::generate;
+use spillway_ir::{Machine, MachineKind, Origin};
+
+use super::*;
+use crate::bars::Bars;
+use crate::listing::{Layout, Listing};
+use crate::spills::added_cost;
+
+fn assert_true_to(listing: &Listing, layout: &Layout, explanation: &Explanation) {
+    assert_eq!(listing.lines.len(), listing.routine.ops().count());
+    assert_eq!(
+        listing.total,
+        explanation.frequencies.count(listing.routine)
+    );
+    assert!(listing.lines.is_sorted_by(|a, b| a.row < b.row));
+    let bars = Bars::new(listing, layout, explanation.machine);
+    for line in &listing.lines {
+        let rows = &layout.sections[line.section];
+        assert!(rows.start < line.row && line.row < rows.end);
+        let is_original = matches!(line.op.origin, Origin::Input(_));
+        assert!(is_original || added_cost(line, explanation.weights) >= line.executed.times);
+        for (&place, value) in line.op.uses.iter().zip(listing.values_at(line)) {
+            // Exactly one value arrives in each place that is read.
+            let arriving = bars.in_place_at(place, 2 * line.row);
+            assert!(
+                arriving <= 1 && (value.is_none() || arriving == 1),
+                "{:?}",
+                line.op
+            );
+            assert!(value.is_some() || !is_original);
+        }
+    }
+}
+
+#[test]
+fn every_operation_has_a_row_and_every_use_a_bar() {
+    for (seed, mut spec) in (0..160).zip(Vec::from_iter(Spec::all()).into_iter().cycle()) {
+        let mut program = generate::program(seed);
+        spillway_opt::prepare(&mut program, seed % 2 == 0);
+        let profile = spillway_interp::capture(&program, &[]).unwrap().0.profile;
+        let served = Vec::from_iter(
+            MachineKind::all()
+                .into_iter()
+                .filter(|&kind| spec.entry().serves(kind)),
+        );
+        let machine = Machine::new(served[seed as usize % served.len()], 8).unwrap();
+        spec.offer_budget(2).unwrap();
+        if seed % 3 == 0 {
+            spec.set("schedule", "latency").unwrap();
+        }
+        for (id, input) in &program.routines {
+            let allocate = |spec: &Spec| {
+                let lowered = spec.lower(input, machine).unwrap();
+                let routine = spec
+                    .entry()
+                    .start(&lowered)
+                    .unwrap()
+                    .cleaned_up(spec.settings(), &machine)
+                    .unwrap();
+                Allocated {
+                    label: spec.to_string(),
+                    routine,
+                }
+            };
+            let explanation = Explanation {
+                program: &program,
+                program_name: "random",
+                frequencies: Frequencies::Profile(&profile[id]),
+                weights: Weights::default(),
+                allocations: &[allocate(&spec), allocate(&"briggs".parse().unwrap())],
+                command: "",
+                input,
+                machine,
+            };
+            let layout = Layout::new(&explanation);
+            layout
+                .allocations()
+                .iter()
+                .for_each(|listing| assert_true_to(listing, &layout, &explanation));
+        }
+    }
+}

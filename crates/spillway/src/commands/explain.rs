@@ -1,0 +1,186 @@
+//! `explain`.
+
+use std::cmp::Reverse;
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use spillway_alloc::Spec;
+use spillway_explain::{Allocated, Explanation, control_flow_dot, interference_dot, page};
+use spillway_harness::{Error, Inputs, ProgramOptions, Selection, Subject};
+use spillway_ir::{Machine, RoutineId};
+
+use super::program::{build, emit, only, require_other_file};
+use crate::arguments::Budget;
+use crate::failure::Failure;
+use crate::measure::ending;
+use crate::shared::Shared;
+use crate::shell;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Explain {
+    /// A file, or a bundled program
+    program: PathBuf,
+    /// The routine [default: the one to which the first allocator adds most]
+    #[arg(long, value_name = "NAME")]
+    routine: Option<String>,
+    /// The allocator; give two to see them side by side
+    #[arg(
+        short,
+        long = "allocator",
+        value_name = "ALLOCATOR",
+        default_value = "briggs"
+    )]
+    allocators: Vec<Spec>,
+    /// Registers in each file; a real machine has all of its own by default
+    #[arg(short = 'k', long, value_name = "K")]
+    registers: Option<u32>,
+    #[command(flatten)]
+    budget: Budget,
+    /// Write Graphviz graphs instead of a page, as is done for a .dot or .gv file
+    #[arg(long, value_name = "GRAPH", num_args = 0..=1, require_equals = true, default_missing_value = "both")]
+    dot: Option<Graph>,
+    /// Write to this file instead of stdout
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
+enum Graph {
+    Cfg,
+    Interference,
+    Both,
+}
+
+pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Failure> {
+    let output = arguments.output.as_deref();
+    require_other_file(output, &arguments.program)?;
+    arguments.budget.apply(&mut arguments.allocators)?;
+    arguments
+        .allocators
+        .iter_mut()
+        .for_each(|spec| shared.offer_scheduling(spec));
+    let machine = shared.target(arguments.registers).map_err(Error::from)?;
+    let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
+    let loaded = build(&only(&arguments.program)?, None, &mut inputs, shared)?;
+    let subject = Subject::new(loaded, &shared.program.0, &input, &mut inputs)?;
+    ending(&subject)
+        .into_iter()
+        .for_each(|warning| shared.console().note(warning));
+    let id = match &arguments.routine {
+        Some(name) => named(name, &subject)?,
+        None => costliest(&subject, &arguments.allocators[0], machine, shared)?,
+    };
+    let allocations = arguments.allocators.iter().map(|spec| {
+        let guided = if spec.entry().is_profile_guided() {
+            " (profile-guided)"
+        } else {
+            ""
+        };
+        Ok(Allocated {
+            label: format!("{spec}{guided}"),
+            routine: subject.allocate(id, spec, machine)?,
+        })
+    });
+    let routine = &subject.program.routines[id];
+    let explanation = Explanation {
+        program: &subject.program,
+        program_name: &subject.name,
+        input: routine,
+        frequencies: subject.frequencies(id),
+        weights: shared.weights.unwrap_or_default(),
+        allocations: &allocations.collect::<Result<Vec<_>, Error>>()?,
+        command: &replay(&arguments, &routine.name, machine, shared),
+        machine,
+    };
+    let extension = output
+        .and_then(|path| path.extension())
+        .unwrap_or_default()
+        .to_ascii_lowercase();
+    let text = match arguments
+        .dot
+        .or((extension == "dot" || extension == "gv").then_some(Graph::Both))
+    {
+        None => page(&explanation),
+        Some(Graph::Cfg) => control_flow_dot(&explanation),
+        Some(Graph::Interference) => interference_dot(&explanation),
+        Some(Graph::Both) => control_flow_dot(&explanation) + &interference_dot(&explanation),
+    };
+    emit(&text, output)?;
+    if let Some(path) = output {
+        shared
+            .console()
+            .note(format!("Wrote `{}` to {}", routine.name, path.display()));
+    }
+    Ok(())
+}
+
+/// By its very name, or else as `--routines` would find it.
+fn named(name: &str, subject: &Subject) -> Result<RoutineId, Failure> {
+    let routines = &subject.program.routines;
+    if let Some(id) = subject.program.routine_named(name) {
+        return Ok(id);
+    }
+    let selection = Selection::new(&ProgramOptions {
+        routines: vec![name.to_owned()],
+        ..Default::default()
+    });
+    selection.require_in(&subject.program)?;
+    match Vec::from_iter(
+        routines
+            .keys()
+            .filter(|&id| selection.keeps(&routines[id].name)),
+    )[..]
+    {
+        [id] => Ok(id),
+        ref several => Err(Failure::SeveralRoutines {
+            pattern: name.to_owned(),
+            names: Vec::from_iter(
+                several
+                    .iter()
+                    .take(20)
+                    .map(|&id| format!("`{}`", routines[id].name)),
+            )
+            .join(", "),
+        }),
+    }
+}
+
+fn costliest(
+    subject: &Subject,
+    spec: &Spec,
+    machine: Machine,
+    shared: &Shared,
+) -> Result<RoutineId, Error> {
+    Selection::new(&shared.program.0).require_in(&subject.program)?;
+    let rank = |&id: &RoutineId| {
+        let counts = subject
+            .frequencies(id)
+            .count(&subject.allocate(id, spec, machine)?);
+        let cost = counts.cost(shared.weights.unwrap_or_default());
+        Ok((cost.saturating_sub(subject.base(id)), cost, Reverse(id)))
+    };
+    let ranks: Vec<Result<_, Error>> = subject.measured.par_iter().map(rank).collect();
+    let highest = ranks
+        .into_iter()
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .max();
+    highest.map(|(.., Reverse(id))| id).ok_or(Error::NoRoutines)
+}
+
+fn replay(arguments: &Explain, routine: &str, machine: Machine, shared: &Shared) -> String {
+    let program = arguments.program.display().to_string();
+    let mut words = vec![
+        "explain".to_owned(),
+        program,
+        format!("--routine={routine}"),
+    ];
+    words.extend(
+        arguments
+            .allocators
+            .iter()
+            .flat_map(|spec| ["-a".to_owned(), spec.to_string()]),
+    );
+    words.extend(["-k".to_owned(), machine.k().to_string()]);
+    shell::command(words.into_iter().chain(shared.spell(false)))
+}

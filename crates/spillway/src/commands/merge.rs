@@ -1,0 +1,134 @@
+//! `merge`.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use spillway_harness::{Archive, Error, Shard, ShardLock, ShardRecord};
+
+use super::ClusterError;
+use crate::console::tell;
+use crate::failure::Failure;
+use crate::shared::Shared;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Merge {
+    /// Stores, or folders of them
+    #[arg(required = true, value_name = "STORE")]
+    stores: Vec<PathBuf>,
+    /// Fail if a shard is missing, unfinished or from another build
+    #[arg(long)]
+    complete: bool,
+}
+
+/// A store that cannot be read does not stop the others.
+pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
+    let path = shared.store(false).ok_or(Failure::NoStore)?;
+    let sources = arguments.stores.iter().map(|word| stores_in(word));
+    let sources = sources.collect::<Result<Vec<_>, _>>()?.concat();
+    let (mut target, mut runs, mut unread) = (None, BTreeSet::new(), 0);
+    for source in &sources {
+        let opened = ShardLock::read(source).and_then(|lock| Ok((lock, Archive::open(source)?)));
+        let (_lock, archive) = match opened {
+            Ok(opened) => opened,
+            Err(error) => {
+                match source.exists() {
+                    true => tell(format!("error: {error}")),
+                    false => tell(format!(
+                        "error: there is no store {}; if it is a shard's, that never began",
+                        source.display()
+                    )),
+                }
+                unread += 1;
+                continue;
+            }
+        };
+        let target = match &mut target {
+            Some(target) => target,
+            None => target.insert(Archive::create(&path)?),
+        };
+        if source.canonicalize().ok() != path.canonicalize().ok() {
+            target.merge(&archive)?;
+        }
+        if !archive.builds()?.iter().all(|build| build.is_current) {
+            tell(format!(
+                "warning: {} has rows from another build of Spillway, which this one will not use",
+                source.display()
+            ));
+        }
+        runs.extend(
+            archive
+                .shards()?
+                .into_iter()
+                .map(|it| (it.command, it.shard.count)),
+        );
+    }
+    let mut gaps = Vec::new();
+    if let Some(target) = target {
+        let records = target.shards()?;
+        gaps.extend(
+            runs.iter()
+                .flat_map(|(command, count)| gaps_in(command, *count, &records)),
+        );
+        gaps.iter().for_each(|gap| tell(format!("warning: {gap}")));
+        shared.console().note(format!(
+            "Merged {} of {} stores into {}",
+            sources.len() - unread,
+            sources.len(),
+            path.display()
+        ));
+    }
+    match unread {
+        0 if gaps.is_empty() || !arguments.complete => Ok(()),
+        0 => Err(ClusterError::Incomplete.into()),
+        _ => Err(ClusterError::Unmerged(unread).into()),
+    }
+}
+
+fn stores_in(word: &Path) -> Result<Vec<PathBuf>, Failure> {
+    if !word.is_dir() {
+        return Ok(vec![word.to_owned()]);
+    }
+    let entries = word.read_dir().map_err(|source| Error::Read {
+        path: word.to_owned(),
+        source,
+    })?;
+    let paths = entries.flatten().map(|entry| entry.path());
+    let stores =
+        BTreeSet::from_iter(paths.filter(|path| path.extension().is_some_and(|it| it == "sqlite")));
+    if stores.is_empty() {
+        return Err(ClusterError::NoStores(word.to_owned()).into());
+    }
+    Ok(stores.into_iter().collect())
+}
+
+/// A line for each way in which some of a command's shards are of no use.
+fn gaps_in(command: &str, count: u32, records: &[ShardRecord]) -> Vec<String> {
+    let mut gaps = [
+        ("missing", Vec::new()),
+        ("unfinished", Vec::new()),
+        ("from another build", Vec::new()),
+    ];
+    for shard in (1..=count).map(|index| Shard { index, count }) {
+        let own = records
+            .iter()
+            .filter(|it| it.shard == shard && it.command == command);
+        let gap = match own.max_by_key(|it| it.is_current) {
+            None => 0,
+            Some(record) if !record.is_current => 2,
+            Some(record) if !record.is_finished => 1,
+            Some(_) => continue,
+        };
+        gaps[gap].1.push(shard.to_string());
+    }
+    let lines = gaps
+        .into_iter()
+        .filter_map(|(what, shards)| match &shards[..] {
+            [] => None,
+            [shard] => Some(format!("shard {shard} of `{command}` is {what}")),
+            _ => Some(format!(
+                "shards {} of `{command}` are {what}",
+                shards.join(", ")
+            )),
+        });
+    lines.collect()
+}
