@@ -92,7 +92,7 @@ impl Bars {
                     @let gap = usize::from(bar.bottom < end) * 2;
                     rect class=(bar.classes()) x=(lane * LANE_WIDTH) y=(top * ROW_HEIGHT / 2)
                         width=(width * LANE_WIDTH - 2) height=((bottom - top) * ROW_HEIGHT / 2 - gap) {
-                        title { (name(bar.value)) " in " (bar.place) }
+                        @if !bar.place.is_slot() { title { (name(bar.value)) " in " (bar.place) } }
                     }
                 }
             }

@@ -164,14 +164,17 @@ impl<'a> Code<'a> {
         }
     }
 
-    /// Each step is ten times as costly as the last.
+    /// By its share of the costliest line's cost, as the page's legend has it.
     fn heat(&self, line: &Line) -> Option<&'static str> {
         let cost = added_cost(line, self.explanation.weights);
         if cost == 0 {
             return matches!(line.op.origin, Origin::Inserted(..)).then_some("h0");
         }
-        let steps_below = (self.greatest_cost / cost).ilog10() as usize;
-        Some(["h4", "h3", "h2", "h1"][steps_below.min(3)])
+        let steps = [(2, "h4"), (10, "h3"), (100, "h2")];
+        let step = steps
+            .into_iter()
+            .find(|&(share, _)| cost > self.greatest_cost / share);
+        Some(step.map_or("h1", |step| step.1))
     }
 
     fn pressures(&self, rows: &Range<usize>) -> Markup {

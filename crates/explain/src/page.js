@@ -17,8 +17,8 @@ function choose(value) {
   picker.value = value;
   rule.textContent =
     value &&
-    `.${value} { background: #1b1f24 !important; color: #fff; fill: #1b1f24 !important; opacity: 1 !important; }
-     .bars rect { opacity: .35; } .bars .memory { opacity: .04; }`;
+    `.${value} { background: #1b1f24 !important; color: #fff; fill: #1b1f24 !important; fill-opacity: 1 !important; }
+     .bars { fill-opacity: .4; } .memory.${value} { display: inline; }`;
   const chunks = value ? [...listing.children] : [];
   mentions = chunks.flatMap((chunk) => {
     const lines = new Set([...chunk.querySelectorAll(`b.${value}`)].map((word) => word.parentElement));

@@ -41,6 +41,7 @@ pub fn page(explanation: &Explanation) -> String {
                 main {
                     h1 { (input.name) }
                     p { "Of " (program_name) ", on " (machine.name()) " at k = " (machine.k()) ". " (basis(explanation)) }
+                    p { code { (explanation.command) } }
                     (totals(&layout, explanation.weights))
                     h2 #spills { "Costliest spills" }
                     @for listing in layout.listings.iter().enumerate().skip(1) {
@@ -54,11 +55,10 @@ pub fn page(explanation: &Explanation) -> String {
                     h2 #code { "Code" }
                     p.legend {
                         "Each line begins with how often it runs. Added code: "
-                        span.h0 { "free" } span.h1 { "cheap" } span.h2 { "over 1/1000" } span.h3 { "over 1/100" } span.h4 { "over 1/10 of the costliest line" }
-                        " A bar is a value's stay in a register."
+                        span.h0 { "free" } span.h1 { "cheap" } span.h2 { "over 1%" } span.h3 { "over 10%" } span.h4 { "over 50% of the costliest line" }
+                        " A bar is a value's stay in a register. The last lane shows when the chosen value is in memory."
                     }
                     (code::code(explanation, &layout, &pressure))
-                    p { code { (explanation.command) } }
                 }
                 script { (PreEscaped(include_str!("page.js"))) }
             }

@@ -22,7 +22,7 @@ pub(crate) fn describe(reason: Reason) -> &'static str {
         Reason::Promoted => "It moves from a temporary to its range's register",
         Reason::RematSplit => "A constant meets other values of its variable",
         Reason::EdgeSplit => "Code on a critical edge needs a block and a jump",
-        Reason::Sunk => "The constant is loaded where it is used",
+        Reason::Sunk => "Its constant or copy was put off until it is needed",
         Reason::Peer => "regalloc2 asked for it, and gives no reasons",
         Reason::Fixed => "The machine wants it in a particular register, or on the stack",
         Reason::TwoAddress => "An operation overwrites its operand",

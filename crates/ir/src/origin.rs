@@ -42,7 +42,7 @@ mnemonics! {
         RematSplit "remat-split",
         /// Code on a critical edge needs a block of its own.
         EdgeSplit "edge-split",
-        /// A constant is loaded where it is used.
+        /// A constant or a copy is put off until it is needed.
         Sunk "sunk",
         /// A peer allocator asked for it, and gave no reason.
         Peer "peer",

@@ -84,8 +84,8 @@ fn a_report_is_the_same_however_it_is_reached() {
     folder.ok(&format!(
         "reproduce figure-6.4 figure-6.7 claims {options} --out named"
     ));
-    for file in folder.path("named").read_dir().unwrap() {
-        let file = file.unwrap();
+    let files = folder.path("named").read_dir().unwrap().map(Result::unwrap);
+    for file in files.filter(|file| file.path().file_stem().unwrap() != "index") {
         let in_group = folder.path("all").join(file.file_name());
         assert!(
             std::fs::read(file.path()).unwrap() == std::fs::read(in_group).unwrap(),

@@ -79,10 +79,7 @@ fn shortened(line: &str) -> String {
     let has = |word| line.contains(word);
     let more = [
         (has(" reproduce ") && !has("--programs"), " --programs fmin"),
-        (
-            has(" reproduce ") && !has("--quick"),
-            " --quick --out reports",
-        ),
+        (has(" reproduce ") && !has("--quick"), " --quick"),
         (has("--slurm") && !has("--dry-run"), " --dry-run"),
         (line == "spillway regress", " fmin"),
     ];
@@ -115,6 +112,7 @@ fn every_command_runs() {
     for name in ["tool.wasm", "mine.wasm", "mine.iloc"] {
         folder.ok(&format!("import mycode.c -o {name}"));
     }
+    folder.ok("reproduce table-6.3 --quick --programs fmin --shard 1/1 --out reports");
     let (sources, words) = packages::bzip2();
     sources.ok(&format!(
         "import {words} -o {}",

@@ -99,7 +99,7 @@ fn the_index_sorts_and_filters_by_keyboard() {
     page.tab_to("details:nth-of-type(2) summary");
     page.press("Enter");
     page.tab_to("details input");
-    "svd ec"
+    "rkf45 ec"
         .chars()
         .for_each(|letter| page.press(&letter.to_string()));
     page.tab_to("details th:nth-child(8) button");
@@ -109,7 +109,9 @@ fn the_index_sorts_and_filters_by_keyboard() {
     let has = |row: &crate::support::Record, word: &str| {
         row.values().any(|cell| cell.to_lowercase().contains(word))
     };
-    let kept = rows.iter().filter(|row| has(row, "svd") && has(row, "ec"));
+    let kept = rows
+        .iter()
+        .filter(|row| has(row, "rkf45") && has(row, "ec"));
     let mut ops = Vec::from_iter(kept.map(|row| row["ops"].parse::<u64>().unwrap()));
     ops.sort_by(|a, b| b.cmp(a));
     assert!(ops.len() > 4 && ops.len() < rows.len());
