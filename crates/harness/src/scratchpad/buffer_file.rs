@@ -143,6 +143,9 @@ impl BufferFile {
                 break;
             }
             match buffer(&header, &mut line, &mut ids) {
+                Ok(buffer) if is_total(&line, &header, &buffer, &file.buffers) => mistakes.push(line.mistake(
+                    "this row adds up those above it; delete it, or give it another id if it is a buffer",
+                )),
                 Ok(buffer) => file.buffers.push(buffer),
                 Err(message) => mistakes.push(line.mistake(message)),
             }
@@ -162,6 +165,18 @@ impl BufferFile {
         file.needs_alignment = !alignments.iter().take(64).all(divides_all);
         mistakes.is_empty().then_some(file).ok_or(mistakes)
     }
+}
+
+/// A spreadsheet's row of sums would pass for a buffer that takes as much as all the others.
+fn is_total(line: &Line, header: &Line, own: &Buffer, above: &[Buffer]) -> bool {
+    let id = header.column("id").map_or("", |at| &line.cells[at]);
+    let sum = |field: fn(&Buffer) -> i128| above.iter().map(field).sum::<i128>() == field(own);
+    ["total", "totals", "grand total", "sum"]
+        .iter()
+        .any(|word| id.eq_ignore_ascii_case(word))
+        && above.len() > 1
+        && sum(|it| it.size.into())
+        && sum(|it| it.upper.into())
 }
 
 fn buffer(header: &Line, line: &mut Line, ids: &mut HashSet<String>) -> Result<Buffer, String> {

@@ -24,11 +24,19 @@ struct Cluster {
     benefit: u128,
 }
 
+/// What clustering needs of a candidate, so that the sorted ones lie together in memory.
+struct Array {
+    at: usize,
+    hull: Range<usize>,
+    size: u64,
+    benefit: u64,
+}
+
 impl Cluster {
     /// An array that interferes with several batches makes them one.
-    fn admit(&mut self, at: usize, candidate: &Candidate) -> bool {
-        let Range { start, end } = candidate.hull();
-        let (mut hull, mut size) = (start..end, candidate.size);
+    fn admit(&mut self, array: &Array) -> bool {
+        let Range { start, end } = array.hull;
+        let (mut hull, mut size) = (start..end, array.size);
         for (&first, &(last, own)) in self
             .batches
             .range(..end)
@@ -47,31 +55,36 @@ impl Cluster {
             .extract_if(hull.clone(), |_, _| true)
             .for_each(drop);
         self.batches.insert(hull.start, (hull.end, size));
-        self.members.push(at);
-        self.benefit += u128::from(candidate.benefit);
+        self.members.push(array.at);
+        self.benefit += u128::from(array.benefit);
         true
     }
 }
 
 /// Whether each is in local memory.
 pub(crate) fn clustering(candidates: &[Candidate], points: usize, capacity: u64) -> Vec<bool> {
-    let mut order =
-        Vec::from_iter((0..candidates.len()).filter(|&at| candidates[at].size <= capacity));
-    order.sort_by_key(|&at| Reverse(candidates[at].benefit));
+    let arrays = candidates.iter().enumerate().map(|(at, it)| Array {
+        at,
+        hull: it.hull(),
+        size: it.size,
+        benefit: it.benefit,
+    });
+    let mut order = Vec::from_iter(arrays.filter(|array| array.size <= capacity));
+    order.sort_by_key(|array| Reverse(array.benefit));
     let mut clusters = Vec::<Cluster>::new();
-    for at in order {
-        let (candidate, first) = (&candidates[at], clusters.len().saturating_sub(MOST_TRIED));
+    for array in &order {
+        let first = clusters.len().saturating_sub(MOST_TRIED);
         if !clusters[first..]
             .iter_mut()
-            .any(|cluster| candidate.size <= cluster.size && cluster.admit(at, candidate))
+            .any(|cluster| array.size <= cluster.size && cluster.admit(array))
         {
             let mut cluster = Cluster {
-                size: candidate.size,
+                size: array.size,
                 batches: BTreeMap::new(),
                 members: Vec::new(),
                 benefit: 0,
             };
-            cluster.admit(at, candidate);
+            cluster.admit(array);
             clusters.push(cluster);
         }
     }

@@ -51,6 +51,14 @@ fn each_bad_row_gets_its_line() {
     let errors = folder.refused("scratchpad in.csv --capacity 8");
     let lines = Vec::from_iter(errors.split("in.csv:").skip(1).map(|place| &place[..1]));
     assert_eq!(lines, ["3", "4", "6", "7", "8", "9"], "{errors}");
+    folder.write("in.csv", format!("{BUFFERS}Total,3,12,12,21\n"));
+    assert!(
+        folder
+            .refused("scratchpad in.csv")
+            .contains("adds up those above it")
+    );
+    folder.write("in.csv", format!("{BUFFERS}sum,4,6,12,21\n"));
+    folder.ok("scratchpad in.csv");
     folder.write("in.csv", "id,lower,upper\n");
     for (line, expected) in [
         ("in.csv --capacity 8", "no column `size`"),
