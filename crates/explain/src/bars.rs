@@ -72,7 +72,7 @@ impl Bars {
             .iter()
             .map(|&(class, reg)| format!("{}{}", letter(class), reg.0));
         html! {
-            svg.lanes width=(self.width()) height="34" aria-hidden="true" {
+            svg.lanes width=(self.width()) data-memory=(self.stays_in_memory()) height="34" aria-hidden="true" {
                 @for (lane, name) in names.chain([String::new(), "mem".to_owned()]).enumerate() {
                     text transform={ "translate(" (lane * LANE_WIDTH + 6) " 32) rotate(-90)" } { (name) }
                 }
@@ -80,19 +80,34 @@ impl Bars {
         }
     }
 
+    /// Each as `TOP BOTTOM VALUE`, in pixels. The script draws the chosen value's: to draw them all
+    /// in every chunk would be quadratic.
+    fn stays_in_memory(&self) -> String {
+        let stays = self.bars.iter().filter(|bar| bar.place.is_slot());
+        let stays = stays.map(|bar| {
+            format!(
+                "{} {} {}",
+                bar.top * ROW_HEIGHT / 2,
+                bar.bottom * ROW_HEIGHT / 2,
+                bar.names()
+            )
+        });
+        Vec::from_iter(stays).join(",")
+    }
+
     /// `name` gives a value as the input spells it.
     pub(crate) fn draw(&self, rows: &Range<usize>, name: impl Fn(VReg) -> Operand) -> Markup {
         let (start, end) = (2 * rows.start, 2 * rows.end);
         html! {
             svg.bars width=(self.width()) height=(rows.len() * ROW_HEIGHT) aria-hidden="true" {
-                @for bar in self.bars.iter().filter(|bar| bar.top < end && start < bar.bottom) {
+                @for bar in self.bars.iter().filter(|bar| bar.top < end && start < bar.bottom && !bar.place.is_slot()) {
                     @let (top, bottom) = (bar.top.max(start) - start, bar.bottom.min(end) - start);
-                    @let (lane, width) = self.lane(bar.place);
+                    @let (lane, width) = (self.lane(bar.place), self.machine.width(bar.place.ty) as usize);
                     // A gap tells a range from the next in its register.
                     @let gap = usize::from(bar.bottom < end) * 2;
-                    rect class=(bar.classes()) x=(lane * LANE_WIDTH) y=(top * ROW_HEIGHT / 2)
+                    rect class={ (bar.names()) " c" (bar.value.index() % COLOURS) } x=(lane * LANE_WIDTH) y=(top * ROW_HEIGHT / 2)
                         width=(width * LANE_WIDTH - 2) height=((bottom - top) * ROW_HEIGHT / 2 - gap) {
-                        @if !bar.place.is_slot() { title { (name(bar.value)) " in " (bar.place) } }
+                        title { (name(bar.value)) " in " (bar.place) }
                     }
                 }
             }
@@ -108,25 +123,18 @@ impl Bars {
         self.bars.iter().filter(covers).count()
     }
 
-    fn lane(&self, place: Operand) -> (usize, usize) {
-        match place.place {
-            Place::Register(reg) => (
-                self.lanes
-                    .partition_point(|&lane| lane < (place.ty.class(), reg)),
-                self.machine.width(place.ty) as usize,
-            ),
-            _ => (self.lanes.len() + 1, 2),
-        }
+    fn lane(&self, register: Operand) -> usize {
+        let own = (register.ty.class(), register.place);
+        self.lanes
+            .partition_point(|&(class, reg)| (class, Place::Register(reg)) < own)
     }
 }
 
 impl Bar {
-    fn classes(&self) -> String {
+    /// As classes.
+    fn names(&self) -> String {
         let first = self.first_name.map_or(String::new(), |it| format!(" {it}"));
-        match self.place.is_slot() {
-            true => format!("{}{first} memory", self.value),
-            false => format!("{}{first} c{}", self.value, self.value.index() % COLOURS),
-        }
+        format!("{}{first}", self.value)
     }
 }
 

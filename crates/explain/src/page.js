@@ -11,6 +11,24 @@ let current = -1;
 // A chunk that is out of sight has no width of its own.
 listing.style.setProperty("--width", `${listing.children[0].getBoundingClientRect().width}px`);
 
+/** Fills each listing's last lane where the value is in memory. @param {string} value */
+function drawMemory(value) {
+  listing.querySelectorAll(".memory").forEach((bar) => bar.remove());
+  const [heading, ...chunks] = listing.children;
+  const step = parseInt(chunks[0].style.height);
+  heading.querySelectorAll("svg").forEach((lanes, nth) => {
+    for (const [top, bottom, ...names] of lanes.dataset.memory.split(",").map((stay) => stay.split(" "))) {
+      for (let at = Math.floor(top / step); names.includes(value) && at * step < bottom; at++) {
+        const bar = document.createElementNS(lanes.namespaceURI, "rect");
+        const shape = { x: lanes.width.baseVal.value - 16, width: 14, y: top - at * step, height: bottom - top };
+        Object.entries(shape).forEach(([key, size]) => bar.setAttribute(key, size));
+        bar.classList.add("memory", value);
+        chunks[at].querySelectorAll("svg")[nth].append(bar);
+      }
+    }
+  });
+}
+
 /** @param {string} value */
 function choose(value) {
   mentions[current]?.classList.remove("here");
@@ -18,7 +36,8 @@ function choose(value) {
   rule.textContent =
     value &&
     `.${value} { background: #1b1f24 !important; color: #fff; fill: #1b1f24 !important; fill-opacity: 1 !important; }
-     .bars { fill-opacity: .4; } .memory.${value} { display: inline; }`;
+     .bars { fill-opacity: .4; }`;
+  drawMemory(value);
   const chunks = value ? [...listing.children] : [];
   mentions = chunks.flatMap((chunk) => {
     const lines = new Set([...chunk.querySelectorAll(`b.${value}`)].map((word) => word.parentElement));

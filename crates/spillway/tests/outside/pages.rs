@@ -38,6 +38,7 @@ fn a_value_is_followed_by_mouse_and_by_keyboard() {
         page.ask(&format!("getComputedStyle(all('rect.{value}')[0]).fill")),
         "rgb(27, 31, 36)"
     );
+    assert_eq!(page.ask("all('.bars .memory').length > 1"), true);
     for key in ["n", "n", "p", "p"] {
         page.press(key);
         assert_eq!(page.ask(IS_HERE_IN_SIGHT), true);
@@ -46,6 +47,7 @@ fn a_value_is_followed_by_mouse_and_by_keyboard() {
     page.press("Escape");
     assert_eq!(page.ask(&format!("{LIT}.length")), 0);
 
+    assert_eq!(page.ask("all('.bars .memory').length"), 0);
     page.click(".text .h4 b");
     assert_eq!(
         page.ask(&format!("{LIT}.includes(all('.text .h4 b')[0])")),
@@ -181,4 +183,23 @@ fn names_full_of_markup_are_shown_as_they_are() {
             .count(),
         2
     );
+}
+
+#[test]
+#[ignore = "needs Chromium"]
+fn the_committed_index_has_every_study() {
+    let mut page = Browser::open(&crate::checkout().join("reports/index.html"));
+    let shown = page.ask("all('h2').map(it => it.textContent)");
+    for study in spillway_experiments::STUDIES {
+        assert!(
+            shown.as_array().unwrap().contains(&study.name.into()),
+            "{}",
+            study.name
+        );
+    }
+    page.click("nav a[href='#report-claims']");
+    page.photograph("index-claims");
+    page.click("nav a[href='#report-leaderboard']");
+    page.photograph("index-leaderboard");
+    page.assert_untroubled();
 }
