@@ -27,6 +27,8 @@ pub struct Explanation<'a> {
     /// As allocators receive it.
     pub input: &'a Routine,
     pub frequencies: Frequencies<'a>,
+    /// What to know of the run, if it did not end well.
+    pub caveat: Option<&'a str>,
     pub machine: Machine,
     pub weights: Weights,
     /// At least one. The others are compared with the first.

@@ -7,12 +7,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use spillway_ir::{
-    Block, BlockId, BlockOrigin, Counts, EdgeId, EntityRef, Executed, Op, OpId, Origin, PrimaryMap,
+    Block, BlockId, BlockOrigin, Counts, EdgeId, EntityRef, Executed, Op, OpId, PrimaryMap,
     Routine, SecondaryMap, VReg,
 };
 
 use crate::Explanation;
-use crate::values::Values;
+use crate::values::{Values, origin};
 
 pub(crate) struct Line<'a> {
     pub(crate) op: &'a Op,
@@ -105,13 +105,6 @@ impl<'a> Layout<'a> {
 
     pub(crate) fn rows(&self) -> usize {
         self.sections.values().last().map_or(0, |rows| rows.end)
-    }
-}
-
-fn origin(op: &Op) -> Option<OpId> {
-    match op.origin {
-        Origin::Input(id) => Some(id),
-        _ => None,
     }
 }
 

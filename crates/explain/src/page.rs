@@ -41,6 +41,7 @@ pub fn page(explanation: &Explanation) -> String {
                 main {
                     h1 { (input.name) }
                     p { "Of " (program_name) ", on " (machine.name()) " at k = " (machine.k()) ". " (basis(explanation)) }
+                    @if let Some(caveat) = explanation.caveat { p.worse { (caveat) } }
                     p { code { (explanation.command) } }
                     (totals(&layout, explanation.weights))
                     h2 #spills { "Costliest spills" }

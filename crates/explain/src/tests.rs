@@ -72,6 +72,7 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
                 weights: Weights::default(),
                 allocations: &[allocate(&spec), allocate(&"briggs".parse().unwrap())],
                 command: "",
+                caveat: None,
                 input,
                 machine,
             };

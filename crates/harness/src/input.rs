@@ -49,6 +49,7 @@ impl std::fmt::Display for Input {
 #[derive(Debug, Default)]
 pub struct Inputs {
     recorded: Vec<u8>,
+    lacks_stdin: bool,
 }
 
 /// One run's view of its input.
@@ -56,9 +57,17 @@ pub struct Reader<'a> {
     own: Cursor<Vec<u8>>,
     /// The recording to extend from standard input when `own` runs out.
     recording: Option<&'a mut Vec<u8>>,
+    lacks_stdin: bool,
 }
 
 impl Inputs {
+    pub(crate) fn without_stdin() -> Self {
+        Self {
+            lacks_stdin: true,
+            ..Self::default()
+        }
+    }
+
     pub fn open(&mut self, loaded: &Loaded, input: &Input) -> Result<Reader<'_>, Error> {
         let source = &loaded.source;
         let own = loaded
@@ -76,6 +85,7 @@ impl Inputs {
         Ok(Reader {
             own: Cursor::new(bytes),
             recording,
+            lacks_stdin: self.lacks_stdin,
         })
     }
 }
@@ -85,6 +95,7 @@ impl Reader<'_> {
         Self {
             own: Cursor::default(),
             recording: None,
+            lacks_stdin: true,
         }
     }
 
@@ -97,6 +108,11 @@ impl Reader<'_> {
 impl BufRead for Reader<'_> {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
         if let (Some(recording), []) = (&mut self.recording, self.own.fill_buf()?) {
+            if self.lacks_stdin {
+                return Err(io::Error::other(
+                    "a job has no stdin; give --input a file, which may be empty",
+                ));
+            }
             if recording.len() as u64 > MAX_FILE_BYTES {
                 let limit = MAX_FILE_BYTES >> 20;
                 return Err(io::Error::other(format!(

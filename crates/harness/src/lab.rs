@@ -2,14 +2,15 @@
 
 use std::sync::Arc;
 
+use crate::digest::Digest;
 use crate::plan::Takes;
 use crate::scratchpad::Cases;
 use crate::shard::Dealer;
 use crate::sweep::sweep;
 use crate::timing::Timings;
 use crate::{
-    Error, Experiment, Fragmented, Input, Inputs, Loaded, Plan, ProgramOptions, Progress, Results,
-    Selection, Shard, Source, Store, Subject, Timed,
+    BegunShard, Error, Experiment, Fragmented, Input, Inputs, Loaded, Plan, ProgramOptions,
+    Progress, Results, Selection, Shard, Source, Store, Subject, Timed,
 };
 
 #[derive(Debug, PartialEq)]
@@ -43,15 +44,28 @@ impl Lab {
         }
     }
 
-    /// Makes it do only this shard's part of each experiment, and records in the store that it has
-    /// begun. All shards of `command` must be given the same experiments in the same order.
-    pub fn begin_shard(&mut self, shard: Shard, command: &str) -> Result<(), Error> {
-        self.dealer = Some(Dealer::new(shard));
-        Ok(self.store.record_shard(shard, command, false)?)
+    /// For planning what will run as a job. A program that reads stdin is an error.
+    pub fn without_stdin() -> Self {
+        Self {
+            inputs: Inputs::without_stdin(),
+            ..Self::new(Store::in_memory())
+        }
     }
 
-    pub fn finish_shard(&self, shard: Shard, command: &str) -> Result<(), Error> {
-        Ok(self.store.record_shard(shard, command, true)?)
+    /// Makes it do only this shard's part of each experiment. All shards must be given the same
+    /// experiments in the same order.
+    pub fn keep_to(&mut self, shard: Shard) {
+        self.dealer = Some(Dealer::new(shard));
+    }
+
+    /// Records in the store that a shard of `command` has begun on the work planned so far.
+    pub fn begin_shard(&self, shard: Shard, command: &str) -> Result<BegunShard, Error> {
+        let work = Digest::of((command, self.dealer.as_ref().map(Dealer::dealt)));
+        Ok(self.store.begin_shard(shard, command, work)?)
+    }
+
+    pub fn finish_shard(&self, begun: BegunShard) -> Result<(), Error> {
+        Ok(self.store.finish_shard(begun)?)
     }
 
     /// Reads and profiles the experiment's programs, and lists the work. Nothing is allocated yet.

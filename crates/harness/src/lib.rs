@@ -67,6 +67,8 @@ pub use search::{Objective, Record, Scope, Search};
 pub use selection::Selection;
 pub use shard::{BadShard, Shard};
 pub use source::{GROUPS, Source};
-pub use store::{Archive, BuildSummary, Fault, ShardLock, ShardRecord, Store, StoreError};
+pub use store::{
+    Archive, BegunShard, BuildSummary, Fault, ShardLock, ShardRecord, Store, StoreError,
+};
 pub use subject::{RoutineFacts, Subject};
 pub use sweep::Progress;

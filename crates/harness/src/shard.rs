@@ -86,6 +86,13 @@ impl Dealer {
         }
     }
 
+    /// The same in all shards that have seen the same programs, inputs and series.
+    pub(crate) fn dealt(&self) -> u64 {
+        self.owners
+            .iter()
+            .fold(0, |all, owned| all ^ Digest::of(owned).low_bits())
+    }
+
     pub(crate) fn owns(&self, unit: Digest) -> bool {
         self.owners.get(&unit) == Some(&self.own)
     }

@@ -27,7 +27,7 @@ pub use error::{Fault, StoreError};
 use file::StoreFile;
 pub(crate) use rows::{Context, Kind, Question, Score};
 use rows::{Entry, Tried};
-pub use shards::{ShardLock, ShardRecord};
+pub use shards::{BegunShard, ShardLock, ShardRecord};
 
 use crate::Error;
 use crate::digest::Digest;

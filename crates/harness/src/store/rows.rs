@@ -13,6 +13,7 @@ use spillway_ir::{Counts, Machine, MachineKind, Weights};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::Fault;
+use crate::Shard;
 use crate::digest::Digest;
 
 /// A routine with its profile, on a machine.
@@ -121,6 +122,8 @@ pub(super) enum Entry {
     Trials(Context, Vec<(String, Score)>),
     /// The answer is JSON.
     Answer(Question, String),
+    /// Of a command.
+    ForgetShard(String, Shard),
 }
 
 /// Hashes of the settings that a context has trials of, which spare a query for any other.
@@ -233,6 +236,12 @@ impl Rows<'_> {
                         checksum(settings, *score),
                     ))?;
                 }
+            }
+            Entry::ForgetShard(command, shard) => {
+                self.connection.execute(
+                    "DELETE FROM answers WHERE kind = 'shard' AND settings = ? AND conditions LIKE ?",
+                    (command, format!("{shard} %")),
+                )?;
             }
             Entry::Answer(question, answer) => {
                 let id = self.intern(&question.context, 0)?;

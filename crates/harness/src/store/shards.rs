@@ -3,7 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::{Archive, Context, Fault, Kind, Question, Store, StoreError};
+use super::{Archive, Context, Entry, Fault, Kind, Question, Store, StoreError};
 use crate::digest::Digest;
 use crate::{Error, Shard};
 
@@ -12,6 +12,8 @@ use crate::{Error, Shard};
 pub struct ShardRecord {
     /// What all its fellows run.
     pub command: String,
+    /// A hash of what the command came to. Only those of one build can be compared.
+    pub work: String,
     pub shard: Shard,
     pub is_finished: bool,
     pub build: String,
@@ -19,34 +21,55 @@ pub struct ShardRecord {
     pub is_current: bool,
 }
 
+#[derive(Debug)]
+pub struct BegunShard(Shard, Question);
+
 impl Store {
-    pub(crate) fn record_shard(
+    /// It replaces this store's records of that shard of that command.
+    pub(crate) fn begin_shard(
         &self,
         shard: Shard,
         command: &str,
-        is_finished: bool,
-    ) -> Result<(), StoreError> {
+        work: Digest,
+    ) -> Result<BegunShard, StoreError> {
         let question = Question {
-            context: Context::without_machine(Digest::of(command), "*"),
+            context: Context::without_machine(work, "*"),
             kind: Kind::Shard,
             settings: command.to_owned(),
-            conditions: format!("{shard} {}", if is_finished { "finished" } else { "begun" }),
+            conditions: format!("{shard} begun"),
         };
-        self.record(question, &());
+        if let Some(file) = self.file() {
+            file.write(Entry::ForgetShard(command.to_owned(), shard));
+        }
+        self.record(question.clone(), &());
+        self.commit().map(|()| BegunShard(shard, question))
+    }
+
+    pub(crate) fn finish_shard(
+        &self,
+        BegunShard(shard, begun): BegunShard,
+    ) -> Result<(), StoreError> {
+        self.record(
+            Question {
+                conditions: format!("{shard} finished"),
+                ..begun
+            },
+            &(),
+        );
         self.commit()
     }
 }
 
 impl Archive {
-    /// One for each shard and build.
+    /// One for each shard, build and work.
     pub fn shards(&self) -> Result<Vec<ShardRecord>, Error> {
         let select = self.connection.prepare(
-            "SELECT settings, substr(conditions, 1, instr(conditions, ' ')), max(conditions LIKE '%finished'), build
+            "SELECT settings, substr(conditions, 1, instr(conditions, ' ')), max(conditions LIKE '%finished'), build, content
              FROM contexts CROSS JOIN answers ON context = id WHERE kind = 'shard'
-             GROUP BY 1, 2, 4 ORDER BY 1, 2, 4",
+             GROUP BY 1, 2, 4, 5 ORDER BY 1, 2, 4, 5",
         );
         let record = |row: &rusqlite::Row| {
-            let (command, shard, is_finished, build): (String, String, bool, String) =
+            let (command, shard, is_finished, build, work): (String, String, bool, String, String) =
                 row.try_into()?;
             let shard = shard
                 .parse()
@@ -54,6 +77,7 @@ impl Archive {
             Ok(ShardRecord {
                 is_current: build == self.build,
                 command,
+                work,
                 shard,
                 is_finished,
                 build,

@@ -65,7 +65,8 @@ fn section(report: &Indexed, folder: &Path) -> Markup {
             p { (report.description) }
             pre.command { code { (report.command) } }
             @for file in of_kind(".png") {
-                a href=(url(file)) { img src=(url(file)) alt={ "The figure " (file) ". Its numbers follow." } loading="lazy"; }
+                @let size = pixels(&folder.join(file));
+                a href=(url(file)) { img src=(url(file)) width=[size.map(|it| it.0)] height=[size.map(|it| it.1)] alt={ "The figure " (file) ". Its numbers follow." } loading="lazy"; }
             }
             @for text in of_kind(".md").filter_map(|file| fs::read_to_string(folder.join(file)).ok()) {
                 (markdown(&text))
@@ -81,6 +82,12 @@ fn section(report: &Indexed, folder: &Path) -> Markup {
             p.files { @for file in &report.files { a href=(url(file)) { (file) } " " } }
         }
     }
+}
+
+/// With its size known, links land well before a figure has loaded.
+fn pixels(path: &Path) -> Option<(u32, u32)> {
+    let mut decoder = png::Decoder::new(fs::File::open(path).ok()?);
+    Some(decoder.read_header_info().ok()?.size())
 }
 
 /// A name as a relative link.

@@ -63,8 +63,9 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
     let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
     let loaded = build(&only(&arguments.program)?, None, &mut inputs, shared)?;
     let subject = Subject::new(loaded, &shared.program.0, &input, &mut inputs)?;
-    ending(&subject)
-        .into_iter()
+    let caveat = ending(&subject);
+    caveat
+        .iter()
         .for_each(|warning| shared.console().note(warning));
     let id = match &arguments.routine {
         Some(name) => named(name, &subject)?,
@@ -86,6 +87,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         program: &subject.program,
         program_name: &subject.name,
         input: routine,
+        caveat: caveat.as_deref(),
         frequencies: subject.frequencies(id),
         weights: shared.weights.unwrap_or_default(),
         allocations: &allocations.collect::<Result<Vec<_>, Error>>()?,

@@ -22,7 +22,11 @@ pub(crate) struct Merge {
 
 /// A store that cannot be read does not stop the others.
 pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
-    let path = shared.store(false).ok_or(Failure::NoStore)?;
+    let is_quick = arguments
+        .stores
+        .iter()
+        .all(|word| word.starts_with(shared.out(true)));
+    let path = shared.store(is_quick).ok_or(Failure::NoStore)?;
     let sources = arguments.stores.iter().map(|word| stores_in(word));
     let sources = sources.collect::<Result<Vec<_>, _>>()?.concat();
     let (mut target, mut runs, mut unread) = (None, BTreeSet::new(), 0);
@@ -55,20 +59,16 @@ pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
                 source.display()
             ));
         }
-        runs.extend(
-            archive
-                .shards()?
-                .into_iter()
-                .map(|it| (it.command, it.shard.count)),
-        );
+        runs.extend(archive.shards()?.into_iter().map(|it| Run {
+            work: it.is_current.then_some(it.work),
+            command: it.command,
+            count: it.shard.count,
+        }));
     }
-    let mut gaps = Vec::new();
+    let mut gaps = BTreeSet::new();
     if let Some(target) = target {
         let records = target.shards()?;
-        gaps.extend(
-            runs.iter()
-                .flat_map(|(command, count)| gaps_in(command, *count, &records)),
-        );
+        gaps.extend(runs.iter().flat_map(|run| run.gaps(&records)));
         gaps.iter().for_each(|gap| tell(format!("warning: {gap}")));
         shared.console().note(format!(
             "Merged {} of {} stores into {}",
@@ -101,34 +101,57 @@ fn stores_in(word: &Path) -> Result<Vec<PathBuf>, Failure> {
     Ok(stores.into_iter().collect())
 }
 
-/// A line for each way in which some of a command's shards are of no use.
-fn gaps_in(command: &str, count: u32, records: &[ShardRecord]) -> Vec<String> {
-    let mut gaps = [
-        ("missing", Vec::new()),
-        ("unfinished", Vec::new()),
-        ("from another build", Vec::new()),
-    ];
-    for shard in (1..=count).map(|index| Shard { index, count }) {
-        let own = records
-            .iter()
-            .filter(|it| it.shard == shard && it.command == command);
-        let gap = match own.max_by_key(|it| it.is_current) {
-            None => 0,
-            Some(record) if !record.is_current => 2,
-            Some(record) if !record.is_finished => 1,
-            Some(_) => continue,
+/// What several shards are parts of.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Run {
+    command: String,
+    count: u32,
+    /// Unknown for another build.
+    work: Option<String>,
+}
+
+impl Run {
+    /// A line for each way in which some of its shards are of no use.
+    fn gaps(&self, records: &[ShardRecord]) -> Vec<String> {
+        let Self {
+            command,
+            count,
+            work,
+        } = self;
+        // From the least use to the most.
+        let mut gaps = [
+            "missing",
+            "from another build",
+            "for other programs, inputs or series than the rest",
+            "unfinished",
+        ]
+        .map(|what| (what, Vec::new()));
+        let merit = |record: &ShardRecord| match record {
+            _ if !record.is_current => 1,
+            _ if work.as_ref().is_some_and(|work| *work != record.work) => 2,
+            _ => 3 + usize::from(record.is_finished),
         };
-        gaps[gap].1.push(shard.to_string());
+        for shard in (1..=*count).map(|index| Shard {
+            index,
+            count: *count,
+        }) {
+            let own = records
+                .iter()
+                .filter(|it| it.shard == shard && it.command == *command);
+            if let Some((_, shards)) = gaps.get_mut(own.map(merit).max().unwrap_or(0)) {
+                shards.push(shard.to_string());
+            }
+        }
+        let lines = gaps
+            .into_iter()
+            .filter_map(|(what, shards)| match &shards[..] {
+                [] => None,
+                [shard] => Some(format!("shard {shard} of `{command}` is {what}")),
+                _ => Some(format!(
+                    "shards {} of `{command}` are {what}",
+                    shards.join(", ")
+                )),
+            });
+        lines.collect()
     }
-    let lines = gaps
-        .into_iter()
-        .filter_map(|(what, shards)| match &shards[..] {
-            [] => None,
-            [shard] => Some(format!("shard {shard} of `{command}` is {what}")),
-            _ => Some(format!(
-                "shards {} of `{command}` are {what}",
-                shards.join(", ")
-            )),
-        });
-    lines.collect()
 }

@@ -12,7 +12,7 @@ const EVERYTHING: &str = r#"
 version = 1
 programs = ["fft", "mxm"]
 machines = ["flat"]
-registers = [8, 12]
+registers = [12]
 bound = true
 allocators = ["briggs", "ssa"]
 
@@ -73,7 +73,7 @@ fn shards_are_disjoint_and_merge_in_any_order_and_again() {
     let folder = Folder::new();
     let stores = [1, 2, 3].map(|index| {
         folder.ok(&format!("{STUDY} --shard {index}/3 --out ."));
-        format!("shards/table-6.3-{index}-of-3.sqlite")
+        folder.find("shards", &format!("-{index}-of-3.sqlite"))
     });
     // The same keys, with other times.
     folder.ok(&format!("{STUDY} --store whole.sqlite"));
@@ -106,13 +106,18 @@ fn missing_unfinished_and_foreign_shards_are_named() {
         .command(&format!("{study} --shard 2/4"))
         .spawn()
         .unwrap();
-    let info = "store export --store reports/shards/table-6.3-2-of-4.sqlite";
-    while !folder.run(info, "").stdout.contains("2/4 begun") {
+    let export = || {
+        format!(
+            "store export --store {}",
+            folder.find("reports/shards", "-2-of-4.sqlite")
+        )
+    };
+    while !folder.run(&export(), "").stdout.contains("2/4 begun") {
         std::thread::sleep(Duration::from_millis(5));
     }
     running.kill().unwrap();
     running.wait().unwrap();
-    let was_cut_short = !folder.ok(info).contains("2/4 finished");
+    let was_cut_short = !folder.ok(&export()).contains("2/4 finished");
 
     // A shell writes it, since a thread that forks while we did would make the file busy.
     let other = format!("cp \"$0\" other && echo >> other && ./other {study} --shard 3/4");
@@ -140,7 +145,7 @@ fn missing_unfinished_and_foreign_shards_are_named() {
     assert!(
         outcome
             .stderr
-            .contains("table-6.3-3-of-4.sqlite has rows from another build")
+            .contains("-3-of-4.sqlite has rows from another build")
     );
     folder.ok("merge reports/shards");
     (2..=4).for_each(|index| drop(folder.ok(&format!("{study} --shard {index}/4"))));
@@ -210,6 +215,7 @@ fn the_printed_scripts_run_as_they_are_with_any_path() {
 #[test]
 fn slips_are_refused_before_anything_is_submitted() {
     let folder = Folder::new();
+    folder.write("sum.iloc", crate::support::SUM);
     for (options, remedy) in [
         ("--shard 0/2", "from 1 to N"),
         ("--shard 1/2 --no-store", "cannot be used with"),
@@ -219,9 +225,55 @@ fn slips_are_refused_before_anything_is_submitted() {
             "leave `--array=1-9` out",
         ),
         ("--slurm 2 --dry-run --input -", "give --input a file"),
+        (
+            "--slurm 2 --dry-run --programs sum.iloc",
+            "give --input a file",
+        ),
+        (
+            "--slurm 2 --dry-run --programs fmin --routines fmn",
+            "did you mean `fmin`?",
+        ),
+        (
+            "--slurm 2 --dry-run --programs fmin -a optimal-spill",
+            "no register pairs",
+        ),
         ("--slurm 2 --dry-run --programs gone.c", "gone.c"),
     ] {
         let said = folder.refused(&format!("reproduce table-6.3 {options}"));
         assert!(said.contains(remedy), "{options}: {said}");
     }
+}
+
+#[test]
+fn other_options_have_other_stores_and_an_edited_experiment_needs_every_shard_again() {
+    let folder = Folder::new();
+    let write = |programs: &str| {
+        folder.write(
+            "own.toml",
+            format!("programs = {programs}\nallocators = 'briggs'\n"),
+        )
+    };
+    write("'fmin'");
+    for options in ["1/2", "2/2", "1/2 --no-opt", "2/2 --no-opt"] {
+        folder.ok(&format!("sweep own.toml --quick --shard {options}"));
+    }
+    let merge = || folder.run("merge reports/quick/shards --complete", "");
+    assert!(
+        merge()
+            .stderr
+            .starts_with("Merged 4 of 4 stores into reports/quick/results.sqlite")
+    );
+    write("['fmin', 'seval']");
+    folder.ok("sweep own.toml --quick --shard 1/2");
+    let stale = merge();
+    assert!(
+        stale.status == 1
+            && stale
+                .stderr
+                .contains("shard 2/2 of `spillway sweep own.toml --quick` is for other programs"),
+        "{}",
+        stale.stderr
+    );
+    folder.ok("sweep own.toml --quick --shard 2/2");
+    assert_eq!(merge().status, 0);
 }

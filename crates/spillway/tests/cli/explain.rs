@@ -109,3 +109,28 @@ fn names_stay_text_and_the_program_is_not_overwritten() {
             .contains("the program itself")
     );
 }
+
+#[test]
+fn a_copy_between_spilled_values_is_charged_to_both() {
+    let graph = Folder::new().ok("explain fmin --routine fmin -k 8 --dot=interference");
+    let nodes = Vec::from_iter(graph.lines().filter(|line| line.contains(" [label=")));
+    // Briggs gives a range one slot, and none of these is left without a place.
+    assert!(nodes.len() > 50);
+    assert_eq!(
+        nodes
+            .iter()
+            .find(|node| node.matches('@').count() > 1 || node.contains(r#"\n""#)),
+        None
+    );
+}
+
+#[test]
+fn the_page_says_that_the_run_trapped() {
+    let folder = Folder::new();
+    folder.write("sum.iloc", crate::support::SUM);
+    assert!(
+        folder
+            .ok("explain sum.iloc -k 4")
+            .contains("is counted up to a trap")
+    );
+}

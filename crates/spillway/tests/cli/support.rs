@@ -80,6 +80,15 @@ impl Folder {
         std::fs::read_to_string(self.path(name)).unwrap()
     }
 
+    /// The path of the first file in a folder whose name has that ending, or else an empty one.
+    pub(crate) fn find(&self, folder: &str, ending: &str) -> String {
+        let entries = self.path(folder).read_dir().into_iter().flatten();
+        let mut names = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        names
+            .find(|name| name.ends_with(ending))
+            .map_or_else(String::new, |name| format!("{folder}/{name}"))
+    }
+
     /// `line` is split at spaces.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(&self.program);

@@ -170,7 +170,10 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
     );
     let trials = |column: &str| {
         let info = folder.run(
-            "store info --store reports/shards/table-6.3-1-of-3.sqlite --format csv",
+            &format!(
+                "store info --format csv --store {}",
+                folder.find("reports/shards", "-1-of-3.sqlite")
+            ),
             "",
         );
         records(&info.stdout)
@@ -185,7 +188,7 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
     slurm.drain();
     assert_eq!(
         folder
-            .read("reports/shards/table-6.3-1-of-3.log")
+            .read(&folder.find("reports/shards", "-1-of-3.log"))
             .matches("shard 1/3: up to")
             .count(),
         2
@@ -194,7 +197,7 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
     let printed = folder.ok(&format!("{study} --out local"));
     assert!(
         folder
-            .read("reports/shards/table-6.3-report.log")
+            .read(&folder.find("reports/shards", "-report.log"))
             .ends_with(&printed)
     );
     for file in [
@@ -219,14 +222,15 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
     held.lines()
         .for_each(|job| drop(slurm.ok(&format!("scontrol release {job}"))));
     slurm.drain();
-    let log = folder.read("reports/quick/shards/table-6.3-report.log");
+    let log = folder.read(&folder.find("reports/quick/shards", "-report.log"));
     assert!(
         log.contains("shard 2/2 of") && log.contains("is missing"),
         "{log}"
     );
     assert!(!folder.path("reports/quick/table-6.3.csv").exists());
 
-    let mut refused = folder.command("reproduce table-6.3 --slurm 2 --sbatch=--partition=none");
+    let mut refused =
+        folder.command("reproduce table-6.3 --programs fmin --slurm 2 --sbatch=--partition=none");
     let refused = refused
         .env("SLURM_CONF", slurm.configuration())
         .output()

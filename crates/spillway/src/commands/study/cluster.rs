@@ -3,7 +3,8 @@
 use std::io;
 use std::path::PathBuf;
 
-use spillway_harness::{Experiment, Input, Shard, ShardLock, Source};
+use spillway_harness::{Experiment, Lab, Shard, ShardLock, Source};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::slurm;
 use crate::failure::Failure;
@@ -35,8 +36,6 @@ pub(crate) struct Cluster {
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ClusterError {
-    #[error("a job has no stdin; give --input a file")]
-    Stdin,
     #[error("--sbatch has an unclosed quote in `{0}`; close it")]
     Quote(String),
     #[error("--slurm makes the array and its scripts itself; leave `{0}` out of --sbatch")]
@@ -51,15 +50,17 @@ pub(crate) enum ClusterError {
     NoStores(PathBuf),
     #[error("{0} of the stores could not be merged")]
     Unmerged(usize),
-    #[error("the shards are not complete; run those named above again")]
+    #[error(
+        "the shards are not complete; run those named above again, or remove their stores if they are abandoned"
+    )]
     Incomplete,
 }
 
 /// What `reproduce` or `sweep` was asked for.
 pub(super) struct Job<'a> {
     pub(super) studies: Vec<(&'a str, &'a Experiment)>,
-    /// Fit for a file or a Slurm job.
-    pub(super) name: String,
+    /// The studies as they were named, or the file's stem.
+    pub(super) title: String,
     /// The arguments that run it whole.
     pub(super) words: Vec<String>,
     pub(super) quick: bool,
@@ -79,19 +80,26 @@ impl Cluster {
     }
 }
 
-/// One short word from those given.
-pub(super) fn job_name(words: &[String]) -> String {
-    let plain = |c: char| {
-        if c.is_ascii_alphanumeric() || "-.+".contains(c) {
-            c
-        } else {
-            '_'
-        }
-    };
-    words.join("+").chars().map(plain).take(80).collect()
+/// A short tag that differs where the text does.
+pub(super) fn tag(text: &str) -> String {
+    format!("{:08x}", xxh3_64(text.as_bytes()) as u32)
 }
 
 impl Job<'_> {
+    /// Fit for a file or a Slurm job. Commands that differ in an option share no store.
+    pub(super) fn name(&self) -> String {
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.+".contains(c);
+        let title = self
+            .title
+            .chars()
+            .map(|c| if is_plain(c) { c } else { '_' });
+        format!(
+            "{}-{}",
+            String::from_iter(title.take(60)),
+            tag(&shell::command(&self.words))
+        )
+    }
+
     pub(super) fn folder(&self) -> PathBuf {
         self.shared.out(self.quick).join("shards")
     }
@@ -99,31 +107,37 @@ impl Job<'_> {
     /// A shard's store is named by these two, with its index between them.
     pub(super) fn store_name(&self, count: u32) -> (PathBuf, String) {
         (
-            self.folder().join(format!("{}-", self.name)),
+            self.folder().join(format!("{}-", self.name())),
             format!("-of-{count}.sqlite"),
         )
     }
 
-    /// A slip is better found before the queue than after it.
-    fn validate(&self) -> Result<(), Failure> {
-        for (_, experiment) in &self.studies {
-            Source::resolve(&experiment.programs)?
-                .iter()
-                .try_for_each(Source::require_files)?;
-            experiment.targets()?;
-            if experiment.input == Input::Stdin {
-                return Err(ClusterError::Stdin.into());
+    /// Does `work` on each study that measures something and suits the programs.
+    fn each_study(
+        &self,
+        mut work: impl FnMut(&str, &Experiment) -> Result<(), Failure>,
+    ) -> Result<(), Failure> {
+        for (name, experiment) in self.studies.iter().filter(|study| study.1.measures()) {
+            match work(name, experiment) {
+                // The command that reports will say so.
+                Err(Failure::Harness(error))
+                    if error.rules_out_one_study() && self.studies.len() > 1 => {}
+                done => done?,
             }
         }
-        self.shared.style()?;
         Ok(())
+    }
+
+    /// A slip is better found before the queue than after it.
+    fn validate(&self) -> Result<(), Failure> {
+        self.shared.style()?;
+        let mut lab = Lab::without_stdin();
+        self.each_study(|_, experiment| Ok(lab.plan(experiment).map(drop)?))
     }
 
     fn run_shard(&self, shard: Shard) -> Result<(), Failure> {
         let (console, command) = (self.shared.console(), shell::command(&self.words));
-        for (_, experiment) in &self.studies {
-            Source::resolve(&experiment.programs)?;
-        }
+        self.each_study(|_, experiment| Ok(Source::resolve(&experiment.programs).map(drop)?))?;
         let store = self.shared.store.clone().unwrap_or_else(|| {
             let (start, end) = self.store_name(shard.count);
             let mut path = start.into_os_string();
@@ -132,21 +146,25 @@ impl Job<'_> {
         });
         let _lock = ShardLock::write(&store)?;
         let mut bench = Bench::open(Some(store.clone()), &[], console)?;
-        bench.lab.begin_shard(shard, &command)?;
-        for (name, experiment) in self.studies.iter().filter(|study| study.1.measures()) {
-            match bench.measure(experiment, Announce::As(&format!("{name}, shard {shard}"))) {
-                Err(Failure::Harness(error))
-                    if error.rules_out_one_study() && self.studies.len() > 1 =>
-                {
-                    console.note(format!("note: {name} is left out: {error}"));
-                }
-                measured => drop(measured?),
-            }
-        }
-        bench.lab.finish_shard(shard, &command)?;
+        bench.lab.keep_to(shard);
+        self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))?;
+        let begun = bench.lab.begin_shard(shard, &command)?;
+        self.each_study(|name, experiment| {
+            bench
+                .measure(experiment, Announce::As(&format!("{name}, shard {shard}")))
+                .map(drop)
+        })?;
+        bench.lab.finish_shard(begun)?;
+        let out = format!("--out={}", self.shared.out(self.quick).display());
+        let stores = match self.shared.store {
+            Some(_) => "STORE...".to_owned(),
+            None => self.folder().display().to_string(),
+        };
         console.note(format!(
-            "Shard {shard} is in {}. Once all are done, `merge` them into the store of: {command}",
-            store.display()
+            "Shard {shard} is in {}. Once all are done:\n    {}\n    {command} {}",
+            store.display(),
+            shell::command(["merge", &stores, &out]),
+            shell::quote(&out)
         ));
         Ok(())
     }

@@ -14,8 +14,8 @@ use spillway_experiments::{GROUPS, STUDIES, Study};
 use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
 use spillway_report::bundled_names;
 
+use self::cluster::Job;
 pub(crate) use self::cluster::{Cluster, ClusterError};
-use self::cluster::{Job, job_name};
 use self::replay::Replay;
 use self::session::{Session, Wanted};
 use self::stdout::Stdout;
@@ -46,7 +46,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
             .iter()
             .map(|(name, experiment)| (*name, experiment))
             .collect(),
-        name: job_name(&arguments.names),
+        title: arguments.names.join("+"),
         words: replay.words(&arguments.names),
         quick: arguments.quick,
         shared,
@@ -101,7 +101,7 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     let replay = Replay::sweep(arguments, shared);
     let job = Job {
         studies: vec![(&name, &experiment)],
-        name: job_name(&[name.to_string()]),
+        title: name.to_string(),
         words: replay.words(&[]),
         quick: arguments.quick,
         shared,

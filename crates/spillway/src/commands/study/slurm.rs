@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use clap::ValueEnum;
 use spillway_report::ReportError;
 
-use super::cluster::{Cluster, ClusterError, Job};
+use super::cluster::{Cluster, ClusterError, Job, tag};
 use crate::console::print;
 use crate::failure::Failure;
 use crate::shell::{join, quote};
@@ -20,7 +20,7 @@ struct Script {
 
 pub(super) fn submit(job: &Job, count: u32, cluster: &Cluster) -> Result<(), Failure> {
     let [array, mut report] = scripts(job, count, &passed_on(&cluster.sbatch)?)?;
-    // It runs even if a shard fails, so as to name it. No two jobs of one name merge at once.
+    // It runs even if a shard fails, so as to name it. Its name is its store's, so no two merge into one at once.
     let after = |array: &str| format!("--dependency=afterany:{array},singleton");
     if cluster.dry_run {
         report.options.push(after("ARRAY_JOB_ID"));
@@ -81,10 +81,8 @@ fn scripts(job: &Job, count: u32, options: &[String]) -> Result<[Script; 2], Fai
         });
     let out = quote(&format!("--out={}", text(&shared.out(job.quick))));
     let study = format!("{program} {} {out} --threads {threads}", join(&job.words));
-    let store = quote(&format!(
-        "--store={}",
-        text(&shared.store(job.quick).ok_or(Failure::NoStore)?)
-    ));
+    let merged = shared.store(job.quick).ok_or(Failure::NoStore)?;
+    let store = quote(&format!("--store={}", text(&merged)));
     let format = shared
         .format
         .to_possible_value()
@@ -95,27 +93,26 @@ fn scripts(job: &Job, count: u32, options: &[String]) -> Result<[Script; 2], Fai
         let folder = text(&here.join(job.folder())).replace('%', "%%");
         let own = [
             "--parsable".to_owned(),
-            format!("--output={folder}/{}-{log}.log", job.name),
+            format!("--output={folder}/{}-{log}.log", job.name()),
         ];
         Script {
             options: [&own, options].concat(),
             text: format!(
-                "#!/bin/bash\n#SBATCH --job-name={}-{name}\n{directives}#SBATCH --requeue\n#SBATCH --open-mode=append\n\
+                "#!/bin/bash\n#SBATCH --job-name={name}\n{directives}#SBATCH --requeue\n#SBATCH --open-mode=append\n\
                  set -eu\ncd {}\n{body}\n",
-                job.name,
                 quote(&text(&here))
             ),
         }
     };
     Ok([
         script(
-            "shard",
+            &job.name(),
             &format!("#SBATCH --array=1-{count}\n"),
             &format!("%a-of-{count}"),
             format!(r#"exec {study} --shard "$SLURM_ARRAY_TASK_ID/{count}""#),
         ),
         script(
-            "report",
+            &format!("report-{}", tag(&text(&here.join(&merged)))),
             "",
             "report",
             format!(
