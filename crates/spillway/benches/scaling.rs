@@ -58,7 +58,9 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     // How the peers scale is not ours to change, and a profile-guided allocator needs a run.
     let is_measured =
         |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
-    for spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
+    for mut spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
+        // The solver's time follows its limits, not the size, and can be minutes. Most families have none.
+        let _ = spec.set("rows", "0");
         let mut allocated = costs.measure(&spec.to_string(), || allocate(routine, &spec, machine));
         if spec.to_string() == "briggs" {
             costs.measure("clean-up", || {
