@@ -56,7 +56,7 @@ test:
 
 # Run the tests that need clang, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
 test-outside *filters:
-    cargo test --workspace --test outside -- --ignored "$@"
+    cargo test --workspace --test outside -- --ignored $(.ci/skips) "$@"
 
 # Run a million random programs and settings through the allocators
 soak:
