@@ -59,7 +59,7 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     let is_measured =
         |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
     for mut spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
-        // The solver's time follows its limits, not the size, and can be minutes. Most families have none.
+        // The solver would take minutes in each round. Most families have no such parameter.
         let _ = spec.set("rows", "0");
         let mut allocated = costs.measure(&spec.to_string(), || allocate(routine, &spec, machine));
         if spec.to_string() == "briggs" {
