@@ -1,4 +1,4 @@
-/* Growing byte buffers, which hold records and whole files. */
+/* Growing byte buffers, which hold records and the files in memory. */
 #include "runtime.h"
 
 #include <limits.h>
@@ -10,7 +10,7 @@ void *rt_reallocate(void *block, size_t size) {
     return block;
 }
 
-static void reserve(Buffer *buffer, longint size) {
+void rt_reserve(Buffer *buffer, longint size) {
     if (size <= buffer->capacity)
         return;
     if (size > INT_MAX / 2)
@@ -22,7 +22,7 @@ static void reserve(Buffer *buffer, longint size) {
 void rt_store(Buffer *buffer, int offset, const void *bytes, int count) {
     if (count <= 0)
         return;
-    reserve(buffer, (longint)offset + count);
+    rt_reserve(buffer, (longint)offset + count);
     if (offset > buffer->size)
         memset(buffer->bytes + buffer->size, ' ', offset - buffer->size);
     memcpy(buffer->bytes + offset, bytes, count);
@@ -32,7 +32,7 @@ void rt_store(Buffer *buffer, int offset, const void *bytes, int count) {
 void rt_append(Buffer *buffer, char c) { rt_store(buffer, buffer->size, &c, 1); }
 
 char *rt_string(Buffer *buffer) {
-    reserve(buffer, buffer->size + 1);
+    rt_reserve(buffer, buffer->size + 1);
     buffer->bytes[buffer->size] = '\0';
     return buffer->bytes;
 }

@@ -33,18 +33,36 @@ typedef struct {
 void *rt_reallocate(void *block, size_t size);
 /* Stores bytes at `offset`, and fills any gap before them with blanks. */
 void rt_store(Buffer *buffer, int offset, const void *bytes, int count);
+/* Makes room for `size` bytes in all. */
+void rt_reserve(Buffer *buffer, longint size);
 void rt_append(Buffer *buffer, char c);
 /* The contents as a C string, valid until the buffer changes. */
 char *rt_string(Buffer *buffer);
 
-/* ---- units.c ---- */
+/* ---- files.c ---- */
 
-typedef struct File {
-    struct File *next;
-    char *name; /* null for scratch files and the standard streams */
-    bool exists;
-    Buffer data;
+/* A file of the host, or else one in memory: scratch files and standard input. */
+typedef struct {
+    char *name;     /* null if it is in memory */
+    int descriptor; /* if it has a name */
+    Buffer data;    /* if it has none */
 } File;
+
+/* The bytes that are read at a time in search of the end of a line. */
+enum { LINE_CHUNK = 128 };
+
+File *rt_memory_file(void);
+/* Takes the flags of `open`. Null, with `errno` set, if the host refuses. */
+File *rt_open_file(const char *name, int flags);
+void rt_close_file(File *file);
+int rt_file_size(const File *file);
+/* Gives the number of bytes, which is less than `count` only at the end. */
+int rt_file_read(const File *file, int offset, void *bytes, int count);
+/* `offset` is the file's size. */
+void rt_file_append(File *file, int offset, const void *bytes, int count);
+void rt_file_truncate(File *file, int size);
+
+/* ---- units.c ---- */
 
 typedef struct Unit {
     struct Unit *next;
@@ -53,6 +71,7 @@ typedef struct Unit {
     FILE *source; /* a standard stream still to be loaded into `file` */
     FILE *sink;   /* a standard stream that takes the output in place of `file` */
     int offset;
+    bool is_appending; /* the last thing done was to write, so `offset` is the end */
     bool after_endfile, unformatted, blank_is_zero;
 } Unit;
 
@@ -68,6 +87,7 @@ typedef enum {
     IO_END = -1,
     IO_OK = 0,
     IO_NO_FILE = 2,
+    IO_CANNOT_OPEN = 13,
     IO_FILE_EXISTS = 17,
     IO_BAD_FORMAT = 100,
     IO_BAD_UNIT = 101,

@@ -68,8 +68,7 @@ Status rt_fail_at_end(void) {
     rt_io.unit->after_endfile = true;
     if (!file->name)
         return rt_fail(IO_END, "end of file");
-    return rt_fail(IO_END, "end of file: '%s' %s", file->name,
-                   file->exists ? "has no more records" : "does not exist");
+    return rt_fail(IO_END, "end of file: '%s' has no more records", file->name);
 }
 
 /* Null when the internal file has no more records. */
@@ -81,17 +80,20 @@ static char *next_internal_record(void) {
 }
 
 static bool read_line(Unit *unit) {
-    const Buffer *data = &unit->file->data;
-    int rest = data->size - unit->offset;
-    if (rest == 0)
-        return false;
-    const char *start = data->bytes + unit->offset, *newline = memchr(start, '\n', rest);
-    int length = newline ? newline - start : rest;
-    unit->offset += length + (newline != NULL);
-    if (length > 0 && start[length - 1] == '\r')
-        length--;
-    rt_store(&rt_io.record, 0, start, length);
-    return true;
+    Buffer *record = &rt_io.record;
+    const char *newline = NULL;
+    for (int count = LINE_CHUNK; count == LINE_CHUNK && !newline;) {
+        rt_reserve(record, record->size + LINE_CHUNK);
+        char *chunk = record->bytes + record->size;
+        count = rt_file_read(unit->file, unit->offset + record->size, chunk, LINE_CHUNK);
+        newline = memchr(chunk, '\n', count);
+        record->size += newline ? newline - chunk : count;
+    }
+    int consumed = record->size + (newline != NULL);
+    unit->offset += consumed;
+    if (record->size > 0 && record->bytes[record->size - 1] == '\r')
+        record->size--;
+    return consumed > 0;
 }
 
 static bool read_internal_record(void) {

@@ -17,16 +17,17 @@ integer s_rsue(const cilist *control) {
     if (rt_begin_external(control, false, true))
         return rt_io.status;
     Unit *unit = rt_io.unit;
-    int rest = unit->file->data.size - unit->offset, length = -1;
-    if (rest == 0)
+    int rest = rt_file_size(unit->file) - unit->offset, length = -1, closing_length = -1;
+    if (rest <= 0)
         return rt_fail_at_end();
-    const char *start = unit->file->data.bytes + unit->offset;
-    if (rest >= MARKER_SIZE)
-        memcpy(&length, start, MARKER_SIZE);
-    if (length < 0 || length > rest - 2 * MARKER_SIZE ||
-        memcmp(start, start + MARKER_SIZE + length, MARKER_SIZE) != 0)
+    int start = unit->offset + MARKER_SIZE;
+    rt_file_read(unit->file, unit->offset, &length, MARKER_SIZE);
+    if (length >= 0 && length <= rest - 2 * MARKER_SIZE)
+        rt_file_read(unit->file, start + length, &closing_length, MARKER_SIZE);
+    if (length < 0 || closing_length != length)
         return rt_fail(IO_NOT_UNFORMATTED, "not an unformatted file with 4-byte record lengths");
-    rt_store(&rt_io.record, 0, start + MARKER_SIZE, length);
+    rt_reserve(&rt_io.record, length);
+    rt_io.record.size = rt_file_read(unit->file, start, rt_io.record.bytes, length);
     unit->offset += length + 2 * MARKER_SIZE;
     return IO_OK;
 }

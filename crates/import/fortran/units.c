@@ -1,65 +1,33 @@
-/* Units and files: OPEN, CLOSE, REWIND, BACKSPACE and ENDFILE.
- *
- * The host refuses all writing, so every file lives in memory. A host file is
- * copied in when it is first named, and the copy stands for it from then on. */
+/* Units: OPEN, CLOSE, REWIND, BACKSPACE and ENDFILE. */
 #include "runtime.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <unistd.h>
 
 enum { UNIT_STDERR = 0, UNIT_STDIN = 5, UNIT_STDOUT = 6 };
 
-static File *named_files;
 static Unit *units;
 
-static void load(File *file, FILE *stream) {
-    char chunk[BUFSIZ];
-    for (int count; (count = fread(chunk, 1, sizeof chunk, stream)) > 0;)
-        rt_store(&file->data, file->data.size, chunk, count);
-    if (ferror(stream))
-        rt_die("unit %d: cannot read '%s'", rt_io.unit_number, file->name ? file->name : "stdin");
+static void disconnect(Unit *unit) {
+    if (unit->file)
+        rt_close_file(unit->file);
+    *unit = (Unit){.next = unit->next, .number = unit->number};
 }
 
-static File *new_file(void) {
-    File *file = rt_reallocate(NULL, sizeof *file);
-    *file = (File){0};
-    return file;
-}
-
-static File *named_file(const char *name, int length) {
-    for (File *file = named_files; file; file = file->next)
-        if (strncmp(file->name, name, length) == 0 && !file->name[length])
-            return file;
-    File *file = new_file();
-    Buffer copy = {0};
-    rt_store(&copy, 0, name, length);
-    file->name = rt_string(&copy);
-    file->next = named_files;
-    named_files = file;
-    FILE *stream = fopen(file->name, "r");
-    if (stream) {
-        file->exists = true;
-        load(file, stream);
-        fclose(stream);
-    }
-    return file;
-}
-
-static File *default_file(int number) {
-    char name[sizeof "fort.-2147483648"];
-    return named_file(name, snprintf(name, sizeof name, "fort.%d", number));
-}
-
-static void delete_file(File *file) {
-    free(file->data.bytes);
-    file->data = (Buffer){0};
-    file->exists = false;
+static void connect_stream(Unit *unit, FILE *stream) {
+    disconnect(unit);
+    unit->file = rt_memory_file();
+    *(stream == stdin ? &unit->source : &unit->sink) = stream;
 }
 
 static void connect_standard_stream(Unit *unit) {
-    unit->source = unit->number == UNIT_STDIN ? stdin : NULL;
-    unit->sink = unit->number == UNIT_STDOUT ? stdout : unit->number == UNIT_STDERR ? stderr : NULL;
-    if (unit->source || unit->sink) {
-        unit->file = new_file();
-        unit->file->exists = true;
-    }
+    if (unit->number == UNIT_STDIN)
+        connect_stream(unit, stdin);
+    else if (unit->number == UNIT_STDOUT)
+        connect_stream(unit, stdout);
+    else if (unit->number == UNIT_STDERR)
+        connect_stream(unit, stderr);
 }
 
 /* The unit, whose `file` is null if it is not connected. */
@@ -77,31 +45,52 @@ static Unit *find_unit(int number) {
     return units = unit;
 }
 
-static void disconnect(Unit *unit) {
-    if (unit->file && !unit->file->name) {
-        delete_file(unit->file);
-        free(unit->file);
-    }
-    *unit = (Unit){.next = unit->next, .number = unit->number};
+/* Valid until the next call. */
+static const char *default_name(const Unit *unit) {
+    static char name[sizeof "fort.-2147483648"];
+    snprintf(name, sizeof name, "fort.%d", unit->number);
+    return name;
+}
+
+static Status fail_to_open(const char *name) {
+    if (errno == ENOENT)
+        return rt_fail(IO_NO_FILE, "cannot open '%s': no such file or folder", name);
+    if (errno == EEXIST)
+        return rt_fail(IO_FILE_EXISTS, "cannot open '%s' as NEW: it exists", name);
+    return rt_fail(IO_CANNOT_OPEN, "cannot open '%s': %s", name, strerror(errno));
+}
+
+/* Connects a unit that no OPEN has named. Reading creates no file. */
+static Status connect_default_file(Unit *unit, bool writing) {
+    const char *name = default_name(unit);
+    unit->file = rt_open_file(name, writing ? O_CREAT : 0);
+    if (unit->file)
+        return IO_OK;
+    if (!writing && errno == ENOENT)
+        return rt_fail(IO_END, "end of file: '%s' does not exist", name);
+    return fail_to_open(name);
 }
 
 static Status prepare_to_read(Unit *unit) {
     if (unit->sink)
         return rt_fail(IO_CANNOT_READ, "cannot read from an output stream");
-    if (unit->source)
-        load(unit->file, unit->source);
+    if (unit->source) {
+        Buffer *data = &unit->file->data;
+        char chunk[BUFSIZ];
+        for (int count; (count = fread(chunk, 1, sizeof chunk, unit->source)) > 0;)
+            rt_store(data, data->size, chunk, count);
+        if (ferror(unit->source))
+            rt_die("unit %d: cannot read 'stdin'", unit->number);
+    }
     unit->source = NULL;
-    /* Another unit may have cut the same file short. */
-    unit->offset = min(unit->offset, unit->file->data.size);
+    unit->is_appending = false;
     return IO_OK;
 }
 
 Unit *rt_unit_for(int number, bool writing, bool unformatted) {
     Unit *unit = find_unit(number);
-    if (!unit)
+    if (!unit || (!unit->file && connect_default_file(unit, writing)))
         return NULL;
-    if (!unit->file)
-        unit->file = default_file(number);
     if (unformatted && unit->sink)
         rt_fail(IO_NOT_UNFORMATTED, "unformatted transfer on a standard stream");
     else if (writing && unit->source)
@@ -117,11 +106,15 @@ Unit *rt_unit_for(int number, bool writing, bool unformatted) {
     return unit;
 }
 
-/* What is written to a sequential file becomes its end. */
+/* Another unit may have cut the same file short. */
+static void stay_inside_file(Unit *unit) {
+    int size = rt_file_size(unit->file);
+    unit->offset = min(unit->offset, size);
+}
+
 static void truncate_here(Unit *unit) {
-    File *file = unit->file;
-    file->exists = true;
-    file->data.size = unit->offset = min(unit->offset, file->data.size);
+    stay_inside_file(unit);
+    rt_file_truncate(unit->file, unit->offset);
 }
 
 void rt_unit_write(Unit *unit, const void *bytes, int count) {
@@ -131,9 +124,12 @@ void rt_unit_write(Unit *unit, const void *bytes, int count) {
             rt_fail(IO_CANNOT_WRITE, "the host refused the output");
         return;
     }
-    truncate_here(unit);
-    rt_store(&unit->file->data, unit->offset, bytes, count);
+    /* What is written to a sequential file becomes its end. */
+    if (!unit->is_appending)
+        truncate_here(unit);
+    rt_file_append(unit->file, unit->offset, bytes, count);
     unit->offset += count;
+    unit->is_appending = true;
     unit->after_endfile = false;
 }
 
@@ -142,57 +138,81 @@ static bool specifies(const char *specifier, char letter) {
     return specifier && toupper((unsigned char)*specifier) == letter;
 }
 
-/* The file that an OPEN means, or null after a failure. */
-static File *file_to_open(const olist *open, const Unit *unit) {
-    if (specifies(open->osta, 'S'))
-        return new_file();
-    int length = open->ofnm ? rt_trimmed_length(open->ofnm, open->ofnmlen) : 0;
-    File *file = length       ? named_file(open->ofnm, length)
-                 : unit->file ? unit->file
-                              : default_file(unit->number);
-    if (file == unit->file && file->exists)
-        return file;
-    if (specifies(open->osta, 'O') && !file->exists)
-        rt_fail(IO_NO_FILE, "cannot open '%s': no such file", file->name ? file->name : "");
-    else if (specifies(open->osta, 'N') && file->exists)
-        rt_fail(IO_FILE_EXISTS, "cannot open '%s' as NEW: it exists", file->name);
-    else if (specifies(open->osta, 'R'))
-        delete_file(file);
-    return rt_io.status ? NULL : file;
+/* Null, with `errno` set, if the file cannot be opened with that STATUS. */
+static File *open_with_status(const char *name, const char *status) {
+    if (specifies(status, 'N'))
+        return rt_open_file(name, O_CREAT | O_EXCL);
+    if (specifies(status, 'R'))
+        return rt_open_file(name, O_CREAT | O_TRUNC);
+    /* In two steps, so that the host can name an input that was missing. */
+    File *file = rt_open_file(name, 0);
+    if (!file && errno == ENOENT && !specifies(status, 'O'))
+        file = rt_open_file(name, O_CREAT);
+    return file;
+}
+
+/* The stream that a Unix device stands for, since WASI has no devices. */
+static FILE *device_stream(const char *name) {
+    return strcmp(name, "/dev/stdin") == 0    ? stdin
+           : strcmp(name, "/dev/stdout") == 0 ? stdout
+           : strcmp(name, "/dev/stderr") == 0 ? stderr
+                                              : NULL;
+}
+
+/* `name` is null for a scratch file. */
+static void connect_file(Unit *unit, const char *name, const olist *open) {
+    FILE *stream = name ? device_stream(name) : NULL;
+    if (stream) {
+        connect_stream(unit, stream);
+        return;
+    }
+    bool is_kept = name && strcmp(name, "/dev/null") != 0;
+    File *file = is_kept ? open_with_status(name, open->osta) : rt_memory_file();
+    if (!file) {
+        fail_to_open(name);
+        return;
+    }
+    disconnect(unit);
+    unit->file = file;
+    unit->unformatted = specifies(open->ofm, 'U');
+    unit->offset = specifies(open->oacc, 'A') ? rt_file_size(file) : 0;
 }
 
 integer f_open(const olist *open) {
+    static Buffer given;
     rt_begin(open->ounit, open->oerr);
     if (specifies(open->oacc, 'D'))
         rt_die("unit %d: direct access is not supported", open->ounit);
     Unit *unit = find_unit(open->ounit);
     if (!unit)
         return rt_io.status;
-    /* Results that went to a file in memory would never be seen. */
-    if (unit->sink)
-        return IO_OK;
-    File *file = file_to_open(open, unit);
-    if (!file)
-        return rt_io.status;
-    if (file != unit->file) {
-        disconnect(unit);
-        unit->file = file;
-        unit->unformatted = specifies(open->ofm, 'U');
-        unit->offset = specifies(open->oacc, 'A') ? file->data.size : 0;
-    }
-    file->exists = true;
-    unit->blank_is_zero = specifies(open->oblnk, 'Z');
-    return IO_OK;
+    given.size = 0;
+    if (open->ofnm)
+        rt_store(&given, 0, open->ofnm, rt_trimmed_length(open->ofnm, open->ofnmlen));
+    const char *name = rt_string(&given), *current = unit->file ? unit->file->name : NULL;
+    /* A unit that is opened again on its own file stays where it is. */
+    bool is_same_file = *name ? current && strcmp(name, current) == 0 : unit->file != NULL;
+    if (specifies(open->osta, 'S'))
+        connect_file(unit, NULL, open);
+    else if (!is_same_file)
+        connect_file(unit, *name ? name : default_name(unit), open);
+    if (!rt_io.status)
+        unit->blank_is_zero = specifies(open->oblnk, 'Z');
+    return rt_io.status;
 }
 
 integer f_clos(const cllist *close) {
     rt_begin(close->cunit, close->cerr);
     Unit *unit = find_unit(close->cunit);
-    if (unit && unit->file && !unit->sink) {
-        if (specifies(close->csta, 'D'))
-            delete_file(unit->file);
-        disconnect(unit);
-    }
+    if (!unit || !unit->file)
+        return rt_io.status;
+    const char *name = unit->file->name;
+    if (name && specifies(close->csta, 'D') && unlink(name) != 0 && errno != ENOENT)
+        rt_fail(IO_CANNOT_WRITE, "cannot delete '%s': %s", name, strerror(errno));
+    disconnect(unit);
+    /* PRINT still needs somewhere to go. */
+    if (unit->number != UNIT_STDIN)
+        connect_standard_stream(unit);
     return rt_io.status;
 }
 
@@ -201,37 +221,42 @@ integer f_rew(const alist *control) {
     Unit *unit = find_unit(control->aunit);
     if (unit) {
         unit->offset = 0;
-        unit->after_endfile = false;
+        unit->is_appending = unit->after_endfile = false;
     }
     return rt_io.status;
 }
 
-/* Where the record before the unit's position starts. */
+/* Where the unformatted record before the unit's position starts. */
 static int previous_record(const Unit *unit) {
-    const Buffer *data = &unit->file->data;
-    int end = min(unit->offset, data->size);
-    if (unit->unformatted) {
-        int length, markers = 2 * sizeof length;
-        if (end < markers)
-            return 0;
-        memcpy(&length, data->bytes + end - sizeof length, sizeof length);
-        if (length < 0 || length > end - markers)
-            rt_die("unit %d: not an unformatted file", unit->number);
-        return end - markers - length;
+    int end = unit->offset, length, markers = 2 * sizeof length;
+    if (end < markers)
+        return 0;
+    rt_file_read(unit->file, end - sizeof length, &length, sizeof length);
+    if (length < 0 || length > end - markers)
+        rt_die("unit %d: not an unformatted file", unit->number);
+    return end - markers - length;
+}
+
+/* The same for a formatted record. */
+static int previous_line(const Unit *unit) {
+    char chunk[LINE_CHUNK];
+    for (int end = unit->offset - 1; end > 0; end -= LINE_CHUNK) {
+        int start = max(end - LINE_CHUNK, 0);
+        for (int count = rt_file_read(unit->file, start, chunk, end - start); count > 0; count--)
+            if (chunk[count - 1] == '\n')
+                return start + count;
     }
-    int start = max(end - 1, 0);
-    while (start > 0 && data->bytes[start - 1] != '\n')
-        start--;
-    return start;
+    return 0;
 }
 
 integer f_back(const alist *control) {
     rt_begin(control->aunit, control->aerr);
     Unit *unit = find_unit(control->aunit);
     if (unit && unit->file) {
+        stay_inside_file(unit);
         if (!unit->after_endfile)
-            unit->offset = previous_record(unit);
-        unit->after_endfile = false;
+            unit->offset = unit->unformatted ? previous_record(unit) : previous_line(unit);
+        unit->is_appending = unit->after_endfile = false;
     }
     return rt_io.status;
 }
@@ -239,9 +264,7 @@ integer f_back(const alist *control) {
 integer f_end(const alist *control) {
     rt_begin(control->aunit, control->aerr);
     Unit *unit = find_unit(control->aunit);
-    if (unit) {
-        if (!unit->file)
-            unit->file = default_file(unit->number);
+    if (unit && (unit->file || !connect_default_file(unit, true))) {
         truncate_here(unit);
         unit->after_endfile = true;
     }

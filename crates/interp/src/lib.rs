@@ -31,7 +31,7 @@ pub use frame::POISON;
 pub use memory::word;
 pub use numbers::{read_character, read_number};
 pub use outcome::{Cause, End, Execution, RunError, Trap};
-pub use wasi::Files;
+pub use wasi::{FileLimit, Files};
 pub use watcher::Watcher;
 
 use activations::Activations;
@@ -157,8 +157,12 @@ pub fn run_watched<'a>(
     if counts.values().map(|counts| counts.ops).sum::<u64>() > limits.max_ops {
         return Err(too_many_ops);
     }
+    let (changes, unopened) = runtime.wasi.finish()?;
     Ok(Execution {
         end,
+        written: changes.written,
+        deleted: changes.deleted,
+        unopened,
         profile,
         counts,
         cycles: (limits.timed_on).map(|_| thread.clock.finish(activations.last_routine())),

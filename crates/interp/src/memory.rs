@@ -77,12 +77,18 @@ impl Memory {
     pub(crate) fn span(&mut self, start: u64, length: u64) -> Result<&mut [u8], Halt> {
         start.checked_add(length).ok_or(Cause::OutOfBounds)?;
         let range = range(&self.bytes, start, length)?;
-        let left = self.bulk_bytes_left.checked_sub(length);
-        self.bulk_bytes_left = left.ok_or(Halt::OutOfOps)?;
+        self.charge(length)?;
         self.foreign
             .iter_mut()
             .for_each(|log| log.push(range.clone()));
         Ok(&mut self.bytes[range])
+    }
+
+    /// Counts bytes that the run-time system touches, here or in a file.
+    pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), Halt> {
+        let left = self.bulk_bytes_left.checked_sub(bytes);
+        self.bulk_bytes_left = left.ok_or(Halt::OutOfOps)?;
+        Ok(())
     }
 }
 

@@ -1,14 +1,27 @@
 //! How a run ends.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 
 use spillway_ir::eval::ArithmeticTrap;
 use spillway_ir::{Counts, PrimaryMap, Profile, RoutineId, Type};
 
+use crate::FileLimit;
+
 /// A finished run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Execution {
     pub end: End,
+    /// Each regular file that the run created, changed or renamed, and that exists at its end.
+    ///
+    /// A path is relative, and has no `.` or `..`. It starts from the working folder, or else with
+    /// the name of another folder, which is `dir-2`, `dir-3` or the like if that name is taken.
+    pub written: BTreeMap<String, Vec<u8>>,
+    /// The host's files and folders that the run deleted or renamed, by the same kind of path.
+    pub deleted: BTreeSet<String>,
+    /// The last few paths that the program failed to open, and did not open or write later. The
+    /// latest is last. libc drops a leading `/` or `./` from a path in the working folder.
+    pub unopened: Vec<String>,
     /// Edges and operations are numbered by their position in the routines that ran, whatever
     /// their origins say.
     pub profile: Profile,
@@ -88,6 +101,8 @@ pub enum RunError {
         module: String,
         name: String,
     },
+    #[error("{0}; give it a smaller problem")]
+    FileLimit(FileLimit),
     #[error("cannot read the program's input: {0}")]
     Input(io::Error),
     #[error("cannot write the program's output: {0}")]

@@ -14,7 +14,7 @@ pub(crate) struct Runtime<'a> {
     program: &'a Program,
     environment: &'a Environment,
     streams: Streams<'a>,
-    wasi: Wasi<'a>,
+    pub(crate) wasi: Wasi<'a>,
     /// What is left of each passive segment.
     passive: Vec<&'a [u8]>,
 }

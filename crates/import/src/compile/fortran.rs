@@ -14,8 +14,8 @@ macro_rules! embed {
 
 const RUNTIME: &[(&str, &str)] = embed!(
     "f2c.h" "runtime.h" "buffer.c" "characters.c" "complex.c" "edit_read.c" "edit_write.c"
-    "extensions.c" "format_control.c" "format_parse.c" "intrinsics.c" "list_read.c" "list_write.c"
-    "main.c" "statement.c" "stop.c" "unformatted.c" "units.c" "values.c"
+    "extensions.c" "files.c" "format_control.c" "format_parse.c" "intrinsics.c" "list_read.c"
+    "list_write.c" "main.c" "statement.c" "stop.c" "unformatted.c" "units.c" "values.c"
 );
 
 /// K&R C has no prototypes for old code's loosely typed calls to contradict. The rest enlarge

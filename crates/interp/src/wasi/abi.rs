@@ -10,17 +10,19 @@ use crate::outcome::Halt;
 #[repr(u16)]
 pub(super) enum Errno {
     BadDescriptor = 8,
-    TooLarge = 22,
+    Busy = 10,
+    Exists = 20,
     NotUnicode = 25,
     Invalid = 28,
     Io = 29,
     IsFolder = 31,
+    LinkLoop = 32,
     TooManyOpen = 33,
     NameTooLong = 37,
     NotFound = 44,
     NotFolder = 54,
+    NotEmpty = 55,
     NotSupported = 58,
-    ReadOnly = 69,
     NotSeekable = 70,
     NotPermitted = 76,
 }

@@ -1,65 +1,105 @@
-//! The WASI functions that take a descriptor.
+//! The table of descriptors, and the WASI functions that work on one.
 
-use std::io::{self, Read};
-use std::sync::Arc;
-
-use super::abi::{Errno, Fault, FileType, Record, load, store};
-use super::files::{Files, Node};
+use super::abi::{Errno, Fault, FileType, Record, store};
+use super::files::Files;
+use super::layer::{Base, Layer, NodeId, WORKING_FOLDER};
+use super::transfers::buffers;
+use crate::Streams;
 use crate::memory::Memory;
-use crate::{RunError, Streams};
 
+/// Linux's usual limit.
 const MAX_OPEN: usize = 1024;
-const MAX_PATH_BYTES: u64 = 4096;
-/// POSIX's `IOV_MAX`.
-const MAX_BUFFERS: u64 = 1024;
 
-/// Those that WASI has defined. Writing is refused when it is tried, which gives the clearer error.
+/// Those that WASI has defined.
 const ALL_RIGHTS: u64 = (1 << 30) - 1;
-const RIGHT_TO_READ: u64 = 1 << 1;
-const RIGHT_TO_WRITE: u64 = 1 << 6;
-const OPEN_FOLDER: u64 = 1 << 1;
-/// Create, exclusive and truncate.
-const OPEN_TO_CHANGE: u64 = 0b1101;
+pub(super) const RIGHT_TO_READ: u64 = 1 << 1;
+pub(super) const RIGHT_TO_WRITE: u64 = 1 << 6;
+const RIGHT_TO_LIST: u64 = 1 << 14;
+/// A descriptor's flag.
+pub(super) const APPEND: u64 = 1 << 0;
+/// A `whence` of `fd_seek`.
+const FROM_CURRENT: u64 = 1;
 
-/// The functions that would change a file.
-const CHANGES: [&str; 11] = [
-    "fd_allocate",
-    "fd_filestat_set_size",
-    "fd_filestat_set_times",
-    "fd_pwrite",
-    "path_create_directory",
-    "path_filestat_set_times",
-    "path_link",
-    "path_remove_directory",
-    "path_rename",
-    "path_symlink",
-    "path_unlink_file",
-];
-
-enum Descriptor<'a> {
+pub(super) enum Descriptor<'a> {
     Input,
     Output,
     Errors,
-    /// A folder that the program starts with, by its number and name.
-    Root(usize, &'a str),
-    Opened {
-        node: Arc<Node>,
-        position: u64,
-    },
+    Folder(OpenFolder<'a>),
+    File(OpenFile),
+}
+
+impl Descriptor<'_> {
+    fn node(&self) -> Option<NodeId> {
+        match self {
+            Descriptor::Folder(folder) => Some(folder.base.folder),
+            Descriptor::File(file) => Some(file.node),
+            _ => None,
+        }
+    }
+}
+
+pub(super) struct OpenFolder<'a> {
+    pub(super) base: Base,
+    /// What the program called it. Empty for the working folder.
+    pub(super) path: String,
+    /// Its name, if the program started with it.
+    preopened_as: Option<&'a str>,
+    /// Taken when a listing starts, so that deleting entries on the way skips no others.
+    listing: Vec<(String, FileType)>,
+}
+
+impl OpenFolder<'_> {
+    pub(super) fn new(base: Base, path: String) -> Self {
+        Self {
+            base,
+            path,
+            preopened_as: None,
+            listing: Vec::new(),
+        }
+    }
+}
+
+pub(super) struct OpenFile {
+    pub(super) node: NodeId,
+    /// What the program called it.
+    pub(super) path: String,
+    pub(super) position: u64,
+    pub(super) may_read: bool,
+    pub(super) may_write: bool,
+    pub(super) appends: bool,
 }
 
 pub(super) struct Descriptors<'a> {
-    files: &'a Files,
+    pub(super) layer: Layer<'a>,
     table: Vec<Option<Descriptor<'a>>>,
+    /// See [`crate::Execution::unopened`].
+    pub(super) unopened: Vec<String>,
 }
 
 impl<'a> Descriptors<'a> {
     pub(super) fn new(files: &'a Files) -> Self {
         let streams = [Descriptor::Input, Descriptor::Output, Descriptor::Errors];
-        let roots = files.names().enumerate();
-        let roots = roots.map(|(root, name)| Descriptor::Root(root, name));
-        let table = streams.into_iter().chain(roots).map(Some).collect();
-        Self { files, table }
+        let mut descriptors = Self {
+            layer: Layer::new(files),
+            table: streams.map(Some).into(),
+            unopened: Vec::new(),
+        };
+        for root in descriptors.layer.roots.clone() {
+            let base = Base {
+                folder: root.node,
+                root: root.node,
+            };
+            let path = match root.name {
+                WORKING_FOLDER => "",
+                name => name,
+            };
+            let folder = OpenFolder {
+                preopened_as: Some(root.name),
+                ..OpenFolder::new(base, path.to_owned())
+            };
+            descriptors.install(descriptors.table.len(), Descriptor::Folder(folder));
+        }
+        descriptors
     }
 
     pub(super) fn call(
@@ -74,275 +114,200 @@ impl<'a> Descriptors<'a> {
                 let written = self.write(fd, &buffers(memory, list, count)?, memory, streams)?;
                 store(memory, to, &(written as u32).to_le_bytes())
             }
+            ("fd_pwrite", &[fd, list, count, start, to]) => {
+                let written = self.write_at(fd, start, &buffers(memory, list, count)?, memory)?;
+                store(memory, to, &(written as u32).to_le_bytes())
+            }
             ("fd_read", &[fd, list, count, to]) => {
                 let read = self.read(fd, &buffers(memory, list, count)?, memory, streams)?;
                 store(memory, to, &(read as u32).to_le_bytes())
             }
-            ("fd_pread", &[fd, list, count, position, to]) => {
-                let (node, buffers) = (self.node(fd)?, buffers(memory, list, count)?);
-                let read = self.read_at(&node, position, &buffers, memory)?;
+            ("fd_pread", &[fd, list, count, start, to]) => {
+                let read = self.read_at(fd, start, &buffers(memory, list, count)?, memory)?;
                 store(memory, to, &(read as u32).to_le_bytes())
             }
-            ("fd_seek", &[fd, offset, whence, to]) => store(
-                memory,
-                to,
-                &self.seek(fd, offset.cast_signed(), whence)?.to_le_bytes(),
-            ),
-            ("fd_tell", &[fd, to]) => store(memory, to, &self.seek(fd, 0, 1)?.to_le_bytes()),
-            ("fd_close", &[fd]) => self.close(fd).map(drop),
+            ("fd_filestat_set_size", &[fd, size]) => self.set_size(fd, size, memory),
+            ("fd_allocate", &[fd, start, length]) => self.allocate(fd, start, length, memory),
+            ("fd_seek", &[fd, offset, whence, to]) => {
+                let position = self.seek(fd, offset.cast_signed(), whence)?;
+                store(memory, to, &position.to_le_bytes())
+            }
+            ("fd_tell", &[fd, to]) => {
+                store(memory, to, &self.seek(fd, 0, FROM_CURRENT)?.to_le_bytes())
+            }
+            ("fd_close", &[fd]) => Ok(self.close(fd)?),
             ("fd_renumber", &[from, to]) => {
+                self.get(from)?;
                 self.get(to)?;
-                self.table[to as usize] = Some(self.close(from)?);
+                if from != to {
+                    self.close(to)?;
+                    self.table.swap(from as usize, to as usize);
+                }
                 Ok(())
             }
             ("fd_fdstat_get", &[fd, to]) => store(memory, to, &self.status(fd)?.0),
-            ("fd_filestat_get", &[fd, to]) => match self.get(fd)? {
-                Descriptor::Root(..) | Descriptor::Opened { .. } => {
-                    store(memory, to, &file_status(&*self.node(fd)?).0)
+            ("fd_fdstat_set_flags", &[fd, flags]) => {
+                if let Descriptor::File(file) = self.get(fd)? {
+                    file.appends = flags & APPEND != 0;
                 }
-                _ => store(memory, to, &Record::<64>::new().0),
-            },
-            ("fd_prestat_get", &[fd, to]) => {
-                let length = self.root_name(fd)?.len() as u32;
-                store(
-                    memory,
-                    to,
-                    &Record::<8>::new().with(4, &length.to_le_bytes()).0,
-                )
+                Ok(())
             }
-            ("fd_prestat_dir_name", &[fd, to, room]) => match self.root_name(fd)? {
+            ("fd_filestat_get", &[fd, to]) => {
+                let node = self.get(fd)?.node();
+                let status = node.map_or(Record::new(), |node| self.file_status(node));
+                store(memory, to, &status.0)
+            }
+            ("fd_prestat_get", &[fd, to]) => {
+                let length = self.preopened_name(fd)?.len() as u32;
+                let prestat = Record::<8>::new().with(4, &length.to_le_bytes());
+                store(memory, to, &prestat.0)
+            }
+            ("fd_prestat_dir_name", &[fd, to, room]) => match self.preopened_name(fd)? {
                 name if name.len() as u64 > room => Err(Errno::NameTooLong.into()),
                 name => store(memory, to, name.as_bytes()),
             },
             ("fd_readdir", &[fd, buffer, room, cookie, to]) => {
-                let listing = self.listing(fd, cookie, room)?;
+                let listing = self.listing(fd, cookie, room, memory)?;
                 store(memory, buffer, &listing)?;
                 store(memory, to, &(listing.len() as u32).to_le_bytes())
-            }
-            ("path_open", &[fd, _, path, length, flags, rights, _, _, to]) => {
-                if flags & OPEN_TO_CHANGE != 0 || rights & RIGHT_TO_WRITE != 0 {
-                    return Err(Errno::ReadOnly.into());
-                }
-                let node = self.find(fd, memory, path, length)?;
-                store(memory, to, &self.open(node, flags)?.to_le_bytes())
-            }
-            ("path_filestat_get", &[fd, _, path, length, to]) => {
-                let node = self.find(fd, memory, path, length)?;
-                store(memory, to, &file_status(&node).0)
-            }
-            // Links are always followed, so no path names one.
-            ("path_readlink", &[fd, path, length, _, _, _]) => {
-                self.find(fd, memory, path, length)?;
-                Err(Errno::Invalid.into())
             }
             (
                 "fd_advise"
                 | "fd_datasync"
                 | "fd_sync"
-                | "fd_fdstat_set_flags"
+                | "fd_filestat_set_times"
                 | "fd_fdstat_set_rights",
                 &[fd, ..],
             ) => Ok(self.get(fd).map(drop)?),
             ("sock_accept" | "sock_recv" | "sock_send" | "sock_shutdown", _) => {
                 Err(Errno::NotSupported.into())
             }
-            _ if CHANGES.contains(&name) => Err(Errno::ReadOnly.into()),
-            _ => Err(Fault::Unknown),
+            _ => self.path_call(name, arguments, memory),
         }
     }
 
-    fn get(&mut self, fd: u64) -> Result<&mut Descriptor<'a>, Errno> {
+    pub(super) fn get(&mut self, fd: u64) -> Result<&mut Descriptor<'a>, Errno> {
         let entry = self.table.get_mut(fd as usize).and_then(Option::as_mut);
         entry.ok_or(Errno::BadDescriptor)
     }
 
-    fn close(&mut self, fd: u64) -> Result<Descriptor<'a>, Fault> {
-        let entry = self.table.get_mut(fd as usize).and_then(Option::take);
-        Ok(entry.ok_or(Errno::BadDescriptor)?)
-    }
-
-    fn root_name(&mut self, fd: u64) -> Result<&'a str, Errno> {
-        match *self.get(fd)? {
-            Descriptor::Root(_, name) => Ok(name),
-            _ => Err(Errno::BadDescriptor),
-        }
-    }
-
-    fn node(&mut self, fd: u64) -> Result<Arc<Node>, Errno> {
+    pub(super) fn file(&mut self, fd: u64) -> Result<&mut OpenFile, Errno> {
         match self.get(fd)? {
-            &mut Descriptor::Root(root, _) => self.files.find((root, ".".to_owned())),
-            Descriptor::Opened { node, .. } => Ok(Arc::clone(node)),
+            Descriptor::File(file) => Ok(file),
+            Descriptor::Folder(_) => Err(Errno::IsFolder),
             _ => Err(Errno::NotSeekable),
         }
     }
 
-    fn find(
-        &mut self,
-        fd: u64,
-        memory: &mut Memory,
-        path: u64,
-        length: u64,
-    ) -> Result<Arc<Node>, Fault> {
-        let folder = self.node(fd)?;
-        let (root, inside) = &folder.location;
-        if length.saturating_add(inside.len() as u64) > MAX_PATH_BYTES {
-            return Err(Errno::NameTooLong.into());
-        }
-        match str::from_utf8(memory.span(path, length)?) {
-            Err(_) => Err(Errno::NotUnicode.into()),
-            Ok("") => Err(Errno::NotFound.into()),
-            Ok(path) if path.starts_with('/') => Err(Errno::NotPermitted.into()),
-            Ok(path) => Ok(self.files.find((*root, format!("{inside}/{path}")))?),
-        }
-    }
-
-    fn open(&mut self, node: Arc<Node>, flags: u64) -> Result<u32, Errno> {
-        match node.kind {
-            FileType::Folder => {}
-            _ if flags & OPEN_FOLDER != 0 => return Err(Errno::NotFolder),
-            _ => drop(self.files.contents(&node)?),
-        }
-        let free = self.table.iter().position(Option::is_none);
-        let fd = free.unwrap_or(self.table.len());
-        if fd >= MAX_OPEN {
-            return Err(Errno::TooManyOpen);
-        }
-        self.table
-            .resize_with(self.table.len().max(fd + 1), || None);
-        self.table[fd] = Some(Descriptor::Opened { node, position: 0 });
-        Ok(fd as u32)
-    }
-
-    fn write(
-        &mut self,
-        fd: u64,
-        buffers: &[Buffer],
-        memory: &mut Memory,
-        streams: &mut Streams,
-    ) -> Result<u64, Fault> {
-        let stream = match self.get(fd)? {
-            Descriptor::Output => &mut *streams.output,
-            Descriptor::Errors => &mut *streams.errors,
-            _ => return Err(Errno::BadDescriptor.into()),
-        };
-        for &(start, length) in buffers {
-            stream
-                .write_all(memory.span(start, length)?)
-                .map_err(RunError::Output)?;
-        }
-        // The program does its own buffering.
-        stream.flush().map_err(RunError::Output)?;
-        Ok(buffers.iter().map(|buffer| buffer.1).sum())
-    }
-
-    fn read(
-        &mut self,
-        fd: u64,
-        buffers: &[Buffer],
-        memory: &mut Memory,
-        streams: &mut Streams,
-    ) -> Result<u64, Fault> {
+    pub(super) fn folder(&mut self, fd: u64) -> Result<&mut OpenFolder<'a>, Errno> {
         match self.get(fd)? {
-            Descriptor::Input => scatter(&mut streams.input, buffers, memory),
-            Descriptor::Opened { node, position } => {
-                let (node, start) = (Arc::clone(node), *position);
-                let read = self.read_at(&node, start, buffers, memory)?;
-                self.seek(fd, read.cast_signed(), 1)?;
-                Ok(read)
-            }
-            Descriptor::Root(..) => Err(Errno::IsFolder.into()),
-            Descriptor::Output | Descriptor::Errors => Err(Errno::BadDescriptor.into()),
+            Descriptor::Folder(folder) => Ok(folder),
+            _ => Err(Errno::NotFolder),
         }
     }
 
-    fn read_at(
-        &self,
-        node: &Node,
-        start: u64,
-        buffers: &[Buffer],
-        memory: &mut Memory,
-    ) -> Result<u64, Fault> {
-        let contents = self.files.contents(node)?;
-        let start = start.min(contents.len() as u64) as usize;
-        scatter(&mut &contents[start..], buffers, memory)
+    pub(super) fn free_number(&self) -> Result<usize, Errno> {
+        let free = self.table.iter().position(Option::is_none);
+        match free.unwrap_or(self.table.len()) {
+            MAX_OPEN.. => Err(Errno::TooManyOpen),
+            fd => Ok(fd),
+        }
+    }
+
+    pub(super) fn install(&mut self, fd: usize, descriptor: Descriptor<'a>) {
+        if let Some(node) = descriptor.node() {
+            self.layer.open(node);
+        }
+        let length = self.table.len().max(fd + 1);
+        self.table.resize_with(length, || None);
+        self.table[fd] = Some(descriptor);
+    }
+
+    fn close(&mut self, fd: u64) -> Result<(), Errno> {
+        if let Some(node) = self.get(fd)?.node() {
+            self.layer.close(node);
+        }
+        self.table[fd as usize] = None;
+        Ok(())
+    }
+
+    fn preopened_name(&mut self, fd: u64) -> Result<&'a str, Errno> {
+        let name = self.folder(fd).ok().and_then(|folder| folder.preopened_as);
+        name.ok_or(Errno::BadDescriptor)
     }
 
     fn seek(&mut self, fd: u64, offset: i64, whence: u64) -> Result<u64, Errno> {
-        let Descriptor::Opened { node, position } = self.get(fd)? else {
-            return Err(Errno::NotSeekable);
-        };
-        let from = [0, *position, node.size].get(whence as usize).copied();
-        let to = from.and_then(|from| from.checked_add_signed(offset));
-        *position = to.ok_or(Errno::Invalid)?;
-        Ok(*position)
+        let &mut OpenFile { node, position, .. } = self.file(fd)?;
+        let origins = [0, position, self.layer.size(node)];
+        let from = origins.get(whence as usize).map(|from| from.cast_signed());
+        let to = from.and_then(|from| u64::try_from(from.checked_add(offset)?).ok());
+        let to = to.ok_or(Errno::Invalid)?;
+        self.file(fd)?.position = to;
+        Ok(to)
     }
 
     fn status(&mut self, fd: u64) -> Result<Record<24>, Errno> {
-        let (kind, rights) = match self.get(fd)? {
-            Descriptor::Input => (FileType::Unknown, RIGHT_TO_READ),
-            Descriptor::Output | Descriptor::Errors => (FileType::Unknown, RIGHT_TO_WRITE),
-            _ => (self.node(fd)?.kind, ALL_RIGHTS & !RIGHT_TO_WRITE),
+        let only_if = |condition: bool, bits: u64| if condition { bits } else { 0 };
+        let (kind, flags, rights) = match self.get(fd)? {
+            Descriptor::Input => (FileType::Unknown, 0, RIGHT_TO_READ),
+            Descriptor::Output | Descriptor::Errors => (FileType::Unknown, 0, RIGHT_TO_WRITE),
+            Descriptor::Folder(_) => (FileType::Folder, 0, ALL_RIGHTS & !RIGHT_TO_WRITE),
+            Descriptor::File(file) => {
+                // libc takes the right to list for the right to read.
+                let withheld = only_if(!file.may_read, RIGHT_TO_READ | RIGHT_TO_LIST)
+                    | only_if(!file.may_write, RIGHT_TO_WRITE);
+                let flags = only_if(file.appends, APPEND);
+                (FileType::File, flags, ALL_RIGHTS & !withheld)
+            }
         };
-        let status = Record::new()
+        Ok(Record::new()
             .with(0, &[kind as u8])
-            .with(8, &rights.to_le_bytes());
-        Ok(status.with(16, &ALL_RIGHTS.to_le_bytes()))
+            .with(2, &(flags as u16).to_le_bytes())
+            .with(8, &rights.to_le_bytes())
+            .with(16, &ALL_RIGHTS.to_le_bytes()))
+    }
+
+    pub(super) fn file_status(&self, node: NodeId) -> Record<64> {
+        let links = 1u64;
+        Record::new()
+            .with(8, &node.0.to_le_bytes())
+            .with(16, &[self.layer.kind(node) as u8])
+            .with(24, &links.to_le_bytes())
+            .with(32, &self.layer.size(node).to_le_bytes())
     }
 
     /// A folder's entries from number `cookie` on, cut off at `room` bytes.
-    fn listing(&mut self, fd: u64, cookie: u64, room: u64) -> Result<Vec<u8>, Errno> {
-        let folder = self.node(fd)?;
-        let entries = (1u64..).zip(self.files.entries(&folder)?);
+    fn listing(
+        &mut self,
+        fd: u64,
+        cookie: u64,
+        room: u64,
+        memory: &mut Memory,
+    ) -> Result<Vec<u8>, Fault> {
+        const ENTRY_BYTES: usize = 24;
+        if cookie == 0 || self.folder(fd)?.listing.is_empty() {
+            let node = self.folder(fd)?.base.folder;
+            let mut entries = self.layer.list(node)?;
+            memory.charge((entries.len() * ENTRY_BYTES) as u64)?;
+            entries.extend([".", ".."].map(|name| (name.to_owned(), FileType::Folder)));
+            self.folder(fd)?.listing = entries.into_iter().collect();
+        }
+        let entries = self.folder(fd)?.listing.iter().enumerate();
         let mut listing = Vec::new();
-        for (next, (name, kind)) in entries.skip(usize::try_from(cookie).unwrap_or(usize::MAX)) {
+        for (index, (name, kind)) in entries.skip(usize::try_from(cookie).unwrap_or(usize::MAX)) {
             if listing.len() as u64 >= room {
                 break;
             }
-            let entry = Record::<24>::new()
+            let next = index as u64 + 1;
+            let entry = Record::<ENTRY_BYTES>::new()
                 .with(0, &next.to_le_bytes())
-                .with(8, &next.to_le_bytes());
-            let entry = entry.with(16, &(name.len() as u32).to_le_bytes());
-            listing.extend(entry.with(20, &[*kind as u8]).0);
+                .with(8, &next.to_le_bytes())
+                .with(16, &(name.len() as u32).to_le_bytes())
+                .with(20, &[*kind as u8]);
+            listing.extend(entry.0);
             listing.extend(name.as_bytes());
         }
         listing.truncate(room as usize);
         Ok(listing)
     }
-}
-
-/// An address and a length.
-type Buffer = (u64, u64);
-
-fn buffers(memory: &mut Memory, list: u64, count: u64) -> Result<Vec<Buffer>, Fault> {
-    if count > MAX_BUFFERS {
-        return Err(Errno::Invalid.into());
-    }
-    let buffer = |index| {
-        let pair = load(memory, list.saturating_add(8 * index), 8)?;
-        Ok((pair & u64::from(u32::MAX), pair >> 32))
-    };
-    (0..count).map(buffer).collect()
-}
-
-/// Fills the buffers in turn until the source ends, and gives the number of bytes.
-fn scatter(source: &mut dyn Read, buffers: &[Buffer], memory: &mut Memory) -> Result<u64, Fault> {
-    let mut total = 0;
-    for &(start, length) in buffers {
-        let read = io::copy(&mut source.take(length), &mut memory.span(start, length)?);
-        let read = read.map_err(RunError::Input)?;
-        total += read;
-        if read < length {
-            break;
-        }
-    }
-    Ok(total)
-}
-
-fn file_status(node: &Node) -> Record<64> {
-    let links = 1u64;
-    Record::new()
-        .with(8, &node.serial.to_le_bytes())
-        .with(16, &[node.kind as u8])
-        .with(24, &links.to_le_bytes())
-        .with(32, &node.size.to_le_bytes())
 }

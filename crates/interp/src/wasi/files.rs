@@ -1,117 +1,156 @@
-//! The folders that a program may read, and a recording of all that it has seen of them.
+//! The host's folders that a program may read, and a recording of all that it has seen of them.
 //!
 //! Each question is put to the host once, so later runs get the same answers whatever has happened
-//! to the files. cap-std keeps every path inside its folder, through `..` and symbolic links too.
+//! to the files. Nothing here writes, and cap-std keeps every path inside its folder.
 
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use cap_std::ambient_authority;
 use cap_std::fs::Dir;
 
-use super::abi::{Errno, FileType};
+use super::abi::{Errno, Fault, FileType};
+use super::limits::FileLimit;
 
-/// Of all the files that one program reads.
-const MAX_BYTES: u64 = 1 << 30;
-/// Of the different paths that it asks about.
-const MAX_PATHS: usize = 100_000;
+/// A place on the host.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) struct Location {
+    /// The number of the allowed folder that it lies in.
+    pub(super) root: usize,
+    /// The names that lead there. None but the last is that of a symbolic link.
+    pub(super) names: Vec<String>,
+}
 
-/// A folder's number, and a path from it.
-pub(super) type Location = (usize, String);
+impl Location {
+    pub(super) fn join(&self, name: &str) -> Self {
+        let mut joined = self.clone();
+        joined.names.push(name.to_owned());
+        joined
+    }
+
+    fn path(&self) -> PathBuf {
+        let names = self.names.iter().map(String::as_str);
+        ["."].into_iter().chain(names).collect()
+    }
+}
 
 #[derive(Debug, Default)]
 pub struct Files {
-    /// Each with the name that the program knows it by.
-    roots: Vec<(String, Dir)>,
-    seen: Mutex<BTreeMap<Location, Result<Arc<Node>, Errno>>>,
+    roots: Vec<Root>,
+    seen: Mutex<BTreeMap<Location, Result<Arc<HostFile>, Errno>>>,
     bytes_read: AtomicU64,
 }
 
-/// A file or a folder.
 #[derive(Debug)]
-pub(super) struct Node {
-    pub(super) location: Location,
+struct Root {
+    /// What the program knows it by.
+    name: String,
+    canonical: PathBuf,
+    folder: Dir,
+}
+
+/// A file of any type, folders too.
+#[derive(Debug)]
+pub(super) struct HostFile {
+    location: Location,
     pub(super) kind: FileType,
     pub(super) size: u64,
-    /// In place of the host's inode number.
-    pub(super) serial: u64,
+    /// Where it leads, if it is a symbolic link.
+    pub(super) target: Option<String>,
     contents: OnceLock<Result<Vec<u8>, Errno>>,
     entries: OnceLock<Result<Vec<(String, FileType)>, Errno>>,
 }
 
 impl Files {
-    /// Lets the program read what lies under `folder`, by the name `name`.
+    /// Shows the program what lies under `folder`, by the name `name`.
     pub fn allow(&mut self, folder: &Path, name: &str) -> io::Result<()> {
-        let folder = Dir::open_ambient_dir(folder, ambient_authority())?;
-        self.roots.push((name.to_owned(), folder));
+        self.roots.push(Root {
+            name: name.to_owned(),
+            canonical: folder.canonicalize()?,
+            folder: Dir::open_ambient_dir(folder, ambient_authority())?,
+        });
         Ok(())
     }
 
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
-        self.roots.iter().map(|(name, _)| name.as_str())
+    /// Each folder's name, and its place in the outermost folder that holds it. So a file has one
+    /// location, however many names reach it.
+    pub(super) fn roots(&self) -> impl Iterator<Item = (&str, Location)> {
+        self.roots.iter().map(|inner| {
+            let places = self.roots.iter().enumerate().filter_map(|(root, outer)| {
+                let path = inner.canonical.strip_prefix(&outer.canonical).ok()?;
+                let names = path.iter().map(|name| name.to_str().map(str::to_owned));
+                let names = names.collect::<Option<_>>()?;
+                Some(Location { root, names })
+            });
+            let outermost = places.max_by_key(|place| (place.names.len(), place.root));
+            let outermost = outermost.expect("a folder holds itself");
+            (inner.name.as_str(), outermost)
+        })
     }
 
-    pub(super) fn find(&self, location: Location) -> Result<Arc<Node>, Errno> {
+    /// A symbolic link is not followed.
+    pub(super) fn find(&self, location: &Location) -> Result<Arc<HostFile>, Fault> {
         let mut seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = seen.get(&location) {
-            return known.clone();
+        if let Some(known) = seen.get(location) {
+            return Ok(known.clone()?);
         }
-        if seen.len() >= MAX_PATHS {
-            return Err(Errno::TooManyOpen);
-        }
-        let metadata = self.roots[location.0].1.metadata(&location.1);
-        let node = metadata.map_err(Errno::from).map(|metadata| Node {
+        FileLimit::PathsRead.check(seen.len() as u64 + 1)?;
+        let file = self.examine(location).map(Arc::new);
+        seen.insert(location.clone(), file.clone());
+        Ok(file?)
+    }
+
+    fn examine(&self, location: &Location) -> Result<HostFile, Errno> {
+        let (folder, path) = (&self.roots[location.root].folder, location.path());
+        let metadata = folder.symlink_metadata(&path)?;
+        let kind = kind(metadata.file_type());
+        let target = match kind {
+            FileType::Link => Some(folder.read_link_contents(&path)?),
+            _ => None,
+        };
+        Ok(HostFile {
             location: location.clone(),
-            kind: kind(metadata.file_type()),
-            size: if metadata.is_file() {
-                metadata.len()
-            } else {
-                0
+            kind,
+            size: match kind {
+                FileType::File => metadata.len(),
+                _ => 0,
             },
-            serial: seen.len() as u64 + 1,
+            target: target.map(|target| target.to_string_lossy().into_owned()),
             contents: OnceLock::new(),
             entries: OnceLock::new(),
-        });
-        seen.entry(location).or_insert(node.map(Arc::new)).clone()
+        })
     }
 
-    pub(super) fn contents<'a>(&self, node: &'a Node) -> Result<&'a [u8], Errno> {
-        let read = || match node.kind {
-            FileType::Folder => Err(Errno::IsFolder),
-            // Reading a pipe or a device might never end.
-            FileType::Unknown | FileType::Link => Err(Errno::NotSupported),
-            _ if self.bytes_read.load(Ordering::Relaxed) + node.size > MAX_BYTES => {
-                Err(Errno::TooLarge)
-            }
-            FileType::File => {
-                self.bytes_read.fetch_add(node.size, Ordering::Relaxed);
-                let (root, path) = &node.location;
-                let mut bytes = Vec::new();
-                self.roots[*root]
-                    .1
-                    .open(path)?
-                    .take(node.size)
-                    .read_to_end(&mut bytes)?;
-                Ok(bytes)
-            }
+    pub(super) fn contents<'a>(&self, file: &'a HostFile) -> Result<&'a [u8], Fault> {
+        // Reading a pipe or a device might never end.
+        if file.kind != FileType::File {
+            return Err(Errno::NotSupported.into());
+        }
+        if file.contents.get().is_none() {
+            let bytes_read = self.bytes_read.load(Ordering::Relaxed);
+            FileLimit::BytesRead.check(bytes_read.saturating_add(file.size))?;
+        }
+        let read = || {
+            self.bytes_read.fetch_add(file.size, Ordering::Relaxed);
+            let folder = &self.roots[file.location.root].folder;
+            let mut bytes = Vec::new();
+            let opened = folder.open(file.location.path())?;
+            opened.take(file.size).read_to_end(&mut bytes)?;
+            Ok(bytes)
         };
-        node.contents
-            .get_or_init(read)
-            .as_deref()
-            .map_err(|&errno| errno)
+        let contents = file.contents.get_or_init(read);
+        contents.as_deref().map_err(|&errno| errno.into())
     }
 
     /// Sorted by name, since the host's order is chance.
-    pub(super) fn entries<'a>(&self, node: &'a Node) -> Result<&'a [(String, FileType)], Errno> {
+    pub(super) fn entries(&self, location: &Location) -> Result<Vec<(String, FileType)>, Fault> {
         let list = || {
-            let (root, path) = &node.location;
-            let mut entries =
-                Vec::from([".", ".."].map(|name| (name.to_owned(), FileType::Folder)));
-            for entry in self.roots[*root].1.read_dir(path)? {
+            let mut entries = Vec::new();
+            for entry in self.roots[location.root].folder.read_dir(location.path())? {
                 let entry = entry?;
                 if let Ok(name) = entry.file_name().into_string() {
                     entries.push((name, kind(entry.file_type()?)));
@@ -120,10 +159,7 @@ impl Files {
             entries.sort_by(|a, b| a.0.cmp(&b.0));
             Ok(entries)
         };
-        node.entries
-            .get_or_init(list)
-            .as_deref()
-            .map_err(|&errno| errno)
+        Ok(self.find(location)?.entries.get_or_init(list).clone()?)
     }
 }
 
@@ -139,16 +175,12 @@ fn kind(file_type: cap_std::fs::FileType) -> FileType {
 /// Of what has been seen so far.
 impl Hash for Files {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        self.names().for_each(|name| name.hash(state));
+        self.roots().for_each(|root| root.hash(state));
         let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
-        for (location, node) in seen.iter() {
-            let answers = node.as_ref().map(|node| {
-                (
-                    node.kind,
-                    node.size,
-                    node.contents.get(),
-                    node.entries.get(),
-                )
+        for (location, file) in seen.iter() {
+            let answers = file.as_ref().map(|file| {
+                let (contents, entries) = (file.contents.get(), file.entries.get());
+                (file.kind, file.size, &file.target, contents, entries)
             });
             (location, answers).hash(state);
         }

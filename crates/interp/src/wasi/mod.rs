@@ -1,12 +1,19 @@
 //! WASI preview 1, made deterministic.
 //!
-//! The clock and the random stream are fixed. Files are read-only, have no times, and come from a
-//! recording (`files`). A read gives as many bytes as were asked for unless the input ends, so
-//! that no count depends on how a pipe happened to deliver them.
+//! The clock and the random stream are fixed. Files have no times. They come from a recording of
+//! the host (`files`), and each run changes only a private layer over it (`layer`). A read gives as
+//! many bytes as were asked for unless the input ends, so that no count depends on how a pipe
+//! happened to deliver them.
 
 mod abi;
 mod descriptors;
 mod files;
+mod layer;
+mod limits;
+mod paths;
+#[cfg(test)]
+mod tests;
+mod transfers;
 
 use rand_chacha::ChaCha8Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
@@ -14,9 +21,11 @@ use rand_chacha::rand_core::{RngCore, SeedableRng};
 use self::abi::{Errno, Fault, Record, load, store};
 use self::descriptors::Descriptors;
 pub use self::files::Files;
+pub(crate) use self::layer::Changes;
+pub use self::limits::FileLimit;
 use crate::memory::Memory;
 use crate::outcome::Halt;
-use crate::{Environment, Streams};
+use crate::{Environment, RunError, Streams};
 
 pub(crate) const MODULE: &str = "wasi_snapshot_preview1";
 
@@ -61,6 +70,12 @@ impl<'a> Wasi<'a> {
             Err(Fault::Unknown) => Ok(None),
             Err(Fault::Halt(halt)) => Err(halt),
         }
+    }
+
+    /// What the run did to its files, and the last paths that it failed to open.
+    pub(crate) fn finish(self) -> Result<(Changes, Vec<String>), RunError> {
+        let changes = self.descriptors.layer.into_changes()?;
+        Ok((changes, self.descriptors.unopened))
     }
 
     /// The functions that take no descriptor.

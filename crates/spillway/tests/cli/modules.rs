@@ -64,7 +64,7 @@ fn files_are_read_under_dir_and_nowhere_else() {
         folder.ok("run cat.wat --dir data -a briggs -k 8 -- inside"),
         "open"
     );
-    assert_eq!(folder.run("run cat.wat -- data/inside", "").status, 8);
+    assert_eq!(folder.run("run cat.wat -- data/inside", "").status, 44);
     let mut escapes = vec![
         "../secret".to_owned(),
         "../data/../secret".to_owned(),

@@ -1,4 +1,4 @@
-C     Files in memory: positioning, reopening and unformatted records.
+C     Files: positioning, reopening and unformatted records.
       PROGRAM FILES
       DOUBLE PRECISION A(5), B(5)
       CHARACTER S*6, NAME*20

@@ -35,7 +35,7 @@ fn a_c_program_gets_its_arguments_and_reads_only_under_dir() {
     let outcome = folder.run("run cat.c --dir data --env WHO=me -a briggs -k 8 -- b data/sub/../b . ../secret data/../secret", "");
     assert_eq!(
         (outcome.status, outcome.stdout.as_str()),
-        (7, "bee bee . .. b sub no no read-only me 1"),
+        (7, "bee bee . .. b sub no no wrote me 1"),
         "{}",
         outcome.stderr
     );
