@@ -2,14 +2,18 @@
 
 use std::ops::Range;
 
+use crate::Constraints;
+
 /// It is live from `lower` up to but not including `upper`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Buffer {
     pub lower: i64,
     pub upper: i64,
     pub size: u64,
     /// Of leaving it in main memory.
     pub cost: u64,
+    /// Boxed, since most buffers have none.
+    pub(crate) constraints: Option<Box<Constraints>>,
 }
 
 impl Buffer {
@@ -17,9 +21,19 @@ impl Buffer {
     pub const MOST: usize = 1_000_000;
     pub const MOST_SIZE: u64 = 1 << 43;
 
-    /// One that is never live, or has no size, is in nobody's way.
-    pub(crate) fn takes_room(&self) -> bool {
-        self.size > 0 && self.lower < self.upper
+    pub fn new(lifetime: Range<i64>, size: u64, cost: u64) -> Self {
+        Self {
+            lower: lifetime.start,
+            upper: lifetime.end,
+            size,
+            cost,
+            constraints: None,
+        }
+    }
+
+    /// One that is never live, has no size, or is all gaps, is in nobody's way.
+    pub fn takes_room(&self) -> bool {
+        self.rectangles().next().is_some()
     }
 
     pub(crate) fn interferes(&self, other: &Buffer) -> bool {
@@ -29,15 +43,14 @@ impl Buffer {
 
 /// The lifetimes of buffers that take room, as runs of the graph's maximal cliques, with the number of those.
 pub(crate) fn cliques(buffers: &[Buffer]) -> (Vec<Range<usize>>, usize) {
-    let ends = |(at, buffer): (usize, &Buffer)| {
-        [
-            (buffer.upper, false, at as u32),
-            (buffer.lower, true, at as u32),
-        ]
-    };
-    let mut events = Vec::from_iter(buffers.iter().enumerate().flat_map(ends));
+    cliques_of(buffers.iter().map(|it| it.lower..it.upper))
+}
+
+fn cliques_of(times: impl Iterator<Item = Range<i64>>) -> (Vec<Range<usize>>, usize) {
+    let ends = |(time, at): (Range<i64>, u32)| [(time.end, false, at), (time.start, true, at)];
+    let mut events = Vec::from_iter(times.zip(0..).flat_map(ends));
     events.sort_unstable();
-    let (mut spans, mut count, mut is_growing) = (vec![0..0; buffers.len()], 0, false);
+    let (mut spans, mut count, mut is_growing) = (vec![0..0; events.len() / 2], 0, false);
     for (_, is_start, at) in events {
         count += usize::from(std::mem::replace(&mut is_growing, is_start) && !is_start);
         let span = &mut spans[at as usize];
@@ -48,6 +61,39 @@ pub(crate) fn cliques(buffers: &[Buffer]) -> (Vec<Range<usize>>, usize) {
         }) = count;
     }
     (spans, count)
+}
+
+/// A rectangle whose time is a run of maximal cliques.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Footprint {
+    pub(crate) span: Range<usize>,
+    pub(crate) window: Range<u64>,
+}
+
+/// Each buffer's rectangles, among the maximal cliques of all rectangles, with the number of those.
+pub(crate) fn footprints(buffers: &[Buffer]) -> (Vec<Vec<Footprint>>, usize) {
+    let (spans, count) = cliques_of(
+        buffers
+            .iter()
+            .flat_map(Buffer::rectangles)
+            .map(|it| it.time),
+    );
+    let mut spans = spans.into_iter();
+    let own = buffers.iter().map(|buffer| {
+        let windows = buffer.rectangles().map(|it| it.window);
+        let mut own = Vec::with_capacity(buffer.rectangles().count());
+        own.extend(
+            windows
+                .zip(&mut spans)
+                .map(|(window, span)| Footprint { span, window }),
+        );
+        own
+    });
+    (own.collect(), count)
+}
+
+pub(crate) fn count_rectangles(buffers: &[Buffer]) -> usize {
+    buffers.iter().flat_map(Buffer::rectangles).count()
 }
 
 /// The sum of the sizes at each of `points`.
@@ -64,14 +110,13 @@ pub(crate) fn loads(points: usize, spans: impl Iterator<Item = (Range<usize>, u6
     running.collect()
 }
 
-/// Diouf's MaxSize: the most that is live at once.
+/// Diouf's MaxSize: the most room that is taken at once.
 pub fn max_size(buffers: &[Buffer]) -> u64 {
-    let buffers = Vec::from_iter(buffers.iter().copied().filter(Buffer::takes_room));
-    let (spans, count) = cliques(&buffers);
-    let sized = spans
-        .into_iter()
-        .zip(buffers.iter().map(|buffer| buffer.size));
-    loads(count, sized).into_iter().max().unwrap_or(0)
+    let rectangles = || buffers.iter().flat_map(Buffer::rectangles);
+    let (spans, count) = cliques_of(rectangles().map(|it| it.time));
+    let sizes = rectangles().map(|it| it.window.end - it.window.start);
+    let all = loads(count, spans.into_iter().zip(sizes));
+    all.into_iter().max().unwrap_or(0)
 }
 
 /// A connected part of the graph.
@@ -92,7 +137,7 @@ impl Component {
     }
 }
 
-/// Of the buffers that take room.
+/// Of the buffers that take room. A gap does not part a component.
 pub(crate) fn components(buffers: &[Buffer]) -> Vec<Component> {
     let mut order = Vec::from_iter((0..buffers.len()).filter(|&at| buffers[at].takes_room()));
     order.sort_by_key(|&at| buffers[at].lower);
@@ -103,7 +148,7 @@ pub(crate) fn components(buffers: &[Buffer]) -> Vec<Component> {
         }
         furthest = furthest.max(buffers[at].upper);
         let last = all.len() - 1;
-        all[last].buffers.push(buffers[at]);
+        all[last].buffers.push(buffers[at].clone());
         all[last].indices.push(at);
     }
     all

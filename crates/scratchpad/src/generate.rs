@@ -38,12 +38,8 @@ pub fn instance(class: GraphClass, count: usize, seed: u64) -> Vec<Buffer> {
             outer.push_back(buffers.len());
         }
         load += size;
-        buffers.push(Buffer {
-            lower: now,
-            upper: count as i64,
-            size,
-            cost: rng.random_range(1..=4 * size),
-        });
+        let cost = rng.random_range(1..=4 * size);
+        buffers.push(Buffer::new(now..count as i64, size, cost));
     }
     buffers
 }

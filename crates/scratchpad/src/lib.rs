@@ -8,6 +8,7 @@
 mod allocation;
 mod assignment;
 mod buffer;
+mod constraints;
 pub mod generate;
 pub mod program;
 mod solve;
@@ -16,6 +17,7 @@ mod validate;
 pub use allocation::Method;
 pub use assignment::{GraphClass, Least, classify, least_capacity};
 pub use buffer::{Buffer, max_size};
+pub use constraints::{Constraints, Rectangle};
 pub use solve::{Placement, solve};
 pub use validate::{Invalid, validate};
 
@@ -27,6 +29,38 @@ pub struct Settings {
     pub wraps: bool,
     pub method: Method,
     pub work: Work,
+}
+
+impl Settings {
+    fn memory(&self) -> Memory {
+        Memory {
+            capacity: self.capacity,
+            wraps: self.wraps,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Memory {
+    capacity: u64,
+    wraps: bool,
+}
+
+impl Memory {
+    const ENDLESS: Self = Self {
+        capacity: u64::MAX,
+        wraps: false,
+    };
+
+    /// The greatest that a buffer of that size, which is not 0, may have.
+    fn last_offset(self, size: u64) -> Option<u64> {
+        let contiguous = self.capacity.checked_sub(size)?;
+        Some(if self.wraps {
+            self.capacity - 1
+        } else {
+            contiguous
+        })
+    }
 }
 
 /// What the exact searches may still do, in steps of their inner loops. It is not a time, so
@@ -46,6 +80,13 @@ impl Work {
         let had = self.0 > 0;
         self.0 = self.0.saturating_sub(steps as u64);
         had
+    }
+
+    /// Pays for one run of the heuristics, where a loop could ask for any number of them. Returns
+    /// whether any work was left.
+    fn spend_on_trial(&mut self, buffers: &[Buffer]) -> bool {
+        const STEPS_PER_RECTANGLE: usize = 3000;
+        self.spend(STEPS_PER_RECTANGLE * buffer::count_rectangles(buffers))
     }
 
     /// Lets `task` use one of so many equal parts.

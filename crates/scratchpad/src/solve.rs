@@ -6,9 +6,10 @@
 use spillway_ilp::{Program, Row, Variable};
 
 use crate::allocation::{Candidate, by_density, capacity_rows, clustering, solve_within};
-use crate::assignment::{Fit, fit, skylines};
-use crate::buffer::{cliques, components};
-use crate::{Buffer, Method, Settings, Work, max_size};
+use crate::assignment::{FirstFit, Fit, default_offsets, fit, follow_hints, heuristics};
+use crate::buffer::{Footprint, components, footprints, loads};
+use crate::constraints::{common_alignment, is_plain};
+use crate::{Buffer, Memory, Method, Settings, Work};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Placement {
@@ -20,17 +21,20 @@ pub struct Placement {
     pub bound: u64,
 }
 
-/// Gaps are sought by a scan of all buffers, so only in a component of up to so many.
+/// Holes are filled after every try of every round, so only in a component of up to so many.
 const MOST_TO_FILL: usize = 3000;
 const MOST_ROUNDS: usize = 300;
 
+/// The buffers with fixed offsets must be valid by themselves, as [`crate::validate`] tells.
 pub fn solve(buffers: &[Buffer], settings: Settings) -> Placement {
-    let (mut offsets, mut bound, mut work) = (vec![Some(0); buffers.len()], 0, settings.work);
+    let mut offsets = Vec::from_iter(default_offsets(buffers).map(Some));
+    let (mut bound, mut work) = (0, settings.work);
     for component in components(buffers) {
         let own = solve_connected(&component.buffers, settings, &mut work);
         component.scatter(own.offsets, &mut offsets);
         bound += own.bound;
     }
+    follow_hints(buffers, &mut offsets, settings.memory(), settings.work);
     Placement {
         cost: cost(buffers, &offsets),
         offsets,
@@ -47,31 +51,85 @@ fn cost(buffers: &[Buffer], offsets: &[Option<u64>]) -> u64 {
         .sum()
 }
 
-fn solve_connected(buffers: &[Buffer], settings: Settings, work: &mut Work) -> Placement {
-    let Settings {
-        capacity,
-        wraps,
-        method,
-        ..
-    } = settings;
-    let (spans, points) = cliques(buffers);
-    let candidate = |(span, it): (_, &Buffer)| Candidate {
-        spans: vec![span],
-        size: it.size,
-        benefit: it.cost,
-    };
-    let candidates = Vec::from_iter(spans.into_iter().zip(buffers).map(candidate));
-    let is_overfull = max_size(buffers) > capacity;
-    let mut is_out = vec![false; buffers.len()];
-    if is_overfull {
-        is_out = clustering(&candidates, points, capacity)
-            .iter()
-            .map(|is_kept| !is_kept)
-            .collect();
+/// The problem as allocation sees it: sizes that must fit at each point, wherever the buffers lie.
+struct Relaxation {
+    candidates: Vec<Candidate>,
+    points: usize,
+    capacity: u64,
+}
+
+impl Relaxation {
+    /// It counts in slots of the common alignment, so that padding takes room too.
+    fn new(
+        buffers: &[Buffer],
+        (footprints, points): (&[Vec<Footprint>], usize),
+        memory: Memory,
+    ) -> Self {
+        let slot = if is_plain(buffers, memory) {
+            1
+        } else {
+            common_alignment(buffers)
+        };
+        let bytes = |it: &Footprint| it.window.end - it.window.start;
+        // A last slot that is cut short is of use only to a buffer whose own last slot is as short.
+        let fits_last_slot = |it| (1..=memory.capacity % slot).contains(&(bytes(it) % slot));
+        let capacity =
+            memory.capacity / slot + u64::from(footprints.iter().flatten().any(fits_last_slot));
+        let candidate = |(buffer, own): (&Buffer, &Vec<Footprint>)| {
+            let mut candidate = Candidate {
+                spans: own.iter().map(|it| it.span.clone()).collect(),
+                size: buffer.size.div_ceil(slot),
+                span_sizes: Vec::new(),
+                is_required: buffer.is_fixed(),
+                benefit: buffer.cost,
+            };
+            if buffer.size > memory.capacity {
+                // It cannot be resident, however small its windows are.
+                candidate.size = candidate.size.max(capacity + 1);
+            } else if !buffer.constraints().gaps.is_empty() {
+                candidate.span_sizes = own.iter().map(|it| bytes(it).div_ceil(slot)).collect();
+            }
+            candidate
+        };
+        Self {
+            candidates: buffers.iter().zip(footprints).map(candidate).collect(),
+            points,
+            capacity,
+        }
     }
-    let rows = (method == Method::Ilp)
-        .then(|| capacity_rows(&candidates, points, capacity))
+
+    /// Whether clustering leaves each in main memory.
+    fn left_out(&self) -> Vec<bool> {
+        let all = loads(
+            self.points,
+            self.candidates.iter().flat_map(Candidate::loads),
+        );
+        if all.iter().all(|&load| load <= self.capacity) {
+            return vec![false; self.candidates.len()];
+        }
+        let is_kept = clustering(&self.candidates, self.points, self.capacity);
+        is_kept.iter().map(|is_kept| !is_kept).collect()
+    }
+}
+
+fn select(buffers: &[Buffer], indices: &[usize]) -> Vec<Buffer> {
+    indices.iter().map(|&at| buffers[at].clone()).collect()
+}
+
+fn solve_connected(buffers: &[Buffer], settings: Settings, work: &mut Work) -> Placement {
+    let (memory, (footprints, points)) = (settings.memory(), footprints(buffers));
+    let relaxation = Relaxation::new(buffers, (&footprints, points), memory);
+    let mut is_out = relaxation.left_out();
+    let rows = (settings.method == Method::Ilp)
+        .then(|| capacity_rows(&relaxation.candidates, points, relaxation.capacity))
         .flatten();
+    // Puts what was left out into any hole that is free for all its life.
+    let fill = |offsets: &mut [Option<u64>]| {
+        if buffers.len() <= MOST_TO_FILL && offsets.contains(&None) {
+            let mut first_fit = FirstFit::new(buffers, (&footprints, points), memory);
+            first_fit.fill(offsets, by_density(&relaxation.candidates));
+        }
+    };
     let mut program = rows.map(|rows| Program {
         costs: buffers.iter().map(|it| it.cost).collect(),
         rows,
@@ -87,18 +145,18 @@ fn solve_connected(buffers: &[Buffer], settings: Settings, work: &mut Work) -> P
             (is_out, best.bound) = (solution.values, best.bound.max(solution.bound));
         }
         let kept = Vec::from_iter((0..buffers.len()).filter(|&at| !is_out[at]));
-        let residents = Vec::from_iter(kept.iter().map(|&at| buffers[at]));
-        let verdict = fit(&residents, capacity, wraps, work);
+        let residents = select(buffers, &kept);
+        let verdict = fit(&residents, memory, work);
         let tries: Vec<Vec<_>> = match &verdict {
             Fit::Placed(offsets) => vec![offsets.iter().copied().map(Some).collect()],
-            _ => skylines(&residents, capacity).collect(),
+            _ => heuristics(&residents, memory).collect(),
         };
         for own in tries {
             let mut offsets = vec![None; buffers.len()];
             kept.iter()
                 .zip(own)
                 .for_each(|(&at, offset)| offsets[at] = offset);
-            fill(buffers, &candidates, &mut offsets, capacity);
+            fill(&mut offsets);
             if cost(buffers, &offsets) < best.cost {
                 (best.cost, best.offsets) = (cost(buffers, &offsets), offsets);
             }
@@ -108,8 +166,14 @@ fn solve_connected(buffers: &[Buffer], settings: Settings, work: &mut Work) -> P
         else {
             break;
         };
+        // Without constraints, residents seldom fail to fit, and a shorter row is not worth its work.
+        let conflict = match is_plain(buffers, memory) {
+            true => kept,
+            false => work.with_share(4, |work| shrink_conflict(buffers, kept, memory, work)),
+        };
+        let movable = conflict.into_iter().filter(|&at| !buffers[at].is_fixed());
         program.rows.push(Row {
-            plus: kept.iter().map(|&at| at as Variable).collect(),
+            plus: movable.map(|at| at as Variable).collect(),
             least: 1,
             ..Row::default()
         });
@@ -118,35 +182,32 @@ fn solve_connected(buffers: &[Buffer], settings: Settings, work: &mut Work) -> P
     best
 }
 
-/// Puts what was left out into any gap that is free for all its life.
-fn fill(buffers: &[Buffer], candidates: &[Candidate], offsets: &mut [Option<u64>], capacity: u64) {
-    if buffers.len() > MOST_TO_FILL {
-        return;
-    }
-    for at in by_density(candidates) {
-        if offsets[at].is_some() {
+/// Drops from a set that cannot be placed each buffer without which it still cannot. The row for
+/// the smaller set rules out every set that holds it.
+fn shrink_conflict(
+    buffers: &[Buffer],
+    mut conflict: Vec<usize>,
+    memory: Memory,
+    work: &mut Work,
+) -> Vec<usize> {
+    for nth in (0..conflict.len()).rev() {
+        if buffers[conflict[nth]].is_fixed() {
             continue;
         }
-        let neighbours = buffers
-            .iter()
-            .zip(&*offsets)
-            .filter(|(other, _)| other.interferes(&buffers[at]));
-        let mut taken = Vec::from_iter(
-            neighbours.filter_map(|(other, &offset)| Some((offset?, offset? + other.size))),
-        );
-        taken.sort_unstable();
-        // Something that wraps takes the start of the memory too.
-        let mut top = taken
-            .iter()
-            .map(|run| run.1.saturating_sub(capacity))
-            .max()
-            .unwrap_or(0);
-        for (start, end) in taken.into_iter().chain([(capacity, capacity)]) {
-            if start >= top + buffers[at].size {
-                offsets[at] = Some(top);
-                break;
-            }
-            top = top.max(end);
+        let dropped = conflict.remove(nth);
+        let rest = select(buffers, &conflict);
+        let has_work = work.spend_on_trial(&rest);
+        if !has_work
+            || !matches!(
+                work.with_share(8, |work| fit(&rest, memory, work)),
+                Fit::Impossible
+            )
+        {
+            conflict.insert(nth, dropped);
+        }
+        if !has_work {
+            break;
         }
     }
+    conflict
 }

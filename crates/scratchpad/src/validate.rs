@@ -2,6 +2,7 @@
 //! cells that are taken.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 
 use crate::Buffer;
 
@@ -12,6 +13,10 @@ pub enum Invalid {
     Outside(usize),
     #[error("buffers {0} and {1} share a cell while both are live")]
     Overlap(usize, usize),
+    #[error("the offset of buffer {0} is not a multiple of its alignment")]
+    Misaligned(usize),
+    #[error("buffer {0} is not at its fixed offset")]
+    Moved(usize),
 }
 
 /// A buffer without an offset is in main memory.
@@ -23,23 +28,40 @@ pub fn validate(
 ) -> Result<(), Invalid> {
     let mut events = Vec::new();
     for (at, (buffer, &offset)) in buffers.iter().zip(offsets).enumerate() {
-        let Some(start) = offset.filter(|_| buffer.size > 0 && buffer.lower < buffer.upper) else {
-            continue;
+        let constraints = buffer.constraints();
+        if constraints.fixed.is_some() && constraints.fixed != offset {
+            return Err(Invalid::Moved(at));
+        }
+        let Some(offset) = offset else { continue };
+        if !offset.is_multiple_of(constraints.alignment) {
+            return Err(Invalid::Misaligned(at));
+        }
+        let is_inside =
+            offset < capacity && buffer.size <= if wraps { capacity } else { capacity - offset };
+        let mut take = |time: Range<i64>, bytes: Range<u64>| {
+            if time.is_empty() || bytes.is_empty() {
+                return Ok(());
+            }
+            if !is_inside {
+                return Err(Invalid::Outside(at));
+            }
+            let (start, end) = (offset + bytes.start, offset + bytes.end);
+            let before_the_end = (start, end.min(capacity));
+            let wrapped = (start.saturating_sub(capacity), end.saturating_sub(capacity));
+            for run in [before_the_end, wrapped] {
+                if run.0 < run.1 {
+                    events.extend([(time.start, true, run, at), (time.end, false, run, at)]);
+                }
+            }
+            Ok(())
         };
-        if start >= capacity || buffer.size > if wraps { capacity } else { capacity - start } {
-            return Err(Invalid::Outside(at));
+        let mut now = buffer.lower;
+        for gap in &constraints.gaps {
+            take(now..gap.time.start, 0..buffer.size)?;
+            take(gap.time.clone(), gap.window.clone())?;
+            now = gap.time.end;
         }
-        let before_the_end = buffer.size.min(capacity - start);
-        let runs = [
-            (start, start + before_the_end),
-            (0, buffer.size - before_the_end),
-        ];
-        for run in runs.into_iter().filter(|(start, end)| start < end) {
-            events.extend([
-                (buffer.lower, true, run, at),
-                (buffer.upper, false, run, at),
-            ]);
-        }
+        take(now..buffer.upper, 0..buffer.size)?;
     }
     events.sort_unstable();
     let mut taken = BTreeMap::new();

@@ -8,25 +8,18 @@ use spillway_scratchpad::{
 };
 
 fn buffer(lower: i64, upper: i64, size: u64) -> Buffer {
-    Buffer {
-        lower,
-        upper,
-        size,
-        cost: size,
-    }
+    Buffer::new(lower..upper, size, size)
 }
 
 fn random(rng: &mut ChaCha8Rng, count: usize) -> Vec<Buffer> {
     let one = |_| {
         let lower = rng.random_range(0..7);
-        Buffer {
-            cost: rng.random_range(0..20),
-            ..buffer(
-                lower,
-                lower + rng.random_range(1..5),
-                rng.random_range(1..4),
-            )
-        }
+        let cost = rng.random_range(0..20);
+        Buffer::new(
+            lower..lower + rng.random_range(1..5),
+            rng.random_range(1..4),
+            cost,
+        )
     };
     (0..count).map(one).collect()
 }
@@ -85,10 +78,8 @@ fn full(rng: &mut ChaCha8Rng, capacity: u64) -> Vec<Buffer> {
                 .sum::<u64>();
         while room > 0 {
             let size = rng.random_range(1..=3).min(room);
-            buffers.push(Buffer {
-                cost: rng.random_range(1..20),
-                ..buffer(now, now + rng.random_range(1..4), size)
-            });
+            let cost = rng.random_range(1..20);
+            buffers.push(Buffer::new(now..now + rng.random_range(1..4), size, cost));
             room -= size;
         }
     }
@@ -148,10 +139,8 @@ fn huge_sizes_and_costs_change_nothing() {
     for seed in 0..200 {
         let small = random(&mut ChaCha8Rng::seed_from_u64(seed), 9);
         // The odd bytes leave the sizes no common factor, and the capacity has room for them all.
-        let scale = |(it, odd): (&Buffer, u64)| Buffer {
-            size: (it.size << 36) + odd,
-            cost: it.cost << 20,
-            ..*it
+        let scale = |(it, odd): (&Buffer, u64)| {
+            Buffer::new(it.lower..it.upper, (it.size << 36) + odd, it.cost << 20)
         };
         let huge = Vec::from_iter(small.iter().zip(0..).map(scale));
         let (capacity, least) = (

@@ -103,8 +103,11 @@ fn every_plan_replays_as_predicted_and_finer_schemes_do_no_worse() {
         let optima = Scheme::ALL.map(|scheme| {
             let [ilp, clustering] = Method::ALL.map(|method| {
                 let plan = plan(&flow, scheme, method, memory);
-                let (buffers, offsets): (Vec<_>, Vec<_>) =
-                    plan.stays.iter().map(|it| (it.buffer, it.offset)).unzip();
+                let (buffers, offsets): (Vec<_>, Vec<_>) = plan
+                    .stays
+                    .iter()
+                    .map(|it| (it.buffer.clone(), it.offset))
+                    .unzip();
                 assert_eq!(
                     validate(&buffers, &offsets, memory.0, memory.1),
                     Ok(()),

@@ -61,6 +61,10 @@ pub(crate) enum Failure {
         "--scheme and --latencies are for a program; a file of buffers has its own lifetimes and costs"
     )]
     NotForBuffers,
+    #[error(
+        "--method chooses the buffers that stay in a memory of a given size; add --capacity, or leave out --method"
+    )]
+    MethodWithoutCapacity,
     #[error("this works on a store; leave out --no-store")]
     NoStore,
     #[error("{0} could not be made")]

@@ -99,7 +99,7 @@ impl<'a> Traced<'a> {
         let (buffers, offsets): (Vec<_>, Vec<_>) = plan
             .stays
             .iter()
-            .map(|stay| (stay.buffer, stay.offset))
+            .map(|stay| (stay.buffer.clone(), stay.offset))
             .unzip();
         validate(&buffers, &offsets, plan.capacity, settings.wraps)
             .map_err(|why| wrong(name, why))?;

@@ -8,7 +8,7 @@ use crate::figure::{Chart, Panel, Point, Scale, Series};
 /// More would be smaller than a dot, and make a huge file.
 const MOST_DRAWN: usize = 20_000;
 
-/// A buffer in local memory.
+/// A buffer in local memory, or one part of a buffer that has gaps.
 #[derive(Clone, Debug)]
 pub struct Placed {
     /// Buffers with the same number look alike.
@@ -25,8 +25,8 @@ pub fn draw_placement(buffers: &[Placed], capacity: u64) -> Figure {
             .filter(|it| !it.time.is_empty() && !it.addresses.is_empty()),
     );
     drawn.sort_by_key(|it| it.time.start);
-    let notes = (drawn.len() > MOST_DRAWN)
-        .then(|| format!("Only the first {MOST_DRAWN} buffers are drawn."));
+    let notes =
+        (drawn.len() > MOST_DRAWN).then(|| format!("Only the first {MOST_DRAWN} boxes are drawn."));
     drawn.truncate(MOST_DRAWN);
     let series = drawn.iter().map(
         |Placed {
@@ -36,7 +36,7 @@ pub fn draw_placement(buffers: &[Placed], capacity: u64) -> Figure {
          }| {
             let runs = [
                 addresses.start..addresses.end.min(capacity),
-                0..addresses.end.saturating_sub(capacity),
+                addresses.start.saturating_sub(capacity)..addresses.end.saturating_sub(capacity),
             ];
             let corners = runs
                 .into_iter()

@@ -69,7 +69,8 @@ pub(crate) fn clustering(candidates: &[Candidate], points: usize, capacity: u64)
         size: it.size,
         benefit: it.benefit,
     });
-    let mut order = Vec::from_iter(arrays.filter(|array| array.size <= capacity));
+    let is_open = |array: &Array| array.size <= capacity && !candidates[array.at].is_required;
+    let mut order = Vec::from_iter(arrays.filter(is_open));
     order.sort_by_key(|array| Reverse(array.benefit));
     let mut clusters = Vec::<Cluster>::new();
     for array in &order {
@@ -104,8 +105,11 @@ pub(crate) fn clustering(candidates: &[Candidate], points: usize, capacity: u64)
                 .for_each(|at| is_kept[at] = true);
         }
     }
+    for candidate in candidates.iter().filter(|it| it.is_required) {
+        room.admit(candidate);
+    }
     for (candidate, is_kept) in candidates.iter().zip(&mut is_kept) {
-        *is_kept = *is_kept && room.admit(candidate);
+        *is_kept = candidate.is_required || *is_kept && room.admit(candidate);
     }
     for at in by_density(candidates) {
         is_kept[at] = is_kept[at] || room.admit(&candidates[at]);

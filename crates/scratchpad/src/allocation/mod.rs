@@ -29,16 +29,30 @@ impl Method {
 }
 
 /// What is either in local memory or not, as a whole.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Candidate {
     /// The points where it is live: in order, apart, and at least one.
     pub(crate) spans: Vec<Range<usize>>,
     pub(crate) size: u64,
+    /// What it takes in each span. Where this is empty, it takes its size in all.
+    pub(crate) span_sizes: Vec<u64>,
+    /// Whether it must be in local memory. All such fit together.
+    pub(crate) is_required: bool,
     /// Of keeping it.
     pub(crate) benefit: u64,
 }
 
 impl Candidate {
+    /// Each span, with what it takes there.
+    pub(crate) fn loads(&self) -> impl Iterator<Item = (Range<usize>, u64)> {
+        let sizes = self
+            .span_sizes
+            .iter()
+            .copied()
+            .chain(std::iter::repeat(self.size));
+        self.spans.iter().cloned().zip(sizes)
+    }
+
     fn hull(&self) -> Range<usize> {
         self.spans[0].start..self.spans[self.spans.len() - 1].end
     }
@@ -48,13 +62,10 @@ impl Candidate {
 pub(crate) fn by_density(candidates: &[Candidate]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..candidates.len());
     order.sort_by_cached_key(|&at| {
-        let Candidate {
-            spans,
-            size,
-            benefit,
-        } = &candidates[at];
-        let area = u128::from(*size) * spans.iter().map(Range::len).sum::<usize>() as u128;
-        !((u128::from(*benefit) << 64) / area)
+        let areas = candidates[at]
+            .loads()
+            .map(|(span, size)| u128::from(size) * span.len() as u128);
+        !((u128::from(candidates[at].benefit) << 64) / areas.sum::<u128>())
     });
     order
 }
@@ -73,7 +84,7 @@ pub(crate) fn capacity_rows(
         candidates
             .iter()
             .zip(0..)
-            .flat_map(|(it, at)| it.spans.iter().map(move |span| (span.clone(), it.size, at)))
+            .flat_map(|(it, at)| it.loads().map(move |(span, size)| (span, size, at)))
     };
     let (load, live) = (
         loads(points, spans().map(|it| (it.0, it.1))),
@@ -85,7 +96,7 @@ pub(crate) fn capacity_rows(
         least: load[point] - capacity,
         ..Row::default()
     }));
-    for (span, size, variable) in spans() {
+    for (span, size, variable) in spans().filter(|it| !candidates[it.2].is_required) {
         let [first, end] =
             [span.start, span.end].map(|point| overfull.partition_point(|&other| other < point));
         for row in &mut rows[first..end] {

@@ -22,11 +22,10 @@ impl Room {
     pub(crate) fn admit(&mut self, candidate: &Candidate) -> bool {
         let all = 0..self.tree.len() / 2;
         let fits = candidate
-            .spans
-            .iter()
-            .all(|span| self.load(1, all.clone(), span) + candidate.size <= self.capacity);
-        for span in candidate.spans.iter().filter(|_| fits) {
-            self.add(1, all.clone(), span, candidate.size);
+            .loads()
+            .all(|(span, size)| self.load(1, all.clone(), &span) + size <= self.capacity);
+        for (span, size) in candidate.loads().filter(|_| fits) {
+            self.add(1, all.clone(), &span, size);
         }
         fits
     }

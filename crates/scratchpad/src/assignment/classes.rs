@@ -9,8 +9,9 @@
 use std::cmp::Reverse;
 use std::collections::VecDeque;
 
-use crate::Buffer;
 use crate::buffer::{cliques, components};
+use crate::constraints::alignment_period;
+use crate::{Buffer, Constraints, Rectangle, max_size};
 
 /// Each is within the next.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -28,14 +29,38 @@ impl GraphClass {
     }
 }
 
+/// A buffer counts once for each unbroken stretch in which it takes room.
 pub fn classify(buffers: &[Buffer]) -> GraphClass {
+    let mut stretches = Vec::<Buffer>::with_capacity(buffers.len());
+    for buffer in buffers {
+        let first = stretches.len();
+        for Rectangle { time, .. } in buffer.rectangles() {
+            match stretches[first..].last_mut() {
+                Some(last) if last.upper == time.start => last.upper = time.end,
+                _ => stretches.push(Buffer::new(time, 1, 0)),
+            }
+        }
+    }
     let class =
         |buffers: &[Buffer]| linear(buffers, u64::MAX).map_or(GraphClass::General, |found| found.0);
-    components(buffers)
+    components(&stretches)
         .iter()
         .map(|it| class(&it.buffers))
         .max()
         .unwrap_or(GraphClass::Proper)
+}
+
+/// [`linear`] for buffers with constraints: it fills their gaps, and rounds their sizes up and the
+/// capacity down until all offsets are aligned. What fits in less memory also fits in more.
+pub(super) fn linear_padded(buffers: &[Buffer], capacity: u64) -> Option<Vec<u64>> {
+    let period = alignment_period(buffers).filter(|&it| it <= Constraints::MOST_ALIGNMENT)?;
+    let pad = |it: &Buffer| Buffer::new(it.lower..it.upper, it.size.next_multiple_of(period), 0);
+    let padded = Vec::from_iter(buffers.iter().map(pad));
+    let capacity = capacity - capacity % period;
+    if buffers.iter().any(Buffer::is_fixed) || max_size(&padded) > capacity {
+        return None;
+    }
+    linear(&padded, capacity).map(|(_, offsets)| offsets)
 }
 
 /// A start, an end and an index.

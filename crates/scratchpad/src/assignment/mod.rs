@@ -3,16 +3,26 @@
 //! The cheap ways go first: the linear algorithm where it applies, then a heuristic. Exact searches
 //! follow, as far as the work limit lets them.
 
+mod bound;
 mod classes;
+mod first_fit;
+mod hints;
+mod least;
+mod occupancy;
+mod outline;
+mod pairwise;
 mod ship;
 mod skyline;
 mod submarine;
 
 pub use classes::{GraphClass, classify};
-pub(crate) use skyline::skylines;
+pub(crate) use first_fit::FirstFit;
+pub(crate) use hints::follow_hints;
+pub use least::{Least, least_capacity};
 
 use crate::buffer::{Component, components};
-use crate::{Buffer, Work, max_size};
+use crate::constraints::is_plain;
+use crate::{Buffer, Memory, Work};
 
 pub(crate) enum Fit {
     Placed(Vec<u64>),
@@ -21,29 +31,54 @@ pub(crate) enum Fit {
     Unknown,
 }
 
-pub(crate) fn fit(buffers: &[Buffer], capacity: u64, wraps: bool, work: &mut Work) -> Fit {
-    if max_size(buffers) > capacity {
-        return Fit::Impossible;
-    }
-    let heuristic = |_, buffers: &[Buffer]| {
-        skylines(buffers, capacity).find_map(|offsets| offsets.into_iter().collect())
-    };
-    let parts = components(buffers);
-    fit_all(buffers.len(), &parts, (capacity, wraps), work, heuristic)
+/// The heuristics' placements, best bet first. Each leaves out what does not fit. All buffers take room.
+pub(crate) fn heuristics(
+    buffers: &[Buffer],
+    memory: Memory,
+) -> impl Iterator<Item = Vec<Option<u64>>> {
+    let has_hints = buffers.iter().any(|it| it.constraints().hint.is_some());
+    let hinted = has_hints.then(|| first_fit::hinted(buffers, memory));
+    let has_fixed = buffers.iter().any(Buffer::is_fixed);
+    let skylines = (!has_fixed).then(|| skyline::skylines(buffers, memory.capacity));
+    let first_fits =
+        (!is_plain(buffers, memory)).then(|| first_fit::in_each_order(buffers, memory));
+    let others = skylines
+        .into_iter()
+        .flatten()
+        .chain(first_fits.into_iter().flatten());
+    hinted.into_iter().chain(others)
 }
 
-/// `heuristic` gets each component's number and buffers.
+/// The offsets, if no buffer is left out.
+fn complete(offsets: Vec<Option<u64>>) -> Option<Vec<u64>> {
+    offsets.into_iter().collect()
+}
+
+/// The offsets of buffers that take no room, which is all that remains when the components have theirs.
+pub(crate) fn default_offsets(buffers: &[Buffer]) -> impl Iterator<Item = u64> {
+    buffers.iter().map(|it| it.constraints().fixed.unwrap_or(0))
+}
+
+pub(crate) fn fit(buffers: &[Buffer], memory: Memory, work: &mut Work) -> Fit {
+    if bound::capacity_bound(buffers, memory.wraps) > memory.capacity {
+        return Fit::Impossible;
+    }
+    let heuristic = |_, buffers: &[Buffer]| heuristics(buffers, memory).find_map(complete);
+    fit_all(buffers, &components(buffers), memory, work, heuristic)
+}
+
+/// `heuristic` gets each component's number and buffers. The capacity is no less than its bound.
 fn fit_all(
-    count: usize,
+    buffers: &[Buffer],
     parts: &[Component],
-    (capacity, wraps): (u64, bool),
+    memory: Memory,
     work: &mut Work,
     heuristic: impl Fn(usize, &[Buffer]) -> Option<Vec<u64>>,
 ) -> Fit {
-    let mut offsets = vec![0; count];
+    let mut offsets = Vec::from_iter(default_offsets(buffers));
     for (nth, part) in parts.iter().enumerate() {
         let heuristic = || heuristic(nth, &part.buffers);
-        match fit_connected(&part.buffers, capacity, wraps, work, heuristic) {
+        match fit_connected(&part.buffers, memory, work, heuristic) {
             Fit::Placed(own) => part.scatter(own, &mut offsets),
             failure => return failure,
         }
@@ -53,75 +88,45 @@ fn fit_all(
 
 fn fit_connected(
     buffers: &[Buffer],
-    capacity: u64,
-    wraps: bool,
+    memory: Memory,
     work: &mut Work,
     heuristic: impl FnOnce() -> Option<Vec<u64>>,
 ) -> Fit {
-    let linear = wraps
-        .then(|| classes::linear(buffers, capacity))
-        .flatten()
-        .map(|(_, offsets)| offsets);
+    let (Memory { capacity, wraps }, is_plain) = (memory, is_plain(buffers, memory));
+    let linear = match (wraps, is_plain) {
+        (false, _) => None,
+        (true, true) => classes::linear(buffers, capacity).map(|(_, offsets)| offsets),
+        (true, false) => classes::linear_padded(buffers, capacity),
+    };
     if let Some(offsets) = linear.or_else(heuristic) {
         return Fit::Placed(offsets);
     }
-    let glance =
-        wraps.then(|| work.with_share(20, |work| submarine::search(buffers, capacity, work)));
-    if let Some(found @ (Fit::Placed(_) | Fit::Impossible)) = glance {
+    if !wraps && !buffers.iter().any(Buffer::has_raised_window) {
+        return ship::search(buffers, capacity, work);
+    }
+    // Ship building neither wraps nor goes beneath a window, so here its failure proves nothing.
+    // But what it finds is valid, and it is the stronger search.
+    let exhaustive = |work: &mut Work| match is_plain {
+        true => submarine::search(buffers, capacity, work),
+        false => pairwise::search(buffers, memory, work),
+    };
+    if let found @ (Fit::Placed(_) | Fit::Impossible) = work.with_share(20, exhaustive) {
         return found;
     }
-    // Whatever fits contiguously fits with wrap-around too, and that search is the stronger.
     match ship::search(buffers, capacity, work) {
-        Fit::Impossible if wraps => submarine::search(buffers, capacity, work),
+        Fit::Impossible => exhaustive(work),
         found => found,
     }
 }
 
-/// The least memory that was found to hold every buffer.
-#[derive(Clone, Debug)]
-pub struct Least {
-    pub capacity: u64,
-    pub offsets: Vec<u64>,
-    /// No less memory can.
-    pub bound: u64,
-}
-
-pub fn least_capacity(buffers: &[Buffer], wraps: bool, mut work: Work) -> Least {
-    let mut least = Least {
-        capacity: 0,
-        offsets: vec![0; buffers.len()],
-        bound: max_size(buffers),
-    };
-    // A limit only cuts a skyline short, so the lowest serves every trial.
-    let (parts, mut lowest) = (components(buffers), Vec::new());
-    for part in &parts {
-        let all = skylines(&part.buffers, u64::MAX).map(|offsets| {
-            let offsets = Vec::from_iter(offsets.into_iter().flatten());
-            let tops = offsets.iter().zip(&part.buffers);
-            (tops.map(|(at, it)| at + it.size).fold(0, u64::max), offsets)
-        });
-        let (height, offsets) = all.min_by_key(|it| it.0).unwrap_or_default();
-        least.capacity = least.capacity.max(height);
-        part.scatter(offsets.iter().copied(), &mut least.offsets);
-        lowest.push((height, offsets));
+/// Luby, Sinclair and Zuckerman's sequence 1, 1, 2, 1, 1, 2, 4, ..., for the lengths of a search's runs.
+fn luby(run: u64) -> u64 {
+    let half = 1 << run.ilog2();
+    if run == 2 * half - 1 {
+        half
+    } else {
+        luby(run - half + 1)
     }
-    // Offsets are sums of sizes. MaxSize is tried first, since it is often enough; then bisection.
-    let step = buffers
-        .iter()
-        .filter(|it| it.takes_room())
-        .fold(0, |step, it| gcd(step, it.size));
-    let (mut low, mut trial) = (least.bound, least.bound);
-    while low < least.capacity {
-        let heuristic = |nth: usize, _: &_| (lowest[nth].0 <= trial).then(|| lowest[nth].1.clone());
-        let fit = |work: &mut _| fit_all(buffers.len(), &parts, (trial, wraps), work, heuristic);
-        match work.with_share(3, fit) {
-            Fit::Placed(offsets) => (least.capacity, least.offsets) = (trial, offsets),
-            Fit::Impossible => (low, least.bound) = (trial + step, trial + step),
-            Fit::Unknown => low = trial + step,
-        }
-        trial = low + least.capacity.saturating_sub(low) / step / 2 * step;
-    }
-    least
 }
 
 pub(crate) fn gcd(a: u64, b: u64) -> u64 {

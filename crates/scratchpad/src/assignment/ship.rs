@@ -4,6 +4,9 @@
 //! builds from the bottom. It takes a buffer that nothing could go beneath, and either settles it
 //! there, or else rules that it must *float* until something placed later holds it up.
 //!
+//! A buffer rests at the first aligned offset above what holds it up. One with a fixed offset needs
+//! no support and may not float. A window is taken to reach down to its buffer's offset.
+//!
 //! A branch fails once some clique cannot stack its buffers above the lowest that any can go. The
 //! search turns first to the cliques that have failed most, solves independent stretches of time
 //! apart, and starts again in another order after a growing number of failures.
@@ -13,35 +16,33 @@ use std::ops::Range;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Fit;
-use crate::buffer::{cliques, loads};
+use super::outline::Outline;
+use super::{Fit, luby};
+use crate::buffer::{count_rectangles, footprints, loads};
+use crate::constraints::common_alignment;
 use crate::{Buffer, Work};
 
 /// With more, one descent would take most of the default work.
 const MOST_BUFFERS: usize = 2000;
+const MOST_RECTANGLES: usize = 4 * MOST_BUFFERS;
 
 /// The failures of the shortest runs, and the share of its blame that a clique keeps for the next.
 const FAILURES: u64 = 100;
 const MEMORY: f64 = 0.9;
 
-#[derive(Clone)]
-struct Item {
-    span: Range<usize>,
-    size: u64,
-    /// The top of what is placed within its lifetime.
+#[derive(Clone, Copy)]
+struct Item<'a> {
+    outline: &'a Outline,
+    /// The first offset that it may have above what is placed within its lifetime.
     base: u64,
     /// The least offset that it may have. It floats while that is above its base.
     least: u64,
     urgency: f64,
 }
 
-impl Item {
+impl Item<'_> {
     fn floats(&self) -> bool {
         self.least > self.base
-    }
-
-    fn meets(&self, other: &Item) -> bool {
-        self.span.start < other.span.end && other.span.start < self.span.end
     }
 }
 
@@ -50,10 +51,11 @@ struct Stop;
 
 struct Search<'a> {
     capacity: u64,
-    items: Vec<Item>,
-    /// By clique: the sizes that are not placed, how often it has failed, the lowest that anything
-    /// can go, and how many could settle now.
+    items: Vec<Item<'a>>,
+    /// By clique: the padded sizes that are not placed, the most padding among those, how often it
+    /// has failed, the lowest that anything can go, and how many could settle now.
     left: Vec<u64>,
+    padding: Vec<u64>,
     blame: Vec<f64>,
     lowest: Vec<u64>,
     choices: Vec<u32>,
@@ -67,25 +69,24 @@ enum Undo {
     Settle(usize),
 }
 
-/// The buffers are in order of their starts.
 pub(super) fn search(buffers: &[Buffer], capacity: u64, work: &mut Work) -> Fit {
-    if buffers.len() > MOST_BUFFERS {
+    if buffers.len() > MOST_BUFFERS || count_rectangles(buffers) > MOST_RECTANGLES {
         return Fit::Unknown;
     }
-    let (spans, count) = cliques(buffers);
-    let item = |(span, buffer): (_, &Buffer)| Item {
-        span,
-        size: buffer.size,
-        base: 0,
-        least: 0,
+    let ((footprints, count), slot) = (footprints(buffers), common_alignment(buffers));
+    let outlines = buffers.iter().zip(footprints);
+    let outlines = Vec::from_iter(outlines.map(|(buffer, own)| Outline::new(buffer, own, slot)));
+    let items = outlines.iter().map(|outline| Item {
+        outline,
+        base: outline.fixed.unwrap_or(0),
+        least: outline.fixed.unwrap_or(0),
         urgency: 0.0,
-    };
-    let items = Vec::from_iter(spans.into_iter().zip(buffers).map(item));
+    });
+    let items = Vec::from_iter(items);
+    let steps = outlines.iter().flat_map(|it| &it.steps);
     let mut search = Search {
-        left: loads(
-            count,
-            items.iter().map(|item| (item.span.clone(), item.size)),
-        ),
+        left: loads(count, steps.map(|step| (step.span.clone(), step.padded))),
+        padding: vec![0; count],
         blame: vec![1.0; count],
         lowest: vec![0; count],
         choices: vec![0; count],
@@ -95,16 +96,15 @@ pub(super) fn search(buffers: &[Buffer], capacity: u64, work: &mut Work) -> Fit 
         items,
         work,
     };
-    let (all, rng) = (
-        Vec::from_iter(0..buffers.len()),
-        &mut ChaCha8Rng::seed_from_u64(1),
-    );
+    let mut all = Vec::from_iter(0..buffers.len());
+    all.sort_by_key(|&at| outlines[at].span.start);
+    let rng = &mut ChaCha8Rng::seed_from_u64(1);
     for run in 1.. {
         search.failures_left = FAILURES * luby(run);
         // No one order suits every instance, but length most often does.
         let order = rng.random_range(0..4);
         for item in &mut search.items {
-            let (length, size) = (item.span.len() as f64, item.size as f64);
+            let (length, size) = (item.outline.length() as f64, item.outline.size as f64);
             item.urgency =
                 [length, length, length * size, size][order] * rng.random_range(1.0..1.5);
         }
@@ -122,25 +122,15 @@ pub(super) fn search(buffers: &[Buffer], capacity: u64, work: &mut Work) -> Fit 
     Fit::Unknown
 }
 
-/// Luby, Sinclair and Zuckerman's sequence 1, 1, 2, 1, 1, 2, 4, ...
-fn luby(run: u64) -> u64 {
-    let half = 1 << run.ilog2();
-    if run == 2 * half - 1 {
-        half
-    } else {
-        luby(run - half + 1)
-    }
-}
-
 impl Search<'_> {
     /// On failure, the caller undoes it.
     fn place_all(&mut self, mut unplaced: &[usize]) -> Result<bool, Stop> {
         let mut parts = Vec::new();
         while let Some(&first) = unplaced.first() {
-            let mut span = self.items[first].span.clone();
+            let mut span = self.items[first].outline.span.clone();
             let connected = unplaced
                 .iter()
-                .map(|&at| &self.items[at].span)
+                .map(|&at| &self.items[at].outline.span)
                 .take_while(|own| {
                     let is_connected = own.start < span.end;
                     span.end = span.end.max(if is_connected { own.end } else { 0 });
@@ -162,11 +152,11 @@ impl Search<'_> {
     }
 
     fn place_connected(&mut self, unplaced: &[usize], span: Range<usize>) -> Result<bool, Stop> {
+        let outlines = unplaced.iter().map(|&at| self.items[at].outline);
+        let steps = outlines
+            .map(|it| 2 * it.length() + 8 * it.steps.len())
+            .sum();
         loop {
-            let steps: usize = unplaced
-                .iter()
-                .map(|&at| 2 * self.items[at].span.len() + 8)
-                .sum();
             if !self.work.spend(steps) {
                 return Err(Stop);
             }
@@ -180,17 +170,18 @@ impl Search<'_> {
             }
             let (chosen, mark) = (self.choose(unplaced, span.clone()), self.trail.len());
             let (item, rest) = (
-                self.items[chosen].clone(),
+                self.items[chosen],
                 Vec::from_iter(unplaced.iter().copied().filter(|&at| at != chosen)),
             );
             self.trail.push(Undo::Settle(chosen));
-            self.left[item.span.clone()]
-                .iter_mut()
-                .for_each(|left| *left -= item.size);
-            let top = item.base + item.size;
+            for step in &item.outline.steps {
+                self.left[step.span.clone()]
+                    .iter_mut()
+                    .for_each(|left| *left -= step.padded);
+            }
             for &other in &rest {
-                if self.items[other].meets(&item) {
-                    self.raise(other, top, top);
+                if let Some(height) = item.outline.height_under(self.items[other].outline) {
+                    self.raise(other, item.base + height, item.base + height);
                 }
             }
             if self.place_all(&rest)? {
@@ -199,7 +190,7 @@ impl Search<'_> {
             self.undo_to(mark);
             // Its twins would do no better there.
             for &twin in unplaced {
-                if (&self.items[twin].span, self.items[twin].size) == (&item.span, item.size) {
+                if self.items[twin].outline == item.outline {
                     self.raise(twin, 0, item.base + 1);
                 }
             }
@@ -214,7 +205,8 @@ impl Search<'_> {
                 base: item.base,
                 least: item.least,
             });
-            (item.base, item.least) = (item.base.max(base), item.least.max(least));
+            item.base = item.base.max(item.outline.align(base));
+            item.least = item.least.max(item.outline.align(least));
         }
     }
 
@@ -225,17 +217,40 @@ impl Search<'_> {
                     (self.items[item].base, self.items[item].least) = (base, least)
                 }
                 Undo::Settle(at) => {
-                    let Item { span, size, .. } = &self.items[at];
-                    self.left[span.clone()]
-                        .iter_mut()
-                        .for_each(|left| *left += size);
+                    for step in &self.items[at].outline.steps {
+                        self.left[step.span.clone()]
+                            .iter_mut()
+                            .for_each(|left| *left += step.padded);
+                    }
                 }
             }
         }
     }
 
-    /// Lifts the floating buffers, and finds `lowest`. Returns whether the branch is still open.
-    fn propagate(&mut self, unplaced: &[usize], span: Range<usize>) -> bool {
+    /// Lifts each buffer over the fixed ones that it cannot fit beneath.
+    fn lift_over_fixed(&mut self, unplaced: &[usize], steps: usize) {
+        for &at in unplaced {
+            let obstacle = self.items[at].outline;
+            let Some(offset) = obstacle.fixed else {
+                continue;
+            };
+            self.work
+                .spend(steps + unplaced.len() * obstacle.steps.len());
+            for &other in unplaced.iter().filter(|&&other| other != at) {
+                let Item { outline, least, .. } = self.items[other];
+                if outline
+                    .height_under(obstacle)
+                    .is_some_and(|height| least + height > offset)
+                    && let Some(height) = obstacle.height_under(outline)
+                {
+                    self.raise(other, 0, offset + height);
+                }
+            }
+        }
+    }
+
+    /// Lifts each floating buffer to the lowest top that could hold it up. Returns whether each has one.
+    fn lift_floating(&mut self, unplaced: &[usize], steps: usize) -> bool {
         let settling = unplaced
             .iter()
             .map(|&at| &self.items[at])
@@ -246,41 +261,71 @@ impl Search<'_> {
         for &at in unplaced {
             let item = &self.items[at];
             if item.floats() {
-                self.work.spend(unplaced.len());
+                self.work
+                    .spend(steps + unplaced.len() * (item.outline.steps.len() - 1));
                 let others = unplaced
                     .iter()
                     .filter(|&&other| other != at)
                     .map(|&other| &self.items[other]);
-                let supports = others.filter(|other| other.meets(item));
-                let Some(least) = supports
-                    .map(|other| other.least.max(floor) + other.size)
-                    .min()
-                else {
+                let tops = others.filter_map(|other| {
+                    Some(other.outline.height_under(item.outline)? + other.least.max(floor))
+                });
+                let Some(least) = tops.min() else {
                     return false;
                 };
                 self.raise(at, 0, least);
             }
         }
+        true
+    }
+
+    /// The room that a clique has to spare once its buffers are stacked, if they can be.
+    fn slack(&self, clique: usize) -> Option<u64> {
+        (self.capacity + self.padding[clique]).checked_sub(self.lowest[clique] + self.left[clique])
+    }
+
+    /// Lifts the buffers, and finds `lowest` and `padding`. Returns whether the branch is still open.
+    fn propagate(&mut self, unplaced: &[usize], span: Range<usize>) -> bool {
+        let steps = unplaced
+            .iter()
+            .map(|&at| self.items[at].outline.steps.len())
+            .sum();
+        self.lift_over_fixed(unplaced, steps);
+        if !self.lift_floating(unplaced, steps) {
+            return false;
+        }
         self.lowest[span.clone()].fill(u64::MAX);
+        self.padding[span.clone()].fill(0);
         for item in unplaced.iter().map(|&at| &self.items[at]) {
-            self.lowest[item.span.clone()]
-                .iter_mut()
-                .for_each(|lowest| *lowest = item.least.min(*lowest));
+            for step in &item.outline.steps {
+                self.lowest[step.span.clone()]
+                    .iter_mut()
+                    .for_each(|lowest| *lowest = item.least.min(*lowest));
+                if step.padded > step.height {
+                    self.padding[step.span.clone()]
+                        .iter_mut()
+                        .for_each(|most| *most = (step.padded - step.height).max(*most));
+                }
+            }
         }
         let mut is_open = true;
-        for clique in span.filter(|&clique| self.lowest[clique] + self.left[clique] > self.capacity)
-        {
-            self.blame[clique] += 1.0;
-            is_open = false;
+        for clique in span {
+            if self.left[clique] > 0 && self.slack(clique).is_none() {
+                self.blame[clique] += 1.0;
+                is_open = false;
+            }
         }
         // One that would fit in the hole beneath it could as well have settled there.
         let is_dominated = |item: &Item| {
-            self.lowest[item.span.clone()]
-                .iter()
-                .all(|&it| item.base + item.size <= it)
+            item.outline.steps.iter().all(|step| {
+                let lowest = &self.lowest[step.span.clone()];
+                lowest.iter().all(|&it| item.base + step.height <= it)
+            })
         };
         let is_stuck = |item: &Item| {
-            item.least + item.size > self.capacity || item.floats() && is_dominated(item)
+            item.least + item.outline.size > self.capacity
+                || item.outline.fixed.is_some_and(|fixed| item.least > fixed)
+                || item.floats() && is_dominated(item)
         };
         is_open && !unplaced.iter().any(|&at| is_stuck(&self.items[at]))
     }
@@ -290,19 +335,24 @@ impl Search<'_> {
         let can_settle = |&at: &usize| {
             let item = &self.items[at];
             !item.floats()
-                && self.lowest[item.span.clone()]
-                    .iter()
-                    .all(|&lowest| lowest == item.base)
+                && item.outline.steps.iter().all(|step| {
+                    self.lowest[step.span.clone()]
+                        .iter()
+                        .all(|&lowest| lowest == item.base)
+                })
         };
         let candidates = Vec::from_iter(unplaced.iter().copied().filter(can_settle));
         self.choices[span.clone()].fill(0);
-        for &at in &candidates {
-            self.choices[self.items[at].span.clone()]
+        for step in candidates
+            .iter()
+            .flat_map(|&at| &self.items[at].outline.steps)
+        {
+            self.choices[step.span.clone()]
                 .iter_mut()
                 .for_each(|choices| *choices += 1);
         }
         let score = |clique: usize| {
-            let slack = self.capacity - self.lowest[clique] - self.left[clique];
+            let slack = self.slack(clique).unwrap_or(0);
             (
                 f64::from(self.choices[clique] + u32::from(slack > 0)) / self.blame[clique],
                 slack,
@@ -313,9 +363,13 @@ impl Search<'_> {
         let clique = open
             .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
             .map_or(0, |it| it.2);
-        let there = candidates
-            .into_iter()
-            .filter(|&at| self.items[at].span.contains(&clique));
+        let there = candidates.into_iter().filter(|&at| {
+            self.items[at]
+                .outline
+                .steps
+                .iter()
+                .any(|step| step.span.contains(&clique))
+        });
         let chosen = there.max_by(|&a, &b| self.items[a].urgency.total_cmp(&self.items[b].urgency));
         chosen.expect("the lowest buffer that does not float can settle")
     }

@@ -11,9 +11,9 @@ use crate::Buffer;
 use crate::buffer::cliques;
 
 /// What makes a buffer urgent, given its cliques. The greater goes first.
-type Urgency = fn(&Buffer, &Range<usize>) -> (u128, u128);
+pub(super) type Urgency = fn(&Buffer, &Range<usize>) -> (u128, u128);
 
-const URGENCIES: [Urgency; 5] = [
+pub(super) const URGENCIES: [Urgency; 5] = [
     |it, span| (span.len() as u128, it.size.into()),
     |it, span| (span.len() as u128 * u128::from(it.size), 0),
     |it, span| (it.size.into(), span.len() as u128),
@@ -27,7 +27,8 @@ const URGENCIES: [Urgency; 5] = [
 ];
 
 /// One placement for each notion of urgency. What does not fit is left out. All buffers take room.
-pub(crate) fn skylines(
+/// It keeps their alignments, but knows nothing of fixed offsets and makes no use of gaps.
+pub(super) fn skylines(
     buffers: &[Buffer],
     capacity: u64,
 ) -> impl Iterator<Item = Vec<Option<u64>>> {
@@ -37,13 +38,19 @@ pub(crate) fn skylines(
         let (mut skyline, mut offsets) = (Skyline::new(count), vec![None; buffers.len()]);
         while let Some((stretch, height)) = skyline.valley() {
             let found = std::iter::from_fn(|| waiting.take_within(&stretch));
+            let aligned = |at: usize| {
+                (
+                    at,
+                    height.next_multiple_of(buffers[at].constraints().alignment),
+                )
+            };
             match found
-                .into_iter()
-                .find(|&at| buffers[at].size <= capacity - height)
+                .map(aligned)
+                .find(|&(at, offset)| offset + buffers[at].size <= capacity)
             {
-                Some(at) => {
-                    offsets[at] = Some(height);
-                    skyline.raise(stretch, spans[at].clone(), height + buffers[at].size);
+                Some((at, offset)) => {
+                    offsets[at] = Some(offset);
+                    skyline.raise(stretch, spans[at].clone(), offset + buffers[at].size);
                 }
                 None => skyline.level(stretch),
             }

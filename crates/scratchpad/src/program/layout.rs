@@ -53,21 +53,16 @@ pub(super) fn lay_out(
                 let at = *numbers
                     .entry(sets.find(PointId::new(point)))
                     .or_insert_with(|| {
-                        buffers.push(Buffer {
-                            lower: point as i64,
-                            upper: 0,
-                            size: block.size,
-                            cost: 0,
-                        });
+                        buffers.push(Buffer::new(point as i64..0, block.size, 0));
                         buffers.len() - 1
                     });
                 buffers[at].upper = point as i64 + 1;
                 members.push((point, id, at));
             }
         }
-        if let Fit::Placed(offsets) = work.with_share(2, |work| {
-            fit(&buffers, settings.capacity, settings.wraps, work)
-        }) {
+        if let Fit::Placed(offsets) =
+            work.with_share(2, |work| fit(&buffers, settings.memory(), work))
+        {
             let mut layouts = vec![Layout::new(); pieces.points];
             members
                 .into_iter()

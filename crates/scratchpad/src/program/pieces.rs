@@ -162,9 +162,8 @@ impl Pieces {
 
     fn push(&mut self, block: BlockId, flow: &Flow) -> usize {
         self.candidates.push(Candidate {
-            spans: Vec::new(),
             size: flow.blocks[block].size,
-            benefit: 0,
+            ..Candidate::default()
         });
         self.around.push(Vec::new());
         self.all.push(Piece {

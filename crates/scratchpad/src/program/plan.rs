@@ -19,7 +19,7 @@ pub enum Copying {
 }
 
 /// A run of points through which a block is live, at one offset or in main memory.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Stay {
     pub block: BlockId,
     /// How many points, in the order of their first visits, have written it so far.
@@ -169,12 +169,7 @@ fn stays(flow: &Flow, pieces: &Pieces, layouts: &[Layout], latencies: &Latencies
                     block,
                     version,
                     offset,
-                    buffer: Buffer {
-                        lower,
-                        upper: lower + 1,
-                        size: own.size,
-                        cost,
-                    },
+                    buffer: Buffer::new(lower..lower + 1, own.size, cost),
                 }),
             }
         }

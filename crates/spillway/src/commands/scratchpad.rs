@@ -8,7 +8,7 @@ use spillway_harness::{BufferFile, Inputs, Subject, Traced, place_all_buffers, p
 use spillway_ir::EntityRef;
 use spillway_report::{Cell, Placed, Table, draw_placement, write_atomically};
 use spillway_scratchpad::program::{Latencies, Scheme};
-use spillway_scratchpad::{Buffer, Method, Settings, Work, classify, max_size};
+use spillway_scratchpad::{Buffer, Method, Rectangle, Settings, Work, classify, max_size};
 
 use super::program::{build, only};
 use crate::console::print;
@@ -17,8 +17,8 @@ use crate::shared::{Format, Shared};
 
 #[derive(Debug, Args)]
 pub(crate) struct Scratchpad {
-    /// A CSV file with the columns id, lower, upper, size and perhaps cost; or a program that
-    /// includes scratchpad.h
+    /// A CSV file with the columns id, lower, upper, size and perhaps cost, alignment, offset, hint
+    /// and gaps; or a program that includes scratchpad.h
     file: PathBuf,
     /// The local memory's size; K, M and G are powers of 1024 [default: the least that holds every
     /// buffer, or a program's MaxSize]
@@ -27,9 +27,10 @@ pub(crate) struct Scratchpad {
     /// Let a buffer run off the end of the memory and go on at its start
     #[arg(long)]
     wrap: bool,
-    /// How the residents are chosen: ilp or clustering
-    #[arg(long, value_parser = |name: &str| named(name, Method::ALL, Method::name), default_value = "ilp")]
-    method: Method,
+    /// How the residents are chosen: ilp or clustering. A file of buffers needs --capacity for
+    /// it [default: ilp]
+    #[arg(long, value_parser = |name: &str| named(name, Method::ALL, Method::name))]
+    method: Option<Method>,
     /// Where a program decides: at every `operation`, where a version becomes `live`, or once for
     /// the `routine` [default: operation]
     #[arg(long, value_parser = |name: &str| named(name, Scheme::ALL, Scheme::name))]
@@ -108,7 +109,7 @@ impl Scratchpad {
         Settings {
             capacity,
             wraps: self.wrap,
-            method: self.method,
+            method: self.method.unwrap_or(Method::Ilp),
             work: Work::millions(self.work),
         }
     }
@@ -117,13 +118,11 @@ impl Scratchpad {
         if self.scheme.is_some() || self.latencies.is_some() {
             return Err(Failure::NotForBuffers);
         }
-        let (file, name) = (
-            BufferFile::read(&self.file)?,
-            self.file.display().to_string(),
-        );
-        if file.needs_alignment {
-            shared.console().note("warning: the column `alignment` is not honoured; round every size up to a multiple of it");
+        if self.method.is_some() && self.capacity.is_none() {
+            return Err(Failure::MethodWithoutCapacity);
         }
+        let file = BufferFile::read(&self.file, self.capacity, self.wrap)?;
+        let name = self.file.display().to_string();
         let (placement, capacity, bound) = match self.capacity {
             Some(capacity) => {
                 let placement = place_buffers(&name, &file.buffers, self.settings(capacity))?;
@@ -183,6 +182,7 @@ impl Scratchpad {
                 upper,
                 size,
                 cost,
+                ..
             } = stay.buffer;
             let id = format!(
                 "{}.{}@{lower}",
@@ -206,7 +206,7 @@ impl Scratchpad {
             buffers: plan
                 .stays
                 .iter()
-                .map(|stay| (stay.buffer, stay.offset, stay.block.index()))
+                .map(|stay| (stay.buffer.clone(), stay.offset, stay.block.index()))
                 .collect(),
             capacity: plan.capacity,
             cost: plan.latency,
@@ -218,27 +218,30 @@ impl Scratchpad {
 }
 
 impl Outcome {
+    /// Each with its offset and its look.
+    fn residents(&self) -> impl Iterator<Item = (&Buffer, u64, usize)> {
+        let all = self.buffers.iter();
+        all.filter_map(|(buffer, offset, look)| Some((buffer, (*offset)?, *look)))
+    }
+
     fn placed(&self) -> impl Iterator<Item = Placed> {
-        self.buffers.iter().filter_map(|&(buffer, offset, look)| {
-            Some(Placed {
-                look,
-                time: buffer.lower..buffer.upper,
-                addresses: offset?..offset? + buffer.size,
-            })
+        self.residents().flat_map(|(buffer, offset, look)| {
+            buffer
+                .rectangles()
+                .map(move |Rectangle { time, window }| Placed {
+                    look,
+                    time,
+                    addresses: offset + window.start..offset + window.end,
+                })
         })
     }
 
     fn summary(&self) -> Table {
-        let residents = Vec::from_iter(
-            self.buffers
-                .iter()
-                .filter(|it| it.1.is_some())
-                .map(|it| it.0),
-        );
+        let residents = Vec::from_iter(self.residents().map(|(buffer, ..)| buffer.clone()));
         let top = self
-            .placed()
-            .filter(|it| !it.time.is_empty())
-            .map(|it| it.addresses.end.min(self.capacity))
+            .residents()
+            .filter(|(buffer, ..)| buffer.takes_room())
+            .map(|(buffer, offset, _)| (offset + buffer.size).min(self.capacity))
             .max();
         let columns = [
             ("buffers", self.buffers.len().into()),
