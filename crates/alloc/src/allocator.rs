@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile, ValueName};
 
 use crate::{Region, Settings, Spilling, Trace};
@@ -98,6 +99,18 @@ pub enum AllocError {
     UnknownValue(ValueName),
     #[error("k = {k} is more registers than it can number; the maximum is k = {maximum}")]
     TooManyRegisters { k: u32, maximum: u32 },
+    #[error("{0}; use `ssa` or `linear-scan`, which need no graph")]
+    Interferences(#[from] TooManyInterferences),
+    #[error(
+        "its integer program needs {found} coefficients, over the limit of {limit}; use `ssa` or \
+         `linear-scan`, which need no solver"
+    )]
+    Coefficients { found: u64, limit: u64 },
+    #[error(
+        "its live ranges need {found} live units, over the limit of {limit}; use larger blocks \
+         (`b=0`), or `ssa` or `linear-scan`, which need no live units"
+    )]
+    LiveUnits { found: u64, limit: u64 },
     #[error("the peer gave up ({0}); try a larger k")]
     Peer(String),
     #[error(

@@ -1,9 +1,9 @@
-//! The fewest executed operations that we can reach on a given profile.
+//! The least cost that we can reach on a given profile: executed operations, with spill code weighted.
 //!
 //! It is `ssa` with real frequencies, and with a [`Market`] in place of Belady's rule. Copies, jumps
 //! and callee-saved registers are beyond the model, so several allocations are made, and counted.
 
-use spillway_ir::{Block, Estimate, Routine, RoutineProfile, count};
+use spillway_ir::{Block, Estimate, Routine, RoutineProfile, Weights, count};
 
 use crate::assignment::Effort;
 use crate::flow::{Flow, Frequencies, Weight};
@@ -76,8 +76,15 @@ impl Allocator for Best<'_> {
         } else {
             1
         };
-        let thrifts = THRIFT_PERCENTS[..markets as usize].iter();
-        let own = thrifts.map(|&thrift| self.by_market(thrift, rounds / markets));
+        // The allocation for unit weights competes too, so stating weights never raises their cost.
+        let weights = lowered.weights();
+        let mut pricings = vec![weights, Weights::default()];
+        pricings.dedup();
+        let own = pricings.into_iter().flat_map(|priced| {
+            let thrifts = THRIFT_PERCENTS[..markets as usize].iter();
+            thrifts.map(move |&thrift| (thrift, priced))
+        });
+        let own = own.map(|(thrift, priced)| self.by_market(thrift, rounds / markets, priced));
         let theirs = rivals.iter().filter_map(|spec| {
             spec.entry()
                 .start(lowered)
@@ -91,19 +98,20 @@ impl Allocator for Best<'_> {
             spillway_opt::clean_up(&mut routine, &machine);
             let estimated = estimate
                 .as_ref()
-                .map(|estimate| estimate.count(&routine).ops);
-            estimated.or(profile.map(|profile| count(&routine, profile).ops))
+                .map(|estimate| estimate.count(&routine));
+            let counts = estimated.or(profile.map(|profile| count(&routine, profile)));
+            counts.map(|counts| counts.cost(weights))
         });
         Ok(best.expect("the budget is at least 1"))
     }
 }
 
 impl Best<'_> {
-    fn by_market(&self, thrift_percent: u32, rounds: u32) -> Routine {
+    fn by_market(&self, thrift_percent: u32, rounds: u32, weights: Weights) -> Routine {
         let (routine, machine, mut options) = (&**self.0, self.0.machine(), Options::default());
         (options.remat, options.jump_percent, options.thrift_percent) =
             (Remat::Anywhere, JUMP_PERCENT, thrift_percent);
-        options.hoist = true;
+        (options.hoist, options.weights) = (true, weights);
         let flow = Flow::new(routine);
         let estimated = Frequencies::estimate(routine, &flow, options.guesses);
         let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
@@ -111,6 +119,7 @@ impl Best<'_> {
         let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
             measured.blended(&estimated, ESTIMATE_SHARE)
         });
+        let frequencies = frequencies.with_room_for(weights.load.max(weights.store));
         let work = |block: &Block| {
             frequencies
                 .block(block)
@@ -134,7 +143,7 @@ impl Best<'_> {
         });
         let mut allocated = stage.assign(spilled, EFFORT);
         spillway_opt::remove_dead_code(&mut allocated, &machine);
-        hoist(&mut allocated, &frequencies);
+        hoist(&mut allocated, &frequencies, weights);
         allocated
     }
 }

@@ -199,6 +199,18 @@ impl Frequencies {
         (Self { blocks, edges }, unit as Weight)
     }
 
+    /// Scaled down if need be, so that costs can still be summed once they are multiplied by `factor`.
+    pub(crate) fn with_room_for(mut self, factor: u32) -> Self {
+        let most = self.blocks.iter().chain(&self.edges).copied().max();
+        let divisor = (most.unwrap_or(0) as u64 * u64::from(factor)).div_ceil(HEAVIEST as u64);
+        if divisor > 1 {
+            for frequency in self.blocks.iter_mut().chain(&mut self.edges) {
+                *frequency = (*frequency / divisor as Weight).max(1);
+            }
+        }
+        self
+    }
+
     /// With `other` added, scaled to weigh `share` of the whole.
     pub(crate) fn blended(&self, other: &Self, share: f64) -> Self {
         let total = |all: &Self| all.blocks.iter().map(|&weight| weight as f64).sum::<f64>();

@@ -4,6 +4,7 @@ use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::OnceLock;
 
+use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Class, Machine, Routine};
 
 use crate::convention::{save_across_calls, shuffle};
@@ -160,13 +161,17 @@ impl Allocator for Whole<'_> {
     }
 }
 
-/// Turns a panic into an error, which names the routine and loses no other work.
+/// Turns a panic into an error, which names the routine and loses no other work. A plug-in that asks
+/// for too large a graph unwinds too, with the refusal.
 struct Guarded<'a>(Box<dyn Allocator + 'a>);
 
 impl Allocator for Guarded<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
         catch_unwind(AssertUnwindSafe(|| self.0.allocate(settings)))
-            .unwrap_or_else(|payload| Err(AllocError::Bug(describe_panic(&*payload))))
+            .unwrap_or_else(|payload| match payload.downcast::<TooManyInterferences>() {
+                Ok(too_many) => Err(AllocError::Interferences(*too_many)),
+                Err(payload) => Err(AllocError::Bug(describe_panic(&*payload))),
+            })
     }
 }
 

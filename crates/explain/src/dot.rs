@@ -3,10 +3,14 @@
 use std::collections::BTreeSet;
 
 use spillway_ir::analysis::{Cfg, Interference, Liveness};
+use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Origin, SecondaryMap, VReg};
 
 use crate::listing::Layout;
 use crate::{Explanation, grouped};
+
+/// Each is a line of text.
+const MAX_DRAWN_EDGES: u64 = 10_000_000;
 
 /// Lines as one label. Graphviz reads HTML's entities even here.
 fn label(lines: impl IntoIterator<Item = String>) -> String {
@@ -62,8 +66,10 @@ pub fn control_flow_dot(explanation: &Explanation) -> String {
 }
 
 /// Each value with the places that each allocator gave it. Those that any spills are filled.
-pub fn interference_dot(explanation: &Explanation) -> String {
-    let (layout, input) = (Layout::new(explanation), explanation.input);
+pub fn interference_dot(explanation: &Explanation) -> Result<String, TooManyInterferences> {
+    let (input, cfg) = (explanation.input, Cfg::new(explanation.input));
+    let graph = Interference::within(MAX_DRAWN_EDGES, input, &cfg, &Liveness::new(input, &cfg))?;
+    let layout = Layout::new(explanation);
     let mut is_spilled = SecondaryMap::<VReg, bool>::new();
     let mut all_places = Vec::new();
     for listing in layout.allocations() {
@@ -80,8 +86,6 @@ pub fn interference_dot(explanation: &Explanation) -> String {
         }
         all_places.push(places);
     }
-    let cfg = Cfg::new(input);
-    let graph = Interference::new(input, &cfg, &Liveness::new(input, &cfg));
     let mut dot = format!(
         "graph interference {{\n{}  layout=sfdp;\n  overlap=false;\n  outputorder=edgesfirst;\n",
         title(explanation, "interference")
@@ -110,5 +114,5 @@ pub fn interference_dot(explanation: &Explanation) -> String {
             dot += &format!("  {name} -- {};\n", input.operand(other));
         }
     }
-    dot + "}\n"
+    Ok(dot + "}\n")
 }

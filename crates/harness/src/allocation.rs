@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use rayon::prelude::*;
 use spillway_alloc::{AllocError, Lowered, Scheduling, Spec, SpillModel, Spilling, lower};
 use spillway_check::{CheckError, check, check_order};
-use spillway_ir::{Machine, Profile, Program, Routine, RoutineProfile};
+use spillway_ir::{Machine, Profile, Program, Routine, RoutineProfile, Weights};
 
 use crate::Error;
 
@@ -27,20 +27,25 @@ pub(crate) fn refusal(spec: &Spec, place: String, source: AllocError) -> Error {
     }
 }
 
-/// A prepared routine, with the profile that a profile-guided allocator may read.
-pub type Guided<'a> = (&'a Routine, Option<&'a RoutineProfile>);
+/// A prepared routine, with what a profile-guided allocator may read.
+#[derive(Clone, Copy, Debug)]
+pub struct Guided<'a> {
+    pub routine: &'a Routine,
+    pub profile: Option<&'a RoutineProfile>,
+    pub weights: Weights,
+}
 
 /// `place` names the routine in an error.
 pub(crate) fn lower_for<'a>(
-    (input, guide): Guided<'a>,
+    input: Guided<'a>,
     spec: &Spec,
     machine: Machine,
     place: impl Fn() -> String,
 ) -> Result<Lowered<'a>, Error> {
     let lowered = spec
-        .lower(input, machine)
+        .lower(input.routine, machine)
         .map_err(|source| refusal(spec, place(), source))?;
-    Ok(lowered.guided_by(guide))
+    Ok(lowered.guided_by(input.profile).weighted(input.weights))
 }
 
 /// The allocator's own result, before clean-up.
@@ -73,7 +78,7 @@ pub(crate) fn allocate(
     place: impl Fn() -> String,
 ) -> Result<Allocation, Error> {
     let mut allocation = run_allocator(input, spec, machine, &place)?;
-    let inputs = (input.0, allocation.reordered.as_ref());
+    let inputs = (input.routine, allocation.reordered.as_ref());
     complete(inputs, &mut allocation.routine, spec, machine, place)?;
     Ok(allocation)
 }
@@ -160,17 +165,18 @@ pub(crate) fn require_registers<'a>(
 pub fn allocate_program(
     program: &mut Program,
     guide: Option<&Profile>,
+    weights: Weights,
     name: &str,
     spec: &Spec,
     machine: Machine,
 ) -> Result<(), Error> {
     require_registers(program.routines.values(), name, spec, machine)?;
-    let guided = |(id, routine)| (routine, guide.map(|guide| &guide[id]));
+    let guided = |(id, routine)| Guided { routine, profile: guide.map(|guide| &guide[id]), weights };
     let inputs: Vec<Guided> = program.routines.iter().map(guided).collect();
     let allocations: Vec<_> = (inputs.into_par_iter())
         .map(|input| {
             allocate(input, spec, machine, || {
-                format!("`{}` of {name}", input.0.name)
+                format!("`{}` of {name}", input.routine.name)
             })
         })
         .collect();

@@ -72,6 +72,10 @@ impl Loaded {
             }
         };
         routines.into_par_iter().for_each(prepare);
+        limits::check_prepared(&self.program).map_err(|error| Error::TooLarge {
+            program: self.source.to_string(),
+            source: error,
+        })?;
         (self.annotations.iter()).try_for_each(|file| annotations::attach(file, &mut self.program))
     }
 

@@ -35,12 +35,13 @@ pub(crate) struct Cell {
 
 impl Cell {
     pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
-        self.routines.iter().map(|&id| Site {
+        self.routines.iter().map(|&id| { let site = Site {
             subject: Arc::clone(&self.subject),
             guide: Arc::clone(&self.guide),
             id,
             machine: self.machine,
-        })
+            weights: Weights::default(),
+        }; site.weighted_for(&self.series.spec, self.weights) })
     }
 }
 
@@ -115,8 +116,10 @@ impl Plan {
         for (subject, tuned_on) in self.subjects.iter().zip(tuned_on) {
             let routines = (subject.measured.iter()).map(|&id| &subject.program.routines[id]);
             require_registers(routines, &subject.name, &series.spec, machine)?;
+            let sites = Site::all(tuned_on, machine);
+            let sites = sites.map(|site| site.weighted_for(&series.spec, weights));
             let sites = self.share(
-                Site::all(tuned_on, machine).collect(),
+                sites.collect(),
                 series,
                 weights,
                 takes,

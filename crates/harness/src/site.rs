@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use spillway_alloc::{Lowered, Spec};
-use spillway_ir::{Counts, Frequencies, Machine, Routine, RoutineId};
+use spillway_ir::{Counts, Frequencies, Machine, Routine, RoutineId, Weights};
 
 use crate::allocation::{Allocation, Guided, allocate, lower_for};
 use crate::digest::Digest;
@@ -17,6 +17,8 @@ pub(crate) struct Site {
     pub(crate) guide: Arc<Subject>,
     pub(crate) id: RoutineId,
     pub(crate) machine: Machine,
+    /// What the allocator minimises. It is the default for one that never reads it.
+    pub(crate) weights: Weights,
 }
 
 impl Site {
@@ -27,7 +29,16 @@ impl Site {
             guide: Arc::clone(subject),
             id,
             machine,
+            weights: Weights::default(),
         })
+    }
+
+    /// Only a profile-guided allocator reads weights. The others' results serve under any.
+    pub(crate) fn weighted_for(mut self, spec: &Spec, weights: Weights) -> Self {
+        if spec.entry().is_profile_guided() {
+            self.weights = weights;
+        }
+        self
     }
 
     pub(crate) fn routine(&self) -> &Routine {
@@ -35,10 +46,11 @@ impl Site {
     }
 
     pub(crate) fn guided(&self) -> Guided<'_> {
-        (
-            self.routine(),
-            self.guide.profile().map(|profile| &profile[self.id]),
-        )
+        Guided {
+            routine: self.routine(),
+            profile: self.guide.profile().map(|profile| &profile[self.id]),
+            weights: self.weights,
+        }
     }
 
     /// What the allocation depends on besides [`Self::context`] and its settings.
@@ -66,8 +78,12 @@ impl Site {
     }
 
     pub(crate) fn context(&self) -> Context {
+        let mut content = self.subject.contents[self.id];
+        if self.weights != Weights::default() {
+            content = Digest::of((content, self.weights));
+        }
         Context {
-            content: self.subject.contents[self.id],
+            content,
             machine: self.machine,
             program: self.subject.name.clone(),
             routine: self.routine().name.clone(),

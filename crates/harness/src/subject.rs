@@ -5,10 +5,10 @@ use spillway_interp::End;
 use spillway_ir::analysis::{Cfg, Loops, peak_pressure};
 use spillway_ir::{
     Estimate, Frequencies, Machine, PerClass, PrimaryMap, Profile, Program, Routine, RoutineId,
-    text,
+    Weights, text,
 };
 
-use crate::allocation::allocate;
+use crate::allocation::{Guided, allocate};
 use crate::digest::Digest;
 use crate::recording::Recording;
 use crate::{Error, Input, Inputs, Loaded, ProgramOptions};
@@ -172,11 +172,12 @@ impl Subject {
     }
 
     /// One routine: allocated, cleaned up and checked.
-    pub fn allocate(&self, id: RoutineId, spec: &Spec, machine: Machine) -> Result<Routine, Error> {
-        let input = (
-            &self.program.routines[id],
-            self.profile().map(|profile| &profile[id]),
-        );
+    pub fn allocate(&self, id: RoutineId, spec: &Spec, machine: Machine, weights: Weights) -> Result<Routine, Error> {
+        let input = Guided {
+            routine: &self.program.routines[id],
+            profile: self.profile().map(|profile| &profile[id]),
+            weights,
+        };
         Ok(allocate(input, spec, machine, || self.describe(id))?.routine)
     }
 

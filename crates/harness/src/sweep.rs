@@ -5,7 +5,7 @@ use std::num::NonZeroU32;
 
 use spillway_alloc::{Bound, Spec, Tuning, bound};
 use spillway_interp::End;
-use spillway_ir::PrimaryMap;
+use spillway_ir::{PrimaryMap, Weights};
 
 use crate::effects::Changes;
 use crate::jobs::{JobId, Jobs};
@@ -268,12 +268,14 @@ fn bounds(
     store: &Store,
     progress: &dyn Progress,
 ) -> Result<Vec<Option<Bound>>, Error> {
-    // A bound holds for one order of the operations.
+    // A bound holds for one order of the operations, and it counts them whatever they weigh.
     let question = |site: &Site, spec: &Spec| {
         let order = spec
             .scheduling()
             .before
             .map(|scheduler| format!("{scheduler:?}"));
+        let mut site = site.clone();
+        site.weights = Weights::default();
         site.question(Kind::Bound, String::new(), order.unwrap_or_default())
     };
     let (mut jobs, mut ids) = (Jobs::new(), Vec::new());

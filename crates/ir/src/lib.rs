@@ -10,6 +10,7 @@ mod estimate;
 pub mod eval;
 mod frequencies;
 mod ids;
+pub mod limits;
 mod machine;
 mod op;
 mod opcode;

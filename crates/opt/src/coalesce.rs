@@ -1,12 +1,12 @@
 //! Copy coalescing (Chaitin): two registers that a copy joins become one unless they interfere.
 //!
-//! A merged node keeps the edges of both parts, which overstates its interference. So callers
-//! rebuild the graph and repeat until nothing merges.
+//! A merged register keeps the conflicts of both parts, which overstates its interference. So callers
+//! analyse the code again and repeat until nothing merges.
 
 use std::cmp::Reverse;
 
-use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
-use spillway_ir::{Op, Place, Routine, VReg};
+use spillway_ir::analysis::{Cfg, Coalescer, Loops};
+use spillway_ir::{EntityRef, Op, Place, Routine, VReg};
 
 /// Coalesces aggressively until nothing merges.
 pub(crate) fn coalesce_copies(routine: &mut Routine) {
@@ -17,21 +17,19 @@ pub(crate) fn coalesce_copies(routine: &mut Routine) {
         if copies.is_empty() {
             return;
         }
-        let mut graph = Interference::new(routine, &cfg, &Liveness::new(routine, &cfg));
+        let mut is_copied = vec![false; routine.vregs.len()];
+        for &(from, to) in &copies {
+            (is_copied[from.index()], is_copied[to.index()]) = (true, true);
+        }
+        let mut sets = Coalescer::new(routine, &cfg, |vreg| is_copied[vreg.index()]);
         let mut merged = false;
         for (from, to) in copies {
-            let (from, to) = (graph.find(from), graph.find(to));
-            if from == to {
-                merged = true;
-            } else if !graph.interfere(from, to) {
-                graph.merge(from, to);
-                merged = true;
-            }
+            merged |= sets.try_merge(from, to);
         }
         if !merged {
             return;
         }
-        rename(routine, |vreg| graph.find(vreg));
+        rename(routine, |vreg| sets.find(vreg));
     }
 }
 

@@ -17,12 +17,14 @@ pub use phi_copies::restore_phi_copies;
 pub use slots::share_slots;
 pub use unwritten::define_unwritten;
 
+use spillway_ir::limits::TooManyLiveValues;
 use spillway_ir::{Immediates, Machine, Program, Routine};
 
 /// Turns a program into what allocators receive: every register written before it is read,
 /// optimised if asked, put through the same clean-up as an allocation, and stamped.
 ///
-/// Routines that are already allocated stay as they are.
+/// Routines that are already allocated stay as they are. One that optimisation gives
+/// [`TooManyLiveValues`] is left unfinished, for the caller to refuse.
 pub fn prepare(program: &mut Program, optimised: bool) {
     for routine in program.routines.values_mut() {
         prepare_routine(routine, optimised, program.immediates);
@@ -38,6 +40,9 @@ pub fn prepare_routine(routine: &mut Routine, optimised: bool, immediates: Immed
     define_unwritten(routine);
     if optimised {
         optimise(routine, immediates);
+        if TooManyLiveValues::check(routine).is_err() {
+            return;
+        }
     }
     dead_code::sweep(routine, None);
     clean::clean(routine);

@@ -5,6 +5,7 @@
 //! and neither the lost-copy nor the swap problem can arise.
 
 use spillway_ir::analysis::ssa::{Ssa, rename_all};
+use spillway_ir::limits::TooManyLiveValues;
 use spillway_ir::{Op, Routine, SecondaryMap, VReg};
 
 use crate::clean::clean;
@@ -12,7 +13,7 @@ use crate::dead_code::sweep;
 
 /// Takes a prepared routine and leaves one. The only copies that it then has are those of φs.
 pub fn restore_phi_copies(routine: &mut Routine) {
-    if routine.is_allocated() {
+    if routine.is_allocated() || TooManyLiveValues::check(routine).is_err() {
         return;
     }
     let Ssa { phis, cfg, .. } = Ssa::new(routine);

@@ -1,7 +1,7 @@
 //! Shares spill slots between values that do not interfere. It changes no count.
 
-use spillway_ir::analysis::{Cfg, Interference, Liveness};
-use spillway_ir::{Class, EntityRef, Op, Operand, Place, Routine, Slot};
+use spillway_ir::analysis::{Cfg, FirstFit, Lifetimes, Liveness};
+use spillway_ir::{EntityRef, Op, Operand, Place, Routine, Slot};
 
 /// Gives each slot the lowest number that none of its earlier neighbours has. The outgoing area
 /// stays as it is.
@@ -16,19 +16,15 @@ pub fn share_slots(routine: &mut Routine) {
     };
     let cfg = Cfg::new(routine);
     let liveness = Liveness::of(routine, &cfg, slots, slot);
-    // Any slot holds any type, so all are of one class.
-    let graph = Interference::of(routine, &cfg, &liveness, slots, slot, |_| Class::Int);
+    // Any slot holds any type, and no copy joins two, so slots interfere just where they overlap.
+    let lifetimes = Lifetimes::of(routine, &cfg, &liveness, slots, slot);
 
     let mut shared: Vec<Slot> = (0..outgoing).map(Slot::new).collect();
-    let mut last_denied_to = vec![None; slots];
+    let (mut first_fit, mut occupied) = (FirstFit::default(), Vec::new());
     for old in (outgoing..slots).map(Slot::new) {
-        for neighbour in graph.neighbours(old).iter().filter(|&&other| other < old) {
-            last_denied_to[shared[neighbour.index()].index()] = Some(old);
-        }
-        let denied = last_denied_to[outgoing..]
-            .iter()
-            .take_while(|&&to| to == Some(old));
-        shared.push(Slot::new(outgoing + denied.count()));
+        occupied.clear();
+        occupied.extend(lifetimes.lived_through(old).chain(lifetimes.definitions(old)));
+        shared.push(Slot::new(outgoing + first_fit.colour(&occupied)));
     }
     for operand in routine.ops_mut().flat_map(Op::operands_mut) {
         if let Place::Slot(slot) = &mut operand.place {

@@ -35,6 +35,8 @@ pub(crate) enum Failure {
     UnknownExperiment { name: String, remedy: String },
     #[error("`{0}` is several programs, and this command takes one; see `spillway list programs`")]
     SeveralPrograms(String),
+    #[error("the routine cannot be drawn: {0}; use `--dot cfg`, or the HTML page")]
+    Undrawable(#[from] spillway_ir::limits::TooManyInterferences),
     #[error("--static runs nothing; use it with `compare` or `tune`")]
     RunStatic,
     #[error("ILOC cannot be written as WebAssembly; leave out --opt, or name the output .iloc")]

@@ -8,7 +8,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 use spillway_ilp::Limits;
-use spillway_ir::{Class, Machine, Opcode, PerClass, Routine, RoutineProfile, Type, count};
+use spillway_ir::{Class, Machine, Opcode, PerClass, Routine, RoutineProfile, Type, Weights, count};
 
 use crate::Lowered;
 use crate::flow::{Flow, Frequencies, Weight};
@@ -107,6 +107,7 @@ fn rules(machine: &Machine) -> Rules {
         preserved: PerClass::from_fn(|class| preserved(class).len() as i32),
         f64_width: machine.width(Type::F64) as u8,
         jump_percent: 0,
+        weights: Weights::default(),
     }
 }
 

@@ -78,7 +78,7 @@ struct Briggs<'a> {
 impl Allocator for Briggs<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
         let options = (self.options)(settings);
-        let mut rounds = Rounds::new(self.routine, self.machine, options.remat);
+        let mut rounds = Rounds::new(self.routine, self.machine, options.remat)?;
         let mut round = 0;
         let colouring = loop {
             round += 1;
@@ -94,7 +94,7 @@ impl Allocator for Briggs<'_> {
                 &mut plan,
                 colouring.spilled.iter().copied().filter(unshared),
             );
-            rounds.spill(&colouring, &plan);
+            rounds.spill(&colouring, &plan)?;
         };
         let mut code = rounds.finish(&colouring);
         save_across_calls(&mut code, &self.machine);

@@ -12,6 +12,7 @@ mod spill_code;
 mod spill_plan;
 
 use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
+use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Machine, PerClass, Place, PrimaryMap, RegSet, Routine, VReg};
 use spillway_opt::coalesce::rename;
 
@@ -40,7 +41,7 @@ pub(crate) struct Colouring {
 }
 
 impl Rounds {
-    pub(crate) fn new(routine: &Routine, machine: Machine, remat: Remat) -> Self {
+    pub(crate) fn new(routine: &Routine, machine: Machine, remat: Remat) -> Result<Self, TooManyInterferences> {
         let mut code = routine.clone();
         if !machine.kind().is_regular() {
             pin(&mut code);
@@ -48,14 +49,14 @@ impl Rounds {
         let ranges = renumber::renumber(code, remat);
         let cfg = Cfg::new(&ranges.code);
         let liveness = Liveness::new(&ranges.code, &cfg);
-        Self {
+        Ok(Self {
             loops: Loops::new(&ranges.code, &cfg),
-            graph: Interference::new(&ranges.code, &cfg, &liveness),
+            graph: Interference::new(&ranges.code, &cfg, &liveness)?,
             ranges,
             liveness,
             machine,
             cfg,
-        }
+        })
     }
 
     pub(crate) fn code(&self) -> &Routine {
@@ -88,24 +89,24 @@ impl Rounds {
             changed[ty.class()] |= graph.find(range) != range;
         }
         rename(code, |range| graph.find(range));
-        self.analyse(changed);
+        self.analyse(changed).expect("merging adds no edge");
     }
 
-    fn analyse(&mut self, changed: PerClass<bool>) {
+    fn analyse(&mut self, changed: PerClass<bool>) -> Result<(), TooManyInterferences> {
         let code = &self.ranges.code;
         self.liveness = Liveness::new(code, &self.cfg);
-        self.graph.rebuild(code, &self.cfg, &self.liveness, changed);
+        self.graph.rebuild(code, &self.cfg, &self.liveness, changed)
     }
 
     /// Ends a round that spills. The classes are independent, so one that does not is finished.
-    pub(crate) fn spill(&mut self, colouring: &Colouring, plan: &Plan) {
+    pub(crate) fn spill(&mut self, colouring: &Colouring, plan: &Plan) -> Result<(), TooManyInterferences> {
         let mut spills = PerClass::<bool>::default();
         for &range in &colouring.spilled {
             spills[self.code().vregs[range].class()] = true;
         }
         spill_code::insert(&mut self.ranges, &colouring.spilled, plan);
         self.assign(colouring, spills);
-        self.analyse(PerClass::new(true, true));
+        self.analyse(PerClass::new(true, true))
     }
 
     /// Ends a round that does not.

@@ -11,7 +11,7 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
-use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg};
+use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg, Weights};
 use spillway_sched::Scheduler;
 
 use super::Slots;
@@ -24,6 +24,7 @@ pub struct Lowered<'a> {
     constrained: Option<Routine>,
     machine: Machine,
     profile: Option<&'a RoutineProfile>,
+    weights: Weights,
 }
 
 impl<'a> Lowered<'a> {
@@ -49,6 +50,7 @@ impl<'a> Lowered<'a> {
             constrained,
             machine,
             profile: None,
+            weights: Weights::default(),
         })
     }
 
@@ -64,6 +66,15 @@ impl<'a> Lowered<'a> {
 
     pub(crate) fn profile(&self) -> Option<&'a RoutineProfile> {
         self.profile
+    }
+
+    /// With the cost of spill code that a profile-guided allocator minimises.
+    pub fn weighted(self, weights: Weights) -> Self {
+        Self { weights, ..self }
+    }
+
+    pub(crate) fn weights(&self) -> Weights {
+        self.weights
     }
 
     pub fn machine(&self) -> Machine {

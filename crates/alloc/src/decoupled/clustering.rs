@@ -3,9 +3,13 @@
 use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
+use spillway_ir::analysis::FirstFit;
 
 use super::problem::{Problem, Spills, Var};
 use super::tight::Tight;
+
+/// A bit set of points for each cluster is quickest, but there may be a cluster for every candidate.
+const MOST_COVER_BITS: usize = 1 << 30;
 
 /// Keeps the heaviest cluster for each register, less any member that would leave the spilled
 /// variables no room.
@@ -27,24 +31,15 @@ pub(super) fn clustering(problem: &Problem, mut tight: Tight, registers: u32) ->
 pub(super) fn clusters(problem: &Problem, tight: &Tight) -> Vec<Vec<Var>> {
     let mut candidates = tight.candidates.clone();
     candidates.sort_by_key(|&var| Reverse(problem.costs[var]));
-    let (mut clusters, mut covers) = (Vec::<Vec<Var>>::new(), Vec::<FixedBitSet>::new());
-    for var in candidates {
-        let definition = tight.definition(var);
-        let is_apart = |cover: &FixedBitSet| {
-            !cover.contains(definition)
-                && !tight
-                    .spans(var)
-                    .any(|span| cover.contains_any_in_range(span))
-        };
-        let first = covers.iter().position(is_apart).unwrap_or_else(|| {
-            covers.push(FixedBitSet::with_capacity(tight.room.len()));
-            clusters.push(Vec::new());
-            covers.len() - 1
-        });
-        tight
-            .spans(var)
-            .for_each(|span| covers[first].insert_range(span));
-        clusters[first].push(var);
+    let is_small = candidates.len() * tight.room.len() <= MOST_COVER_BITS;
+    let numbers = if is_small {
+        first_fit_by_bits(&candidates, tight)
+    } else {
+        first_fit_by_intervals(&candidates, tight)
+    };
+    let mut clusters = vec![Vec::new(); numbers.iter().max().map_or(0, |last| last + 1)];
+    for (var, number) in candidates.into_iter().zip(numbers) {
+        clusters[number].push(var);
     }
     let weight = |cluster: &Vec<Var>| {
         cluster
@@ -54,4 +49,37 @@ pub(super) fn clusters(problem: &Problem, tight: &Tight) -> Vec<Vec<Var>> {
     };
     clusters.sort_by_cached_key(|cluster| Reverse(weight(cluster)));
     clusters
+}
+
+/// Each candidate's cluster.
+pub(super) fn first_fit_by_bits(candidates: &[Var], tight: &Tight) -> Vec<usize> {
+    let mut covers = Vec::<FixedBitSet>::new();
+    let join = |&var: &Var| {
+        let definition = tight.definition(var);
+        let is_apart = |cover: &FixedBitSet| {
+            !cover.contains(definition)
+                && !tight
+                    .spans(var)
+                    .any(|span| cover.contains_any_in_range(span))
+        };
+        let first = covers.iter().position(is_apart).unwrap_or_else(|| {
+            covers.push(FixedBitSet::with_capacity(tight.room.len()));
+            covers.len() - 1
+        });
+        tight
+            .spans(var)
+            .for_each(|span| covers[first].insert_range(span));
+        first
+    };
+    candidates.iter().map(join).collect()
+}
+
+/// The same, however many clusters there are.
+pub(super) fn first_fit_by_intervals(candidates: &[Var], tight: &Tight) -> Vec<usize> {
+    let mut first_fit = FirstFit::default();
+    let join = |&var: &Var| {
+        let spans = tight.spans(var).map(|it| it.start as u32..it.end as u32);
+        first_fit.colour(&Vec::from_iter(spans))
+    };
+    candidates.iter().map(join).collect()
 }

@@ -7,12 +7,13 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use spillway_ir::analysis::Lists;
+use spillway_ir::limits::{MAX_INTERFERENCES, TooManyInterferences};
 use spillway_ir::{EntityRef, RegSet};
 
-use super::problem::{Problem, Segment, Spills, Var};
+use super::problem::{Point, Problem, Segment, Spills, Var};
 use crate::colouring::Cost;
 
-pub(super) fn colouring(problem: &Problem, registers: u32) -> Spills {
+pub(super) fn colouring(problem: &Problem, registers: u32) -> Result<Spills, TooManyInterferences> {
     let mut occupied = vec![0; problem.costs.len()];
     problem
         .segments
@@ -28,7 +29,7 @@ pub(super) fn colouring(problem: &Problem, registers: u32) -> Spills {
     };
     let mut spills = problem.no_spills();
     loop {
-        let (nodes, graph) = interference(problem, &spills);
+        let (nodes, graph) = interference(problem, &spills)?;
         let (mut colours, mut is_finished) = (vec![RegSet::EMPTY; nodes], true);
         for node in simplify(nodes, &graph, registers, cost).into_iter().rev() {
             let free = graph[node]
@@ -42,13 +43,13 @@ pub(super) fn colouring(problem: &Problem, registers: u32) -> Spills {
             }
         }
         if is_finished {
-            return spills;
+            return Ok(spills);
         }
     }
 }
 
 /// The variables keep their numbers, and the references to spilled ones come after them.
-fn interference(problem: &Problem, spills: &Spills) -> (usize, Lists<Var, Var>) {
+fn interference(problem: &Problem, spills: &Spills) -> Result<(usize, Lists<Var, Var>), TooManyInterferences> {
     let mut is_defined = vec![false; problem.costs.len()];
     let kept = problem
         .segments
@@ -74,7 +75,9 @@ fn interference(problem: &Problem, spills: &Spills) -> (usize, Lists<Var, Var>) 
     }
     // Of two that interfere, one is live where the other is defined.
     segments.sort_by_key(|&(segment, is_definition)| (segment.start, is_definition));
-    let (mut live, mut edges) = (Vec::<Segment>::new(), Vec::new());
+    let count = count_edges(&segments, problem.points);
+    TooManyInterferences::check(count, MAX_INTERFERENCES)?;
+    let (mut live, mut edges) = (Vec::<Segment>::new(), Vec::with_capacity(count as usize));
     for (segment, is_definition) in segments {
         if is_definition {
             live.retain(|other| other.end > segment.start);
@@ -82,10 +85,23 @@ fn interference(problem: &Problem, spills: &Spills) -> (usize, Lists<Var, Var>) 
         }
         live.push(segment);
     }
-    (
-        nodes,
-        Lists::group_all(nodes, edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)])),
-    )
+    let both_ways = edges.iter().flat_map(|&(a, b)| [(a, b), (b, a)]);
+    Ok((nodes, Lists::group_all(nodes, both_ways)))
+}
+
+/// A definition has an edge to each earlier segment that has not ended.
+fn count_edges(segments: &[(Segment, bool)], points: Point) -> u64 {
+    let mut ended = vec![0u32; points as usize + 1];
+    for (segment, _) in segments {
+        ended[segment.end as usize] += 1;
+    }
+    for point in 1..ended.len() {
+        ended[point] += ended[point - 1];
+    }
+    let definitions = segments.iter().zip(0u64..).filter(|(it, _)| it.1);
+    definitions
+        .map(|((segment, _), earlier)| earlier - u64::from(ended[segment.start as usize]))
+        .sum()
 }
 
 fn simplify(

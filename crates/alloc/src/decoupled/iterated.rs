@@ -6,6 +6,7 @@ use spillway_ilp::Limits;
 use super::optimal::Model;
 use super::problem::{Problem, Spills, Var};
 use super::tight::Tight;
+use crate::AllocError;
 
 /// A layer takes `step` registers. For one that needs no solver.
 pub(super) fn iterated_optimal(
@@ -13,15 +14,15 @@ pub(super) fn iterated_optimal(
     mut tight: Tight,
     step: u32,
     limits: Limits,
-) -> Spills {
+) -> Result<Spills, AllocError> {
     loop {
         tight.narrow();
         if tight.candidates.is_empty() {
-            return tight.spills;
+            return Ok(tight.spills);
         }
         let mut layer = heaviest_stable_set(problem, &tight);
         if step > 1 {
-            let model = Model::new(problem, &tight, step);
+            let model = Model::new(problem, &tight, step)?;
             let start = Vec::from_iter(
                 tight
                     .candidates

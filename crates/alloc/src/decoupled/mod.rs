@@ -122,23 +122,18 @@ impl<'a> Decoupled<'a> {
         }
     }
 
-    fn spill(&mut self, spiller: Spiller, form: &Form, class: Class) -> Spills {
+    fn spill(&mut self, spiller: Spiller, form: &Form, class: Class) -> Result<Spills, AllocError> {
         let (problem, registers) = (&form.problems[class], registers(&self.machine, class));
-        let if_tight = |spill: &dyn Fn(Tight) -> Spills| {
-            Tight::new(problem, registers).map_or_else(|| problem.no_spills(), spill)
-        };
-        match spiller {
+        Ok(match spiller {
             Spiller::Scan { victim, has_holes } => {
                 let scan = Scan::new(problem, has_holes);
-                scan.run(problem.no_spills(), registers, |eligible| {
-                    scan.victim(victim, eligible.iter().copied())
-                })
+                scan.run(problem.no_spills(), registers, |var| scan.rank(victim, var))
             }
             Spiller::Optimal {
                 limits,
                 tests_inclusion,
             } => {
-                let (spills, bound) = optimal::optimal(problem, registers, limits);
+                let (spills, bound) = optimal::optimal(problem, registers, limits)?;
                 let is_decidable = tests_inclusion && bound == problem.cost(&spills);
                 let nests = is_decidable
                     .then(|| optimal::nests(problem, registers, &spills, limits))
@@ -151,13 +146,15 @@ impl<'a> Decoupled<'a> {
                 found.bound = Some(found.bound.unwrap_or(0).saturating_add(bound));
                 spills
             }
-            Spiller::Iterated { step, limits } => {
-                if_tight(&|tight| iterated::iterated_optimal(problem, tight, step, limits))
-            }
-            Spiller::Clustering => {
-                if_tight(&|tight| clustering::clustering(problem, tight, registers))
-            }
-            Spiller::Colouring => colouring::colouring(problem, registers),
+            Spiller::Iterated { step, limits } => match Tight::new(problem, registers) {
+                Some(tight) => iterated::iterated_optimal(problem, tight, step, limits)?,
+                None => problem.no_spills(),
+            },
+            Spiller::Clustering => match Tight::new(problem, registers) {
+                Some(tight) => clustering::clustering(problem, tight, registers),
+                None => problem.no_spills(),
+            },
+            Spiller::Colouring => colouring::colouring(problem, registers)?,
             Spiller::Split { offline_k, limits } => {
                 let annotated = match &self.routine.annotation {
                     Some(names) => {
@@ -167,28 +164,28 @@ impl<'a> Decoupled<'a> {
                             .map(|value| names.contains(&value.name))
                             .collect()
                     }
-                    None => self.offline(problem, class, offline_k, limits),
+                    None => self.offline(problem, class, offline_k, limits)?,
                 };
                 split::online(problem, registers, &annotated)
             }
-        }
+        })
     }
 
     /// The annotation for `k` registers, or for the machine's own if that is 0.
-    fn offline(&mut self, problem: &Problem, class: Class, k: u32, limits: Limits) -> Spills {
+    fn offline(&mut self, problem: &Problem, class: Class, k: u32, limits: Limits) -> Result<Spills, AllocError> {
         let (started, machine) = (Instant::now(), &self.machine);
         let count = if k == 0 {
             registers(machine, class)
         } else {
             k.saturating_sub(machine.reserved(class))
         };
-        let stage = split::offline(problem, count.max((SPLIT.needs)(machine, class)), limits);
+        let stage = split::offline(problem, count.max((SPLIT.needs)(machine, class)), limits)?;
         self.spilling
             .offline
             .get_or_insert(Offline::NOTHING)
             .add(problem, &stage);
         self.offline_time += started.elapsed();
-        stage.annotated
+        Ok(stage.annotated)
     }
 
     fn unknown_value(&self, form: &Form) -> Option<ValueName> {
@@ -213,12 +210,13 @@ impl Allocator for Decoupled<'_> {
         if let (Spiller::Split { .. }, Some(name)) = (spiller, self.unknown_value(&form)) {
             return Err(AllocError::UnknownValue(name));
         }
-        let spills = PerClass::from_fn(|class| {
-            let (spills, problem) = (self.spill(spiller, &form, class), &form.problems[class]);
-            self.spilling.values += spills.len() as u32;
-            self.spilling.cost = self.spilling.cost.saturating_add(problem.cost(&spills));
-            spills
-        });
+        let mut spills = PerClass::<Spills>::default();
+        for class in Class::ALL {
+            spills[class] = self.spill(spiller, &form, class)?;
+            let cost = form.problems[class].cost(&spills[class]);
+            self.spilling.values += spills[class].len() as u32;
+            self.spilling.cost = self.spilling.cost.saturating_add(cost);
+        }
         let routine = everywhere::assign(self.routine, self.machine, &form, &spills);
         drop(form);
         self.time = started.elapsed();

@@ -30,7 +30,7 @@ pub fn annotate(routine: &Lowered, settings: &Settings) -> Result<Annotated, All
     };
     for class in Class::ALL {
         let (problem, values) = (&form.problems[class], &form.values[class]);
-        let stage = split::offline(problem, registers(&machine, class), limits(settings));
+        let stage = split::offline(problem, registers(&machine, class), limits(settings))?;
         let annotated = values.iter().filter(|&(var, _)| stage.annotated[var]);
         found
             .annotation
@@ -58,7 +58,7 @@ impl SpillModel {
         for class in Class::ALL {
             let problem = &form.problems[class];
             if let Some(tight) = Tight::new(problem, registers(&machine, class)) {
-                let model = Model::new(problem, &tight, u32::MAX);
+                let model = Model::new(problem, &tight, u32::MAX)?;
                 let name = |&var| {
                     format!("{prefix}_{}", form.values[class][var].name).replace('@', "_at_")
                 };

@@ -7,6 +7,10 @@ use spillway_ilp::{Limits, Program, Row, Variable};
 use super::iterated::iterated_optimal;
 use super::problem::{Problem, Spills, Var};
 use super::tight::Tight;
+use crate::AllocError;
+
+/// Of a class's program, before the rows that others imply are dropped.
+const MAX_COEFFICIENTS: u64 = 50_000_000;
 
 pub(super) struct Model {
     pub(super) program: Program,
@@ -29,7 +33,13 @@ fn implies(row: &Row, other: &Row) -> bool {
 
 impl Model {
     /// For keeping at most `most` more of the candidates at any point.
-    pub(super) fn new(problem: &Problem, tight: &Tight, most: u32) -> Self {
+    pub(super) fn new(problem: &Problem, tight: &Tight, most: u32) -> Result<Self, AllocError> {
+        if tight.occupancy > MAX_COEFFICIENTS {
+            return Err(AllocError::Coefficients {
+                found: tight.occupancy,
+                limit: MAX_COEFFICIENTS,
+            });
+        }
         let mut occupants = vec![Vec::<Variable>::new(); tight.room.len()];
         for (&var, variable) in tight.candidates.iter().zip(0..) {
             tight
@@ -55,10 +65,10 @@ impl Model {
             .iter()
             .map(|&var| problem.costs[var])
             .collect();
-        Self {
+        Ok(Self {
             program: Program { costs, rows },
             candidates: tight.candidates.clone(),
-        }
+        })
     }
 
     fn values(&self, spills: &Spills) -> Vec<bool> {
@@ -67,19 +77,19 @@ impl Model {
 }
 
 /// The cheapest spills found within the limits, and a cost that none is below.
-pub(super) fn optimal(problem: &Problem, registers: u32, limits: Limits) -> (Spills, u64) {
+pub(super) fn optimal(problem: &Problem, registers: u32, limits: Limits) -> Result<(Spills, u64), AllocError> {
     let Some(tight) = Tight::new(problem, registers) else {
-        return (problem.no_spills(), 0);
+        return Ok((problem.no_spills(), 0));
     };
-    let model = Model::new(problem, &tight, u32::MAX);
-    let mut spills = iterated_optimal(problem, tight, 1, limits);
+    let model = Model::new(problem, &tight, u32::MAX)?;
+    let mut spills = iterated_optimal(problem, tight, 1, limits)?;
     let solution = model.program.solve(&model.values(&spills), limits);
     model
         .candidates
         .iter()
         .zip(solution.values)
         .for_each(|(&var, value)| spills[var] = value);
-    (spills, solution.bound)
+    Ok((spills, solution.bound))
 }
 
 /// Diouf's inclusion property: whether some optimum with one more register spills only what some
@@ -90,7 +100,7 @@ pub(super) fn nests(
     spills: &Spills,
     limits: Limits,
 ) -> Option<bool> {
-    let (fewer, bound) = optimal(problem, registers + 1, limits);
+    let (fewer, bound) = optimal(problem, registers + 1, limits).ok()?;
     if problem.cost(&fewer) > bound {
         return None;
     }
@@ -99,7 +109,7 @@ pub(super) fn nests(
     }
     // Optima are not unique, so the two problems are solved as one.
     let [outer, inner] = [registers, registers + 1]
-        .map(|count| Some(Model::new(problem, &Tight::new(problem, count)?, u32::MAX)));
+        .map(|count| Model::new(problem, &Tight::new(problem, count)?, u32::MAX).ok());
     let (outer, inner) = outer.zip(inner)?;
     let both = spills.keys().map(|var| spills[var] || fewer[var]).collect();
     let start = [outer.values(&both), inner.values(&fewer)].concat();

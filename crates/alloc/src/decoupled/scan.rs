@@ -30,13 +30,14 @@ impl<'a> Scan<'a> {
         }
     }
 
+    /// The highest is spilled first, and of equals the one that became active last.
     #[inline]
-    pub(super) fn victim(&self, rule: Victim, among: impl Iterator<Item = Var>) -> Option<Var> {
-        let end = |var: Var| self.intervals[var.index()].end;
-        match rule {
-            Victim::FurthestEnd => among.max_by_key(|&var| end(var)),
-            Victim::LeastWeight => among.max_by_key(|&var| (!self.problem.costs[var], end(var))),
-        }
+    pub(super) fn rank(&self, rule: Victim, var: Var) -> (u64, Point) {
+        let cheapness = match rule {
+            Victim::FurthestEnd => 0,
+            Victim::LeastWeight => !self.problem.costs[var],
+        };
+        (cheapness, self.intervals[var.index()].end)
     }
 
     /// What becomes active, in order of its start.
@@ -57,13 +58,24 @@ impl<'a> Scan<'a> {
         }
     }
 
-    /// Adds to `spills`. `choose` is given the variables whose spilling would free a register.
+    /// Adds to `spills` the variables of the highest `rank`, wherever too many are active.
     #[inline]
-    pub(super) fn run(
+    pub(super) fn run<R: Ord>(&self, spills: Spills, registers: u32, rank: impl Fn(Var) -> R) -> Spills {
+        self.run_choosing(spills, registers, |eligible, excess, spills| {
+            for &var in highest(eligible, excess, &rank) {
+                spills[var] = true;
+            }
+        })
+    }
+
+    /// `spill` is given the variables whose spilling would free a register, and how many of them
+    /// must go. It spills at least one.
+    #[inline]
+    pub(super) fn run_choosing(
         &self,
         mut spills: Spills,
         registers: u32,
-        mut choose: impl FnMut(&[Var]) -> Option<Var>,
+        mut spill: impl FnMut(&mut [Var], usize, &mut Spills),
     ) -> Spills {
         let problem = self.problem;
         let mut starts = self.starts();
@@ -98,13 +110,30 @@ impl<'a> Scan<'a> {
                         .map(|segment| segment.var)
                         .filter(|&var| !here.contains(&(point, var))),
                 );
-                let victim =
-                    choose(&eligible).expect("the registers are enough for any one operation");
-                spills[victim] = true;
-                active.retain(|segment| segment.var != victim);
+                let excess = active.len() - room;
+                assert!(excess <= eligible.len(), "the registers are enough for any one operation");
+                spill(&mut eligible, excess, &mut spills);
+                active.retain(|segment| !spills[segment.var]);
             }
         }
     }
+}
+
+/// The `count` of the highest rank, and of equals the last. A loop's header may bring any number
+/// too many at once, so they are not searched for one by one.
+#[inline]
+pub(super) fn highest<R: Ord>(
+    among: &mut [Var],
+    count: usize,
+    rank: impl Fn(Var) -> R,
+) -> &[Var] {
+    let first = if count == 1 {
+        (0..among.len()).max_by_key(|&at| rank(among[at])).unwrap_or(0)
+    } else {
+        among.sort_by_key(|&var| rank(var));
+        among.len() - count
+    };
+    &among[first..][..count]
 }
 
 #[inline]

@@ -9,18 +9,15 @@ use spillway_ilp::Limits;
 use super::optimal::optimal;
 use super::problem::{Problem, Spills, Var};
 use super::scan::{Scan, Victim};
+use crate::AllocError;
 
-fn victim(scan: &Scan, eligible: &[Var], preferred: &Spills) -> Option<Var> {
-    let all = || eligible.iter().copied();
-    let first = scan.victim(Victim::FurthestEnd, all().filter(|&var| preferred[var]));
-    first.or_else(|| scan.victim(Victim::FurthestEnd, all()))
+fn rank(scan: &Scan, var: Var, preferred: &Spills) -> impl Ord + use<> {
+    (preferred[var], scan.rank(Victim::FurthestEnd, var))
 }
 
 pub(super) fn online(problem: &Problem, registers: u32, annotated: &Spills) -> Spills {
     let scan = Scan::new(problem, false);
-    scan.run(problem.no_spills(), registers, |eligible| {
-        victim(&scan, eligible, annotated)
-    })
+    scan.run(problem.no_spills(), registers, |var| rank(&scan, var, annotated))
 }
 
 pub(super) struct Stage {
@@ -29,13 +26,13 @@ pub(super) struct Stage {
     pub(super) annotated: Spills,
 }
 
-pub(super) fn offline(problem: &Problem, registers: u32, limits: Limits) -> Stage {
-    let (spills, bound) = optimal(&problem.without_holes(), registers, limits);
-    Stage {
+pub(super) fn offline(problem: &Problem, registers: u32, limits: Limits) -> Result<Stage, AllocError> {
+    let (spills, bound) = optimal(&problem.without_holes(), registers, limits)?;
+    Ok(Stage {
         is_optimal: bound == problem.cost(&spills),
         annotated: compress(problem, registers, &spills),
         spills,
-    }
+    })
 }
 
 /// The annotation with which the scan spills nothing outside `wanted`, which is a solution.
@@ -44,14 +41,17 @@ pub(super) fn offline(problem: &Problem, registers: u32, limits: Limits) -> Stag
 pub(super) fn compress(problem: &Problem, registers: u32, wanted: &Spills) -> Spills {
     let (scan, mut annotated, mut changed) = (Scan::new(problem, false), problem.no_spills(), true);
     while std::mem::take(&mut changed) {
-        scan.run(problem.no_spills(), registers, |eligible| {
-            victim(&scan, eligible, &annotated)
-                .filter(|&var| wanted[var])
-                .or_else(|| {
-                    let missed = victim(&scan, eligible, wanted)?;
-                    (annotated[missed], changed) = (true, true);
-                    Some(missed)
-                })
+        scan.run_choosing(problem.no_spills(), registers, |eligible, _, spills| {
+            let victim = |preferred: &Spills| {
+                let all = eligible.iter().copied();
+                (all.max_by_key(|&var| rank(&scan, var, preferred))).expect("some are eligible")
+            };
+            let mut chosen = victim(&annotated);
+            if !wanted[chosen] {
+                chosen = victim(wanted);
+                (annotated[chosen], changed) = (true, true);
+            }
+            spills[chosen] = true;
         });
     }
     annotated

@@ -5,7 +5,7 @@ use rand_chacha::ChaCha8Rng;
 use spillway_ilp::Limits;
 use spillway_ir::{Class, EntityRef, Machine, MachineKind, text};
 
-use super::clustering::{clustering, clusters};
+use super::clustering::{clustering, clusters, first_fit_by_bits, first_fit_by_intervals};
 use super::colouring::colouring;
 use super::form::Form;
 use super::iterated::{heaviest_stable_set, iterated_optimal};
@@ -111,30 +111,33 @@ fn the_ilp_equals_brute_force_and_no_heuristic_beats_it() {
     for (seed, problem, registers) in cases(4000) {
         let (least, (spills, bound)) = (
             problem.cost(&optima(&problem, registers)[0]),
-            optimal(&problem, registers, AMPLE),
+            optimal(&problem, registers, AMPLE).unwrap(),
         );
         assert_eq!(
             (problem.cost(&spills), bound),
             (least, least),
             "seed {seed}"
         );
-        let (unaided, bound) = optimal(&problem, registers, Limits { nodes: 0, rows: 0 });
+        let (unaided, bound) = optimal(&problem, registers, Limits { nodes: 0, rows: 0 }).unwrap();
         assert!(bound <= least, "seed {seed}");
-        let mut all = vec![spills, unaided, colouring(&problem, registers)];
+        let mut all = vec![spills, unaided, colouring(&problem, registers).unwrap()];
         for (victim, has_holes) in [Victim::FurthestEnd, Victim::LeastWeight]
             .into_iter()
             .flat_map(|it| [(it, false), (it, true)])
         {
             let scan = Scan::new(&problem, has_holes);
-            all.push(scan.run(problem.no_spills(), registers, |eligible| {
-                scan.victim(victim, eligible.iter().copied())
-            }));
+            all.push(scan.run(problem.no_spills(), registers, |var| scan.rank(victim, var)));
         }
         if let Some(tight) = Tight::new(&problem, registers) {
-            all.extend([1, 2].map(|step| iterated_optimal(&problem, tight.clone(), step, AMPLE)));
+            all.extend([1, 2].map(|step| iterated_optimal(&problem, tight.clone(), step, AMPLE).unwrap()));
             assert_eq!(
-                problem.cost(&iterated_optimal(&problem, tight.clone(), registers, AMPLE)),
+                problem.cost(&iterated_optimal(&problem, tight.clone(), registers, AMPLE).unwrap()),
                 least
+            );
+            assert_eq!(
+                first_fit_by_bits(&tight.candidates, &tight),
+                first_fit_by_intervals(&tight.candidates, &tight),
+                "seed {seed}"
             );
             all.push(clustering(&problem, tight, registers));
         }
@@ -186,7 +189,7 @@ fn inclusion_is_decided_over_all_optima() {
 fn the_online_stage_spills_only_what_the_offline_one_does() {
     let (mut annotated, mut spilled) = (0, 0);
     for (seed, problem, registers) in cases(4000) {
-        let stage = split::offline(&problem, registers, AMPLE);
+        let stage = split::offline(&problem, registers, AMPLE).unwrap();
         assert!(
             is_within(
                 &split::online(&problem, registers, &stage.annotated),
@@ -234,7 +237,7 @@ fn the_slides_clusters_and_compression() {
         (5, 6..8),
     ]);
     let members = |set: &Spills| Vec::from_iter(set.keys().filter(|&var| set[var]));
-    let stage = split::offline(&second, 2, AMPLE);
+    let stage = split::offline(&second, 2, AMPLE).unwrap();
     assert_eq!(
         (members(&stage.spills), members(&stage.annotated)),
         (vec![c, e], vec![e])
@@ -258,7 +261,7 @@ fn the_slides_block_has_a_maxlive_of_three() {
         .take(8);
     assert_eq!(Vec::from_iter(after_each), [1, 2, 2, 3, 2, 2, 2, 1]);
     // The slides spill d. It would still need a register at the division, so b2 must go instead.
-    let (spills, bound) = optimal(problem, 2, AMPLE);
+    let (spills, bound) = optimal(problem, 2, AMPLE).unwrap();
     let spilled = spills
         .keys()
         .filter(|&var| spills[var])

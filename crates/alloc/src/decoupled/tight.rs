@@ -22,6 +22,8 @@ pub(super) struct Tight {
     pub(super) room: Vec<u32>,
     /// Every candidate, until it is kept.
     pub(super) spills: Spills,
+    /// The overfull points that the candidates occupied at first, summed over them.
+    pub(super) occupancy: u64,
     segments: Lists<Var, (u32, u32)>,
     references: Lists<Var, u32>,
 }
@@ -97,6 +99,7 @@ impl Tight {
                 spills.len(),
                 references.map(|&(point, var)| (var, number(point))),
             ),
+            occupancy: occupied.iter().copied().map(u64::from).sum(),
             spills,
         })
     }

@@ -241,14 +241,26 @@ impl Builder<'_> {
     }
 
     #[inline]
-    fn link(&mut self, variable: VReg, to: NodeId, weight: Weight, site: Site) {
+    fn link(&mut self, variable: VReg, to: NodeId, frequency: Weight, site: Site) {
+        self.link_with_jump(variable, to, frequency, 0, site);
+    }
+
+    /// `jump` is the share of a jump that a load or store there pays for.
+    #[inline]
+    fn link_with_jump(&mut self, variable: VReg, to: NodeId, frequency: Weight, jump: Weight, site: Site) {
+        let weights = self.problem.rules.weights;
+        let reload = match self.problem.homes[variable] {
+            Some(Home::Constant(_)) => 1,
+            _ => weights.load,
+        };
         let Stretch { held, dirty, .. } = self.stretches[variable.index()];
         let link = Link {
             held,
             dirty,
             to,
             variable,
-            weight,
+            load: frequency * Weight::from(reload) + jump,
+            store: frequency * Weight::from(weights.store) + jump,
             site,
         };
         if (held != to || to.is_fixed()) && link.can_cost() {
@@ -427,15 +439,17 @@ impl Builder<'_> {
             }
         }
         for (edge, index) in block.successors.iter().zip(0..) {
-            let (mut weight, from) = (frequencies.edge(edge), self.block);
-            if flow.is_critical(block, edge) {
-                weight += weight * Weight::from(rules.jump_percent) / 100;
-            }
+            let (frequency, from) = (frequencies.edge(edge), self.block);
+            let jump = match flow.is_critical(block, edge) {
+                true => frequency * Weight::from(rules.jump_percent) / 100,
+                false => 0,
+            };
             for &node in &heads[edge.target] {
-                self.link(
+                self.link_with_jump(
                     self.nodes[node].variable,
                     node,
-                    weight,
+                    frequency,
+                    jump,
                     Site::Edge(EdgeRef { from, index }),
                 );
             }

@@ -166,19 +166,19 @@ impl Network {
     fn build(&mut self, nodes: Range<usize>, links: impl Iterator<Item = Link>) {
         let (vertices, pending) = (&mut self.vertices, &mut self.pending);
         let mut can_be_dirty = false;
-        for link in links.filter(|link| link.weight > 0) {
+        for link in links.filter(|link| link.load > 0 || link.store > 0) {
             match (link.held, link.to) {
                 (NodeId::IN, _) | (_, NodeId::OUT) | (NodeId::OUT, NodeId::IN) => {}
-                (NodeId::OUT, to) => vertices[held(to)].excess += link.weight,
-                (from, NodeId::IN) => vertices[held(from)].excess -= link.weight,
-                (from, to) => pending.push((held(from), held(to), link.weight)),
+                (NodeId::OUT, to) => vertices[held(to)].excess += link.load,
+                (from, NodeId::IN) => vertices[held(from)].excess -= link.load,
+                (from, to) => pending.push((held(from), held(to), link.load)),
             }
             can_be_dirty |= link.dirty != NodeId::OUT;
             match (link.dirty, link.to) {
                 (NodeId::OUT, _) | (_, NodeId::IN) | (NodeId::IN, NodeId::OUT) => {}
-                (NodeId::IN, to) => vertices[dirty(to)].excess -= link.weight,
-                (from, NodeId::OUT) => vertices[dirty(from)].excess += link.weight,
-                (from, to) => pending.push((dirty(to), dirty(from), link.weight)),
+                (NodeId::IN, to) => vertices[dirty(to)].excess -= link.store,
+                (from, NodeId::OUT) => vertices[dirty(from)].excess += link.store,
+                (from, to) => pending.push((dirty(to), dirty(from), link.store)),
             }
         }
         if can_be_dirty {

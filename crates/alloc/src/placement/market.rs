@@ -105,7 +105,7 @@ impl<'a> Market<'a> {
         let model = self.model;
         let mut stakes = vec![0; model.nodes.len()];
         for link in &model.links {
-            stakes[link.to.index()] += link.weight;
+            stakes[link.to.index()] += link.load;
         }
         let mut changes = vec![(0.0, 0.0); model.room.len() + 1];
         for (id, node) in model

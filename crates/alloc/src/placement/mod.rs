@@ -16,7 +16,7 @@ mod program;
 mod reduce;
 mod rewrite;
 
-use spillway_ir::{Class, Constraint, Op, PerClass, Routine, Type, VReg};
+use spillway_ir::{Class, Constraint, Op, PerClass, Routine, Type, VReg, Weights};
 
 use crate::flow::{Flow, Frequencies};
 use homes::Homes;
@@ -43,6 +43,8 @@ pub(crate) struct Rules {
     pub(crate) f64_width: u8,
     /// How much of a critical edge's jump each load or store there pays for.
     pub(crate) jump_percent: u32,
+    /// What a load and a store cost, where a constant, a copy or a jump costs 1.
+    pub(crate) weights: Weights,
 }
 
 impl Rules {

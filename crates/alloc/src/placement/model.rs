@@ -94,7 +94,9 @@ pub(crate) struct Link {
     pub(crate) dirty: NodeId,
     pub(crate) to: NodeId,
     pub(crate) variable: VReg,
-    pub(crate) weight: Weight,
+    /// What its load would cost, and its store.
+    pub(crate) load: Weight,
+    pub(crate) store: Weight,
     pub(crate) site: Site,
 }
 
@@ -111,7 +113,7 @@ impl Link {
 
     #[inline]
     pub(crate) fn cost(&self, at: &Locations) -> Weight {
-        self.weight * (Weight::from(self.loads(at)) + Weight::from(self.stores(at)))
+        self.load * Weight::from(self.loads(at)) + self.store * Weight::from(self.stores(at))
     }
 
     #[inline]

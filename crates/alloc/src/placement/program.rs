@@ -110,8 +110,8 @@ impl Model {
         for link in &self.links {
             let [held, dirty, to] =
                 [link.held, link.dirty, link.to].map(|node| terms[node.index()]);
-            writer.charge(link.weight, held[0], to[0]);
-            writer.charge(link.weight, to[1], dirty[1]);
+            writer.charge(link.load, held[0], to[0]);
+            writer.charge(link.store, to[1], dirty[1]);
         }
         for (plus, &room) in crowds.into_iter().zip(&self.room) {
             let least = (plus.len() as i32 - room).max(0) as u64;

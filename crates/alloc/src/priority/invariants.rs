@@ -199,7 +199,7 @@ fn the_bookkeeping_equals_its_definition() {
                         assert_marks_and_trimming(&mut colouring);
                         splits += colouring.state.splits;
                     },
-                );
+                ).unwrap();
             }
         }
     }

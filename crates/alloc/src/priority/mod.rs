@@ -189,7 +189,7 @@ impl<'a> Priority<'a> {
         options: &Options,
         registers: Registers,
         work: impl FnOnce(Colouring) -> T,
-    ) -> T {
+    ) -> Result<T, AllocError> {
         let (shape, families) = (&self.shape, &self.families[options.class]);
         let Options {
             class,
@@ -201,8 +201,12 @@ impl<'a> Priority<'a> {
             .cuts
             .entry(block_size)
             .or_insert_with(|| Segments::new(shape, block_size));
-        let (units, graphs) = (self.ranges.entry((class, block_size, global_locals)))
-            .or_insert_with(|| (Units::new(families, segments, global_locals), [None, None]));
+        let (units, graphs) = match self.ranges.entry((class, block_size, global_locals)) {
+            hash_map::Entry::Occupied(known) => known.into_mut(),
+            hash_map::Entry::Vacant(vacant) => {
+                vacant.insert((Units::new(families, segments, global_locals)?, [None, None]))
+            }
+        };
         let problem = Problem {
             shape,
             families,
@@ -215,7 +219,7 @@ impl<'a> Priority<'a> {
         let graph = graphs[usize::from(options.rematerialise)]
             .get_or_insert_with(|| initial::build(problem));
         let state = self.state.get_or_insert_default();
-        work(Colouring::new(problem, registers.colours, graph, state))
+        Ok(work(Colouring::new(problem, registers.colours, graph, state)))
     }
 
     /// Resets what cannot matter to this class of this routine, so that more trials are the same.
@@ -243,7 +247,7 @@ impl<'a> Priority<'a> {
             return Ok(ClassPlan::default());
         }
         let (machine, registers) = (self.machine, options.registers(&self.machine)?);
-        Ok(self.with_colouring(options, registers, |mut colouring| {
+        self.with_colouring(options, registers, |mut colouring| {
             colouring.run();
             let local = local::allocate(&colouring, registers.temporaries);
             let crossings = crossings::place(&mut colouring, local.crossings, &machine);
@@ -252,7 +256,7 @@ impl<'a> Priority<'a> {
                 local_code: local.code,
                 crossings,
             }
-        }))
+        })
     }
 }
 

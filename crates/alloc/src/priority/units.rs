@@ -6,6 +6,10 @@ use spillway_ir::analysis::Lists;
 use super::bits::{Segment, Word};
 use super::families::{Families, FamilyId, Span};
 use super::segments::Segments;
+use crate::AllocError;
+
+/// Of one class. They take about two bytes each.
+const MAX_UNITS: u64 = 200_000_000;
 
 /// One family's units in one word of segments.
 #[derive(Clone, Copy, Debug, Default)]
@@ -69,7 +73,8 @@ pub(super) fn run(first: Segment, last: Segment) -> impl Iterator<Item = (u32, u
 
 impl Units {
     /// Unless `with_locals`, a local family has none.
-    pub(super) fn new(families: &Families, segments: &Segments, with_locals: bool) -> Self {
+    pub(super) fn new(families: &Families, segments: &Segments, with_locals: bool) -> Result<Self, AllocError> {
+        require_within_limit(families, segments, with_locals)?;
         let count = families.list.len();
         let mut words = Lists::with_capacity(count, 2 * count);
         let mut at = vec![Segment::new(0); families.references.len()];
@@ -97,10 +102,10 @@ impl Units {
             words.extend(own.drain(..));
             words.close();
         }
-        Self {
+        Ok(Self {
             words,
             segments: at,
-        }
+        })
     }
 
     /// The family's whole range.
@@ -135,6 +140,17 @@ impl Units {
             }
         }
     }
+}
+
+fn require_within_limit(families: &Families, segments: &Segments, with_locals: bool) -> Result<(), AllocError> {
+    if families.list.len() as u64 * segments.len() as u64 <= MAX_UNITS {
+        return Ok(());
+    }
+    let wanted = (families.list.iter()).filter(|(_, facts)| with_locals || !facts.is_local);
+    let spans = wanted.flat_map(|(family, _)| &families.spans[family]);
+    let length = |span: &Span| segments.at(span.last).index() - segments.at(span.first).index() + 1;
+    let (found, limit) = (spans.map(|span| length(span) as u64).sum(), MAX_UNITS);
+    (found <= limit).then_some(()).ok_or(AllocError::LiveUnits { found, limit })
 }
 
 #[inline]

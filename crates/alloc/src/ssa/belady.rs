@@ -4,6 +4,8 @@
 //! An eviction takes a whole node, so a value leaves its register just after its last reference, or
 //! before the block. Their coupling code is the model's links.
 
+use std::collections::BinaryHeap;
+
 use spillway_ir::analysis::Lists;
 use spillway_ir::{Class, EntityRef};
 
@@ -11,6 +13,9 @@ use super::next_use::{NextUse, next_uses};
 use super::options::Options;
 use crate::flow::Weight;
 use crate::placement::{Location, Locations, Model, NodeId, Problem, Site};
+
+/// For more evictions at one point, a queue is quicker than a search for each.
+const MOST_SEARCHES: usize = 4;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Point(u32);
@@ -37,7 +42,7 @@ impl<'a> Belady<'a> {
     pub(super) fn new(problem: &'a Problem<'a>, model: &'a Model, options: &'a Options) -> Self {
         let mut store_costs = vec![0; problem.routine.vregs.len()];
         for link in model.links.iter().filter(|link| link.dirty == NodeId::IN) {
-            store_costs[link.variable.index()] += link.weight;
+            store_costs[link.variable.index()] += link.store;
         }
         let links = model.links.iter().zip(0..model.links.len() as u32);
         Self {
@@ -101,8 +106,8 @@ impl<'a> Belady<'a> {
         for &at in &self.arriving[node] {
             let link = &self.model.links[at as usize];
             if !matches!(link.site, Site::Edge(edge) if !self.is_done[edge.from.index()]) {
-                held += link.weight * Weight::from(self.at[link.held].is_held());
-                all += link.weight;
+                held += link.load * Weight::from(self.at[link.held].is_held());
+                all += link.load;
             }
         }
         match held {
@@ -163,11 +168,33 @@ impl<'a> Belady<'a> {
             self.working_set
                 .retain(|&node| self.model.nodes[node].span.end > point);
         }
+        if self.working_set.len() > room + MOST_SEARCHES {
+            return self.evict_furthest(self.working_set.len() - room, point);
+        }
         while self.working_set.len() > room {
             let furthest = (0..self.working_set.len())
                 .max_by_key(|&at| self.distance(self.working_set[at], point));
             let node = self.working_set.swap_remove(furthest.unwrap_or(0));
             self.evict(node);
+        }
+    }
+
+    /// Chooses as [`Self::limit`] does, where a loop's header or a call brings many values at once.
+    fn evict_furthest(&mut self, count: usize, point: u32) {
+        let distance = |&node: &NodeId| self.distance(node, point);
+        let mut distances = Vec::from_iter(self.working_set.iter().map(distance));
+        let mut queue = BinaryHeap::from_iter(distances.iter().copied().zip(0..));
+        let kept = distances.len() - count;
+        while distances.len() > kept
+            && let Some((_, at)) = queue.pop()
+        {
+            // A removal moves the last node, which leaves its old entry beyond the end.
+            if at < distances.len() {
+                let node = self.working_set.swap_remove(at);
+                distances.swap_remove(at);
+                queue.extend(distances.get(at).map(|&moved| (moved, at)));
+                self.evict(node);
+            }
         }
     }
 

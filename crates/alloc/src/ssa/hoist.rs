@@ -3,7 +3,7 @@
 
 use spillway_ir::analysis::{Cfg, Liveness};
 use spillway_ir::{
-    Class, EntityRef, Machine, Op, Opcode, Operand, Origin, Place, Reason, Routine, VReg,
+    Class, EntityRef, Machine, Op, Opcode, Operand, Origin, Place, Reason, Routine, VReg, Weights,
 };
 
 use crate::flow::{Frequencies, Weight};
@@ -11,7 +11,7 @@ use crate::flow::{Frequencies, Weight};
 const FILE: usize = Machine::MAX_REGISTERS as usize;
 
 /// Takes a lowered routine, or an allocation in which no two values of different widths share a register.
-pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies) {
+pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies, weights: Weights) {
     let (cfg, slots) = (Cfg::new(routine), routine.slot_count());
     let cell = |operand| cell(operand, slots);
     let liveness = Liveness::of(
@@ -40,7 +40,8 @@ pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies) {
             matches!(op.opcode, Opcode::Copy | Opcode::Const(_)) && !is_needed(cell(op.defs[0]))
         };
         let (taken, count) = (frequencies.block(block), transfers.len() as Weight);
-        let pays = taken > count * (frequencies.block(before) - taken);
+        let cost: Weight = transfers.iter().map(|op| cost(op, weights)).sum();
+        let pays = taken > cost.saturating_mul(frequencies.block(before) - taken);
         if block.ends_in_jump()
             && pays
             && count > 0
@@ -57,6 +58,14 @@ pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies) {
             let moved = Vec::from_iter(moved);
             routine.blocks[way.from].append(moved);
         }
+    }
+}
+
+fn cost(transfer: &Op, weights: Weights) -> Weight {
+    match transfer.as_copy() {
+        Some((from, _)) if from.is_slot() => weights.load.into(),
+        Some((_, to)) if to.is_slot() => weights.store.into(),
+        _ => 1,
     }
 }
 

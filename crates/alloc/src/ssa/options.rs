@@ -1,5 +1,7 @@
 //! The constants of `ssa`, as parameters.
 
+use spillway_ir::Weights;
+
 use crate::flow::Guesses;
 use crate::{Domain, Parameter, Settings, Value};
 
@@ -136,6 +138,8 @@ pub(crate) struct Options {
     pub(crate) thrift_percent: u32,
     pub(crate) sweeps: u32,
     pub(crate) recolour: u32,
+    /// It is no parameter, and only `best` changes it.
+    pub(crate) weights: Weights,
 }
 
 impl Options {
@@ -160,6 +164,7 @@ impl Options {
             thrift_percent: settings.integer(&THRIFT),
             sweeps: settings.integer(&SWEEPS),
             recolour: settings.integer(&RECOLOUR),
+            weights: Weights::default(),
         }
     }
 }

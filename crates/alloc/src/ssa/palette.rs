@@ -1,6 +1,6 @@
 //! The registers that a routine will use. A callee-saved one must earn its save and restore.
 
-use spillway_ir::{Class, Machine, PerClass, RegSet, Routine, Type};
+use spillway_ir::{Class, Machine, PerClass, RegSet, Routine, Type, Weights};
 
 use crate::flow::{Flow, Frequencies, Weight};
 use crate::placement::{Pressure, Purpose, Rules};
@@ -34,13 +34,14 @@ impl Palette {
         self.registers[class] & self.machine.callee_saved(class)
     }
 
-    pub(crate) fn rules(&self, jump_percent: u32) -> Rules {
+    pub(crate) fn rules(&self, jump_percent: u32, weights: Weights) -> Rules {
         Rules {
             purpose: Purpose::Code,
             registers: PerClass::from_fn(|class| self.registers[class].len() as i32),
             preserved: PerClass::from_fn(|class| self.preserved(class).len() as i32),
             f64_width: 1,
             jump_percent,
+            weights,
         }
     }
 
@@ -51,7 +52,7 @@ impl Palette {
         (routine, flow, frequencies): (&Routine, &Flow, &Frequencies),
         percent: u32,
     ) -> Self {
-        let pressure = Pressure::new(routine, flow, &self.rules(0));
+        let pressure = Pressure::new(routine, flow, &self.rules(0, Weights::default()));
         let entry = frequencies.block(&routine.blocks[routine.entry()]);
         for class in Class::ALL {
             let (peaks, mut missing) = (pressure.peaks(flow, class), 0);

@@ -36,7 +36,7 @@ impl<'a> Stage<'a> {
         if machine.kind().has_convention() {
             palette = palette.thrifty((source, &flow, frequencies), options.thrift_percent);
         }
-        let rules = palette.rules(options.jump_percent);
+        let rules = palette.rules(options.jump_percent, options.weights);
         if options.remat == Remat::Anywhere && homes::can_share_constants(source) {
             homes::share_constants(routine.to_mut(), &flow, rules.registers, &mut homes);
             flow.refresh(&routine);
@@ -45,7 +45,7 @@ impl<'a> Stage<'a> {
             sink(&mut routine, &mut flow, frequencies);
         }
         if options.hoist {
-            hoist(routine.to_mut(), frequencies);
+            hoist(routine.to_mut(), frequencies, options.weights);
             flow.refresh(&routine);
         }
         if options.remat >= Remat::Constants {

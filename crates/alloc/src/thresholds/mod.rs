@@ -108,7 +108,7 @@ impl Allocator for Thresholds<'_> {
             })
         });
         let metric = settings.choice(&METRIC, &Metric::ALL);
-        let mut rounds = Rounds::new(self.routine, self.machine, Remat::None);
+        let mut rounds = Rounds::new(self.routine, self.machine, Remat::None)?;
         let mut trace = begin_trace(&rounds);
         let (mut round, mut settled) = (0, None);
         let colouring = loop {
@@ -126,7 +126,7 @@ impl Allocator for Thresholds<'_> {
                 .iter()
                 .map(|&range| costs.total(range) as u64);
             trace.spill_cost = spent.fold(trace.spill_cost, u64::saturating_add);
-            rounds.spill(&colouring, &rounds.planner().without_sharing());
+            rounds.spill(&colouring, &rounds.planner().without_sharing())?;
             settled = (round >= FREE_ROUNDS).then_some(colouring);
         };
         let code = rounds.finish(&colouring);

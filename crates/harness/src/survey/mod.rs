@@ -46,7 +46,8 @@ impl Survey {
         weights: Weights,
     ) -> Self {
         let tells = |site: &Site| record == Record::Traces || site.frequencies().is_reached();
-        let sites = Vec::from_iter(Site::all(subject, machine).filter(tells));
+        let sites = Site::all(subject, machine).filter(tells);
+        let sites = Vec::from_iter(sites.map(|site| site.weighted_for(spec, weights)));
         let context = Context {
             content: Digest::of(Vec::from_iter(sites.iter().map(Site::context))),
             machine,

@@ -49,36 +49,13 @@ impl<V: EntityRef> Liveness<V> {
         variables: usize,
         variable: impl Fn(Operand) -> Option<V>,
     ) -> Self {
-        let Scan {
+        let Problem {
+            globals,
+            numbers,
+            redefined,
             exposed,
             defined,
-            definitions,
-        } = Scan::new(routine, cfg, variables, variable);
-        let (mut globals, mut numbers) = (
-            Vec::with_capacity(exposed.len().min(variables)),
-            vec![LOCAL; variables],
-        );
-        exposed.iter().for_each(|&(_, v)| numbers[v] = 0);
-        for (v, number) in numbers.iter_mut().enumerate().filter(|(_, n)| **n != LOCAL) {
-            *number = globals.len() as u32;
-            globals.push(V::new(v));
-        }
-        let mut redefined = vec![0; globals.len().div_ceil(64)];
-        for (number, v) in globals.iter().enumerate() {
-            redefined[number / 64] |= u64::from(definitions[v.index()] > 1) << (number % 64);
-        }
-        let by_word = |mut found: Vec<(u32, usize)>| {
-            found.retain(|&(_, v)| numbers[v] != LOCAL);
-            let bits = found.iter().map(|&(rank, v)| {
-                (
-                    WordId(numbers[v] / 64),
-                    (rank as usize, 1 << (numbers[v] % 64)),
-                )
-            });
-            Lists::group_all(redefined.len(), bits)
-        };
-        let (exposed, defined) = (by_word(exposed), by_word(defined));
-
+        } = Problem::new(Scan::new(routine, cfg, variables, variable));
         let mut solver = Solver::new(cfg);
         let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(cfg.block_count()));
         for index in 0..redefined.len() as u32 {
@@ -176,6 +153,67 @@ fn difference(words: &[Word], without: &[Word]) -> impl Iterator<Item = Word> {
         index,
         bits: bits & !bits_at(without, index),
     })
+}
+
+/// The values that are live along each edge, summed over the edges. `None` as soon as that is over
+/// `limit`. No sets are kept, so it is safe on a routine whose [`Liveness`] would fill the memory.
+pub fn live_along_edges(routine: &Routine, cfg: &Cfg, limit: u64) -> Option<u64> {
+    let scan = Scan::new(routine, cfg, routine.vregs.len(), Operand::vreg);
+    let (problem, mut solver) = (Problem::<VReg>::new(scan), Solver::new(cfg));
+    let mut words = (0..problem.redefined.len()).map(WordId::new);
+    words.try_fold(0, |mut total, word| {
+        let (exposed, defined) = (&problem.exposed[word], &problem.defined[word]);
+        solver.solve(exposed, defined, |block, ends| {
+            total += u64::from(ends.live_in.count_ones()) * cfg.incoming(block).len() as u64;
+        });
+        (total <= limit).then_some(total)
+    })
+}
+
+/// The variables that can be live between blocks, numbered as in [`Liveness`].
+struct Problem<V> {
+    globals: Vec<V>,
+    numbers: Vec<u32>,
+    redefined: Vec<u64>,
+    /// Those of [`Scan`] by word, as pairs of a rank and a bit.
+    exposed: Lists<WordId, (usize, u64)>,
+    defined: Lists<WordId, (usize, u64)>,
+}
+
+impl<V: EntityRef> Problem<V> {
+    fn new(scan: Scan) -> Self {
+        let variables = scan.definitions.len();
+        let (mut globals, mut numbers) = (
+            Vec::with_capacity(scan.exposed.len().min(variables)),
+            vec![LOCAL; variables],
+        );
+        scan.exposed.iter().for_each(|&(_, v)| numbers[v] = 0);
+        for (v, number) in numbers.iter_mut().enumerate().filter(|(_, n)| **n != LOCAL) {
+            *number = globals.len() as u32;
+            globals.push(V::new(v));
+        }
+        let mut redefined = vec![0; globals.len().div_ceil(64)];
+        for (number, v) in globals.iter().enumerate() {
+            redefined[number / 64] |= u64::from(scan.definitions[v.index()] > 1) << (number % 64);
+        }
+        let by_word = |mut found: Vec<(u32, usize)>| {
+            found.retain(|&(_, v)| numbers[v] != LOCAL);
+            let bits = found.iter().map(|&(rank, v)| {
+                (
+                    WordId(numbers[v] / 64),
+                    (rank as usize, 1 << (numbers[v] % 64)),
+                )
+            });
+            Lists::group_all(redefined.len(), bits)
+        };
+        Self {
+            exposed: by_word(scan.exposed),
+            defined: by_word(scan.defined),
+            globals,
+            numbers,
+            redefined,
+        }
+    }
 }
 
 /// What each block does by itself, as pairs of its rank and a variable's index.

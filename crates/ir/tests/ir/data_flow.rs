@@ -127,7 +127,7 @@ fn a_definition_interferes_with_what_is_live_after_it_also_once_merged() {
     for seed in 0..SEEDS {
         let (routine, mut rng) = (random::routine(seed), random::rng(seed));
         let cfg = Cfg::new(&routine);
-        let mut graph = Interference::new(&routine, &cfg, &Liveness::new(&routine, &cfg));
+        let mut graph = Interference::new(&routine, &cfg, &Liveness::new(&routine, &cfg)).unwrap();
         let mut edges = conflicts(&routine);
         let pairs = |a| graph.neighbours(a).iter().map(move |&b| (a, b));
         let mut found: Vec<_> = routine.vregs.keys().flat_map(pairs).collect();

@@ -16,6 +16,7 @@ mod value_numbering;
 
 use spillway_ir::analysis::ssa::Ssa;
 use spillway_ir::analysis::{Cfg, Loops};
+use spillway_ir::limits::TooManyLiveValues;
 use spillway_ir::{BlockId, Immediates, Op, Routine};
 
 use crate::clean::clean;
@@ -24,57 +25,67 @@ use crate::dead_code::sweep;
 
 /// Optimises an unallocated routine that writes every register before reading it. The result needs
 /// stamping.
+///
+/// A pass may lengthen lives. If one takes the routine over the limit on live values, the routine is
+/// left as it then is, for the caller to refuse.
 pub fn optimise(routine: &mut Routine, immediates: Immediates) {
+    _ = run_passes(routine, immediates);
+}
+
+fn run_passes(routine: &mut Routine, immediates: Immediates) -> Result<(), TooManyLiveValues> {
     branches::fold_negations(routine);
-    eliminate_dead_code(routine);
+    eliminate_dead_code(routine)?;
     // Copies hide equal operands, and fill blocks that code motion should see as the bare edges
     // they will become. So the passes that lead up to it coalesce too.
     coalesce_copies(routine);
-    number_values(routine, immediates);
+    number_values(routine, immediates)?;
     coalesce_copies(routine);
-    move_code(routine);
-    propagate_constants(routine, immediates);
+    move_code(routine)?;
+    propagate_constants(routine, immediates)?;
     coalesce_copies(routine);
-    load_copied_constants(routine);
-    eliminate_dead_code(routine);
+    load_copied_constants(routine)?;
+    eliminate_dead_code(routine)?;
     branches::fold_and_hoist(routine);
     sweep(routine, None);
     clean(routine);
+    Ok(())
 }
 
-fn eliminate_dead_code(routine: &mut Routine) {
-    in_ssa(routine, dead_code::mark_and_sweep);
+fn eliminate_dead_code(routine: &mut Routine) -> Result<(), TooManyLiveValues> {
+    in_ssa(routine, dead_code::mark_and_sweep)
 }
 
-fn number_values(routine: &mut Routine, immediates: Immediates) {
+fn number_values(routine: &mut Routine, immediates: Immediates) -> Result<(), TooManyLiveValues> {
     in_ssa(routine, |ssa| {
         value_numbering::remove_redundancies(ssa, immediates)
-    });
+    })
 }
 
-fn move_code(routine: &mut Routine) {
+fn move_code(routine: &mut Routine) -> Result<(), TooManyLiveValues> {
     clean(routine);
     lazy_code_motion::add_landing_pads(routine);
-    in_ssa(routine, lazy_code_motion::move_expressions);
+    in_ssa(routine, lazy_code_motion::move_expressions)
 }
 
-fn propagate_constants(routine: &mut Routine, immediates: Immediates) {
+fn propagate_constants(routine: &mut Routine, immediates: Immediates) -> Result<(), TooManyLiveValues> {
     in_ssa(routine, |ssa| {
         constant_propagation::propagate(ssa, immediates)
-    });
+    })
 }
 
-fn load_copied_constants(routine: &mut Routine) {
-    in_ssa(routine, constant_propagation::load_copied_constants);
+fn load_copied_constants(routine: &mut Routine) -> Result<(), TooManyLiveValues> {
+    in_ssa(routine, constant_propagation::load_copied_constants)
 }
 
 /// Runs a pass, and clears away the blocks and operations that it leaves unused.
-fn in_ssa(routine: &mut Routine, pass: impl FnOnce(&mut Ssa)) {
+fn in_ssa(routine: &mut Routine, pass: impl FnOnce(&mut Ssa)) -> Result<(), TooManyLiveValues> {
     let mut ssa = Ssa::new(routine);
     pass(&mut ssa);
     ssa.leave();
     clean(routine);
+    TooManyLiveValues::check(routine)?;
     sweep(routine, None);
+    Ok(())
 }
 
 fn loops(ssa: &Ssa) -> Loops {

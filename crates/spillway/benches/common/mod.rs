@@ -5,7 +5,8 @@ pub(crate) mod shapes;
 use std::time::{Duration, Instant};
 
 use spillway_alloc::Spec;
-use spillway_ir::{Machine, MachineKind, Routine};
+use spillway_harness::Guided;
+use spillway_ir::{Machine, MachineKind, Routine, Weights};
 use spillway_report::{Cell, Table};
 
 /// Whether the command line names this part, or none.
@@ -29,8 +30,8 @@ pub(crate) fn flat(k: u32) -> Machine {
 
 /// The time is that of the column `micros`.
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Routine, Duration) {
-    let allocation =
-        spillway_harness::run_allocator((routine, None), spec, machine, || routine.name.clone());
+    let input = Guided { routine, profile: None, weights: Weights::default() };
+    let allocation = spillway_harness::run_allocator(input, spec, machine, || routine.name.clone());
     allocation
         .map(|allocation| (allocation.routine, allocation.time))
         .unwrap()

@@ -71,6 +71,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         Some(name) => named(name, &subject)?,
         None => costliest(&subject, &arguments.allocators[0], machine, shared)?,
     };
+    let weights = shared.weights.unwrap_or_default();
     let allocations = arguments.allocators.iter().map(|spec| {
         let guided = if spec.entry().is_profile_guided() {
             " (profile-guided)"
@@ -79,7 +80,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         };
         Ok(Allocated {
             label: format!("{spec}{guided}"),
-            routine: subject.allocate(id, spec, machine)?,
+            routine: subject.allocate(id, spec, machine, weights)?,
         })
     });
     let routine = &subject.program.routines[id];
@@ -89,7 +90,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         input: routine,
         caveat: caveat.as_deref(),
         frequencies: subject.frequencies(id),
-        weights: shared.weights.unwrap_or_default(),
+        weights,
         allocations: &allocations.collect::<Result<Vec<_>, Error>>()?,
         command: &replay(&arguments, &routine.name, machine, shared),
         machine,
@@ -104,8 +105,8 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
     {
         None => page(&explanation),
         Some(Graph::Cfg) => control_flow_dot(&explanation),
-        Some(Graph::Interference) => interference_dot(&explanation),
-        Some(Graph::Both) => control_flow_dot(&explanation) + &interference_dot(&explanation),
+        Some(Graph::Interference) => interference_dot(&explanation)?,
+        Some(Graph::Both) => control_flow_dot(&explanation) + &interference_dot(&explanation)?,
     };
     emit(&text, output)?;
     if let Some(path) = output {
@@ -154,11 +155,12 @@ fn costliest(
     shared: &Shared,
 ) -> Result<RoutineId, Error> {
     Selection::new(&shared.program.0).require_in(&subject.program)?;
+    let weights = shared.weights.unwrap_or_default();
     let rank = |&id: &RoutineId| {
         let counts = subject
             .frequencies(id)
-            .count(&subject.allocate(id, spec, machine)?);
-        let cost = counts.cost(shared.weights.unwrap_or_default());
+            .count(&subject.allocate(id, spec, machine, weights)?);
+        let cost = counts.cost(weights);
         Ok((cost.saturating_sub(subject.base(id)), cost, Reverse(id)))
     };
     let ranks: Vec<Result<_, Error>> = subject.measured.par_iter().map(rank).collect();

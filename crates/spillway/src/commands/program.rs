@@ -237,6 +237,7 @@ pub(super) fn build(
         allocate_program(
             &mut loaded.program,
             guide.as_ref(),
+            shared.weights.unwrap_or_default(),
             source.name(),
             spec,
             machine,

@@ -96,7 +96,11 @@ impl<'a> Routine<'a> {
 
     /// The values that cannot share a register with this one: Chaitin's interference graph.
     pub fn neighbours(&self, value: Value) -> impl ExactSizeIterator<Item = Value> {
-        let build = || Interference::new(self.code, &self.cfg, &self.liveness);
+        // A graph that is over the limit ends the allocation, which then refuses the routine.
+        let build = || {
+            Interference::new(self.code, &self.cfg, &self.liveness)
+                .unwrap_or_else(|too_many| std::panic::resume_unwind(Box::new(too_many)))
+        };
         self.graph
             .get_or_init(build)
             .neighbours(value.0)

@@ -8,7 +8,7 @@ use spillway_sched::Node;
 
 use super::Options;
 use crate::decoupled::problem::{Point, Problem, Segment, Spills, Var};
-use crate::decoupled::scan::{Scan, split_while};
+use crate::decoupled::scan::{Scan, highest, split_while};
 
 /// What the block in hand does with a value.
 #[derive(Clone, Default)]
@@ -74,30 +74,30 @@ impl<'a> Registers<'a> {
 
     /// Spills until the active values fit.
     pub(super) fn limit(&mut self) {
-        while self.active.len() > self.count
-            && let Some(victim) = self.victim(|_| true)
-        {
-            self.spill(victim);
+        if self.active.len() <= self.count {
+            return;
         }
+        let mut active = Vec::from_iter(self.active.iter().map(|segment| segment.var));
+        let excess = active.len() - self.count;
+        for &var in highest(&mut active, excess, |var| self.rank(var)) {
+            self.spills[var] = true;
+        }
+        self.active.retain(|segment| !self.spills[segment.var]);
     }
 
     pub(super) fn victim(&self, is_eligible: impl Fn(Var) -> bool) -> Option<Var> {
-        let eligible = || {
-            self.active
-                .iter()
-                .map(|segment| segment.var)
-                .filter(|&var| is_eligible(var))
-        };
-        let through = self.around.as_ref().and_then(|points| {
-            let is_through = |var: &Var| {
-                let references = &self.references[*var];
-                let next = references.get(references.partition_point(|&at| at < points.start));
-                next.is_none_or(|&at| at >= points.end)
-            };
-            self.scan
-                .victim(self.options.victim, eligible().filter(is_through))
+        let active = self.active.iter().map(|segment| segment.var);
+        (active.filter(|&var| is_eligible(var))).max_by_key(|&var| self.rank(var))
+    }
+
+    /// As the scan's, but a value that only lives through the innermost loop comes first.
+    fn rank(&self, var: Var) -> impl Ord + use<> {
+        let is_through = self.around.as_ref().is_some_and(|points| {
+            let references = &self.references[var];
+            let next = references.get(references.partition_point(|&at| at < points.start));
+            next.is_none_or(|&at| at >= points.end)
         });
-        through.or_else(|| self.scan.victim(self.options.victim, eligible()))
+        (is_through, self.scan.rank(self.options.victim, var))
     }
 
     pub(super) fn spill(&mut self, var: Var) {

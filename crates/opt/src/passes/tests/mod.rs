@@ -25,11 +25,23 @@ const PASSES: [(&str, Pass); 9] = [
 ];
 
 fn number_values(routine: &mut Routine) {
-    super::number_values(routine, Immediates::All);
+    super::number_values(routine, Immediates::All).unwrap();
 }
 
 fn propagate_constants(routine: &mut Routine) {
-    super::propagate_constants(routine, Immediates::All);
+    super::propagate_constants(routine, Immediates::All).unwrap();
+}
+
+fn eliminate_dead_code(routine: &mut Routine) {
+    super::eliminate_dead_code(routine).unwrap();
+}
+
+fn move_code(routine: &mut Routine) {
+    super::move_code(routine).unwrap();
+}
+
+fn load_copied_constants(routine: &mut Routine) {
+    super::load_copied_constants(routine).unwrap();
 }
 
 fn optimise(routine: &mut Routine) {
