@@ -96,9 +96,7 @@ impl Allocator for Best<'_> {
         let best = own.chain(theirs).min_by_key(|allocated| {
             let mut routine = allocated.clone();
             spillway_opt::clean_up(&mut routine, &machine);
-            let estimated = estimate
-                .as_ref()
-                .map(|estimate| estimate.count(&routine));
+            let estimated = estimate.as_ref().map(|estimate| estimate.count(&routine));
             let counts = estimated.or(profile.map(|profile| count(&routine, profile)));
             counts.map(|counts| counts.cost(weights))
         });

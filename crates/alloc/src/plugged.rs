@@ -167,11 +167,12 @@ struct Guarded<'a>(Box<dyn Allocator + 'a>);
 
 impl Allocator for Guarded<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
-        catch_unwind(AssertUnwindSafe(|| self.0.allocate(settings)))
-            .unwrap_or_else(|payload| match payload.downcast::<TooManyInterferences>() {
+        catch_unwind(AssertUnwindSafe(|| self.0.allocate(settings))).unwrap_or_else(|payload| {
+            match payload.downcast::<TooManyInterferences>() {
                 Ok(too_many) => Err(AllocError::Interferences(*too_many)),
                 Err(payload) => Err(AllocError::Bug(describe_panic(&*payload))),
-            })
+            }
+        })
     }
 }
 

@@ -5,7 +5,7 @@
 
 use std::fmt;
 use std::io::{self, BufRead, Write};
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use spillway_interp::{Cause, read_character, read_number, word};
 use spillway_ir::{
@@ -31,8 +31,6 @@ pub struct Simulator<'a> {
     /// With N, only r0 to r(N-1) exist.
     pub registers: Option<u32>,
     pub max_ops: u64,
-    /// Addresses that the program may not touch.
-    pub reserved: Range<u32>,
     /// The listing's text, if each cycle is to be printed.
     pub trace: Option<&'a str>,
 }
@@ -72,8 +70,6 @@ pub enum SimFault {
     Trap(#[from] Cause),
     #[error("the address {address} is outside the memory of {size} bytes; -m sets its size")]
     OutsideMemory { address: i32, size: usize },
-    #[error("the program uses the address {0}, which is reserved")]
-    Reserved(u32),
     #[error("there is no register {name}; with -r {count}, all are numbered below {count}")]
     NoRegister { name: String, count: u32 },
     #[error("this machine issues at most {0} in a cycle; split the bundle")]
@@ -93,7 +89,6 @@ impl Default for Simulator<'_> {
             interlocks: Interlocks::default(),
             registers: None,
             max_ops: spillway_interp::Limits::default().max_ops,
-            reserved: 0..0,
             trace: None,
         }
     }
@@ -107,6 +102,17 @@ impl Simulator<'_> {
         memory: &Memory,
         input: &mut dyn BufRead,
         output: &mut dyn Write,
+    ) -> Result<Totals, SimError> {
+        self.observe(listing, memory, input, output, &mut ())
+    }
+
+    pub(crate) fn observe(
+        &self,
+        listing: &Listing,
+        memory: &Memory,
+        input: &mut dyn BufRead,
+        output: &mut dyn Write,
+        observer: &mut impl Observer,
     ) -> Result<Totals, SimError> {
         let mut bytes = vec![0; memory.bytes() as usize];
         for segment in &memory.data {
@@ -133,13 +139,25 @@ impl Simulator<'_> {
             output,
         };
         while let Some(instruction) = listing.instructions.get(run.next) {
-            run.issue(instruction)?;
+            run.issue(instruction, observer)?;
         }
         let drained = run.pending.iter().map(|write| write.due).max();
         run.totals.cycles = run.totals.cycles.max(drained.unwrap_or(0));
         Ok(run.totals)
     }
 }
+
+/// Sees each operation just before it is executed, and may end the run there.
+pub(crate) trait Observer {
+    fn execute(&mut self, _: &Operation, _accessed: Option<(Access, u32)>) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+
+    /// All of an instruction's operations have been executed.
+    fn retire(&mut self) {}
+}
+
+impl Observer for () {}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Target {
@@ -169,7 +187,18 @@ struct Run<'a> {
     output: &'a mut dyn Write,
 }
 
-fn bytes(access: Access, address: u32) -> Range<u64> {
+/// How an operation reaches memory, with the offset and the registers whose sum is the address.
+pub(crate) fn memory_access<R>(opcode: Opcode, uses: &[R]) -> Option<(Access, u32, &[R])> {
+    Some(match opcode {
+        Opcode::Load(access, offset) => (access, offset, uses),
+        Opcode::Store(access, offset) => (access, offset, &uses[1..]),
+        Opcode::Console(Console::Output(offset)) => (Access::Word, offset, uses),
+        Opcode::Console(Console::OutputChar(offset)) => (Access::Char, offset, uses),
+        _ => return None,
+    })
+}
+
+pub(crate) fn bytes(access: Access, address: u32) -> Range<u64> {
     u64::from(address)..u64::from(address) + if access == Access::Word { 4 } else { 1 }
 }
 
@@ -203,7 +232,11 @@ fn excess(pipeline: &Pipeline, instruction: &[Operation]) -> Option<String> {
 }
 
 impl Run<'_> {
-    fn issue(&mut self, instruction: &[Operation]) -> Result<(), SimError> {
+    fn issue(
+        &mut self,
+        instruction: &[Operation],
+        observer: &mut impl Observer,
+    ) -> Result<(), SimError> {
         let at = |operation: &Operation, fault| SimError {
             span: operation.span.clone(),
             fault,
@@ -224,9 +257,17 @@ impl Run<'_> {
         self.trace(instruction).map_err(|fault| at(first, fault))?;
         self.next += 1;
         for operation in instruction {
+            if observer
+                .execute(operation, self.accessed(operation))
+                .is_break()
+            {
+                self.next = self.listing.instructions.len();
+                return Ok(());
+            }
             self.execute(operation)
                 .map_err(|fault| at(operation, fault))?;
         }
+        observer.retire();
         self.totals.instructions += 1;
         self.totals.cycles += 1;
         Ok(())
@@ -270,26 +311,23 @@ impl Run<'_> {
         })
     }
 
-    /// The memory that an operation reads.
+    /// The memory that an operation reads or writes.
+    fn accessed(&self, operation: &Operation) -> Option<(Access, u32)> {
+        let (access, offset, registers) = memory_access(operation.opcode?, &operation.uses)?;
+        Some((access, self.address(registers, offset)))
+    }
+
+    /// The memory that it reads.
     fn source(&self, operation: &Operation) -> Option<(Access, u32)> {
-        let (access, offset) = match operation.opcode? {
-            Opcode::Load(access, offset) => (access, offset),
-            Opcode::Console(Console::Output(offset)) => (Access::Word, offset),
-            Opcode::Console(Console::OutputChar(offset)) => (Access::Char, offset),
-            _ => return None,
-        };
-        Some((access, self.address(&operation.uses, offset)))
+        let is_store = matches!(operation.opcode, Some(Opcode::Store(..)));
+        self.accessed(operation).filter(|_| !is_store)
     }
 
     /// What is in memory there, if it may be accessed.
     fn access(&mut self, access: Access, address: u32) -> Result<u32, SimFault> {
-        let (touched, reserved) = (bytes(access, address), &self.simulator.reserved);
-        if touched.end > self.memory.len() as u64 {
+        if bytes(access, address).end > self.memory.len() as u64 {
             let (address, size) = (address.cast_signed(), self.memory.len());
             return Err(SimFault::OutsideMemory { address, size });
-        }
-        if overlap(touched, reserved.start.into()..reserved.end.into()) {
-            return Err(SimFault::Reserved(address));
         }
         Ok(match access {
             Access::Word => u32::from_be_bytes(*word(&mut self.memory, address)?),

@@ -171,7 +171,11 @@ pub fn allocate_program(
     machine: Machine,
 ) -> Result<(), Error> {
     require_registers(program.routines.values(), name, spec, machine)?;
-    let guided = |(id, routine)| Guided { routine, profile: guide.map(|guide| &guide[id]), weights };
+    let guided = |(id, routine)| Guided {
+        routine,
+        profile: guide.map(|guide| &guide[id]),
+        weights,
+    };
     let inputs: Vec<Guided> = program.routines.iter().map(guided).collect();
     let allocations: Vec<_> = (inputs.into_par_iter())
         .map(|input| {

@@ -13,7 +13,7 @@ use spillway_ir::MachineError;
 use spillway_scratchpad::program::TraceError;
 
 use crate::limits::MAX_FILE_BYTES;
-use crate::{StoreError, TooLarge};
+use crate::{StoreError, TooLarge, UnusedOption, WrongEnding};
 
 /// One mistake in a text file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +72,12 @@ pub enum Error {
     },
     #[error("{}: {source}", file.display())]
     SimFlags { file: PathBuf, source: FlagError },
+    #[error("{} uses the address {address}, but spills would go from {} to {}; choose another --spill-base, or leave it out", file.display(), area.start, area.end - 1)]
+    SpillsOnData {
+        file: PathBuf,
+        address: u32,
+        area: Range<u32>,
+    },
     #[error("{program} has no routine `{name}`; {remedy}")]
     UnknownRoutine {
         program: String,
@@ -113,6 +119,12 @@ pub enum Error {
     NoSecondInput(String),
     #[error("{program}: {source}")]
     Run { program: String, source: RunError },
+    #[error("in course ILOC, the value of `--define {0}` must be a whole number that fits 32 bits")]
+    CourseDefine(String),
+    #[error(transparent)]
+    Unused(#[from] UnusedOption),
+    #[error(transparent)]
+    Ending(Box<WrongEnding>),
     #[error("there is no machine `{name}`; {remedy}")]
     UnknownMachine { name: String, remedy: String },
     #[error("two different machines are named `{0}`; rename one")]

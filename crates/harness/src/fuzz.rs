@@ -159,7 +159,16 @@ fn judge(program: &Program, spec: &Spec, machine: Machine) -> Option<Verdict> {
     let recording =
         Recording::new(&program, Environment::default(), Reader::empty(), &SHORT).ok()?;
     let profile = &recording.execution.profile;
-    let allocate = || allocate_program(&mut program, Some(profile), Default::default(), "the program", spec, machine);
+    let allocate = || {
+        allocate_program(
+            &mut program,
+            Some(profile),
+            Default::default(),
+            "the program",
+            spec,
+            machine,
+        )
+    };
     match catch_unwind(AssertUnwindSafe(allocate)) {
         Err(payload) => return Some(Verdict::Wrong(describe_panic(&*payload))),
         Ok(Err(error)) if error.is_failed_check() => {

@@ -9,8 +9,8 @@ use crate::shard::Dealer;
 use crate::sweep::sweep;
 use crate::timing::Timings;
 use crate::{
-    BegunShard, Error, Experiment, Fragmented, Input, Inputs, Loaded, Plan, ProgramOptions,
-    Progress, Results, Selection, Shard, Source, Store, Subject, Timed,
+    BegunShard, Error, Experiment, Fragmented, Input, Inputs, Loaded, OptionUse, Plan,
+    ProgramOptions, Progress, Results, Selection, Shard, Source, Store, Subject, Timed,
 };
 
 #[derive(Debug, PartialEq)]
@@ -66,6 +66,22 @@ impl Lab {
 
     pub fn finish_shard(&self, begun: BegunShard) -> Result<(), Error> {
         Ok(self.store.finish_shard(begun)?)
+    }
+
+    /// Reads and profiles the experiment's programs.
+    pub fn load(&mut self, experiment: &Experiment) -> Result<Vec<Arc<Subject>>, Error> {
+        let sources = Source::resolve(&experiment.programs)?;
+        sources
+            .iter()
+            .map(|source| self.subject(source, experiment, None))
+            .collect()
+    }
+
+    /// Fails if an option has done nothing for any of the programs read so far.
+    pub fn require_options_used(&self) -> Result<(), Error> {
+        Ok(OptionUse::require(
+            self.subjects.iter().map(|(_, subject)| &subject.option_use),
+        )?)
     }
 
     /// Reads and profiles the experiment's programs, and lists the work. Nothing is allocated yet.
@@ -162,14 +178,12 @@ fn require_routines(
     subjects: &[Arc<Subject>],
     experiment: &Experiment,
 ) -> Result<(), Error> {
-    fn names(subject: &Arc<Subject>) -> impl Iterator<Item = &str> + Clone {
+    // Of a bundled program, only the study's routines are ever measured, and not its driver.
+    fn names(subject: &Arc<Subject>) -> impl Iterator<Item = &str> {
         subject
-            .program
-            .routines
-            .values()
-            .as_slice()
+            .measurable
             .iter()
-            .map(|routine| routine.name.as_str())
+            .flat_map(|&id| subject.program.names(id))
     }
     Selection::new(&experiment.options).require_matches(subjects.iter().flat_map(names))?;
     for (source, subject) in sources.iter().zip(subjects) {

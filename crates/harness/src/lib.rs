@@ -6,6 +6,7 @@ mod annotations;
 mod course;
 mod digest;
 mod effects;
+mod ending;
 mod error;
 mod experiment;
 mod experiment_file;
@@ -18,6 +19,7 @@ mod limits;
 mod load;
 mod machines;
 mod measure;
+mod option_use;
 mod options;
 mod plan;
 mod recording;
@@ -43,19 +45,21 @@ pub use allocation::{
 };
 pub use annotations::annotate;
 pub use course::Course;
+pub use ending::{BadEnding, Ending, WrongEnding};
 pub use error::{Diagnostic, Error, Mistakes};
 pub use experiment::{
     BadWeights, Experiment, FigureKind, FigureRequest, Measure, Series, Special, TableKind,
     TableRequest, parse_weights,
 };
 pub use experiment_file::FileOptions;
-pub use files::read_text;
+pub use files::{Content, WriteError, check_output, note_input, read_text, write_file};
 pub use fuzz::{Finding, Fuzz, Fuzzed};
 pub use input::{Input, Inputs, Reader};
 pub use lab::Lab;
 pub use limits::TooLarge;
-pub use load::Loaded;
+pub use load::{Binary, Loaded};
 pub use machines::find_machine;
+pub use option_use::{OptionUse, UnusedOption};
 pub use options::{BadOption, Key, ProgramOptions};
 pub use plan::Plan;
 pub use results::{Effect, Measurement, ProgramTrace, Results, Surveyed, Visit};

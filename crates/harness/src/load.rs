@@ -9,13 +9,20 @@ use spillway_import::{Build, Language, Module};
 use spillway_interp::Environment;
 use spillway_ir::{Program, Routine, RoutineId, text};
 
-use crate::files::{Text, read_bytes, read_text};
+use crate::files::{Text, note_input, read_bytes, read_text};
 use crate::selection::Pattern;
 use crate::{
-    Course, Diagnostic, Error, Mistakes, ProgramOptions, Selection, Source, annotations, limits,
+    Course, Diagnostic, Error, Mistakes, OptionUse, ProgramOptions, Selection, Source, annotations,
+    limits,
 };
 
 const WASM_MAGIC: &[u8] = b"\0asm";
+
+/// A WebAssembly module.
+pub struct Binary {
+    pub bytes: Vec<u8>,
+    pub option_use: OptionUse,
+}
 
 /// A program as written: verified, but not prepared.
 #[derive(Debug)]
@@ -24,6 +31,7 @@ pub struct Loaded {
     pub program: Program,
     /// The file, if it is course ILOC.
     pub course: Option<Course>,
+    pub option_use: OptionUse,
     /// The routine that was added to make the call of `--invoke`.
     driver: Option<RoutineId>,
     phi_copies: bool,
@@ -32,14 +40,19 @@ pub struct Loaded {
 
 impl Loaded {
     pub fn new(source: &Source, options: &ProgramOptions) -> Result<Self, Error> {
-        let (module, course) = match source.webassembly(options)? {
-            Some(bytes) => {
+        let (module, course, mut option_use) = match source.webassembly(options)? {
+            Some(Binary { bytes, option_use }) => {
                 let module = spillway_import::import_module(&bytes);
-                (module.map_err(|error| source.import_error(error))?, None)
+                (
+                    module.map_err(|error| source.import_error(error))?,
+                    None,
+                    option_use,
+                )
             }
             None => {
                 let (program, course) = read_iloc(&source.files()[0], options)?;
-                (program.into(), course)
+                let option_use = OptionUse::of_source(options, None, course.as_ref());
+                (program.into(), course, option_use)
             }
         };
         let program = match options.invoke.split_first() {
@@ -51,7 +64,9 @@ impl Loaded {
             program: source.to_string(),
             source: error,
         })?;
+        option_use.add_exclusions(options, &program);
         Ok(Self {
+            option_use,
             driver: program.start.filter(|_| !options.invoke.is_empty()),
             phi_copies: options.phi_copies,
             annotations: options.annotations.clone(),
@@ -80,7 +95,7 @@ impl Loaded {
     }
 
     /// The routines that count in results: those that the options choose, but no driver.
-    pub(crate) fn measured(&self, options: &ProgramOptions) -> Vec<RoutineId> {
+    pub fn measured(&self, options: &ProgramOptions) -> Vec<RoutineId> {
         let (program, selection) = (&self.program, Selection::new(options));
         let mut routines: Vec<_> = match self.source.kernel() {
             Some(kernel) => kernel
@@ -94,7 +109,7 @@ impl Loaded {
                 .filter(|&id| Some(id) != self.driver)
                 .collect(),
         };
-        routines.retain(|&id| selection.keeps(&program.routines[id].name));
+        routines.retain(|&id| selection.keeps(program, id));
         routines
     }
 
@@ -134,16 +149,20 @@ impl Loaded {
 
 impl Source {
     /// The program as a binary module, compiled if need be. `None` if it is ILOC.
-    pub fn webassembly(&self, options: &ProgramOptions) -> Result<Option<Vec<u8>>, Error> {
+    pub fn webassembly(&self, options: &ProgramOptions) -> Result<Option<Binary>, Error> {
+        let precompiled = |bytes| Binary {
+            bytes,
+            option_use: OptionUse::of_source(options, None, None),
+        };
         if let Some(kernel) = self.kernel() {
-            return Ok(Some(kernel.wasm.to_vec()));
+            return Ok(Some(precompiled(kernel.wasm.to_vec())));
         }
         let file = match self.files() {
             [file] if Language::of(file).is_none() => file,
             files => return self.compile(files, options).map(Some),
         };
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
-        match extension.to_str() {
+        let bytes = match extension.to_str() {
             Some("wasm") => read_bytes(file).map(Some),
             Some("wat") => {
                 let assembled = spillway_import::assemble(&read_text(file)?, Some(file));
@@ -154,7 +173,8 @@ impl Source {
             Some("iloc" | "i" | "il") => Ok(None),
             Some("") => Ok(Some(read_bytes(file)?).filter(|bytes| bytes.starts_with(WASM_MAGIC))),
             _ => Err(Error::UnknownFormat(file.clone())),
-        }
+        };
+        Ok(bytes?.map(precompiled))
     }
 
     /// Fails unless each of its files can be read.
@@ -164,21 +184,30 @@ impl Source {
             .try_for_each(|file| read_bytes(file).map(drop))
     }
 
-    fn compile(&self, files: &[PathBuf], options: &ProgramOptions) -> Result<Vec<u8>, Error> {
+    fn compile(&self, files: &[PathBuf], options: &ProgramOptions) -> Result<Binary, Error> {
         if let Some(file) = files.iter().find(|file| Language::of(file).is_none()) {
             return Err(Error::NotLinkable(file.clone()));
         }
         self.require_files()?;
         let build = Build {
             cflags: &options.cflags,
+            defines: &options.defines,
             sysroot: options.sysroot.as_deref(),
             headers: &[("scratchpad.h", spillway_data::SCRATCHPAD_H)],
             library: options.estimate || !options.invoke.is_empty(),
             allow_undefined: options.estimate || options.stubs.iter().any(|module| module == "env"),
         };
-        spillway_import::compile(files, build).map_err(|source| Error::Compile {
+        let compiled = spillway_import::compile(files, build).map_err(|source| Error::Compile {
             program: self.to_string(),
             source,
+        })?;
+        compiled
+            .preprocessed
+            .iter()
+            .for_each(|file| note_input(file));
+        Ok(Binary {
+            bytes: compiled.module,
+            option_use: OptionUse::of_source(options, Some(&compiled.preprocessed), None),
         })
     }
 

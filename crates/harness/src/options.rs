@@ -9,7 +9,9 @@ use spillway_alloc::suggestion;
 use spillway_course::{Dialect, Flags};
 use spillway_interp::Limits;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+use crate::Ending;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
     Args,
     Env,
@@ -17,6 +19,7 @@ pub enum Key {
     Stub,
     Invoke,
     MaxOps,
+    ExpectExit,
     Routines,
     Exclude,
     Static,
@@ -31,7 +34,7 @@ pub enum Key {
 
 impl Key {
     /// Each with its name, what its value is, and what it does.
-    pub const ALL: [(Key, &str, &str, &str); 16] = [
+    pub const ALL: [(Key, &str, &str, &str); 17] = [
         (
             Key::Args,
             "args",
@@ -48,7 +51,7 @@ impl Key {
             Key::Dir,
             "dir",
             "DIR[::NAME]",
-            "A folder that the program may read; the first is also its working folder",
+            "A folder that the program sees, and changes only in private; the first is its working folder",
         ),
         (
             Key::Stub,
@@ -67,6 +70,12 @@ impl Key {
             "max-ops",
             "N",
             "Stop a run after this many operations [default: 10000000000]",
+        ),
+        (
+            Key::ExpectExit,
+            "expect-exit",
+            "N|trap",
+            "How a run must end to be measured: with this exit status, or with a trap [default: 0]",
         ),
         (
             Key::Routines,
@@ -102,8 +111,8 @@ impl Key {
         (
             Key::Define,
             "define",
-            "NAME=N",
-            "The value of `@NAME` in course ILOC",
+            "NAME=VALUE",
+            "A macro of C or C++, as with clang's -D, or the value of `@NAME` in course ILOC",
         ),
         (
             Key::SimInput,
@@ -139,7 +148,7 @@ impl Key {
         use Key::*;
         !matches!(
             self,
-            MaxOps | Static | Sysroot | Dialect | SimInput | PhiCopies | Annotations
+            MaxOps | ExpectExit | Static | Sysroot | Dialect | SimInput | PhiCopies | Annotations
         )
     }
 }
@@ -154,13 +163,15 @@ pub struct ProgramOptions {
     /// A routine's name, then its arguments.
     pub invoke: Vec<String>,
     pub max_ops: Option<u64>,
+    pub expect_exit: Option<Ending>,
     pub routines: Vec<String>,
     pub exclude: Vec<String>,
     pub estimate: bool,
     pub cflags: Vec<String>,
     pub sysroot: Option<PathBuf>,
     pub dialect: Option<Dialect>,
-    pub defines: Vec<(String, i32)>,
+    /// Each name with its value.
+    pub defines: Vec<(String, String)>,
     /// Its text, and the folder that a `-d` in it starts from.
     pub sim_input: Option<(String, PathBuf)>,
     pub phi_copies: bool,
@@ -192,6 +203,7 @@ impl ProgramOptions {
             Key::Stub => self.stubs.push(owned),
             Key::Invoke => self.invoke.push(owned),
             Key::MaxOps => self.max_ops = Some(count(text)?),
+            Key::ExpectExit => self.expect_exit = Some(text.parse().map_err(bad)?),
             Key::Routines => self.routines.push(owned),
             Key::Exclude => self.exclude.push(owned),
             Key::Static => self.estimate = flag(text)?,
@@ -203,14 +215,7 @@ impl ProgramOptions {
             }
             Key::Sysroot => self.sysroot = Some(folder(base.join(text))?),
             Key::Dialect => self.dialect = Some(dialect(text)?),
-            Key::Define => {
-                let (name, value) = assignment(text, "NAME=N")?;
-                let value = spillway_course::number(value.trim()).map(u32::cast_signed);
-                let value = value
-                    .ok_or_else(|| bad("the value must be a whole number that fits 32 bits"))?;
-                self.defines
-                    .push((name.trim().trim_start_matches('@').to_owned(), value));
-            }
+            Key::Define => self.defines.push(definition(text)?),
             Key::SimInput => {
                 text.parse::<Flags>().map_err(bad)?;
                 self.sim_input = Some((owned, base.to_owned()));
@@ -249,6 +254,10 @@ impl ProgramOptions {
             (
                 Key::MaxOps,
                 self.max_ops.iter().map(u64::to_string).collect(),
+            ),
+            (
+                Key::ExpectExit,
+                self.expect_exit.iter().map(Ending::to_string).collect(),
             ),
             (Key::Routines, self.routines.clone()),
             (Key::Exclude, self.exclude.clone()),
@@ -302,7 +311,17 @@ impl ProgramOptions {
                 })*
             };
         }
-        take!(arguments variables folders stubs invoke max_ops routines exclude estimate cflags sysroot dialect defines sim_input phi_copies annotations);
+        take!(arguments variables folders stubs invoke max_ops expect_exit routines exclude estimate cflags sysroot dialect defines sim_input phi_copies annotations);
+    }
+
+    /// Refuses what only a trusted file may ask of clang.
+    pub fn require_ordinary_cflags(&self) -> Result<(), BadOption> {
+        spillway_import::unusual_flag(&self.cflags).map_or(Ok(()), |flag| {
+            Err(bad(format!(
+                "`{flag}` is not an ordinary compile flag, and may make clang run a program or \
+                 write a file; if you trust this file, add --trust"
+            )))
+        })
     }
 
     pub fn limits(&self) -> Limits {
@@ -317,6 +336,16 @@ impl ProgramOptions {
 fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), BadOption> {
     let parts = text.split_once('=').filter(|(name, _)| !name.is_empty());
     parts.ok_or_else(|| bad(format!("write it as {form}")))
+}
+
+/// A name alone has the value 1, as for a C compiler.
+fn definition(text: &str) -> Result<(String, String), BadOption> {
+    let (name, value) = text.split_once('=').unwrap_or((text, "1"));
+    let name = name.trim().trim_start_matches('@');
+    if !name.starts_with(|c: char| c.is_alphanumeric() || c == '_') {
+        return Err(bad("write it as NAME=VALUE"));
+    }
+    Ok((name.to_owned(), value.trim().to_owned()))
 }
 
 fn flag(text: &str) -> Result<bool, BadOption> {

@@ -35,13 +35,16 @@ pub(crate) struct Cell {
 
 impl Cell {
     pub(crate) fn sites(&self) -> impl Iterator<Item = Site> {
-        self.routines.iter().map(|&id| { let site = Site {
-            subject: Arc::clone(&self.subject),
-            guide: Arc::clone(&self.guide),
-            id,
-            machine: self.machine,
-            weights: Weights::default(),
-        }; site.weighted_for(&self.series.spec, self.weights) })
+        self.routines.iter().map(|&id| {
+            let site = Site {
+                subject: Arc::clone(&self.subject),
+                guide: Arc::clone(&self.guide),
+                id,
+                machine: self.machine,
+                weights: Weights::default(),
+            };
+            site.weighted_for(&self.series.spec, self.weights)
+        })
     }
 }
 
@@ -118,12 +121,7 @@ impl Plan {
             require_registers(routines, &subject.name, &series.spec, machine)?;
             let sites = Site::all(tuned_on, machine);
             let sites = sites.map(|site| site.weighted_for(&series.spec, weights));
-            let sites = self.share(
-                sites.collect(),
-                series,
-                weights,
-                takes,
-            );
+            let sites = self.share(sites.collect(), series, weights, takes);
             if sites.is_empty() && !subject.measured.is_empty() {
                 continue;
             }

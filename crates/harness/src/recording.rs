@@ -7,17 +7,29 @@ use spillway_interp::{
     End, Environment, Execution, Limits, RunError, Streams, Watcher, run_watched,
 };
 use spillway_ir::{Pipeline, Program};
-use xxhash_rust::xxh3::Xxh3;
+use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use crate::Reader;
+
+/// How much of the end of stderr an error shows.
+const TAIL_BYTES: usize = 2000;
+const TAIL_LINES: usize = 10;
 
 #[derive(Debug)]
 pub(crate) struct Recording {
     pub(crate) execution: Execution,
-    environment: Environment,
+    pub(crate) environment: Environment,
     input: Vec<u8>,
-    /// Hashes of stdout and stderr, either of which may be huge.
-    printed: [u128; 2],
+    pub(crate) output: Output,
+}
+
+/// What a run leaves behind.
+#[derive(Debug)]
+pub(crate) struct Output {
+    /// Of stdout, stderr and the changes to files, any of which may be huge. Baselines keep it, so it
+    /// is the same in every build.
+    pub(crate) hash: u128,
+    pub(crate) end_of_stderr: String,
 }
 
 impl Recording {
@@ -27,12 +39,14 @@ impl Recording {
         mut input: Reader,
         limits: &Limits,
     ) -> Result<Self, RunError> {
-        let (execution, printed) = run(program, &environment, &mut input, limits, None)?;
+        let (mut execution, output) = run(program, &environment, &mut input, limits, None)?;
+        // The hash stands for them, and a recording lasts as long as the command.
+        execution.written.clear();
         Ok(Self {
             execution,
             environment,
             input: input.into_bytes(),
-            printed,
+            output,
         })
     }
 
@@ -89,7 +103,7 @@ impl Recording {
             &limits,
             watcher,
         );
-        let (execution, printed) = repeated.map_err(|error| error.to_string())?;
+        let (execution, output) = repeated.map_err(|error| error.to_string())?;
         let ends_alike = match (&execution.end, &self.execution.end) {
             (End::Trap(own), End::Trap(first)) if is_reordered => {
                 (&own.routine, &own.callers) == (&first.routine, &first.callers)
@@ -102,7 +116,7 @@ impl Recording {
                 execution.end, self.execution.end
             ));
         }
-        if printed != self.printed {
+        if output.hash != self.output.hash {
             return Err("its output differs".to_owned());
         }
         Ok(execution)
@@ -122,7 +136,7 @@ fn run(
     input: &mut dyn BufRead,
     limits: &Limits,
     watcher: Option<&mut dyn Watcher>,
-) -> Result<(Execution, [u128; 2]), RunError> {
+) -> Result<(Execution, Output), RunError> {
     let (mut output, mut errors) = (Hashed::default(), Hashed::default());
     let streams = Streams {
         input,
@@ -130,15 +144,49 @@ fn run(
         errors: &mut errors,
     };
     let execution = run_watched(environment, program, streams, limits, watcher)?;
-    Ok((execution, [output.0.digest128(), errors.0.digest128()]))
+    let mut hash = Xxh3::new();
+    for stream in [&output, &errors] {
+        hash.update(&stream.hash.digest128().to_le_bytes());
+    }
+    // No path has a NUL, so each part ends where it should.
+    for (path, bytes) in &execution.written {
+        hash.update(format!("{path}\0{:032x}", xxh3_128(bytes)).as_bytes());
+    }
+    for path in &execution.deleted {
+        hash.update(format!("{path}\0deleted").as_bytes());
+    }
+    let output = Output {
+        hash: hash.digest128(),
+        end_of_stderr: errors.last_lines(),
+    };
+    Ok((execution, output))
 }
 
+/// A stream of which only a hash and the end are kept.
 #[derive(Default)]
-struct Hashed(Xxh3);
+struct Hashed {
+    hash: Xxh3,
+    tail: Vec<u8>,
+}
+
+impl Hashed {
+    fn last_lines(&self) -> String {
+        let text = String::from_utf8_lossy(last(&self.tail, TAIL_BYTES));
+        last(&Vec::from_iter(text.trim_end().lines()), TAIL_LINES).join("\n")
+    }
+}
+
+fn last<T>(items: &[T], count: usize) -> &[T] {
+    &items[items.len().saturating_sub(count)..]
+}
 
 impl Write for Hashed {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.update(bytes);
+        self.hash.update(bytes);
+        self.tail.extend(last(bytes, TAIL_BYTES));
+        if self.tail.len() > 2 * TAIL_BYTES {
+            self.tail.drain(..TAIL_BYTES);
+        }
         Ok(bytes.len())
     }
 

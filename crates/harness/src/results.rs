@@ -7,7 +7,7 @@ use spillway_alloc::{Bound, Spec, Spilling};
 use spillway_ir::{Counts, Machine, Weights};
 use spillway_search::Improvement;
 
-use crate::Series;
+use crate::{Ending, Series};
 
 /// One routine under one series, on one machine and with one pair of weights.
 #[derive(Clone, Debug)]
@@ -28,6 +28,8 @@ pub struct Measurement {
     pub base: u64,
     /// Whether `base` and `counts` come from loop depth, not from a run.
     pub estimated: bool,
+    /// How the run ended, if not with status 0.
+    pub ending: Option<Ending>,
     pub counts: Counts,
     /// If the experiment asks for them.
     pub cycles: Option<u64>,

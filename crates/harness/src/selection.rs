@@ -1,7 +1,7 @@
 //! Which routines `--routines` and `--exclude` choose.
 
 use spillway_alloc::suggestion;
-use spillway_ir::Program;
+use spillway_ir::{Program, RoutineId};
 use wildmatch::WildMatch;
 
 use crate::{Error, ProgramOptions};
@@ -29,23 +29,28 @@ impl Selection {
         }
     }
 
-    pub fn keeps(&self, name: &str) -> bool {
-        let any = |patterns: &[Pattern]| patterns.iter().any(|pattern| pattern.matches(name));
+    /// A pattern matches a routine by its own name or by an alias.
+    pub fn keeps(&self, program: &Program, id: RoutineId) -> bool {
+        let any = |patterns: &[Pattern]| {
+            program
+                .names(id)
+                .any(|name| patterns.iter().any(|pattern| pattern.matches(name)))
+        };
         (self.wanted.is_empty() || any(&self.wanted)) && !any(&self.unwanted)
     }
 
     /// As [`Self::require_matches`], of one program's routines.
     pub fn require_in(&self, program: &Program) -> Result<(), Error> {
-        let routines = program.routines.values().as_slice();
-        self.require_matches(routines.iter().map(|routine| routine.name.as_str()))
+        self.require_matches(program.routines.keys().flat_map(|id| program.names(id)))
     }
 
     /// A pattern of `--routines` that matches none of the names is a slip.
     pub(crate) fn require_matches<'a>(
         &self,
-        names: impl Iterator<Item = &'a str> + Clone,
+        names: impl Iterator<Item = &'a str>,
     ) -> Result<(), Error> {
-        let is_idle = |pattern: &&Pattern| !names.clone().any(|name| pattern.matches(name));
+        let names = Vec::from_iter(names);
+        let is_idle = |pattern: &&Pattern| !names.iter().any(|name| pattern.matches(name));
         match self.wanted.iter().find(is_idle) {
             Some(Pattern { text, .. }) => Err(Error::NoMatch {
                 pattern: text.clone(),
@@ -124,6 +129,8 @@ fn split_outside_brackets(text: &str, separator: char) -> Vec<&str> {
 
 #[cfg(test)]
 mod tests {
+    use spillway_ir::{EntityRef, Routine};
+
     use super::*;
 
     #[test]
@@ -137,6 +144,13 @@ mod tests {
             "step_",
             "main",
         ];
+        let program = Program {
+            routines: names
+                .iter()
+                .map(|&name| Routine::new(name, Vec::new()))
+                .collect(),
+            ..Program::default()
+        };
         for (patterns, expected) in [
             ("n::f(int, int), main", &[0, 6][..]),
             ("n::f", &[0, 1]),
@@ -153,7 +167,7 @@ mod tests {
                 ..Default::default()
             });
             let kept: Vec<_> = (0..names.len())
-                .filter(|&at| selection.keeps(names[at]))
+                .filter(|&at| selection.keeps(&program, RoutineId::new(at)))
                 .collect();
             assert_eq!(kept, expected, "{patterns}");
         }

@@ -10,8 +10,9 @@ use spillway_ir::{
 
 use crate::allocation::{Guided, allocate};
 use crate::digest::Digest;
+use crate::files::note_input;
 use crate::recording::Recording;
-use crate::{Error, Input, Inputs, Loaded, ProgramOptions};
+use crate::{Ending, Error, Input, Inputs, Loaded, OptionUse, ProgramOptions, WrongEnding};
 
 #[derive(Debug)]
 pub struct Subject {
@@ -20,6 +21,9 @@ pub struct Subject {
     pub program: Program,
     /// The routines that count in results.
     pub measured: Vec<RoutineId>,
+    /// Those that count unless the options leave them out.
+    pub(crate) measurable: Vec<RoutineId>,
+    pub(crate) option_use: OptionUse,
     basis: Basis,
     /// Of each routine's code and frequencies.
     pub(crate) contents: PrimaryMap<RoutineId, Digest>,
@@ -43,14 +47,67 @@ impl Loaded {
     ) -> Result<Recording, Error> {
         let (environment, reader) = (self.environment(options)?, inputs.open(self, input)?);
         let recording = Recording::new(&self.program, environment, reader, &options.limits());
-        recording.map_err(|source| Error::Run {
+        let recording = recording.map_err(|source| Error::Run {
             program: self.source.to_string(),
             source,
-        })
+        })?;
+        recording
+            .environment
+            .files
+            .read()
+            .iter()
+            .for_each(|file| note_input(file));
+        Ok(recording)
+    }
+
+    /// A run that went wrong is not a measurement.
+    fn record_as_expected(
+        &self,
+        options: &ProgramOptions,
+        input: &Input,
+        inputs: &mut Inputs,
+    ) -> Result<Recording, Error> {
+        let (recording, program) = (
+            self.record(options, input, inputs)?,
+            self.source.to_string(),
+        );
+        let (end, expected) = (
+            &recording.execution.end,
+            options.expect_exit.unwrap_or(Ending::SUCCESS),
+        );
+        let checks_itself = self.source.kernel().is_some()
+            && matches!(input, Input::First | Input::Second)
+            && options.invoke.is_empty();
+        if checks_itself && *end != End::Exit(0) {
+            return Err(Error::SelfCheck(program));
+        }
+        if !expected.accepts(end) {
+            return Err(Error::Ending(Box::new(WrongEnding {
+                program,
+                expected,
+                end: recording.execution.end,
+                stderr: recording.output.end_of_stderr,
+                unopened: recording.execution.unopened,
+            })));
+        }
+        Ok(recording)
     }
 
     /// Of a run that prints nothing.
     pub fn profile(
+        &self,
+        options: &ProgramOptions,
+        input: &Input,
+        inputs: &mut Inputs,
+    ) -> Result<Profile, Error> {
+        Ok(self
+            .record_as_expected(options, input, inputs)?
+            .execution
+            .profile)
+    }
+
+    /// The same however the run ends, for a command that will then repeat it for all to see.
+    pub fn profile_of_any_run(
         &self,
         options: &ProgramOptions,
         input: &Input,
@@ -67,19 +124,13 @@ impl Basis {
         input: &Input,
         inputs: &mut Inputs,
     ) -> Result<Self, Error> {
-        let (source, program) = (&loaded.source, &loaded.program);
+        let program = &loaded.program;
         if options.estimate {
             return Ok(Basis::LoopDepth(
                 program.routines.values().map(Estimate::new).collect(),
             ));
         }
-        let recording = loaded.record(options, input, inputs)?;
-        let checks_itself = source.kernel().is_some()
-            && matches!(input, Input::First | Input::Second)
-            && options.invoke.is_empty();
-        if checks_itself && recording.execution.end != End::Exit(0) {
-            return Err(Error::SelfCheck(source.to_string()));
-        }
+        let recording = loaded.record_as_expected(options, input, inputs)?;
         Ok(Basis::Run(Box::new(recording)))
     }
 
@@ -132,6 +183,8 @@ impl Subject {
             contents: contents.collect(),
             digest: Digest::of((text::print(&loaded.program), basis.recording())),
             measured: loaded.measured(options),
+            measurable: loaded.measured(&ProgramOptions::default()),
+            option_use: loaded.option_use,
             program: loaded.program,
             basis,
         })
@@ -140,6 +193,24 @@ impl Subject {
     /// How its run ended. `None` if it was not run, and its counts are estimates.
     pub fn end(&self) -> Option<&End> {
         self.recording().map(|recording| &recording.execution.end)
+    }
+
+    /// How its run ended, if that was not with status 0.
+    pub fn unusual_ending(&self) -> Option<Ending> {
+        self.end()
+            .map(Ending::of)
+            .filter(|&ending| ending != Ending::SUCCESS)
+    }
+
+    /// The last few paths that its run failed to open.
+    pub fn unopened(&self) -> &[String] {
+        self.recording()
+            .map_or(&[], |recording| &recording.execution.unopened)
+    }
+
+    /// A hash of all that its run printed and wrote.
+    pub fn output_hash(&self) -> Option<u128> {
+        self.recording().map(|recording| recording.output.hash)
     }
 
     /// The operations that a routine executes before allocation.
@@ -172,7 +243,13 @@ impl Subject {
     }
 
     /// One routine: allocated, cleaned up and checked.
-    pub fn allocate(&self, id: RoutineId, spec: &Spec, machine: Machine, weights: Weights) -> Result<Routine, Error> {
+    pub fn allocate(
+        &self,
+        id: RoutineId,
+        spec: &Spec,
+        machine: Machine,
+        weights: Weights,
+    ) -> Result<Routine, Error> {
         let input = Guided {
             routine: &self.program.routines[id],
             profile: self.profile().map(|profile| &profile[id]),

@@ -354,6 +354,7 @@ impl Winner<'_> {
             size: site.size(),
             base: cell.subject.base(site.id),
             estimated: cell.subject.end().is_none(),
+            ending: cell.subject.unusual_ending(),
             counts: measured.counts,
             cycles: measured.cycles,
             bound,

@@ -45,6 +45,7 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
         ..Program::default()
     };
     names::restore_main(&mut program);
+    names::alias_derived(&mut program);
     names::make_unique(&mut program);
     program.routines.values_mut().for_each(Routine::stamp);
     Ok(Module {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spillway_ir::Program;
+use spillway_ir::{Opcode, Program};
 
 /// A name can be crafted to grow without bound when it is demangled.
 const MAX_DEMANGLED_BYTES: usize = 4096;
@@ -45,17 +45,54 @@ pub(crate) fn restore_main(program: &mut Program) {
     }
 }
 
+/// Gives the routines that a compiler made of one in the source the name of that one.
+pub(crate) fn alias_derived(program: &mut Program) {
+    for (id, routine) in program.routines.iter() {
+        program.aliases[id].extend(cloned_from(&routine.name).map(str::to_owned));
+        // f2c moves the body of `sub`, if it has an ENTRY, to `sub_0_`, which each entry then calls.
+        let callees = routine.ops().filter_map(|op| match op.opcode {
+            Opcode::Call(callee) => Some(callee),
+            _ => None,
+        });
+        for callee in callees.filter(|_| routine.name.ends_with('_')) {
+            let main_entry = program.routines[callee].name.strip_suffix("0_");
+            let Some(main_entry) = main_entry.filter(|name| name.ends_with('_')) else {
+                continue;
+            };
+            for entry in [main_entry, &routine.name] {
+                if !program.aliases[callee].iter().any(|known| known == entry) {
+                    program.aliases[callee].push(entry.to_owned());
+                }
+            }
+        }
+    }
+}
+
+/// LLVM calls its copies and parts of `f` by names such as `f.1`, `f.cold.1` and `f.specialized.2`.
+fn cloned_from(name: &str) -> Option<&str> {
+    let (stem, number) = name.rsplit_once('.')?;
+    number.parse::<u64>().ok()?;
+    let kinds = [".cold", ".llvm", ".specialized"];
+    Some(
+        kinds
+            .iter()
+            .find_map(|kind| stem.strip_suffix(kind))
+            .unwrap_or(stem),
+    )
+}
+
 /// The first routine with a name keeps it. Later ones get `_2`, `_3` and so on, passing over any
-/// name that another routine has already.
+/// name that another routine has already. They keep the shared name as an alias.
 pub(crate) fn make_unique(program: &mut Program) {
     let routines = program.routines.values();
     let mut taken: FxHashSet<String> = routines.map(|routine| routine.name.clone()).collect();
     let mut last_suffix: FxHashMap<String, usize> = FxHashMap::default();
-    for routine in program.routines.values_mut() {
+    for (id, routine) in program.routines.iter_mut() {
         let Some(suffix) = last_suffix.get_mut(&routine.name) else {
             last_suffix.insert(routine.name.clone(), 1);
             continue;
         };
+        program.aliases[id].push(routine.name.clone());
         routine.name = loop {
             *suffix += 1;
             let candidate = format!("{}_{suffix}", routine.name);

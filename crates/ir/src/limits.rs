@@ -13,7 +13,9 @@ pub const MAX_LIVE_ALONG_EDGES: u64 = 20_000_000;
 
 /// A routine that is over [`MAX_LIVE_ALONG_EDGES`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("the values live along its control-flow edges add up to more than the limit of {MAX_LIVE_ALONG_EDGES}")]
+#[error(
+    "the values live along its control-flow edges add up to more than the limit of {MAX_LIVE_ALONG_EDGES}"
+)]
 pub struct TooManyLiveValues;
 
 impl TooManyLiveValues {

@@ -2,7 +2,9 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{BinaryOp, GlobalId, Machine, PrimaryMap, Routine, RoutineId, StringId, Type};
+use crate::{
+    BinaryOp, GlobalId, Machine, PrimaryMap, Routine, RoutineId, SecondaryMap, StringId, Type,
+};
 
 /// Bytes that memory holds when the program starts.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -100,6 +102,8 @@ pub struct Global {
 pub struct Program {
     /// Names are unique.
     pub routines: PrimaryMap<RoutineId, Routine>,
+    /// The other names that a routine's source knows it by, which several routines may share.
+    pub aliases: SecondaryMap<RoutineId, Vec<String>>,
     /// Where execution starts: a routine without parameters.
     pub start: Option<RoutineId>,
     pub memory: Memory,
@@ -114,6 +118,12 @@ pub struct Program {
 }
 
 impl Program {
+    /// A routine's own name, and then its aliases.
+    pub fn names(&self, id: RoutineId) -> impl Iterator<Item = &str> {
+        let own = [&self.routines[id].name].into_iter();
+        own.chain(&self.aliases[id]).map(String::as_str)
+    }
+
     pub fn routine_named(&self, name: &str) -> Option<RoutineId> {
         let mut routines = self.routines.iter();
         routines.find_map(|(id, routine)| (routine.name == name).then_some(id))

@@ -23,7 +23,11 @@ pub fn share_slots(routine: &mut Routine) {
     let (mut first_fit, mut occupied) = (FirstFit::default(), Vec::new());
     for old in (outgoing..slots).map(Slot::new) {
         occupied.clear();
-        occupied.extend(lifetimes.lived_through(old).chain(lifetimes.definitions(old)));
+        occupied.extend(
+            lifetimes
+                .lived_through(old)
+                .chain(lifetimes.definitions(old)),
+        );
         shared.push(Slot::new(outgoing + first_fit.colour(&occupied)));
     }
     for operand in routine.ops_mut().flat_map(Op::operands_mut) {

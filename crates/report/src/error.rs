@@ -1,6 +1,5 @@
-//! Why a report could not be made or written.
+//! Why a report could not be made.
 
-use std::io;
 use std::path::PathBuf;
 
 use crate::Weights;
@@ -59,8 +58,4 @@ pub enum ReportError {
     Drawing(String),
     #[error("cannot aggregate the rows: {0}")]
     Aggregation(String),
-    #[error("cannot create the folder {}: {cause}; choose another place", path.display())]
-    CreateFolder { path: PathBuf, cause: io::Error },
-    #[error("cannot write {}: {cause}; check its folder, or choose another place", path.display())]
-    Write { path: PathBuf, cause: io::Error },
 }

@@ -1,10 +1,8 @@
-//! Finished reports, and writing files so that a reader never sees half of one.
+//! Finished reports.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
-use std::path::Path;
-
-use crate::{Format, Provenance, ReportError, Table};
+use crate::row::ENDING;
+use crate::text::spreadsheet;
+use crate::{Format, Provenance, Table};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputFile {
@@ -68,51 +66,37 @@ impl Report {
         }
     }
 
-    /// Writes each file atomically into `dir`, which is created if need be.
-    pub fn write(&self, dir: impl AsRef<Path>) -> Result<(), ReportError> {
-        let dir = dir.as_ref();
-        fs::create_dir_all(dir).map_err(|cause| ReportError::CreateFolder {
-            path: dir.to_owned(),
-            cause,
-        })?;
-        self.files
-            .iter()
-            .try_for_each(|file| write_atomically(dir.join(&file.name), &file.bytes))
-    }
-}
-
-/// Replaces the file at `path` with `bytes`, or leaves it as it was. Its folder must exist.
-///
-/// An existing file keeps its permissions, and a link to one is followed. A pipe or a device is
-/// written to directly.
-pub fn write_atomically(
-    path: impl AsRef<Path>,
-    bytes: impl AsRef<[u8]>,
-) -> Result<(), ReportError> {
-    let (path, bytes) = (path.as_ref(), bytes.as_ref());
-    let written = match fs::metadata(path) {
-        Ok(old) if !old.is_file() => fs::write(path, bytes),
-        Ok(old) => {
-            fs::canonicalize(path).and_then(|file| replace(&file, bytes, Some(old.permissions())))
+    /// Adds the column `ending` to every CSV file that lacks it, if a run did not end with status 0.
+    /// Titles say so too, but a data file has none.
+    pub fn mark_endings(&mut self, provenance: &Provenance) {
+        let Some(endings) = provenance.endings() else {
+            return;
+        };
+        if !self.data.columns().iter().any(|column| column == ENDING) {
+            self.data.add_column(ENDING, |_| endings.as_str().into());
         }
-        Err(_) => replace(path, bytes, None),
-    };
-    written.map_err(|cause| ReportError::Write {
-        path: path.to_owned(),
-        cause,
-    })
+        for file in self
+            .files
+            .iter_mut()
+            .filter(|file| file.name.ends_with(".csv"))
+        {
+            file.bytes =
+                with_endings(&file.bytes, &spreadsheet(&endings)).expect("tables write valid CSV");
+        }
+    }
 }
 
-fn replace(path: &Path, bytes: &[u8], permissions: Option<fs::Permissions>) -> io::Result<()> {
-    let folder = path.parent().unwrap_or(Path::new("."));
-    // tempfile's own files are private to their owner, which a report should not be.
-    let mut temporary = tempfile::Builder::new().make_in(folder, |name| File::create_new(name))?;
-    let file = temporary.as_file_mut();
-    file.write_all(bytes)?;
-    if let Some(permissions) = permissions {
-        file.set_permissions(permissions)?;
+fn with_endings(csv: &[u8], endings: &str) -> csv::Result<Vec<u8>> {
+    let (mut reader, mut marked) = (csv::Reader::from_reader(csv), Vec::new());
+    let header = reader.headers()?;
+    if header.iter().any(|column| column == ENDING) {
+        return Ok(csv.to_vec());
     }
-    file.sync_all()?;
-    temporary.persist(path)?;
-    Ok(())
+    let mut writer = csv::Writer::from_writer(&mut marked);
+    writer.write_record(header.iter().chain([ENDING]))?;
+    for record in reader.records() {
+        writer.write_record(record?.iter().chain([endings]))?;
+    }
+    drop(writer);
+    Ok(marked)
 }

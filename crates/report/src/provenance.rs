@@ -1,6 +1,7 @@
 //! What made a report, so that a reader can judge it and make it again.
 
 const ESTIMATE_WARNING: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
+const ENDING_WARNING: &str = "COUNTED UP TO AN EXPECTED FAILURE";
 const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -16,6 +17,8 @@ pub struct Provenance {
     pub quick: bool,
     /// Whether the counts come from loop depth, not from runs.
     pub estimated: bool,
+    /// Each program whose run did not end with status 0, and how it did end.
+    pub unusual_endings: Vec<(String, String)>,
     /// Allocations that the checker proved equal to their input.
     pub checked: u64,
     /// Allocations that were also executed.
@@ -29,11 +32,22 @@ pub struct Provenance {
 impl Provenance {
     pub(crate) fn warning(&self) -> Option<String> {
         let warnings = [
-            self.quick.then_some(QUICK_WARNING),
-            self.estimated.then_some(ESTIMATE_WARNING),
+            self.quick.then(|| QUICK_WARNING.to_owned()),
+            self.estimated.then(|| ESTIMATE_WARNING.to_owned()),
+            self.endings()
+                .map(|endings| format!("{ENDING_WARNING}: {endings}")),
         ];
         let warnings: Vec<_> = warnings.into_iter().flatten().collect();
         (!warnings.is_empty()).then(|| warnings.join("; "))
+    }
+
+    /// Such as `a (trap), b (exit 3)`.
+    pub(crate) fn endings(&self) -> Option<String> {
+        let each = self
+            .unusual_endings
+            .iter()
+            .map(|(program, ending)| format!("{program} ({ending})"));
+        Some(Vec::from_iter(each).join(", ")).filter(|list| !list.is_empty())
     }
 
     /// `title`, with the warning if there is one, since a table may be quoted without its notes.

@@ -22,6 +22,8 @@ pub struct Row {
     pub cycles: Option<u64>,
     /// Whether the counts come from loop depth, not from a run.
     pub estimated: bool,
+    /// How the run ended, if not with status 0.
+    pub ending: Option<String>,
     /// Whether the allocator reads the profile.
     pub is_guided: bool,
     pub bound: Option<Bound>,
@@ -165,6 +167,10 @@ pub(crate) const GUIDANCE: RowColumn<Cell> = ("guidance", |row| {
     }
     .into()
 });
+pub(crate) const ENDING: &str = "ending";
+const ENDINGS: RowColumn<Cell> = (ENDING, |row| {
+    row.ending.as_deref().unwrap_or("exit 0").into()
+});
 const CYCLES: RowColumn<Cell> = ("cycles", |row| row.cycles.into());
 pub(crate) const COST: RowColumn<Cell> = ("cost", |row| row.cost().into());
 
@@ -235,7 +241,7 @@ impl Row {
 
 /// The rows in the order given: identity, counts, the `extra` columns, `basis` for estimates, the
 /// frame under a calling convention, what decoupled allocators spilled, the bound, which
-/// allocators are profile-guided, and cycles.
+/// allocators are profile-guided, cycles, and how runs ended if any failed.
 pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
     let frame = if framed(rows) { &FRAME[..] } else { &[] };
     let extra = [
@@ -246,6 +252,10 @@ pub(crate) fn routine_table(rows: &[Row], extra: &[RowColumn<Cell>]) -> Table {
         if bounded(rows) { &BOUND } else { &[] },
         guided(rows).then_some(GUIDANCE).as_slice(),
         timed(rows).then_some(CYCLES).as_slice(),
+        rows.iter()
+            .any(|row| row.ending.is_some())
+            .then_some(ENDINGS)
+            .as_slice(),
     ]
     .concat();
     let names = IDENTITY.iter().map(|column| column.0);

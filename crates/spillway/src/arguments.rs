@@ -160,9 +160,9 @@ pub(crate) struct Field {
     /// Registers in each file, as a comma list [default: 32,24,16,8, or all that a real machine has]
     #[arg(short = 'k', long, value_name = "K", value_delimiter = ',')]
     pub(crate) registers: Vec<u32>,
-    /// What the summary divides by
-    #[arg(long, value_name = "ALLOCATOR", default_value = "briggs")]
-    pub(crate) relative_to: Spec,
+    /// What the summary divides by [default: briggs]
+    #[arg(long, value_name = "ALLOCATOR")]
+    pub(crate) relative_to: Option<Spec>,
     /// Add a count that no allocation of each routine can go below
     #[arg(long)]
     pub(crate) bound: bool,
@@ -225,9 +225,9 @@ pub(crate) struct Tune {
     /// Independent runs, of which the best counts
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=i64::from(Search::MOST_RUNS)), default_value_t = Search::default().runs)]
     pub(crate) runs: u32,
-    /// The percentage of its neighbours that a climber tries before it restarts
-    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100), default_value_t = Search::default().patience)]
-    pub(crate) patience: u32,
+    /// The percentage of its neighbours that a climber tries before it restarts [default: 20]
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100))]
+    pub(crate) patience: Option<u32>,
     /// What to minimise: `ops`, or `cycles`, which takes an execution for each round of trials
     #[arg(long, value_parser = objective, default_value = "ops")]
     pub(crate) objective: Objective,
@@ -263,9 +263,9 @@ pub(crate) struct Alloc {
     pub(crate) registers: Option<u32>,
     #[command(flatten)]
     pub(crate) budget: Budget,
-    /// Where course ILOC keeps its spills
-    #[arg(long, value_name = "ADDRESS", value_parser = spill_base, default_value_t = 3_000_000)]
-    pub(crate) spill_base: u32,
+    /// Where course ILOC keeps its spills [default: 3000000, unless the program uses that]
+    #[arg(long, value_name = "ADDRESS", value_parser = spill_base)]
+    pub(crate) spill_base: Option<u32>,
     /// Write to this file instead of stdout
     #[arg(short, long, value_name = "FILE")]
     pub(crate) output: Option<PathBuf>,

@@ -4,13 +4,14 @@ use std::io;
 use std::process::ExitCode;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use spillway_harness::{Diagnostic, Error, Mistakes};
+use spillway_harness::{Diagnostic, Error, Mistakes, UnusedOption, WriteError};
 use spillway_interp::Trap;
 use spillway_report::ReportError;
 
 use crate::commands::{BaselineError, ClusterError};
 use crate::console::tell;
 use crate::plugin::BadPlugin;
+use crate::usage::IdleFlag;
 
 /// A file that is of another kind altogether is wrong on every line.
 const MOST_MISTAKES_SHOWN: usize = 1000;
@@ -37,28 +38,23 @@ pub(crate) enum Failure {
     SeveralPrograms(String),
     #[error("the routine cannot be drawn: {0}; use `--dot cfg`, or the HTML page")]
     Undrawable(#[from] spillway_ir::limits::TooManyInterferences),
-    #[error("--static runs nothing; use it with `compare` or `tune`")]
-    RunStatic,
+    /// As clap words it.
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    IdleFlag(#[from] IdleFlag),
+    #[error(transparent)]
+    Write(#[from] WriteError),
     #[error("ILOC cannot be written as WebAssembly; leave out --opt, or name the output .iloc")]
     NoModule,
-    #[error("{} is an input, or its name says that it is not ILOC; write to another .iloc or .i file", .0.display())]
-    NotForIloc(std::path::PathBuf),
     #[error(
         "course ILOC addresses its spills from r0, and `{0}` has no frame pointer; use `--machine flat`, or `import` the file and allocate that"
     )]
     NoFramePointer(spillway_ir::MachineKind),
-    #[error("{} is the program itself; write to another file", .0.display())]
-    OverwritesProgram(std::path::PathBuf),
     #[error(
         "`annotate` cannot take `{0}`; give the offline k by -k, and by -a only limits, as in `-a split:nodes=1000`"
     )]
     NotSplit(String),
-    #[error("`sim` takes its input as the course's simulator does; give -i, -c and -d themselves")]
-    SimInput,
-    #[error(
-        "a baseline holds counts of operations, by allocator; leave out --cycles and --timing, and write a schedule as in `-a briggs:schedule=ips`"
-    )]
-    RegressTimed,
     #[error(
         "--scheme and --latencies are for a program; a file of buffers has its own lifetimes and costs"
     )]
@@ -98,6 +94,12 @@ impl From<Mistakes> for Failure {
     }
 }
 
+impl From<UnusedOption> for Failure {
+    fn from(unused: UnusedOption) -> Self {
+        Failure::Harness(unused.into())
+    }
+}
+
 impl Failure {
     /// Tells the user, and gives the exit status.
     pub(crate) fn report(self) -> ExitCode {
@@ -107,6 +109,7 @@ impl Failure {
                 return ExitCode::SUCCESS;
             }
             Failure::Harness(Error::Mistakes(mistakes)) => show(mistakes),
+            Failure::Usage(message) => tell(message.trim_end()),
             _ => tell(format!("error: {self}")),
         }
         match self {

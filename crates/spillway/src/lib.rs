@@ -23,11 +23,14 @@ mod commands;
 mod console;
 mod failure;
 mod measure;
+mod out_folder;
+mod output;
 mod plugin;
 mod program_flags;
 mod rows;
 mod shared;
 mod shell;
+mod usage;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -61,7 +64,10 @@ pub fn main_with(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
 
 fn run() -> Result<ExitCode, Failure> {
     let words = program_flags::flag_trailing_words(std::env::args_os().collect());
-    commands::dispatch(arguments::Arguments::parse_from(commands::join_numbers(
-        words,
-    )))
+    match arguments::Arguments::try_parse_from(commands::join_numbers(words)) {
+        Ok(arguments) => commands::dispatch(arguments),
+        // It quotes the words, and a wildcard may have brought in anyone's file names.
+        Err(error) if error.use_stderr() => Err(Failure::Usage(error.to_string())),
+        Err(help) => help.exit(),
+    }
 }

@@ -22,6 +22,8 @@ pub(crate) struct Bench {
 #[derive(Default)]
 pub(crate) struct Measured {
     pub(crate) programs: Vec<String>,
+    /// Each program that did not end with status 0, and how it did end.
+    pub(crate) unusual_endings: Vec<(String, String)>,
     pub(crate) rows: Vec<Row>,
     pub(crate) surveys: Vec<Survey>,
     pub(crate) local: LocalMemory,
@@ -45,11 +47,30 @@ impl Bench {
     ) -> Result<Self, Failure> {
         Source::resolve(programs)?;
         let store = store.map_or_else(|| Ok(Store::in_memory()), Store::open)?;
-        Ok(Self {
-            lab: Lab::new(store),
+        Ok(Self::new(Lab::new(store), console))
+    }
+
+    pub(crate) fn new(lab: Lab, console: Console) -> Self {
+        Self {
+            lab,
             console,
             warned: BTreeSet::new(),
-        })
+        }
+    }
+
+    /// Reads and runs the programs, so that a slip is found before any other work.
+    pub(crate) fn load<'a>(
+        &mut self,
+        experiments: impl IntoIterator<Item = &'a Experiment>,
+    ) -> Result<(), Failure> {
+        for experiment in experiments {
+            match self.lab.load(experiment) {
+                // Measuring it will say so.
+                Err(error) if error.rules_out_one_study() => {}
+                loaded => drop(loaded?),
+            }
+        }
+        Ok(self.lab.require_options_used()?)
     }
 
     pub(crate) fn measure(
@@ -83,6 +104,11 @@ impl Bench {
         let results = self.lab.run(&plan, &self.console.bar())?;
         Ok(Measured {
             local,
+            unusual_endings: (plan.subjects().iter())
+                .filter_map(|subject| {
+                    Some((subject.name.clone(), subject.unusual_ending()?.label()))
+                })
+                .collect(),
             programs: plan
                 .subjects()
                 .iter()
@@ -95,7 +121,12 @@ impl Bench {
 
     fn warn(&mut self, plan: &Plan) {
         for subject in plan.subjects() {
-            for warning in ending(subject).into_iter().chain(unreached(subject)) {
+            let unopened = Some(subject.unopened()).filter(|paths| !paths.is_empty());
+            let unopened = unopened.map(|paths| unopened_note(&subject.name, paths));
+            for warning in [ending(subject), unopened, unreached(subject)]
+                .into_iter()
+                .flatten()
+            {
                 if self.warned.insert(warning.clone()) {
                     self.console.note(warning);
                 }
@@ -108,12 +139,20 @@ pub(crate) fn ending(subject: &Subject) -> Option<String> {
     let name = &subject.name;
     Some(match subject.end() {
         Some(End::Exit(0)) => return None,
-        Some(End::Exit(status)) => format!(
-            "warning: {name} exits with status {status}; `spillway run` shows what it prints"
-        ),
-        Some(End::Trap(trap)) => format!("warning: {name} is counted up to a {trap}"),
+        Some(End::Exit(status)) => {
+            format!("note: {name} is counted up to its exit with status {status}, as expected")
+        }
+        Some(End::Trap(trap)) => format!("note: {name} is counted up to an expected {trap}"),
         None => format!("note: {name} is not run, so its counts are an estimate from loop depth"),
     })
+}
+
+/// It may have taken its error path, or only have looked for a file that it can do without.
+pub(crate) fn unopened_note(program: &str, paths: &[String]) -> String {
+    format!(
+        "note: {program} failed to open `{}`; it sees only the folders that --dir names",
+        paths.join("`, `")
+    )
 }
 
 fn unreached(subject: &Subject) -> Option<String> {

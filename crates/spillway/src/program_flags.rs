@@ -26,6 +26,8 @@ impl Args for ProgramFlags {
             let valued = flag.clone().value_name(value).action(action);
             match key {
                 _ if key.is_flag() => flag.action(ArgAction::SetTrue),
+                Key::Define => valued.short('D'),
+                Key::ExpectExit => valued.allow_negative_numbers(true),
                 Key::Invoke => valued.num_args(1..).allow_negative_numbers(true),
                 Key::Args | Key::Cflags | Key::SimInput => valued.allow_hyphen_values(true),
                 _ => valued,

@@ -1,7 +1,7 @@
 //! The laboratory's results as reports take them: plain data, which names no allocator's types.
 
 use spillway_alloc::{BoundKind, Spec};
-use spillway_harness::{Fragmented, Measurement, Surveyed, Timed};
+use spillway_harness::{Ending, Fragmented, Measurement, Surveyed, Timed};
 use spillway_report::{
     Bound, Effect, FragmentationRow, Frame, LatencyRow, Offline, Row, Spilling, Step, Survey,
     Trace, Visit, Weights,
@@ -35,6 +35,7 @@ pub(crate) fn row(measurement: Measurement) -> Row {
         ops: counts.ops,
         cycles: measurement.cycles,
         estimated: measurement.estimated,
+        ending: measurement.ending.map(Ending::label),
         is_guided: measurement.spec.entry().is_profile_guided(),
         bound: measurement.bound.map(|bound| Bound {
             ops: bound.ops,

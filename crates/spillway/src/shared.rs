@@ -48,7 +48,8 @@ pub(crate) struct Shared {
     /// How many threads to use; results do not depend on it [default: one for each core]
     #[arg(long, global = true, value_parser = threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// Where tables and figures go [default: reports, or reports/quick under --quick]
+    /// Where reports go, and the files that a program writes under `run` [default: reports, or a
+    /// folder in it for a quick or changed study, and for a run]
     #[arg(long, global = true, value_name = "DIR")]
     pub(crate) out: Option<PathBuf>,
     /// The database that keeps results between runs [default: results.sqlite in --out]
@@ -69,6 +70,9 @@ pub(crate) struct Shared {
     /// How results are printed
     #[arg(long, global = true, value_enum, default_value_t = Format::Table)]
     pub(crate) format: Format,
+    /// Let an experiment file or a baseline give clang any flags, even those that run programs
+    #[arg(long, global = true)]
+    pub(crate) trust: bool,
     /// Print no progress and no messages, only results and errors
     #[arg(long, short, global = true)]
     pub(crate) quiet: bool,
@@ -168,6 +172,7 @@ impl Shared {
         self.seed.unwrap_or(Search::default().seed)
     }
 
+    /// The folder of the store and of shards. A changed study's reports may go below it.
     pub(crate) fn out(&self, quick: bool) -> PathBuf {
         let default = Path::new(if quick { "reports/quick" } else { "reports" });
         self.out.as_deref().unwrap_or(default).to_owned()

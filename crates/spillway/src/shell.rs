@@ -13,9 +13,22 @@ pub(crate) fn program() -> String {
     stem.map_or("spillway".into(), |stem| stem.to_string_lossy().into())
 }
 
-/// This program with these arguments.
+/// This program with these arguments, for reports and logs.
 pub(crate) fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    format!("{} {}", quote(&program()), join(words))
+    let shown = words.into_iter().map(|word| without_secret(word.as_ref()));
+    format!("{} {}", quote(&program()), Vec::from_iter(shown).join(" "))
+}
+
+/// The value of `--env` may be a password, so it is left to the reader's shell.
+pub(crate) fn without_secret(word: &str) -> String {
+    let Some((name, _)) = word
+        .strip_prefix("--env=")
+        .and_then(|rest| rest.split_once('='))
+    else {
+        return quote(word);
+    };
+    let variable = name.replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+    format!("{}\"${{{variable}}}\"", quote(&format!("--env={name}=")))
 }
 
 pub(crate) fn join(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {

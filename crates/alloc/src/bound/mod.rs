@@ -8,7 +8,9 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 use spillway_ilp::Limits;
-use spillway_ir::{Class, Machine, Opcode, PerClass, Routine, RoutineProfile, Type, Weights, count};
+use spillway_ir::{
+    Class, Machine, Opcode, PerClass, Routine, RoutineProfile, Type, Weights, count,
+};
 
 use crate::Lowered;
 use crate::flow::{Flow, Frequencies, Weight};

@@ -41,7 +41,11 @@ pub(crate) struct Colouring {
 }
 
 impl Rounds {
-    pub(crate) fn new(routine: &Routine, machine: Machine, remat: Remat) -> Result<Self, TooManyInterferences> {
+    pub(crate) fn new(
+        routine: &Routine,
+        machine: Machine,
+        remat: Remat,
+    ) -> Result<Self, TooManyInterferences> {
         let mut code = routine.clone();
         if !machine.kind().is_regular() {
             pin(&mut code);
@@ -99,7 +103,11 @@ impl Rounds {
     }
 
     /// Ends a round that spills. The classes are independent, so one that does not is finished.
-    pub(crate) fn spill(&mut self, colouring: &Colouring, plan: &Plan) -> Result<(), TooManyInterferences> {
+    pub(crate) fn spill(
+        &mut self,
+        colouring: &Colouring,
+        plan: &Plan,
+    ) -> Result<(), TooManyInterferences> {
         let mut spills = PerClass::<bool>::default();
         for &range in &colouring.spilled {
             spills[self.code().vregs[range].class()] = true;

@@ -11,7 +11,9 @@ use std::borrow::Cow;
 use std::ops::Deref;
 
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
-use spillway_ir::{Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg, Weights};
+use spillway_ir::{
+    Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg, Weights,
+};
 use spillway_sched::Scheduler;
 
 use super::Slots;

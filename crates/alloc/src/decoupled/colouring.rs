@@ -49,7 +49,10 @@ pub(super) fn colouring(problem: &Problem, registers: u32) -> Result<Spills, Too
 }
 
 /// The variables keep their numbers, and the references to spilled ones come after them.
-fn interference(problem: &Problem, spills: &Spills) -> Result<(usize, Lists<Var, Var>), TooManyInterferences> {
+fn interference(
+    problem: &Problem,
+    spills: &Spills,
+) -> Result<(usize, Lists<Var, Var>), TooManyInterferences> {
     let mut is_defined = vec![false; problem.costs.len()];
     let kept = problem
         .segments

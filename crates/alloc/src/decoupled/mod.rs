@@ -172,7 +172,13 @@ impl<'a> Decoupled<'a> {
     }
 
     /// The annotation for `k` registers, or for the machine's own if that is 0.
-    fn offline(&mut self, problem: &Problem, class: Class, k: u32, limits: Limits) -> Result<Spills, AllocError> {
+    fn offline(
+        &mut self,
+        problem: &Problem,
+        class: Class,
+        k: u32,
+        limits: Limits,
+    ) -> Result<Spills, AllocError> {
         let (started, machine) = (Instant::now(), &self.machine);
         let count = if k == 0 {
             registers(machine, class)

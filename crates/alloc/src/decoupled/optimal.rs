@@ -77,7 +77,11 @@ impl Model {
 }
 
 /// The cheapest spills found within the limits, and a cost that none is below.
-pub(super) fn optimal(problem: &Problem, registers: u32, limits: Limits) -> Result<(Spills, u64), AllocError> {
+pub(super) fn optimal(
+    problem: &Problem,
+    registers: u32,
+    limits: Limits,
+) -> Result<(Spills, u64), AllocError> {
     let Some(tight) = Tight::new(problem, registers) else {
         return Ok((problem.no_spills(), 0));
     };

@@ -60,7 +60,12 @@ impl<'a> Scan<'a> {
 
     /// Adds to `spills` the variables of the highest `rank`, wherever too many are active.
     #[inline]
-    pub(super) fn run<R: Ord>(&self, spills: Spills, registers: u32, rank: impl Fn(Var) -> R) -> Spills {
+    pub(super) fn run<R: Ord>(
+        &self,
+        spills: Spills,
+        registers: u32,
+        rank: impl Fn(Var) -> R,
+    ) -> Spills {
         self.run_choosing(spills, registers, |eligible, excess, spills| {
             for &var in highest(eligible, excess, &rank) {
                 spills[var] = true;
@@ -111,7 +116,10 @@ impl<'a> Scan<'a> {
                         .filter(|&var| !here.contains(&(point, var))),
                 );
                 let excess = active.len() - room;
-                assert!(excess <= eligible.len(), "the registers are enough for any one operation");
+                assert!(
+                    excess <= eligible.len(),
+                    "the registers are enough for any one operation"
+                );
                 spill(&mut eligible, excess, &mut spills);
                 active.retain(|segment| !spills[segment.var]);
             }
@@ -122,13 +130,11 @@ impl<'a> Scan<'a> {
 /// The `count` of the highest rank, and of equals the last. A loop's header may bring any number
 /// too many at once, so they are not searched for one by one.
 #[inline]
-pub(super) fn highest<R: Ord>(
-    among: &mut [Var],
-    count: usize,
-    rank: impl Fn(Var) -> R,
-) -> &[Var] {
+pub(super) fn highest<R: Ord>(among: &mut [Var], count: usize, rank: impl Fn(Var) -> R) -> &[Var] {
     let first = if count == 1 {
-        (0..among.len()).max_by_key(|&at| rank(among[at])).unwrap_or(0)
+        (0..among.len())
+            .max_by_key(|&at| rank(among[at]))
+            .unwrap_or(0)
     } else {
         among.sort_by_key(|&var| rank(var));
         among.len() - count

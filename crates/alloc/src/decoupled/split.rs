@@ -17,7 +17,9 @@ fn rank(scan: &Scan, var: Var, preferred: &Spills) -> impl Ord + use<> {
 
 pub(super) fn online(problem: &Problem, registers: u32, annotated: &Spills) -> Spills {
     let scan = Scan::new(problem, false);
-    scan.run(problem.no_spills(), registers, |var| rank(&scan, var, annotated))
+    scan.run(problem.no_spills(), registers, |var| {
+        rank(&scan, var, annotated)
+    })
 }
 
 pub(super) struct Stage {
@@ -26,7 +28,11 @@ pub(super) struct Stage {
     pub(super) annotated: Spills,
 }
 
-pub(super) fn offline(problem: &Problem, registers: u32, limits: Limits) -> Result<Stage, AllocError> {
+pub(super) fn offline(
+    problem: &Problem,
+    registers: u32,
+    limits: Limits,
+) -> Result<Stage, AllocError> {
     let (spills, bound) = optimal(&problem.without_holes(), registers, limits)?;
     Ok(Stage {
         is_optimal: bound == problem.cost(&spills),

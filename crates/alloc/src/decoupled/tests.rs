@@ -129,7 +129,9 @@ fn the_ilp_equals_brute_force_and_no_heuristic_beats_it() {
             all.push(scan.run(problem.no_spills(), registers, |var| scan.rank(victim, var)));
         }
         if let Some(tight) = Tight::new(&problem, registers) {
-            all.extend([1, 2].map(|step| iterated_optimal(&problem, tight.clone(), step, AMPLE).unwrap()));
+            all.extend(
+                [1, 2].map(|step| iterated_optimal(&problem, tight.clone(), step, AMPLE).unwrap()),
+            );
             assert_eq!(
                 problem.cost(&iterated_optimal(&problem, tight.clone(), registers, AMPLE).unwrap()),
                 least

@@ -247,7 +247,14 @@ impl Builder<'_> {
 
     /// `jump` is the share of a jump that a load or store there pays for.
     #[inline]
-    fn link_with_jump(&mut self, variable: VReg, to: NodeId, frequency: Weight, jump: Weight, site: Site) {
+    fn link_with_jump(
+        &mut self,
+        variable: VReg,
+        to: NodeId,
+        frequency: Weight,
+        jump: Weight,
+        site: Site,
+    ) {
         let weights = self.problem.rules.weights;
         let reload = match self.problem.homes[variable] {
             Some(Home::Constant(_)) => 1,

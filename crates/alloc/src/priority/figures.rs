@@ -31,7 +31,9 @@ fn with_ranges<T>(
     let spec: Spec = format!("priority:{settings}").parse().unwrap();
     let options = Options::both(spec.settings())[Class::Int];
     let registers = options.registers(&machine).unwrap();
-    Priority::new(&routine, machine).with_colouring(&options, registers, work).unwrap()
+    Priority::new(&routine, machine)
+        .with_colouring(&options, registers, work)
+        .unwrap()
 }
 
 fn blocks(colouring: &Colouring, piece: usize) -> Vec<usize> {

@@ -177,10 +177,8 @@ fn the_bookkeeping_equals_its_definition() {
             let spec = tuning.spec(&Point::new(point.collect()));
             for options in Class::ALL.map(|class| Options::both(spec.settings())[class]) {
                 let registers = options.registers(&machine).unwrap();
-                Priority::new(routine, machine).with_colouring(
-                    &options,
-                    registers,
-                    |mut colouring| {
+                Priority::new(routine, machine)
+                    .with_colouring(&options, registers, |mut colouring| {
                         colouring.separate_constrained();
                         while let Some(top) = colouring.highest_priority() {
                             let chosen = colouring.priority(top);
@@ -198,8 +196,8 @@ fn the_bookkeeping_equals_its_definition() {
                         }
                         assert_marks_and_trimming(&mut colouring);
                         splits += colouring.state.splits;
-                    },
-                ).unwrap();
+                    })
+                    .unwrap();
             }
         }
     }

@@ -219,7 +219,12 @@ impl<'a> Priority<'a> {
         let graph = graphs[usize::from(options.rematerialise)]
             .get_or_insert_with(|| initial::build(problem));
         let state = self.state.get_or_insert_default();
-        Ok(work(Colouring::new(problem, registers.colours, graph, state)))
+        Ok(work(Colouring::new(
+            problem,
+            registers.colours,
+            graph,
+            state,
+        )))
     }
 
     /// Resets what cannot matter to this class of this routine, so that more trials are the same.

@@ -73,7 +73,11 @@ pub(super) fn run(first: Segment, last: Segment) -> impl Iterator<Item = (u32, u
 
 impl Units {
     /// Unless `with_locals`, a local family has none.
-    pub(super) fn new(families: &Families, segments: &Segments, with_locals: bool) -> Result<Self, AllocError> {
+    pub(super) fn new(
+        families: &Families,
+        segments: &Segments,
+        with_locals: bool,
+    ) -> Result<Self, AllocError> {
         require_within_limit(families, segments, with_locals)?;
         let count = families.list.len();
         let mut words = Lists::with_capacity(count, 2 * count);
@@ -142,7 +146,11 @@ impl Units {
     }
 }
 
-fn require_within_limit(families: &Families, segments: &Segments, with_locals: bool) -> Result<(), AllocError> {
+fn require_within_limit(
+    families: &Families,
+    segments: &Segments,
+    with_locals: bool,
+) -> Result<(), AllocError> {
     if families.list.len() as u64 * segments.len() as u64 <= MAX_UNITS {
         return Ok(());
     }
@@ -150,7 +158,9 @@ fn require_within_limit(families: &Families, segments: &Segments, with_locals: b
     let spans = wanted.flat_map(|(family, _)| &families.spans[family]);
     let length = |span: &Span| segments.at(span.last).index() - segments.at(span.first).index() + 1;
     let (found, limit) = (spans.map(|span| length(span) as u64).sum(), MAX_UNITS);
-    (found <= limit).then_some(()).ok_or(AllocError::LiveUnits { found, limit })
+    (found <= limit)
+        .then_some(())
+        .ok_or(AllocError::LiveUnits { found, limit })
 }
 
 #[inline]

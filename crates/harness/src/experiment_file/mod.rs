@@ -64,6 +64,8 @@ pub struct FileOptions<'a> {
     pub reports: &'a [&'a str],
     /// Replaces the file's seeds.
     pub seed: Option<u64>,
+    /// Whether the file may give clang any flags at all.
+    pub is_trusted: bool,
 }
 
 impl Experiment {
@@ -73,7 +75,10 @@ impl Experiment {
 
     /// Reads the text of `file`, to which the paths in it are relative.
     pub fn parse(text: &str, file: &Path, options: FileOptions) -> Result<Self, Mistakes> {
-        let mut reader = Reader::default();
+        let mut reader = Reader {
+            is_trusted: options.is_trusted,
+            ..Reader::default()
+        };
         let (document, broken) = DeTable::parse_recoverable(text);
         let mut lines = std::collections::BTreeSet::new();
         for error in broken {

@@ -84,6 +84,9 @@ fn options(reader: &mut Reader, keys: Keys, folder: &Path) -> ProgramOptions {
             }
         }
     }
+    if let Some(value) = keys.get(Key::Cflags.name()).filter(|_| !reader.is_trusted) {
+        reader.accept(value, options.require_ordinary_cflags());
+    }
     options
 }
 

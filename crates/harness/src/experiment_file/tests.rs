@@ -5,6 +5,7 @@ use spillway_ir::Weights;
 use crate::{Experiment, FileOptions, Mistakes};
 
 const OPTIONS: FileOptions = FileOptions {
+    is_trusted: false,
     reports: &["table-6.3"],
     seed: None,
 };

@@ -36,6 +36,7 @@ pub(super) fn elements(value: Value<'_>) -> &[Spanned<DeValue<'_>>] {
 #[derive(Default)]
 pub(super) struct Reader {
     pub(super) mistakes: Vec<Diagnostic>,
+    pub(super) is_trusted: bool,
 }
 
 impl Reader {

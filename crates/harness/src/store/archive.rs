@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, TransactionBehavior};
 
-use super::{Fault, database, this_build};
+use super::locking::{Claim, Locking};
+use super::{Fault, checksum, database, this_build};
 use crate::Error;
 
 /// In the order of the keys, so that an export does not depend on the order of writing or merging.
@@ -41,6 +42,8 @@ pub struct Archive {
     pub(super) connection: Connection,
     pub(super) path: PathBuf,
     pub(super) build: String,
+    /// Held while it is written to.
+    pub(super) claim: Option<Claim>,
 }
 
 impl Archive {
@@ -74,7 +77,14 @@ impl Archive {
             connection: database::open_existing(path)?,
             path: path.to_owned(),
             build,
+            claim: None,
         })
+    }
+
+    /// Checks every row against its checksum.
+    pub fn verify(&self) -> Result<(), Error> {
+        let verdict = checksum::verify(&self.connection, &self.build);
+        Ok(verdict.map_err(|fault| fault.at(&self.path))?)
     }
 
     pub(super) fn failed(&self, error: rusqlite::Error) -> Error {
@@ -130,6 +140,8 @@ impl Archive {
         let mut old = self.builds()?;
         old.retain(|build| !build.is_current);
         if !old.is_empty() {
+            let claim = Locking::of(&self.path).claim(&self.path);
+            self.claim = claim.map_err(|fault| fault.at(&self.path))?;
             self.delete_others().map_err(|error| {
                 database::leave_untouched(&self.connection, &self.path);
                 self.failed(error)

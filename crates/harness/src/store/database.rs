@@ -8,6 +8,7 @@ use rusqlite::config::DbConfig;
 use rusqlite::{Connection, MAIN_DB, OpenFlags, TransactionBehavior};
 
 use super::Fault;
+use super::locking::Locking;
 
 pub(super) const SCHEMA_VERSION: i32 = 1;
 const APPLICATION_ID: i32 = i32::from_be_bytes(*b"Spwy");
@@ -20,13 +21,18 @@ const LARGEST_VERIFIED: u64 = 32 << 20;
 
 const SMALLEST_PAGE: u64 = 512;
 
-/// Opens a store for writing, making it and its folder if need be.
-pub(super) fn open(path: &Path) -> Result<Connection, Fault> {
-    let length = length(path)?.unwrap_or(0);
+/// Makes a store's folder if need be, and says whether it has locks.
+pub(super) fn make_folder(path: &Path) -> Result<Locking, Fault> {
     if let Some(folder) = path.parent() {
         fs::create_dir_all(folder)?;
     }
-    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE)?;
+    Ok(Locking::of(path))
+}
+
+/// Opens a store for writing, making it if need be.
+pub(super) fn open(path: &Path, locking: Locking) -> Result<Connection, Fault> {
+    let length = length(path)?.unwrap_or(0);
+    let mut connection = connect(path, OpenFlags::SQLITE_OPEN_CREATE, locking)?;
     if connection.is_readonly(MAIN_DB)? {
         return Err(Fault::ReadOnly);
     }
@@ -66,7 +72,12 @@ fn prepare(connection: &mut Connection, read_through: bool) -> Result<(), Fault>
 /// Opens a store that exists, after reading all of it. It may be read-only.
 pub(super) fn open_existing(path: &Path) -> Result<Connection, Fault> {
     length(path)?.ok_or(Fault::Missing)?;
+    let locking = Locking::of(path);
     let sound = |connection: Connection| {
+        if locking == Locking::Missing {
+            // A log may be that of a writer who is still at work.
+            leave_untouched(&connection, path);
+        }
         let verdict = has_schema(&connection).and_then(|has_schema| match has_schema {
             true => verify(&connection),
             false => Err(Fault::Foreign),
@@ -74,17 +85,21 @@ pub(super) fn open_existing(path: &Path) -> Result<Connection, Fault> {
         verdict.inspect_err(|_| leave_untouched(&connection, path))?;
         Ok(connection)
     };
-    match connect(path, OpenFlags::empty()).and_then(sound) {
+    match connect(path, OpenFlags::empty(), locking).and_then(sound) {
         // SQLite makes a log even to read. Where there is none and can be none, nobody is writing.
         Err(Fault::ReadOnly | Fault::Full(_)) if !has_log(path) => sound(connect_immutable(path)?),
         opened => opened,
     }
 }
 
-pub(super) fn connect(path: &Path, flags: OpenFlags) -> Result<Connection, Fault> {
+pub(super) fn connect(
+    path: &Path,
+    flags: OpenFlags,
+    locking: Locking,
+) -> Result<Connection, Fault> {
     let flags = flags | OpenFlags::SQLITE_OPEN_READ_WRITE | OpenFlags::SQLITE_OPEN_NO_MUTEX;
     // SQLite gives relative names such as `:memory:` and `file:x` a meaning of its own.
-    let connection = Connection::open_with_flags(std::path::absolute(path)?, flags)?;
+    let connection = locking.connect(&std::path::absolute(path)?, flags)?;
     connection.busy_timeout(LONGEST_WAIT)?;
     Ok(connection)
 }

@@ -39,6 +39,11 @@ pub enum Fault {
     ReadOnly,
     #[error("is locked by another process; run again when that is done, or pass --no-store")]
     Locked,
+    #[error(
+        "is on a file system without locks, and another command is writing to it; if none is, delete {}",
+        .0.display()
+    )]
+    Claimed(PathBuf),
     #[error("is being written by a shard that is still running; wait for it, or cancel it")]
     ShardRunning,
     #[error("needs a hash of this executable, which cannot be read ({0}); pass --no-store")]

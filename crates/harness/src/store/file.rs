@@ -1,8 +1,8 @@
 //! A store on disk, in use by many workers.
 //!
 //! Workers queue their rows for one thread, which commits them together once a second, and read
-//! through connections of their own. The first fault ends all writing, and every later call
-//! reports it.
+//! through connections of their own, or without locks through the writer's. The first fault ends
+//! all writing, and every later call reports it.
 
 use std::path::{Path, PathBuf};
 use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, OpenFlags, TransactionBehavior};
 
+use super::locking::{Claim, Locking};
 use super::rows::{Entry, Rows};
 use super::{Fault, StoreError, database, lock};
 
@@ -32,6 +33,7 @@ struct Shared {
     path: PathBuf,
     build: String,
     fault: OnceLock<Fault>,
+    connection: Mutex<Connection>,
 }
 
 #[derive(Debug)]
@@ -40,25 +42,36 @@ pub(super) struct StoreFile {
     idle_readers: Mutex<Vec<Connection>>,
     queue: SyncSender<Message>,
     writer: Option<JoinHandle<()>>,
+    locking: Locking,
+    /// Last, so that it outlives the connection.
+    _claim: Option<Claim>,
 }
 
 impl StoreFile {
     /// `connection` comes from [`database::open`].
-    pub(super) fn new(connection: Connection, path: &Path, build: String) -> Result<Self, Fault> {
+    pub(super) fn new(
+        connection: Connection,
+        path: &Path,
+        build: String,
+        locking: Locking,
+        claim: Option<Claim>,
+    ) -> Result<Self, Fault> {
         let shared = Arc::new(Shared {
             path: path.to_owned(),
             build,
             fault: OnceLock::new(),
+            connection: Mutex::new(connection),
         });
         let (queue, messages) = mpsc::sync_channel(LONGEST_QUEUE);
         let writers_share = Arc::clone(&shared);
-        let writer =
-            thread::Builder::new().spawn(move || writers_share.serve(connection, messages))?;
+        let writer = thread::Builder::new().spawn(move || writers_share.serve(messages))?;
         Ok(Self {
             shared,
             idle_readers: Mutex::default(),
             queue,
             writer: Some(writer),
+            locking,
+            _claim: claim,
         })
     }
 
@@ -72,15 +85,22 @@ impl StoreFile {
         query: impl FnOnce(&Rows) -> Result<T, Fault>,
     ) -> Result<T, StoreError> {
         self.status()?;
-        let Shared { path, build, fault } = &*self.shared;
-        let idle = lock(&self.idle_readers).pop();
-        let reader = idle.map_or_else(|| database::connect(path, OpenFlags::empty()), Ok);
-        let found = reader.and_then(|reader| {
-            let connection = &reader;
-            let found = query(&Rows { connection, build });
-            lock(&self.idle_readers).push(reader);
-            found
-        });
+        let Shared {
+            path, build, fault, ..
+        } = &*self.shared;
+        let query = |connection: &Connection| query(&Rows { connection, build });
+        let found = match self.locking {
+            Locking::Missing => query(&lock(&self.shared.connection)),
+            Locking::Available => {
+                let idle = lock(&self.idle_readers).pop();
+                let connect = || database::connect(path, OpenFlags::empty(), self.locking);
+                idle.map_or_else(connect, Ok).and_then(|reader| {
+                    let found = query(&reader);
+                    lock(&self.idle_readers).push(reader);
+                    found
+                })
+            }
+        };
         found.map_err(|new| fault.get_or_init(|| new).clone().at(path))
     }
 
@@ -112,12 +132,12 @@ impl Drop for StoreFile {
 }
 
 impl Shared {
-    fn serve(&self, mut connection: Connection, messages: Receiver<Message>) {
+    fn serve(&self, messages: Receiver<Message>) {
         while let Ok(first) = messages.recv() {
             let (entries, request) = gather(first, &messages);
             if !entries.is_empty()
                 && self.fault.get().is_none()
-                && let Err(fault) = self.commit(&mut connection, entries)
+                && let Err(fault) = self.commit(entries)
             {
                 self.fault.get_or_init(|| fault);
             }
@@ -128,11 +148,12 @@ impl Shared {
             }
         }
         if self.fault.get().is_some() {
-            database::leave_untouched(&connection, &self.path);
+            database::leave_untouched(&lock(&self.connection), &self.path);
         }
     }
 
-    fn commit(&self, connection: &mut Connection, entries: Vec<Entry>) -> Result<(), Fault> {
+    fn commit(&self, entries: Vec<Entry>) -> Result<(), Fault> {
+        let mut connection = lock(&self.connection);
         let transaction = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
         let rows = Rows {
             connection: &transaction,

@@ -37,13 +37,16 @@ const RECOUNT: &str = "UPDATE contexts
 impl Archive {
     /// Opens a store to merge into, making it if it does not exist.
     pub fn create(path: &Path) -> Result<Self, Error> {
-        let opened = this_build().and_then(|build| Ok((database::open(path)?, build)));
-        let (connection, build) = opened.map_err(|fault: Fault| fault.at(path))?;
-        Ok(Self {
-            connection,
-            path: path.to_owned(),
-            build,
-        })
+        let open = || {
+            let locking = database::make_folder(path)?;
+            Ok(Self {
+                claim: locking.claim(path)?,
+                connection: database::open(path, locking)?,
+                path: path.to_owned(),
+                build: this_build()?,
+            })
+        };
+        Ok(open().map_err(|fault: Fault| fault.at(path))?)
     }
 
     /// Adds all of another store's rows, of every build, or none of them.

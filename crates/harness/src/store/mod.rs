@@ -5,9 +5,11 @@
 //! back is what would have been computed.
 
 mod archive;
+mod checksum;
 mod database;
 mod error;
 mod file;
+mod locking;
 mod merge;
 mod rows;
 mod shards;
@@ -45,16 +47,36 @@ enum Backend {
     File(StoreFile),
 }
 
+#[derive(Clone, Copy)]
+enum Writer {
+    Command,
+    /// Its store's name is its own, and after a kill it must resume with nobody to clear up.
+    Shard,
+}
+
 impl Store {
     /// Opens the store, making it and its folder if they do not exist.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let path = path.as_ref();
-        let opened = this_build().and_then(|build| Self::open_as(path, build));
+        Self::open_for(path.as_ref(), Writer::Command)
+    }
+
+    /// The same for a shard.
+    pub fn open_shard(path: &Path) -> Result<Self, Error> {
+        Self::open_for(path, Writer::Shard)
+    }
+
+    fn open_for(path: &Path, writer: Writer) -> Result<Self, Error> {
+        let opened = this_build().and_then(|build| Self::open_as(path, build, writer));
         Ok(opened.map_err(|fault| fault.at(path))?)
     }
 
-    fn open_as(path: &Path, build: String) -> Result<Self, Fault> {
-        let file = StoreFile::new(database::open(path)?, path, build)?;
+    fn open_as(path: &Path, build: String, writer: Writer) -> Result<Self, Fault> {
+        let locking = database::make_folder(path)?;
+        let claim = match writer {
+            Writer::Command => locking.claim(path)?,
+            Writer::Shard => None,
+        };
+        let file = StoreFile::new(database::open(path, locking)?, path, build, locking, claim)?;
         Ok(Self(Backend::File(file)))
     }
 

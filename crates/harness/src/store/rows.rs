@@ -1,8 +1,7 @@
 //! What the store holds, and the statements that read and write it.
 //!
 //! Rows name their context by a small integer. It is looked up in every statement and never kept,
-//! because another process may prune at any time. Each row has a checksum over its key and value,
-//! since SQLite notices only damage to its own structure.
+//! because another process may prune at any time.
 
 use std::hash::{Hash, Hasher};
 
@@ -10,9 +9,10 @@ use rusqlite::{Connection, OptionalExtension, Row, params};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use spillway_ir::{Counts, Machine, MachineKind, Weights};
-use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fault;
+use super::checksum::{Checksums, mismatch};
 use crate::Shard;
 use crate::digest::Digest;
 
@@ -63,6 +63,16 @@ impl From<Counts> for Score {
 }
 
 impl Score {
+    /// From three columns, of which `first` has the operations.
+    pub(super) fn read(row: &Row, first: usize) -> rusqlite::Result<Self> {
+        let count = |nth| row.get(first + nth).map(i64::cast_unsigned);
+        Ok(Self {
+            ops: count(0)?,
+            loads: count(1)?,
+            stores: count(2)?,
+        })
+    }
+
     pub(crate) fn cost(self, weights: Weights) -> u64 {
         let counts = Counts {
             ops: self.ops,
@@ -113,7 +123,12 @@ impl Question {
     }
 
     fn checksum(&self, build: &str, answer: &str) -> i32 {
-        Digest::of((build, self, answer)).low_bits() as i32
+        checksums(build, &self.context).answer(
+            self.kind.name(),
+            &self.settings,
+            &self.conditions,
+            answer,
+        )
     }
 }
 
@@ -136,21 +151,9 @@ impl Tried {
     }
 }
 
-/// Gives the checksums of a context's trials.
-fn trial_checksums(build: &str, context: &Context) -> impl Fn(&str, Score) -> i32 {
-    let seed = Digest::of((build, context)).low_bits();
-    move |settings, score| {
-        let counts = [score.ops, score.loads, score.stores].map(u64::to_le_bytes);
-        let seed = xxh3_64_with_seed(counts.as_flattened(), seed);
-        xxh3_64_with_seed(settings.as_bytes(), seed) as i32
-    }
-}
-
-fn mismatch(context: &Context) -> Fault {
-    Fault::Damaged(format!(
-        "a row for `{}` fails its checksum",
-        context.routine
-    ))
+fn checksums(build: &str, context: &Context) -> Checksums {
+    let (content, machine, k) = columns(context);
+    Checksums::new(build, &content, &machine, k)
 }
 
 /// One build's rows.
@@ -177,15 +180,11 @@ impl Rows<'_> {
              WHERE (build, content, machine, registers, settings) = (?, ?, ?, ?, ?)",
         )?;
         let (content, machine, k) = columns(context);
-        let read = |row: &Row| {
-            let count = |column| row.get(column).map(i64::cast_unsigned);
-            let (ops, loads, stores) = (count(0)?, count(1)?, count(2)?);
-            Ok((Score { ops, loads, stores }, row.get::<_, i32>(3)?))
-        };
+        let read = |row: &Row| Ok((Score::read(row, 0)?, row.get::<_, i32>(3)?));
         let key = (self.build, content, machine, k, settings);
         match select.query_row(key, read).optional()? {
-            Some((score, sum)) if sum != trial_checksums(self.build, context)(settings, score) => {
-                Err(mismatch(context))
+            Some((score, sum)) if sum != checksums(self.build, context).trial(settings, score) => {
+                Err(mismatch(&context.routine))
             }
             found => Ok(found.map(|(score, _)| score)),
         }
@@ -208,7 +207,7 @@ impl Rows<'_> {
             select.query_row(key, |row| row.try_into()).optional()?;
         match found {
             Some((answer, checksum)) if checksum != question.checksum(self.build, &answer) => {
-                Err(mismatch(&question.context))
+                Err(mismatch(&question.context.routine))
             }
             found => Ok(found.map(|(answer, _)| answer)),
         }
@@ -221,7 +220,7 @@ impl Rows<'_> {
                 let id = self.intern(&context, trials.len())?;
                 let mut insert = (self.connection)
                     .prepare_cached("INSERT OR IGNORE INTO trials VALUES (?, ?, ?, ?, ?, ?)")?;
-                let checksum = trial_checksums(self.build, &context);
+                let checksums = checksums(self.build, &context);
                 // Keys in order touch fewer pages.
                 trials.sort_unstable_by(|a, b| a.0.cmp(&b.0));
                 for (settings, score) in &trials {
@@ -233,7 +232,7 @@ impl Rows<'_> {
                         ops,
                         loads,
                         stores,
-                        checksum(settings, *score),
+                        checksums.trial(settings, *score),
                     ))?;
                 }
             }

@@ -97,7 +97,13 @@ impl ShardLock {
     /// For the shard itself.
     pub fn write(store: &Path) -> Result<Self, Error> {
         let folder = store.parent().map_or(Ok(()), fs::create_dir_all);
-        let file = folder.and_then(|()| File::create(Self::path(store)));
+        let open = || {
+            File::options()
+                .append(true)
+                .create(true)
+                .open(Self::path(store))
+        };
+        let file = folder.and_then(|()| open());
         let file = file.map_err(|error| Fault::from(error).at(store))?;
         Self::taken(file.try_lock(), file, store)
     }

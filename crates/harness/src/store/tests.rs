@@ -5,6 +5,7 @@ use rusqlite::Connection;
 use spillway_ir::{Machine, MachineKind};
 use tempfile::TempDir;
 
+use super::locking::Locking;
 use super::*;
 
 const SCORE: Score = Score {
@@ -20,7 +21,7 @@ fn scratch() -> (TempDir, PathBuf) {
 }
 
 fn open(path: &Path, build: &str) -> Store {
-    Store::open_as(path, build.to_owned()).unwrap()
+    Store::open_as(path, build.to_owned(), Writer::Command).unwrap()
 }
 
 fn context(content: u32, kind: MachineKind, k: u32) -> Context {
@@ -120,9 +121,9 @@ fn a_commit_that_does_not_fit_leaves_nothing_and_stops_every_search() {
     let (_folder, path) = scratch();
     misses(&open(&path, "a"), usual()).unwrap();
     let before = fs::read(&path).unwrap();
-    let connection = database::open(&path).unwrap();
+    let connection = database::open(&path, Locking::Available).unwrap();
     connection.pragma_update(None, "max_page_count", 1).unwrap();
-    let file = StoreFile::new(connection, &path, "a".to_owned()).unwrap();
+    let file = StoreFile::new(connection, &path, "a".to_owned(), Locking::Available, None).unwrap();
     let store = Store(Backend::File(file));
     let mut bystander = store.trials(usual()).unwrap();
     store.record(
@@ -149,7 +150,7 @@ fn a_foreign_database_keeps_its_unmerged_log() {
     let files = || ["s.db", "s.db-wal"].map(|name| fs::read(folder.path().join(name)).unwrap());
     let before = files();
     assert_eq!(
-        Store::open_as(&path, String::new()).unwrap_err(),
+        Store::open_as(&path, String::new(), Writer::Command).unwrap_err(),
         Fault::Foreign
     );
     assert!(files() == before);

@@ -1,15 +1,18 @@
 //! C, C++ and Fortran 77 to WebAssembly, through clang and f2c.
 
+mod flags;
 mod fortran;
 mod symbols;
 mod tool;
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use tempfile::TempDir;
 
+pub use self::flags::unusual_flag;
 use self::symbols::defines;
 use self::tool::Tool;
 use crate::module::FINALISER;
@@ -26,6 +29,8 @@ const EMULATED: [(&str, &str); 4] = [
 ];
 /// A native program's stack, placed so that overflowing it traps.
 const STACK: &str = "-Wl,--stack-first,-z,stack-size=8388608";
+/// Where clang lists the headers that it reads.
+const HEADER_LOG: &str = "headers.log";
 /// What clang calls `main`, depending on its version and the parameters.
 const MAIN: [&str; 4] = ["main", "__main_void", "__main_argc_argv", "__original_main"];
 
@@ -57,6 +62,8 @@ impl Language {
 pub struct Build<'a> {
     /// They follow the defaults, and so override them.
     pub cflags: &'a [String],
+    /// Macros of C and C++, each with its value.
+    pub defines: &'a [(String, String)],
     pub sysroot: Option<&'a Path>,
     /// Names and texts of more headers, which are searched last.
     pub headers: &'a [(&'a str, &'a str)],
@@ -66,8 +73,17 @@ pub struct Build<'a> {
     pub allow_undefined: bool,
 }
 
+#[derive(Debug)]
+pub struct Compiled {
+    pub module: Vec<u8>,
+    /// The C and C++ sources, and every header that they include.
+    pub preprocessed: BTreeSet<PathBuf>,
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum CompileError {
+    #[error("clang would take {} for a file of flags, since its name begins with `@`; rename it", .0.display())]
+    ResponseFile(PathBuf),
     #[error("cannot run {program}: {cause}; install it with `{install}`, or name it in {variable}")]
     Missing {
         program: String,
@@ -86,7 +102,15 @@ pub enum CompileError {
 }
 
 /// Compiles the files, each of which exists and has a [`Language`], and links them into a module.
-pub fn compile(files: &[PathBuf], build: Build) -> Result<Vec<u8>, CompileError> {
+pub fn compile(files: &[PathBuf], build: Build) -> Result<Compiled, CompileError> {
+    // clang passes the bare name on to its later stages, so `./` would not help.
+    let is_marked = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b"@");
+    if let Some(file) = files
+        .iter()
+        .find(|file| file.file_name().is_some_and(is_marked))
+    {
+        return Err(CompileError::ResponseFile(file.clone()));
+    }
     let mut compiler = Compiler {
         build,
         scratch: TempDir::new()?,
@@ -102,18 +126,31 @@ pub fn compile(files: &[PathBuf], build: Build) -> Result<Vec<u8>, CompileError>
             .iter()
             .filter(move |file| Language::of(file) == Some(language))
     };
+    let defines = Vec::from_iter(
+        build
+            .defines
+            .iter()
+            .map(|(name, value)| format!("-D{name}={value}")),
+    );
+    let mut flags = Vec::from_iter(defines.iter().map(String::as_str));
     for file in of(Language::C) {
-        compiler.object(file, &[])?;
+        compiler.object(file, &flags)?;
     }
+    flags.push("-fno-exceptions");
     for file in of(Language::Cpp) {
-        compiler.object(file, &["-fno-exceptions"])?;
+        compiler.object(file, &flags)?;
     }
+    let mut preprocessed = compiler.headers();
+    preprocessed.extend(of(Language::C).chain(of(Language::Cpp)).cloned());
     let fortran: Vec<_> = of(Language::Fortran).map(PathBuf::as_path).collect();
     if !fortran.is_empty() {
         compiler.fortran(&fortran)?;
     }
     compiler.objects.extend(of(Language::Object).cloned());
-    compiler.link(of(Language::Cpp).next().is_some())
+    Ok(Compiled {
+        module: compiler.link(of(Language::Cpp).next().is_some())?,
+        preprocessed,
+    })
 }
 
 fn as_operand(file: &Path) -> PathBuf {
@@ -133,7 +170,7 @@ impl Compiler<'_> {
         command.arg("--target=wasm32-wasi");
         if let Some(sysroot) = self.build.sysroot {
             let mut option = OsString::from("--sysroot=");
-            option.push(sysroot);
+            option.push(as_operand(sysroot));
             command.arg(option);
         }
         command
@@ -151,9 +188,23 @@ impl Compiler<'_> {
         command.arg("-fvisibility=default");
         command.arg("-idirafter").arg(self.scratch.path());
         command.args(flags).args(self.build.cflags);
+        command.env("CC_PRINT_HEADERS", "1");
+        command.env(
+            "CC_PRINT_HEADERS_FILE",
+            self.scratch.path().join(HEADER_LOG),
+        );
         Tool::CLANG.run(command.arg("-c").arg(file).arg("-o").arg(&object))?;
         self.objects.push(object);
         Ok(())
+    }
+
+    /// Those included so far.
+    fn headers(&self) -> BTreeSet<PathBuf> {
+        let log = fs::read(self.scratch.path().join(HEADER_LOG)).unwrap_or_default();
+        String::from_utf8_lossy(&log)
+            .lines()
+            .map(PathBuf::from)
+            .collect()
     }
 
     fn defines(&self, names: &[&str]) -> bool {

@@ -76,6 +76,21 @@ impl Files {
         Ok(())
     }
 
+    /// The host's files whose contents a run has read.
+    pub fn read(&self) -> Vec<PathBuf> {
+        let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let read = seen
+            .values()
+            .flatten()
+            .filter(|file| file.contents.get().is_some());
+        read.map(|file| {
+            self.roots[file.location.root]
+                .canonical
+                .join(file.location.path())
+        })
+        .collect()
+    }
+
     /// Each folder's name, and its place in the outermost folder that holds it. So a file has one
     /// location, however many names reach it.
     pub(super) fn roots(&self) -> impl Iterator<Item = (&str, Location)> {

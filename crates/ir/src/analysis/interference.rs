@@ -46,7 +46,12 @@ impl Interference {
     }
 
     /// With a lower limit on its edges.
-    pub fn within(limit: u64, routine: &Routine, cfg: &Cfg, liveness: &Liveness) -> Result<Self, TooManyInterferences> {
+    pub fn within(
+        limit: u64,
+        routine: &Routine,
+        cfg: &Cfg,
+        liveness: &Liveness,
+    ) -> Result<Self, TooManyInterferences> {
         let mut graph = Self {
             lists: PerClass::default(),
             nodes: Vec::new(),
@@ -86,7 +91,12 @@ impl Interference {
             walks = variables.walk(routine, cfg, self.limit);
         }
         for class in Class::ALL.into_iter().filter(|&class| changed[class]) {
-            list_neighbours(&walks[class], class, &mut self.nodes, &mut self.lists[class]);
+            list_neighbours(
+                &walks[class],
+                class,
+                &mut self.nodes,
+                &mut self.lists[class],
+            );
         }
         for (v, node) in self.nodes.iter_mut().enumerate() {
             (node.next, node.edges) = (VReg::new(v), node.list.len());

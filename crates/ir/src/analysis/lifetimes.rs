@@ -35,7 +35,11 @@ impl<V: EntityRef> Lifetimes<V> {
             class: |_| Some(Class::Int),
         };
         let walk = &as_one_class.walk(routine, cfg, 0)[Class::Int];
-        let numbered = walk.defined.iter().copied().zip(0..walk.defined.len() as u32);
+        let numbered = walk
+            .defined
+            .iter()
+            .copied()
+            .zip(0..walk.defined.len() as u32);
         let runs = walk.stretches.iter().filter(|(_, it)| !it.is_snapshot);
         let runs = runs.map(|&(v, run)| (v, (run.range().start, run.range().end)));
         Self {

@@ -16,7 +16,7 @@ use crate::{
     DataSegment, EntityRef, Global, Immediates, Machine, MachineKind, Memory, Program, Type,
 };
 
-const DIRECTIVES: [&str; 9] = [
+const DIRECTIVES: [&str; 10] = [
     ".machine",
     ".immediates",
     ".memory",
@@ -25,6 +25,7 @@ const DIRECTIVES: [&str; 9] = [
     ".global",
     ".table",
     ".start",
+    ".alias",
     ".routine",
 ];
 
@@ -174,6 +175,11 @@ impl<'a> Parser<'a> {
             ".start" => {
                 once(&mut self.map.start, word)?;
                 self.program.start = Some(self.names.routine(cursor.take())?);
+                Ok(())
+            }
+            ".alias" => {
+                let routine = self.names.routine(cursor.take())?;
+                self.program.aliases[routine].push(parse_name(cursor.take())?);
                 Ok(())
             }
             ".routine" => self.routine(word, cursor),

@@ -135,6 +135,10 @@ fn declarations(program: &Program) -> Vec<String> {
         lines.push(line);
     }
     lines.extend(program.start.map(|id| format!(".start {}", name(id))));
+    for (id, aliases) in program.aliases.iter() {
+        let line = |alias: &String| format!(".alias {} {}", name(id), print_name(alias));
+        lines.extend(aliases.iter().map(line));
+    }
     lines
 }
 

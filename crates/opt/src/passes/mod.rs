@@ -67,7 +67,10 @@ fn move_code(routine: &mut Routine) -> Result<(), TooManyLiveValues> {
     in_ssa(routine, lazy_code_motion::move_expressions)
 }
 
-fn propagate_constants(routine: &mut Routine, immediates: Immediates) -> Result<(), TooManyLiveValues> {
+fn propagate_constants(
+    routine: &mut Routine,
+    immediates: Immediates,
+) -> Result<(), TooManyLiveValues> {
     in_ssa(routine, |ssa| {
         constant_propagation::propagate(ssa, immediates)
     })

@@ -1,16 +1,16 @@
-//! `index.html`, which shows every report in a folder, whichever run made it.
+//! What Spillway has written in a folder, whichever run wrote it.
 //!
-//! `index.json` remembers each report's files and command. The page is made from those files.
+//! `index.json` remembers each report's files and command. `index.html` is made from those files.
 
 mod page;
 
-use std::fs::{self, File};
+use std::fs;
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{ReportError, bundled_names, write_atomically};
+use crate::{OutputFile, ReportError, bundled_names};
 
 const VERSION: u32 = 1;
 
@@ -30,52 +30,98 @@ struct Manifest {
     reports: Vec<Indexed>,
 }
 
-/// Adds reports whose files are in `folder`, and drops those whose files are gone.
-pub fn update_index(folder: &Path, new: Vec<Indexed>) -> Result<(), ReportError> {
-    // Commands may finish together. Where a folder cannot be locked, the later one wins.
-    let _lock = File::open(folder).inspect(|folder| drop(folder.lock()));
-    let (manifest_path, page_path) = (folder.join("index.json"), folder.join("index.html"));
-    if fs::read(&page_path).is_ok_and(|old| !page::is_ours(&old)) {
-        return Err(ReportError::ForeignIndex(page_path));
-    }
-    let mut reports =
-        read(&manifest_path).ok_or_else(|| ReportError::ForeignIndex(manifest_path.clone()))?;
-    for report in &mut reports {
-        let is_replaced = |file: &String| {
-            new.iter()
-                .any(|it| it.name == report.name || it.files.contains(file))
+pub struct Index {
+    folder: PathBuf,
+    manifest_name: &'static str,
+    reports: Vec<Indexed>,
+}
+
+impl Index {
+    pub const PAGE: &str = "index.html";
+    /// The second is for a folder where someone else has taken the first.
+    pub const MANIFESTS: [&str; 2] = ["index.json", "spillway-index.json"];
+
+    pub fn read(folder: &Path) -> Result<Self, ReportError> {
+        let [usual, second] = Self::MANIFESTS;
+        let open = |manifest_name| {
+            Some(Self {
+                reports: read(&folder.join(manifest_name))?,
+                folder: folder.to_owned(),
+                manifest_name,
+            })
         };
-        let is_here = |file: &String| {
-            Path::new(file).file_name() == Some(file.as_ref()) && folder.join(file).is_file()
-        };
-        report
-            .files
-            .retain(|file| !is_replaced(file) && is_here(file));
+        let usual = open(usual).filter(|_| !folder.join(second).exists());
+        let index = usual.or_else(|| open(second));
+        index.ok_or_else(|| ReportError::ForeignIndex(folder.join(second)))
     }
-    reports.retain(|report| !report.files.is_empty());
-    reports.extend(new);
-    // Users' own come first, and then the main result.
-    let bundled = bundled_names();
-    reports.sort_by_cached_key(|report| {
-        let place = bundled.iter().position(|&name| name == report.name);
-        (
-            place.map(|place| (report.name != "table-6.3", place)),
-            report.name.clone(),
+
+    /// The report that a file in the folder belongs to.
+    pub fn owner(&self, file: &str) -> Option<&Indexed> {
+        self.reports
+            .iter()
+            .find(|report| report.files.iter().any(|own| own == file))
+    }
+
+    pub fn files_of(&self, report: &str) -> &[String] {
+        let found = self.reports.iter().find(|known| known.name == report);
+        found.map_or(&[], |report| &report.files)
+    }
+
+    /// Adds reports, and drops those whose files are gone.
+    pub fn add(&mut self, new: Vec<Indexed>) {
+        for report in &mut self.reports {
+            let is_replaced = |file: &String| {
+                new.iter()
+                    .any(|it| it.name == report.name || it.files.contains(file))
+            };
+            let is_here = |file: &String| {
+                let mut steps = Path::new(file).components();
+                steps.all(|step| matches!(step, Component::Normal(_)))
+                    && self.folder.join(file).is_file()
+            };
+            report
+                .files
+                .retain(|file| !is_replaced(file) && is_here(file));
+        }
+        self.reports.retain(|report| !report.files.is_empty());
+        self.reports.extend(new);
+        // Users' own come first, and then the main result.
+        let bundled = bundled_names();
+        self.reports.sort_by_cached_key(|report| {
+            let place = bundled.iter().position(|&name| name == report.name);
+            (
+                place.map(|place| (report.name != "table-6.3", place)),
+                report.name.clone(),
+            )
+        });
+    }
+
+    pub fn manifest(&self) -> OutputFile {
+        let manifest = serde_json::to_string_pretty(&Manifest {
+            version: VERSION,
+            reports: self.reports.clone(),
+        });
+        OutputFile::new(
+            self.manifest_name,
+            manifest.expect("it is plain data") + "\n",
         )
-    });
-    let page = page::render(&reports, folder);
-    let manifest = serde_json::to_string_pretty(&Manifest {
-        version: VERSION,
-        reports,
-    });
-    write_atomically(manifest_path, manifest.expect("it is plain data") + "\n")?;
-    write_atomically(page_path, page)
+    }
+
+    /// Of the files as they now are. `None` if someone else has taken its name.
+    pub fn page(&self) -> Option<OutputFile> {
+        let is_foreign =
+            fs::read(self.folder.join(Self::PAGE)).is_ok_and(|old| !page::is_ours(&old));
+        (!is_foreign)
+            .then(|| OutputFile::new(Self::PAGE, page::render(&self.reports, &self.folder)))
+    }
 }
 
 /// `None` if the file is someone else's, or a later version's.
 fn read(path: &Path) -> Option<Vec<Indexed>> {
     match fs::read(path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Some(Vec::new()),
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Some(Vec::new())
+        }
         read => {
             let manifest: Manifest = serde_json::from_slice(&read.ok()?).ok()?;
             (manifest.version == VERSION).then_some(manifest.reports)

@@ -69,6 +69,14 @@ impl Table {
         self.rows.push(row);
     }
 
+    /// Adds a last column, with the cell that `cell` gives for each row's index.
+    pub fn add_column(&mut self, name: &str, cell: impl Fn(usize) -> Cell) {
+        self.columns.push(name.to_owned());
+        for (index, row) in self.rows.iter_mut().enumerate() {
+            row.push(cell(index));
+        }
+    }
+
     pub fn title(&self) -> Option<&str> {
         self.title.as_deref()
     }

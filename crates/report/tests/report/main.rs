@@ -6,7 +6,6 @@ mod comparison;
 mod diouf;
 mod figures;
 mod liu;
-mod output;
 mod studies;
 mod table;
 mod thesis;

@@ -30,6 +30,7 @@ fn rows() -> Vec<Row> {
 
 fn provenance(quick: bool) -> Provenance {
     Provenance {
+        unusual_endings: Vec::new(),
         version: "1.2.3".into(),
         programs: vec!["p".into(), "q".into()],
         machine: "thesis".into(),

@@ -30,7 +30,11 @@ pub(crate) fn flat(k: u32) -> Machine {
 
 /// The time is that of the column `micros`.
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Routine, Duration) {
-    let input = Guided { routine, profile: None, weights: Weights::default() };
+    let input = Guided {
+        routine,
+        profile: None,
+        weights: Weights::default(),
+    };
     let allocation = spillway_harness::run_allocator(input, spec, machine, || routine.name.clone());
     allocation
         .map(|allocation| (allocation.routine, allocation.time))

@@ -11,8 +11,9 @@ use super::distinct;
 use crate::arguments::{Compare, Field, Tune};
 use crate::console::print;
 use crate::failure::Failure;
-use crate::measure::{Announce, Bench};
+use crate::measure::{Announce, Bench, Measured};
 use crate::shared::{Format, Shared};
+use crate::usage::{IdleFlag, Work};
 
 /// Of these, `compare` takes by default those that serve the machine.
 const CONTENDERS: [&str; 5] = [
@@ -48,11 +49,19 @@ pub(super) fn tune(mut arguments: Tune, shared: &Shared) -> Result<(), Failure> 
     for spec in &mut arguments.allocators {
         spec.offer_budget(arguments.budget)?;
     }
+    if arguments.patience.is_some() && !arguments.strategy.has_patience() {
+        let purpose = "it is for a strategy that climbs, as in `--strategy hill-climb`";
+        return Err(IdleFlag {
+            flag: "patience",
+            purpose,
+        }
+        .into());
+    }
     let search = Search {
         strategy: arguments.strategy,
         budget: arguments.budget,
         runs: arguments.runs,
-        patience: arguments.patience,
+        patience: arguments.patience.unwrap_or(Search::default().patience),
         seed: shared.seed(),
         objective: arguments.objective,
         scope: if arguments.per_program {
@@ -76,8 +85,17 @@ fn show(
     shared: &Shared,
 ) -> Result<(), Failure> {
     let asked = distinct(series, |series| series.label.clone());
-    let baseline = Series::from(field.relative_to);
     let summarised = shared.format == Format::Table;
+    if field.relative_to.is_some() && !summarised {
+        let purpose = "it acts on the summary, which only `--format table` prints";
+        return Err(IdleFlag {
+            flag: "relative-to",
+            purpose,
+        }
+        .into());
+    }
+    let briggs = || "briggs".parse().expect("it is registered");
+    let baseline = Series::from(field.relative_to.unwrap_or_else(briggs));
     let all = asked.iter().chain(summarised.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
         programs: field.programs,
@@ -87,35 +105,34 @@ fn show(
         ..Experiment::default()
     };
     shared.apply(&mut experiment);
+    let allocators = Vec::from_iter(experiment.series.iter().map(|series| series.spec.clone()));
+    Work::measuring(&allocators).check(shared)?;
     let mut bench = Bench::open(shared.store(false), &experiment.programs, shared.console())?;
-    let rows = bench.measure(&experiment, Announce::IfSearching)?.rows;
+    bench.load([&experiment])?;
+    let Measured {
+        rows,
+        unusual_endings,
+        ..
+    } = bench.measure(&experiment, Announce::IfSearching)?;
 
     let mut shown = rows.clone();
     shown.retain(|row| asked.iter().any(|series| series.label == row.series));
     let mut table = table(&shown);
     // The table has the column already, unless both weights are 1.
     if shared.weights == Some(Weights::default()) {
-        table = with_costs(&table, &shown);
+        table.add_column("cost", |index| shown[index].cost().into());
     }
-    print(&table.render(shared.format.into()))?;
+    print(table.render(shared.format.into()))?;
     if summarised {
         let provenance = Provenance {
             estimated: experiment.options.estimate,
+            unusual_endings,
             ..Provenance::default()
         };
         for table in [totals_table(&rows)?, summary_table(&rows, &baseline.label)?] {
             let title = provenance.title(table.title().unwrap_or_default());
-            print(&format!("\n{}", table.with_title(title).to_text()))?;
+            print(format!("\n{}", table.with_title(title).to_text()))?;
         }
     }
     Ok(())
-}
-
-/// `table`, which has a line for each of `rows`, with a last column `cost`.
-fn with_costs(table: &Table, rows: &[Row]) -> Table {
-    let mut wider = Table::new(table.columns().iter().map(String::as_str).chain(["cost"]));
-    for (cells, row) in table.rows().iter().zip(rows) {
-        wider.push(cells.iter().cloned().chain([row.cost().into()]));
-    }
-    wider
 }

@@ -6,15 +6,17 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use spillway_alloc::Spec;
 use spillway_explain::{Allocated, Explanation, control_flow_dot, interference_dot, page};
-use spillway_harness::{Error, Inputs, ProgramOptions, Selection, Subject};
+use spillway_harness::{Content, Error, Inputs, ProgramOptions, Selection, Subject};
 use spillway_ir::{Machine, RoutineId};
 
-use super::program::{build, emit, only, require_other_file};
+use super::program::{only, prepared};
 use crate::arguments::Budget;
 use crate::failure::Failure;
 use crate::measure::ending;
+use crate::output::Output;
 use crate::shared::Shared;
 use crate::shell;
+use crate::usage::Work;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Explain {
@@ -53,7 +55,14 @@ enum Graph {
 
 pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Failure> {
     let output = arguments.output.as_deref();
-    require_other_file(output, &arguments.program)?;
+    let destination = Output::new(output, Content::Other)?;
+    let work = Work {
+        can_count_cycles: false,
+        prints_table: false,
+        also: &[],
+        ..Work::measuring(&arguments.allocators)
+    };
+    work.check(shared)?;
     arguments.budget.apply(&mut arguments.allocators)?;
     arguments
         .allocators
@@ -61,14 +70,14 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         .for_each(|spec| shared.offer_scheduling(spec));
     let machine = shared.target(arguments.registers).map_err(Error::from)?;
     let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
-    let loaded = build(&only(&arguments.program)?, None, &mut inputs, shared)?;
+    let loaded = prepared(&only(&arguments.program)?, shared)?;
     let subject = Subject::new(loaded, &shared.program.0, &input, &mut inputs)?;
     let caveat = ending(&subject);
     caveat
         .iter()
         .for_each(|warning| shared.console().note(warning));
     let id = match &arguments.routine {
-        Some(name) => named(name, &subject)?,
+        Some(name) => named(name, &subject, shared)?,
         None => costliest(&subject, &arguments.allocators[0], machine, shared)?,
     };
     let weights = shared.weights.unwrap_or_default();
@@ -108,7 +117,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         Some(Graph::Interference) => interference_dot(&explanation)?,
         Some(Graph::Both) => control_flow_dot(&explanation) + &interference_dot(&explanation)?,
     };
-    emit(&text, output)?;
+    destination.write(text)?;
     if let Some(path) = output {
         shared
             .console()
@@ -118,9 +127,18 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
 }
 
 /// By its very name, or else as `--routines` would find it.
-fn named(name: &str, subject: &Subject) -> Result<RoutineId, Failure> {
+fn named(name: &str, subject: &Subject, shared: &Shared) -> Result<RoutineId, Failure> {
     let routines = &subject.program.routines;
     if let Some(id) = subject.program.routine_named(name) {
+        for other in routines
+            .keys()
+            .filter(|&other| subject.program.aliases[other].iter().any(|it| it == name))
+        {
+            let other = &routines[other].name;
+            shared.console().note(format!(
+                "note: the source also has `{other}` under this name; --routine {other} shows it"
+            ));
+        }
         return Ok(id);
     }
     let selection = Selection::new(&ProgramOptions {
@@ -131,7 +149,7 @@ fn named(name: &str, subject: &Subject) -> Result<RoutineId, Failure> {
     match Vec::from_iter(
         routines
             .keys()
-            .filter(|&id| selection.keeps(&routines[id].name)),
+            .filter(|&id| selection.keeps(&subject.program, id)),
     )[..]
     {
         [id] => Ok(id),

@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 
 use spillway_alloc::Spec;
-use spillway_harness::{Finding, Fuzzed};
+use spillway_harness::{Content, Finding, Fuzzed};
 use spillway_ir::text;
-use spillway_report::write_atomically;
 
-use super::program::require_iloc_name;
 use crate::console::print;
 use crate::failure::Failure;
+use crate::output::Output;
 use crate::shared::Shared;
 use crate::shell;
+use crate::usage::{Flag, Work};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Fuzz {
@@ -30,7 +30,15 @@ pub(crate) struct Fuzz {
 }
 
 pub(super) fn fuzz(arguments: &Fuzz, shared: &Shared) -> Result<(), Failure> {
-    require_iloc_name(Some(&arguments.output), &[] as &[PathBuf])?;
+    let output = Output::new(Some(&arguments.output), Content::Iloc)?;
+    let work = Work {
+        has_machine: true,
+        can_schedule: true,
+        // The settings that vary include schedulers.
+        also: &[Flag::Timing],
+        ..Work::default()
+    };
+    work.check(shared)?;
     let mut spec = arguments.allocator.clone();
     shared.offer_scheduling(&mut spec);
     let fuzz = spillway_harness::Fuzz {
@@ -52,16 +60,16 @@ pub(super) fn fuzz(arguments: &Fuzz, shared: &Shared) -> Result<(), Failure> {
                 0 => String::new(),
                 refused => format!(" It refused {refused}."),
             };
-            print(&format!(
+            print(format!(
                 "`{spec}` allocated {passed} random programs correctly.{refused}\n"
             ))
         }
-        Fuzzed::Failed(finding) => Err(Failure::Found(keep(&finding, arguments, shared))),
+        Fuzzed::Failed(finding) => Err(Failure::Found(keep(&finding, output, arguments, shared))),
     }
 }
 
 /// Writes the program, and says what is wrong and how to see it again.
-fn keep(finding: &Finding, arguments: &Fuzz, shared: &Shared) -> String {
+fn keep(finding: &Finding, output: Output, arguments: &Fuzz, shared: &Shared) -> String {
     let Finding {
         case,
         spec,
@@ -90,7 +98,7 @@ fn keep(finding: &Finding, arguments: &Fuzz, shared: &Shared) -> String {
         .values()
         .map(|routine| routine.size())
         .sum();
-    let kept = match write_atomically(&arguments.output, &listing) {
+    let kept = match output.write(&listing) {
         Ok(()) => {
             format!("{path} has it, shrunk to {size} operations. To see it again:\n    {replay}")
         }

@@ -15,8 +15,14 @@ use crate::arguments::Listing;
 use crate::console::print;
 use crate::failure::Failure;
 use crate::shared::Shared;
+use crate::usage::Work;
 
 pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
+    Work {
+        prints_table: true,
+        ..Work::default()
+    }
+    .check(shared)?;
     let table = match what {
         Listing::Allocators => allocators(),
         Listing::Parameters => parameters(),
@@ -25,7 +31,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
         Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
         Listing::Strategies => described(StrategyKind::all().map(|s| (s.name(), s.description()))),
     };
-    print(&table.render(shared.format.into()))
+    print(table.render(shared.format.into()))
 }
 
 fn described<'a>(items: impl IntoIterator<Item = (&'a str, &'a str)>) -> Table {

@@ -9,6 +9,7 @@ use super::ClusterError;
 use crate::console::tell;
 use crate::failure::Failure;
 use crate::shared::Shared;
+use crate::usage::Work;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Merge {
@@ -22,6 +23,7 @@ pub(crate) struct Merge {
 
 /// A store that cannot be read does not stop the others.
 pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
+    Work::default().check(shared)?;
     let is_quick = arguments
         .stores
         .iter()
@@ -31,7 +33,10 @@ pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
     let sources = sources.collect::<Result<Vec<_>, _>>()?.concat();
     let (mut target, mut runs, mut unread) = (None, BTreeSet::new(), 0);
     for source in &sources {
-        let opened = ShardLock::read(source).and_then(|lock| Ok((lock, Archive::open(source)?)));
+        let opened = ShardLock::read(source).and_then(|lock| {
+            let archive = Archive::open(source)?;
+            archive.verify().map(|()| (lock, archive))
+        });
         let (_lock, archive) = match opened {
             Ok(opened) => opened,
             Err(error) => {

@@ -8,6 +8,7 @@ mod merge;
 mod offline;
 mod program;
 mod regress;
+mod run;
 mod scratchpad;
 mod sim;
 mod store;
@@ -17,7 +18,7 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use clap::CommandFactory;
-use spillway_harness::find_machine;
+use spillway_harness::{Input, find_machine, note_input};
 
 pub(crate) use self::explain::Explain;
 pub(crate) use self::fuzz::Fuzz;
@@ -29,6 +30,8 @@ pub(crate) use self::store::StoreCommand;
 pub(crate) use self::study::{Cluster, ClusterError};
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
+use crate::shared::Shared;
+use crate::usage::Work;
 
 pub(crate) fn dispatch(
     Arguments {
@@ -46,18 +49,23 @@ pub(crate) fn dispatch(
             .num_threads(threads.get())
             .build_global()?;
     }
+    // It may be a file, as in `< input.txt`.
+    note_input(Path::new("/dev/stdin"));
+    if let Some(Input::File(file)) = &shared.input {
+        note_input(file);
+    }
     match command {
         Command::Reproduce(arguments) => study::reproduce(&arguments, &shared),
         Command::Sweep(arguments) => study::sweep(&arguments, &shared),
         Command::Regress(arguments) => regress::regress(&arguments, &shared),
         Command::Compare(arguments) => compare::compare(arguments, &shared),
         Command::Tune(arguments) => compare::tune(arguments, &shared),
-        Command::Run(arguments) => return program::run(&arguments, &shared),
+        Command::Run(arguments) => return run::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
         Command::Explain(arguments) => explain::explain(arguments, &shared),
         Command::Fuzz(arguments) => fuzz::fuzz(&arguments, &shared),
         Command::Merge(arguments) => merge::merge(&arguments, &shared),
-        Command::Completions { shell } => completions(shell),
+        Command::Completions { shell } => completions(shell, &shared),
         Command::Annotate(arguments) => offline::annotate(&arguments, &shared),
         Command::Model(arguments) => offline::model(&arguments, &shared),
         Command::Import(arguments) => program::import(&arguments, &shared),
@@ -72,7 +80,8 @@ pub(crate) fn dispatch(
     Ok(ExitCode::SUCCESS)
 }
 
-fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
+fn completions(shell: clap_complete::Shell, shared: &Shared) -> Result<(), Failure> {
+    Work::default().check(shared)?;
     let mut script = Vec::new();
     clap_complete::generate(
         shell,
@@ -80,7 +89,7 @@ fn completions(shell: clap_complete::Shell) -> Result<(), Failure> {
         crate::shell::program(),
         &mut script,
     );
-    crate::console::print(&String::from_utf8_lossy(&script))
+    crate::console::print(script)
 }
 
 /// Keeps the first of the items that have equal keys.

@@ -3,32 +3,38 @@
 use std::path::Path;
 
 use spillway_alloc::Spec;
-use spillway_harness::{Error, Inputs, Loaded, Selection, spill_model};
+use spillway_harness::{Content, Error, Key, Loaded, Selection, spill_model};
 use spillway_ir::{Machine, MachineKind};
-use spillway_report::{Table, write_atomically};
+use spillway_report::Table;
 
-use super::program::{build, emit, only, require_other_file};
+use super::program::{only, prepared};
 use crate::arguments::{Annotate, Model};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::output::Output;
 use crate::shared::Shared;
+use crate::usage::{Flag, Work};
 
 /// These commands have no use for the usual default, whose pairs their model lacks.
 fn load(
     program: &Path,
     k: Option<u32>,
-    output: Option<&Path>,
+    work: Work,
     shared: &Shared,
 ) -> Result<(Loaded, Machine), Failure> {
     let kind = shared.machine.unwrap_or(MachineKind::flat());
     let machine = k
         .map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
         .map_err(Error::from)?;
-    require_other_file(output, program)?;
-    Ok((
-        build(&only(program)?, None, &mut Inputs::default(), shared)?,
-        machine,
-    ))
+    let work = Work {
+        has_machine: true,
+        chooses_routines: true,
+        // It keeps every function of a source, as it does for the command that is to match.
+        also: &[Flag::Program(Key::Static)],
+        ..work
+    };
+    work.check(shared)?;
+    Ok((prepared(&only(program)?, shared)?, machine))
 }
 
 pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Failure> {
@@ -44,15 +50,17 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
     if allocator.entry().name != "split" || has_own_k {
         return Err(Failure::NotSplit(allocator.to_string()));
     }
-    let (loaded, machine) = load(program, *registers, Some(output), shared)?;
-    let (selection, routines) = (
-        Selection::new(&shared.program.0),
-        loaded.program.routines.values().as_slice(),
-    );
+    let output = Output::new(Some(output), Content::Toml)?;
+    let work = Work {
+        prints_table: true,
+        ..Work::preparing()
+    };
+    let (loaded, machine) = load(program, *registers, work, shared)?;
+    let selection = Selection::new(&shared.program.0);
     selection.require_in(&loaded.program)?;
     let (text, found) =
         spillway_harness::annotate(&loaded.program, loaded.source.name(), allocator, machine)?;
-    write_atomically(output, text)?;
+    output.write(text)?;
     let mut table = Table::new([
         "routine",
         "values",
@@ -62,10 +70,12 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
         "proven",
     ]);
     // The file has every routine, since running the program needs them all.
-    for (routine, found) in routines
+    for ((_, routine), found) in loaded
+        .program
+        .routines
         .iter()
         .zip(found)
-        .filter(|(routine, _)| selection.keeps(&routine.name))
+        .filter(|&((id, _), _)| selection.keeps(&loaded.program, id))
     {
         let offline = found.offline;
         table.push([
@@ -77,23 +87,23 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
             offline.is_optimal.to_string().into(),
         ]);
     }
-    print(&table.render(shared.format.into()))
+    print(table.render(shared.format.into()))
 }
 
 pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
-    let output = arguments.output.as_deref();
-    let (loaded, machine) = load(&arguments.program, arguments.registers, output, shared)?;
-    let (selection, routines) = (
-        Selection::new(&shared.program.0),
-        loaded.program.routines.values().as_slice(),
-    );
-    selection.require_in(&loaded.program)?;
+    let output = Output::new(arguments.output.as_deref(), Content::Other)?;
+    let (loaded, machine) = load(
+        &arguments.program,
+        arguments.registers,
+        Work::preparing(),
+        shared,
+    )?;
+    Selection::new(&shared.program.0).require_in(&loaded.program)?;
+    let measured = loaded.measured(&shared.program.0);
+    if measured.is_empty() {
+        return Err(Error::NoRoutines.into());
+    }
     let spec: Spec = "optimal-spill".parse().expect("it is registered");
-    let chosen = routines
-        .iter()
-        .filter(|routine| selection.keeps(&routine.name));
-    emit(
-        &spill_model(chosen, loaded.source.name(), &spec, machine)?,
-        output,
-    )
+    let routines = measured.iter().map(|&id| &loaded.program.routines[id]);
+    output.write(spill_model(routines, loaded.source.name(), &spec, machine)?)
 }

@@ -4,16 +4,20 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 use spillway_alloc::suggestion;
-use spillway_harness::{BufferFile, Inputs, Subject, Traced, place_all_buffers, place_buffers};
+use spillway_harness::{
+    BufferFile, Content, Inputs, Subject, Traced, note_input, place_all_buffers, place_buffers,
+};
 use spillway_ir::EntityRef;
-use spillway_report::{Cell, Placed, Table, draw_placement, write_atomically};
+use spillway_report::{Cell, Placed, Table, draw_placement};
 use spillway_scratchpad::program::{Latencies, Scheme};
 use spillway_scratchpad::{Buffer, Method, Rectangle, Settings, Work, classify, max_size};
 
-use super::program::{build, only};
+use super::program::{only, prepared};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::output::Output;
 use crate::shared::{Format, Shared};
+use crate::usage;
 
 #[derive(Debug, Args)]
 pub(crate) struct Scratchpad {
@@ -114,7 +118,7 @@ impl Scratchpad {
         }
     }
 
-    fn of_buffers(&self, shared: &Shared) -> Result<Outcome, Failure> {
+    fn of_buffers(&self) -> Result<Outcome, Failure> {
         if self.scheme.is_some() || self.latencies.is_some() {
             return Err(Failure::NotForBuffers);
         }
@@ -158,7 +162,7 @@ impl Scratchpad {
 
     fn of_program(&self, shared: &Shared) -> Result<Outcome, Failure> {
         let inputs = &mut Inputs::default();
-        let loaded = build(&only(&self.file)?, None, inputs, shared)?;
+        let loaded = prepared(&only(&self.file)?, shared)?;
         let subject = Subject::new(
             loaded,
             &shared.program.0,
@@ -211,7 +215,15 @@ impl Scratchpad {
             capacity: plan.capacity,
             cost: plan.latency,
             is_optimal: plan.latency == plan.bound,
-            more: more.map(|(name, value)| (name, value.into())).into(),
+            more: more
+                .map(|(name, value)| (name, value.into()))
+                .into_iter()
+                .chain(
+                    subject
+                        .unusual_ending()
+                        .map(|ending| ("ending", ending.label().into())),
+                )
+                .collect(),
             table,
         })
     }
@@ -273,27 +285,26 @@ pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), 
     let (file, style) = (&arguments.file, shared.style()?);
     let is_table =
         ["csv", "tsv", "txt"].contains(&&extension(file)[..]) || file == Path::new("/dev/stdin");
-    let is_input = |path: &&PathBuf| {
-        path.canonicalize()
-            .is_ok_and(|real| Some(real) == file.canonicalize().ok())
+    let work = usage::Work {
+        reads_program: !is_table,
+        runs: !is_table,
+        draws: arguments.draw.is_some(),
+        prints_table: true,
+        ..usage::Work::default()
     };
-    if let Some(output) = arguments
-        .output
-        .as_ref()
-        .filter(|_| !is_table)
-        .filter(is_input)
-    {
-        return Err(Failure::OverwritesProgram(output.clone()));
-    }
+    work.check(shared)?;
+    note_input(file);
+    let output = Output::new(arguments.output.as_deref(), Content::Csv)?;
+    let drawing = Output::new(arguments.draw.as_deref(), Content::Other)?;
     let outcome = if is_table {
-        arguments.of_buffers(shared)
+        arguments.of_buffers()
     } else {
         arguments.of_program(shared)
     }?;
     match &arguments.output {
-        Some(path) => {
-            write_atomically(path, outcome.table.to_csv())?;
-            print(&outcome.summary().render(shared.format.into()))?;
+        Some(_) => {
+            output.write(outcome.table.to_csv())?;
+            print(outcome.summary().render(shared.format.into()))?;
         }
         None => {
             print(&if shared.format == Format::Json {
@@ -313,7 +324,7 @@ pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), 
             .iter()
             .filter(|drawn| drawn.name.ends_with(&extension(path)))
         {
-            write_atomically(path, &drawn.bytes)?;
+            drawing.write(&drawn.bytes)?;
         }
     }
     Ok(())

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use spillway_course::{FlagError, Flags, Header, Interlocks, SimFault, Simulator, Unit, preload};
-use spillway_harness::{Course, Error};
+use spillway_harness::{Course, Error, Key, OptionUse};
 use spillway_ir::DataSegment;
 
 use crate::console::program_output;
 use crate::failure::Failure;
 use crate::shared::Shared;
+use crate::usage::{Flag, Work};
 
 #[derive(Debug, Args)]
 pub(crate) struct Sim {
@@ -71,19 +72,33 @@ pub(crate) fn join_numbers(words: Vec<OsString>) -> Vec<OsString> {
 }
 
 pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
+    let also = [
+        Flag::Timing,
+        Flag::Cycles,
+        Flag::Program(Key::Dialect),
+        Flag::Program(Key::Define),
+    ];
+    Work {
+        has_machine: true,
+        also: &also,
+        ..Work::default()
+    }
+    .check(shared)?;
     let file = arguments
         .file
         .as_deref()
         .filter(|file| file.as_os_str() != "-");
     let mut course = Course::read(file, &shared.program.0)?;
+    OptionUse::require([&OptionUse::of_source(
+        &shared.program.0,
+        None,
+        Some(&course),
+    )])?;
     let flags = Flags {
         preloads: [arguments.words, arguments.bytes].concat(),
         data_file: arguments.data_file,
         memory_bytes: arguments.memory_bytes,
     };
-    if shared.program.0.sim_input.is_some() || shared.input.is_some() {
-        return Err(Failure::SimInput);
-    }
     let header = course
         .header(Header::SimInput)
         .filter(|header| header.contains(char::is_numeric));
@@ -103,7 +118,7 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
     }
     course.supply(flags)?;
     if course.input.is_some() && !course.listing.reads_input() {
-        shared.console().note("warning: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
+        shared.console().note("note: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
     }
     let simulator = Simulator {
         pipeline,
@@ -115,7 +130,6 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         registers: arguments.registers,
         max_ops: shared.program.0.limits().max_ops,
         trace: arguments.trace.then_some(&course.text),
-        ..Simulator::default()
     };
     simulate(&simulator, &course)
 }

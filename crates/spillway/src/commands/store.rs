@@ -1,16 +1,16 @@
 //! `store info`, `store export` and `store prune`.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
 use indicatif::{HumanBytes, HumanCount};
-use spillway_harness::Archive;
-use spillway_report::{Cell, ReportError, Table};
+use spillway_harness::{Archive, Content, note_input, write_file};
+use spillway_report::{Cell, Table};
 
 use crate::console::print;
 use crate::failure::Failure;
-use crate::shared::Shared;
+use crate::shared::{Format, Shared};
+use crate::usage::Work;
 
 /// How many rows of an export are in memory at once.
 const ROWS_PER_PIECE: usize = 4096;
@@ -33,11 +33,25 @@ pub(crate) enum StoreCommand {
 }
 
 pub(super) fn store(command: StoreCommand, path: &Path, shared: &Shared) -> Result<(), Failure> {
+    let prints_table = match command {
+        StoreCommand::Info => true,
+        StoreCommand::Export { .. } => shared.format == Format::Csv,
+        StoreCommand::Prune => false,
+    };
+    Work {
+        prints_table,
+        ..Work::default()
+    }
+    .check(shared)?;
+    note_input(path);
     let mut archive = Archive::open(path)?;
+    if !matches!(command, StoreCommand::Prune) {
+        archive.verify()?;
+    }
     match command {
-        StoreCommand::Info => print(&info(&archive, path)?.render(shared.format.into())),
-        StoreCommand::Export { output: None } => export(&archive, print),
-        StoreCommand::Export { output: Some(file) } => export_to(&archive, path, &file),
+        StoreCommand::Info => print(info(&archive, path)?.render(shared.format.into())),
+        StoreCommand::Export { output: None } => export(&archive, |text| print(text)),
+        StoreCommand::Export { output: Some(file) } => export_to(&archive, &file),
         StoreCommand::Prune => {
             let old = archive.prune()?;
             let trials = HumanCount(old.iter().map(|build| build.trials).sum());
@@ -103,30 +117,17 @@ fn export(
     write_rows(piece)
 }
 
-/// Replaces a file only once the export is whole. A pipe or a device is written to directly.
-fn export_to(archive: &Archive, store: &Path, output: &Path) -> Result<(), Failure> {
-    let unwritten = |cause| {
-        let path = output.to_owned();
-        Failure::from(ReportError::Write { path, cause })
-    };
-    let fill = |path: &Path| {
-        let mut file = File::create(path).map_err(unwritten)?;
-        export(archive, |text| {
-            file.write_all(text.as_bytes()).map_err(unwritten)
-        })
-        .map(|()| file)
-    };
-    if fs::metadata(output).is_ok_and(|old| !old.is_file()) {
-        return fill(output).map(drop);
-    }
-    let target = fs::canonicalize(output).unwrap_or_else(|_| output.to_owned());
-    if fs::canonicalize(store).is_ok_and(|store| store == target) {
-        return Err(unwritten(io::Error::other("it is the store itself")));
-    }
-    let partial = target.with_added_extension(format!("partial-{}", std::process::id()));
-    let written = fill(&partial).and_then(|file| {
-        let moved = file.sync_all().and_then(|()| fs::rename(&partial, &target));
-        moved.map_err(unwritten)
+/// A store of any size takes little memory, and the file is replaced only once the export is whole.
+fn export_to(archive: &Archive, output: &Path) -> Result<(), Failure> {
+    let mut unread = None;
+    let written = write_file(output, Content::Csv, |file| {
+        match export(archive, |text| {
+            file.write_all(text.as_bytes()).map_err(Failure::Stdout)
+        }) {
+            Ok(()) => Ok(()),
+            Err(Failure::Stdout(error)) => Err(error),
+            Err(failure) => Err(io::Error::other(unread.insert(failure).to_string())),
+        }
     });
-    written.inspect_err(|_| drop(fs::remove_file(&partial)))
+    unread.map_or(written.map_err(Failure::from), Err)
 }

@@ -58,13 +58,14 @@ fn merged_shards_leave_nothing_to_do_and_give_the_same_bytes() {
     for index in 1..=3 {
         assert_eq!(folder.ok(&format!("sweep all.toml --shard {index}/3")), "");
     }
-    assert!(!folder.path("reports/all-rows.csv").exists());
+    assert!(!folder.path("reports/variants").exists());
     folder.ok("merge reports/shards --complete");
     let merged = folder.ok("store export");
     assert_eq!(folder.ok("sweep all.toml"), whole);
     assert_eq!(folder.ok("store export"), merged);
     for file in ["all-rows.csv", "index.html"] {
-        assert!(folder.read(&format!("reports/{file}")) == folder.read(&format!("whole/{file}")));
+        let variant = folder.find("reports/variants", "");
+        assert!(folder.read(&format!("{variant}/{file}")) == folder.read(&format!("whole/{file}")));
     }
 }
 

@@ -184,7 +184,7 @@ fn inputs_are_never_silently_ignored_or_overwritten() {
         assert!(
             folder
                 .refused(&format!("alloc block.i -a briggs -k 5 -o {output}"))
-                .contains("write to another")
+                .contains("; write to an")
         );
     }
     folder.write(

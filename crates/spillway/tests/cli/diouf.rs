@@ -136,6 +136,6 @@ fn the_lp_file_has_a_row_for_the_one_overfull_point() {
     assert!(
         folder
             .refused("model own.iloc -k 3 -o own.iloc")
-            .contains("the program itself")
+            .contains("write to another file")
     );
 }

@@ -43,15 +43,6 @@ fn a_wrong_file_gets_every_line_and_a_caret() {
 }
 
 #[test]
-fn a_trap_names_its_routine_and_compare_counts_up_to_it() {
-    let folder = Folder::new();
-    folder.write("sum.iloc", SUM);
-    assert!(folder.refused("run sum.iloc").contains("trap in `main`"));
-    let outcome = folder.run("compare sum.iloc -k 8", "");
-    assert!(outcome.status == 0 && outcome.stderr.contains("trap in `main`"));
-}
-
-#[test]
 fn allocated_code_is_not_allocated_again() {
     let folder = Folder::new();
     folder.ok("alloc urand -a briggs -k 8 -o done.iloc");

@@ -106,7 +106,7 @@ fn names_stay_text_and_the_program_is_not_overwritten() {
     assert!(
         folder
             .refused(&format!("{explain} -o sum.iloc"))
-            .contains("the program itself")
+            .contains("write to another file")
     );
 }
 
@@ -130,7 +130,7 @@ fn the_page_says_that_the_run_trapped() {
     folder.write("sum.iloc", crate::support::SUM);
     assert!(
         folder
-            .ok("explain sum.iloc -k 4")
-            .contains("is counted up to a trap")
+            .ok("explain sum.iloc -k 4 --expect-exit trap")
+            .contains("is counted up to an expected trap")
     );
 }

@@ -57,7 +57,7 @@ fn run_and_alloc_profile_the_program_first_on_the_same_stdin() {
     let folder = Folder::new();
     folder.write("sum.iloc", SUM);
     let outcome = folder.run("run sum.iloc -a best -k 4", "1 2 0");
-    assert_eq!((outcome.status, &*outcome.stdout), (3, "3\n"));
+    assert_eq!((outcome.status, &*outcome.stdout), (0, "3\n"));
 
     folder.write("fmin.iloc", folder.ok("alloc fmin -a best -k 6"));
     assert!(folder.read("fmin.iloc").contains("// profile-guided\n"));
@@ -103,7 +103,8 @@ fn the_store_tells_one_guide_from_another() {
 #[test]
 fn the_leaderboard_ranks_every_allocator_that_serves_each_machine() {
     let folder = Folder::new();
-    let table = records(&folder.ok("reproduce leaderboard --programs seval --format csv"));
+    let table =
+        records(&folder.ok("reproduce leaderboard --programs seval --format csv --out reports"));
     let routines = records(&folder.read("reports/leaderboard-routines.csv"));
     let bounds = records(&folder.read("reports/leaderboard-bounds.csv"));
     let fields = MachineKind::all()

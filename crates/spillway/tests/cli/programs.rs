@@ -1,6 +1,6 @@
 //! `compare`, `tune`, `run`, `alloc`, `import` and `list`.
 
-use crate::support::{Folder, Record, SUM, records};
+use crate::support::{Folder, Record, SUM, exiting_with, records};
 
 const COLUMNS: &str = "program,routine,allocator,machine,registers,size,base,ops,loads,stores,copies,remats,jumps,micros";
 
@@ -125,7 +125,7 @@ fn imported_text_measures_as_its_module_does() {
 #[test]
 fn a_users_program_has_stdin_stdout_and_the_exit_status() {
     let folder = Folder::new();
-    folder.write("sum.iloc", SUM);
+    folder.write("sum.iloc", exiting_with(3));
     let outcome = folder.run("run sum.iloc -a classic -k 4", "20 22 0");
     assert_eq!((outcome.status, outcome.stdout.as_str()), (3, "42\n"));
 }

@@ -99,7 +99,7 @@ fn reordered_loads_may_reach_another_trap_first() {
         load r1 => r2\n loadAI r1, 4 => r3\n mult r3, r3 => r3\n add r2, r3 => r3\n write r3\n ret\n";
     folder.write("trap.iloc", text);
     let rows = records(&folder.ok(
-        "compare trap.iloc -a rescheduling -a briggs:schedule=latency -k 8 --bound --format csv",
+        "compare trap.iloc -a rescheduling -a briggs:schedule=latency -k 8 --bound --format csv --expect-exit trap",
     ));
     assert_eq!((&rows[0]["ops"][..], &rows[1]["ops"][..]), ("3", "3"));
     assert!(rows[0]["bound"].is_empty() && !rows[1]["bound"].is_empty());
@@ -145,7 +145,8 @@ fn tuning_for_cycles_finds_each_routine_s_best_whatever_is_stored() {
 #[test]
 fn the_study_has_every_version_at_each_latency_and_k() {
     let folder = Folder::new();
-    let rows = records(&folder.ok("reproduce scheduling --programs fmin --format csv"));
+    let rows =
+        records(&folder.ok("reproduce scheduling --programs fmin --format csv --out reports"));
     assert_eq!(rows.len(), 17 * 2 * 3);
     let of = |version: &str| {
         Vec::from_iter(

@@ -339,7 +339,7 @@ fn each_tiled_program_replays_on_its_second_input_and_gains_from_a_local_memory(
 fn an_experiment_file_measures_both_studies() {
     let folder = Folder::new();
     folder.write("local.toml", "programs = 'fft'\n[scratchpad]\ncapacities = [100, 30]\n[fragmentation]\nbuffers = 20\ninstances = 5\n");
-    folder.ok("sweep local.toml");
+    folder.ok("sweep local.toml --out reports");
     let latencies = records(&folder.read("reports/scratchpad-latency.csv"));
     assert_eq!(latencies.len(), 3 * 2 * 2);
     assert!(

@@ -176,7 +176,7 @@ fn an_export_has_every_row_and_spares_the_store() {
     assert!(
         folder
             .refused("store export --store s.db -o s.db")
-            .contains("the store itself")
+            .contains("is an input")
     );
     assert!(
         folder

@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use tempfile::TempDir;
 
-/// Sums its input up to a zero, prints the sum, and exits with 3.
+/// Sums its input up to a zero, and prints the sum. It traps if there is no zero.
 pub(crate) const SUM: &str = "\
 .iloc 1
 .start main
@@ -18,10 +18,15 @@ L1: read => r2
     add r1, r2 => r1
     cbr r2 -> L1, L2
 L2: write r1
-    loadI 3 => r3
+    loadI 0 => r3
     exit r3
     ret
 ";
+
+/// [`SUM`], ending with that status.
+pub(crate) fn exiting_with(status: u8) -> String {
+    SUM.replace("loadI 0 => r3", &format!("loadI {status} => r3"))
+}
 
 /// [`SUM`], with a `main` whose name is markup in several languages.
 pub(crate) fn marked_up() -> (String, &'static str) {
@@ -54,6 +59,20 @@ pub(crate) fn records(csv: &str) -> Vec<Record> {
     reader.deserialize().map(Result::unwrap).collect()
 }
 
+fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    for entry in folder.read_dir().unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            let inner = files_under(&entry.path()).into_iter();
+            files.extend(inner.map(|(path, bytes)| (format!("{name}/{path}"), bytes)));
+        } else {
+            files.insert(name, std::fs::read(entry.path()).unwrap());
+        }
+    }
+    files
+}
+
 impl Folder {
     pub(crate) fn new() -> Self {
         Self::running(env!("CARGO_BIN_EXE_spillway").into())
@@ -65,6 +84,23 @@ impl Folder {
             root: TempDir::new().unwrap(),
             program,
         }
+    }
+
+    /// With a copy of the files under `tests/NAME`, since commands write beside them.
+    pub(crate) fn copy_of(name: &str) -> Self {
+        let folder = Self::new();
+        let source = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests")
+            .join(name);
+        for (path, bytes) in files_under(&source) {
+            folder.write(&path, bytes);
+        }
+        folder
+    }
+
+    /// Every file in it, by its path.
+    pub(crate) fn files(&self) -> BTreeMap<String, Vec<u8>> {
+        files_under(self.root.path())
     }
 
     pub(crate) fn path(&self, name: &str) -> PathBuf {
@@ -89,11 +125,11 @@ impl Folder {
             .map_or_else(String::new, |name| format!("{folder}/{name}"))
     }
 
-    /// `line` is split at spaces.
+    /// `line` is split as a shell would.
     pub(crate) fn command(&self, line: &str) -> Command {
         let mut command = Command::new(&self.program);
         command
-            .args(line.split_whitespace())
+            .args(shlex::split(line).unwrap())
             .current_dir(&self.root);
         command
             .stdin(Stdio::piped())

@@ -80,7 +80,7 @@ fn a_report_that_fails_costs_no_rows() {
         "x.toml",
         "programs = 'fmin'\nallocators = 'briggs'\nreports = 'table-6.5'",
     );
-    assert_eq!(folder.run("sweep x.toml", "").status, 2);
+    assert_eq!(folder.run("sweep x.toml --out reports", "").status, 2);
     assert_eq!(records(&folder.read("reports/x-rows.csv")).len(), 4);
 }
 

@@ -108,7 +108,10 @@ fn assert_all_print_the_same(choices: &[String]) {
         {
             let (k, optimiser) = cases[(nth + turn) % cases.len()];
             let flags = format!("{choice} -k {k} {optimiser}");
-            folder.ok(&format!("alloc program.i {flags} -o allocated.i"));
+            let input = &record["flags"];
+            folder.ok(&format!(
+                "alloc program.i {flags} --sim-input '{input}' -o allocated.i"
+            ));
             let printed = folder.ok(&format!("sim -r {k} {} allocated.i", record["flags"]));
             let (output, _) = printed.rsplit_once("\nExecuted").unwrap();
             assert_eq!(
@@ -177,8 +180,12 @@ fn neighbouring_dialects_run_or_are_refused_by_name() {
     for (record, folder) in
         index().filter(|(record, _)| record["file"].starts_with("other-dialects/"))
     {
-        let line =
-            "compare program.i -k 5 --no-store --define n=10 --define a=0 --define alength=3";
+        let defines = match &record["file"] {
+            file if file.contains("fib_reg") => "--define n=10",
+            file if file.contains("max") => "--define a=0 --define alength=3",
+            _ => "",
+        };
+        let line = &format!("compare program.i -k 5 --no-store {defines}");
         if record["file"].contains("frame-vr") {
             assert!(folder.refused(line).contains("`.frame`/`%vr` dialect"));
         } else {

@@ -1,6 +1,5 @@
 //! The files that compiled programs write.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use spillway_import::Build;
@@ -12,7 +11,9 @@ use crate::wasi_host::under_wasmi_in;
 
 fn compile(source: &str) -> (Vec<u8>, Program) {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
-    let wasm = spillway_import::compile(&[source], Build::default()).unwrap();
+    let wasm = spillway_import::compile(&[source], Build::default())
+        .unwrap()
+        .module;
     let program = spillway_import::import(&wasm).unwrap();
     (wasm, program)
 }
@@ -31,20 +32,6 @@ fn run(program: &Program, folder: &Folder, input: &str) -> (Execution, String) {
     (execution, String::from_utf8(output).unwrap())
 }
 
-/// The files under a folder, whose path ends in `/` or is empty.
-fn files_under(folder: &Folder, path: &str) -> BTreeMap<String, Vec<u8>> {
-    let mut files = BTreeMap::new();
-    for entry in folder.path(path).read_dir().unwrap().map(Result::unwrap) {
-        let path = format!("{path}{}", entry.file_name().display());
-        if entry.path().is_dir() {
-            files.extend(files_under(folder, &format!("{path}/")));
-        } else {
-            files.insert(path, std::fs::read(entry.path()).unwrap());
-        }
-    }
-    files
-}
-
 #[test]
 #[ignore = "needs clang"]
 fn random_calls_do_in_the_layer_what_they_do_on_a_real_folder() {
@@ -54,9 +41,9 @@ fn random_calls_do_in_the_layer_what_they_do_on_a_real_folder() {
         for path in ["a", "d/a", "d/e/b"] {
             folder.write(path, path);
         }
-        let mut files = files_under(&folder, "");
+        let mut files = folder.files();
         let (execution, output) = run(&program, &folder, &seed);
-        assert_eq!(files_under(&folder, ""), files);
+        assert_eq!(folder.files(), files);
 
         let (_, expected) = under_wasmi_in(&wasm, &seed, Some(&folder.path("")));
         for (line, expected) in output.lines().zip(expected.lines()) {
@@ -69,7 +56,7 @@ fn random_calls_do_in_the_layer_what_they_do_on_a_real_folder() {
         };
         files.retain(|path, _| !is_gone(path));
         files.extend(execution.written);
-        assert_eq!(files, files_under(&folder, ""), "seed {seed}");
+        assert_eq!(files, folder.files(), "seed {seed}");
     }
 }
 

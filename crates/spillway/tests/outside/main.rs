@@ -3,6 +3,7 @@
 
 mod browser;
 mod course;
+mod defaults;
 mod files;
 mod install;
 mod libraries;

@@ -137,7 +137,7 @@ fn names_full_of_markup_are_shown_as_they_are() {
     let (folder, (program, name)) = (Folder::new(), marked_up());
     folder.write("<b>&'.iloc", program);
     folder.write("in.txt", "1 2 0");
-    folder.ok("explain <b>&'.iloc --input in.txt -k 4 -o page.html");
+    folder.ok("explain \"<b>&'.iloc\" --input in.txt -k 4 -o page.html");
     let mut page = Browser::open(&folder.path("page.html"));
     assert_eq!(page.ask("all('h1')[0].textContent"), name);
     page.assert_untroubled();
@@ -168,7 +168,7 @@ fn names_full_of_markup_are_shown_as_they_are() {
     page.photograph("index-markup");
     page.assert_untroubled();
 
-    folder.ok("explain <b>&'.iloc --input in.txt -k 4 -o graphs.dot");
+    folder.ok("explain \"<b>&'.iloc\" --input in.txt -k 4 -o graphs.dot");
     let drawn = crate::succeed(
         Command::new("dot")
             .arg("-Tjson")

@@ -200,6 +200,7 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
             .read(&folder.find("reports/shards", "-report.log"))
             .ends_with(&printed)
     );
+    let variant = folder.find("reports/variants", "");
     for file in [
         "table-6.3.csv",
         "table-6.3.md",
@@ -208,7 +209,7 @@ fn a_sharded_table_has_the_same_bytes_though_a_task_is_requeued() {
         "index.html",
     ] {
         assert!(
-            folder.read(&format!("reports/{file}")) == folder.read(&format!("local/{file}")),
+            folder.read(&format!("{variant}/{file}")) == folder.read(&format!("local/{file}")),
             "{file}"
         );
     }

@@ -41,7 +41,7 @@ fn a_c_program_gets_its_arguments_and_reads_only_under_dir() {
     );
     assert!(!folder.path("data/new").exists());
 
-    let rows = records(&folder.ok("compare cat.c --dir data -a briggs -a engineered -k 8,16 --routines main --format csv -- b"));
+    let rows = records(&folder.ok("compare cat.c --dir data -a briggs -a engineered -k 8,16 --routines main --format csv --expect-exit 7 -- b"));
     assert_eq!(rows.len(), 4);
     assert!(
         rows.iter()

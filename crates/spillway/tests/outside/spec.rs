@@ -128,7 +128,15 @@ fn variants(imported: &Module) -> Vec<Module> {
         .chain(crate::on_real_machines())
         .map(|(spec, machine)| {
             let mut module = optimised.clone();
-            allocate_program(&mut module.program, None, Default::default(), "module", &spec, machine).unwrap();
+            allocate_program(
+                &mut module.program,
+                None,
+                Default::default(),
+                "module",
+                &spec,
+                machine,
+            )
+            .unwrap();
             module
         });
     allocated

@@ -38,7 +38,9 @@ static long list(const char *path) {
 
 static long reopen(int *fd, const char *path) {
     struct stat status;
-    int opened = open(path, ANY(FLAGS) | ANY(ACCESS), 0666);
+    int flags = ANY(FLAGS), access = ANY(ACCESS);
+    /* wasmi's host takes O_APPEND and O_CREAT to ask for writing, which POSIX does not. */
+    int opened = open(path, flags | (flags && access == O_RDONLY ? O_RDWR : access), 0666);
     if (opened < 0 || fstat(opened, &status) != 0)
         return -1;
     if (S_ISDIR(status.st_mode))

@@ -128,7 +128,9 @@ impl Allocator for Rescheduling {
                 .values()
                 .map(|value| spilled.contains(&value.name));
             let scan = Scan::new(&form.problems[class], options.has_holes);
-            scan.run(decided.collect(), registers(&machine, class), |var| scan.rank(options.victim, var))
+            scan.run(decided.collect(), registers(&machine, class), |var| {
+                scan.rank(options.victim, var)
+            })
         });
         Ok(everywhere::assign(&lowered, machine, &form, &spills))
     }

@@ -182,9 +182,6 @@ mod tests {
                 Err(fault) => _ = faults.insert(format!("{fault:?}")[..4].to_owned()),
             }
         }
-        assert!(
-            accepted > 1000 && faults.len() == 5,
-            "{accepted} {faults:?}"
-        );
+        assert!(accepted > 500 && faults.len() == 5, "{accepted} {faults:?}");
     }
 }

@@ -66,16 +66,21 @@ impl Layer<'_> {
                 location: origin.clone(),
             }];
             while let Some(visit) = pending.pop() {
-                if let Some(location) = &visit.location {
+                if let Some(location) = visit
+                    .location
+                    .as_ref()
+                    .filter(|it| self.stands_for(visit.node, it))
+                {
                     missing.remove(location);
                 }
                 if !visited.insert(visit.node) {
                     continue;
                 }
-                match self.compare(visit, &mut pending, &mut changes) {
-                    Err(Fault::Halt(Halt::Error(error))) => return Err(error),
-                    // Only a renamed host file can be unreadable, and the host still has it.
-                    Ok(()) | Err(_) => {}
+                // Other faults leave out a renamed host file that is unreadable, which the host still has.
+                if let Err(Fault::Halt(Halt::Error(error))) =
+                    self.compare(visit, &mut pending, &mut changes)
+                {
+                    return Err(error);
                 }
             }
             let Some(origin) = origin else { continue };
@@ -89,6 +94,15 @@ impl Layer<'_> {
             });
         }
         Ok(changes)
+    }
+
+    /// Whether the node is what the host has there, or a file in place of a file.
+    fn stands_for(&self, node: NodeId, location: &Location) -> bool {
+        let is_file = |kind| kind == FileType::File;
+        self.nodes[&node].origin.as_ref() == Some(location)
+            || self.hidden.contains(location)
+                && is_file(self.kind(node))
+                && self.files.find(location).is_ok_and(|old| is_file(old.kind))
     }
 
     /// Takes a changed file's bytes, or queues a folder's entries.

@@ -49,7 +49,7 @@ fn optimise(routine: &mut Routine) {
 }
 
 fn fold_copies(routine: &mut Routine) {
-    in_ssa(routine, |ssa| ssa.fold_copies());
+    in_ssa(routine, |ssa| ssa.fold_copies()).unwrap();
 }
 
 fn after(pass: Pass, program: &Program) -> Program {

@@ -3,12 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use spillway_harness::{Error, Input, Key, ProgramOptions, Source, find_machine, read_text};
+use spillway_harness::{
+    Content, Error, Input, Key, ProgramOptions, Source, find_machine, read_text,
+};
 use spillway_ir::MachineKind;
-use spillway_report::write_atomically;
 
 use super::record::{self, Records};
 use crate::failure::Failure;
+use crate::output::Output;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum BaselineError {
@@ -20,8 +22,6 @@ pub(crate) enum BaselineError {
     Missing(String),
     #[error("{0} records nothing of this; name the programs and add --bless to record them")]
     NothingRecorded(String),
-    #[error("`regress` counts every operation as 1; leave out --weights")]
-    Weighted,
     #[error("{baseline} has the options `{options}`: {problem}")]
     Options {
         baseline: String,
@@ -60,7 +60,7 @@ impl Baseline {
 
     pub(super) fn write(&self, records: &Records) -> Result<(), Failure> {
         let file = self.file.as_ref().ok_or(BaselineError::NotInCheckout)?;
-        Ok(write_atomically(file, record::print(records))?)
+        Output::new(Some(file), Content::Baseline)?.write(record::print(records))
     }
 
     fn folder(&self) -> &Path {
@@ -110,7 +110,11 @@ impl Baseline {
             self.spell_path(path)
                 .unwrap_or_else(|_| path.display().to_string())
         };
-        let words = options.values(spell).into_iter();
+        // The ending has a column, and is not what tells one line from another.
+        let words = options
+            .values(spell)
+            .into_iter()
+            .filter(|&(key, _)| key != Key::ExpectExit);
         let words = words.map(|(key, value)| {
             format!(
                 "{}={}",
@@ -121,7 +125,11 @@ impl Baseline {
         words.collect::<Vec<_>>().join(" ")
     }
 
-    pub(super) fn options(&self, spelt: &str) -> Result<ProgramOptions, BaselineError> {
+    pub(super) fn options(
+        &self,
+        spelt: &str,
+        is_trusted: bool,
+    ) -> Result<ProgramOptions, BaselineError> {
         let wrong = |problem: String| BaselineError::Options {
             baseline: self.to_string(),
             options: spelt.to_owned(),
@@ -134,6 +142,11 @@ impl Baseline {
             let (key, ..) = key.ok_or_else(|| wrong(format!("there is no option `{name}`")))?;
             options
                 .add(*key, value, self.folder())
+                .map_err(|error| wrong(error.to_string()))?;
+        }
+        if !is_trusted {
+            options
+                .require_ordinary_cflags()
                 .map_err(|error| wrong(error.to_string()))?;
         }
         Ok(options)

@@ -4,11 +4,17 @@ use std::collections::BTreeSet;
 
 use spillway_report::{Cell, Table};
 
-use super::record::{Count, Key, Records};
+use super::record::{Count, Key, Records, Setup};
 
 /// In the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Change {
+    /// The program ends in another way, so nothing was counted.
+    Ending,
+    /// It prints or writes something else, so its counts are those of other work.
+    Output,
+    /// The routine ran, and no longer does.
+    Unreached,
     Worse,
     Gone,
     Tolerated,
@@ -19,6 +25,9 @@ enum Change {
 impl Change {
     fn name(self) -> &'static str {
         match self {
+            Change::Ending => "ending",
+            Change::Output => "output",
+            Change::Unreached => "unreached",
             Change::Worse => "worse",
             Change::Gone => "gone",
             Change::Tolerated => "tolerated",
@@ -38,7 +47,15 @@ impl Change {
             .flatten()
             .fold(0.0, f64::max);
         match worst {
-            _ if before == now => None,
+            _ if before.ops > 0 && now.ops == 0 => Some(Change::Unreached),
+            _ if before
+                .output
+                .zip(now.output)
+                .is_some_and(|(before, now)| before != now) =>
+            {
+                Some(Change::Output)
+            }
+            _ if (before.ops, before.normalised) == (now.ops, now.normalised) => None,
             _ if worst > tolerance => Some(Change::Worse),
             _ if worst > 0.0 => Some(Change::Tolerated),
             _ => Some(Change::Better),
@@ -76,11 +93,20 @@ pub(super) struct Changes<'a> {
 }
 
 impl<'a> Changes<'a> {
-    pub(super) fn new(recorded: &'a Records, measured: &'a Records, tolerance: f64) -> Self {
+    /// `failed` has the programs whose runs ended in another way than they should.
+    pub(super) fn new(
+        recorded: &'a Records,
+        measured: &'a Records,
+        failed: &BTreeSet<&Setup>,
+        tolerance: f64,
+    ) -> Self {
         let keys: BTreeSet<&Key> = recorded.keys().chain(measured.keys()).collect();
-        let compare = |key| {
+        let compare = |key: &'a Key| {
             let (before, now) = (recorded.get(key).copied(), measured.get(key).copied());
-            let change = Change::between(before, now, tolerance)?;
+            let change = match failed.contains(&key.setup) {
+                true => Change::Ending,
+                false => Change::between(before, now, tolerance)?,
+            };
             Some(Moved {
                 change,
                 key,
@@ -101,9 +127,12 @@ impl<'a> Changes<'a> {
     }
 
     pub(super) fn fail(&self) -> bool {
-        self.moved
-            .iter()
-            .any(|moved| matches!(moved.change, Change::Worse | Change::Gone))
+        self.moved.iter().any(|moved| {
+            !matches!(
+                moved.change,
+                Change::Tolerated | Change::Better | Change::New
+            )
+        })
     }
 
     pub(super) fn table(&self) -> Table {
@@ -144,7 +173,14 @@ impl<'a> Changes<'a> {
     pub(super) fn tally(&self) -> String {
         let kinds = self.moved.chunk_by(|a, b| a.change == b.change);
         let kinds: Vec<_> = kinds
-            .map(|kind| format!("{} {}", kind.len(), kind[0].change.name()))
+            .map(|kind| match kind[0].change {
+                Change::Ending => {
+                    format!("{} of a program that now ends in another way", kind.len())
+                }
+                Change::Output => format!("{} of a program whose output differs", kind.len()),
+                Change::Unreached => format!("{} of routines that no longer run", kind.len()),
+                change => format!("{} {}", kind.len(), change.name()),
+            })
             .collect();
         let kinds = if kinds.is_empty() {
             "nothing moved".to_owned()

@@ -9,7 +9,7 @@ use std::str::FromStr;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use spillway_alloc::Spec;
-use spillway_harness::{Diagnostic, Mistakes, find_machine};
+use spillway_harness::{Diagnostic, Ending, Mistakes, find_machine};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::{Cell, Table};
 
@@ -30,8 +30,10 @@ const COLUMNS: [&str; 12] = [
     "normalised",
 ];
 
-/// A last column, which is there only if some line needs it.
+/// Further columns, each of which is there only if some line needs it.
 const OPTIONS: &str = "options";
+const OUTPUT: &str = "output";
+const ENDING: &str = "ending";
 
 /// How a program is run and what it is allocated for. Files are relative to the baseline.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -113,13 +115,36 @@ pub(super) struct Count {
     pub(super) ops: u64,
     /// Of `ops` to those under `briggs`. A routine that never ran has none.
     pub(super) normalised: Option<Ratio>,
+    /// Of the run that was counted, unless the count is an estimate or has none recorded.
+    pub(super) output: Option<OutputHash>,
+    pub(super) ending: Ending,
+}
+
+/// Stands for all that a run printed and wrote.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct OutputHash(pub(super) u32);
+
+impl OutputHash {
+    /// Without it, a spreadsheet would take some hashes for numbers.
+    const MARK: [char; 2] = ['x', 'X'];
+
+    fn parse(text: &str) -> Option<Self> {
+        u32::from_str_radix(text.strip_prefix(Self::MARK)?, 16)
+            .ok()
+            .map(Self)
+    }
+}
+
+impl From<OutputHash> for Cell {
+    fn from(hash: OutputHash) -> Self {
+        format!("{}{:08x}", OutputHash::MARK[0], hash.0).into()
+    }
 }
 
 pub(super) type Records = std::collections::BTreeMap<Key, Count>;
 
 pub(super) fn print(records: &Records) -> String {
-    let has_options = records.keys().any(|key| !key.setup.options.is_empty());
-    let mut table = Table::new(COLUMNS.into_iter().chain(has_options.then_some(OPTIONS)));
+    let mut table = Table::new(COLUMNS);
     for (
         Key {
             setup,
@@ -144,11 +169,27 @@ pub(super) fn print(records: &Records) -> String {
             count.ops.into(),
             count.normalised.into(),
         ];
-        table.push(
-            cells
-                .into_iter()
-                .chain(has_options.then(|| (&setup.options).into())),
-        );
+        table.push(cells);
+    }
+    type Fill = fn((&Key, &Count)) -> Cell;
+    let further: [(&str, Fill); 3] = [
+        (OPTIONS, |(key, _)| {
+            Some(&key.setup.options)
+                .filter(|words| !words.is_empty())
+                .into()
+        }),
+        (OUTPUT, |(_, count)| count.output.into()),
+        (ENDING, |(_, count)| {
+            (count.ending != Ending::SUCCESS)
+                .then(|| count.ending.label())
+                .into()
+        }),
+    ];
+    for (column, cell) in further {
+        let cells = Vec::from_iter(records.iter().map(cell));
+        if cells.iter().any(|cell| *cell != Cell::Empty) {
+            table.add_column(column, |line| cells[line].clone());
+        }
     }
     table.to_csv()
 }
@@ -358,7 +399,25 @@ impl Line<'_> {
         if normalised.is_none() && !(ops == 0 && ratio.is_empty()) {
             return Err(self.wrong("normalised", "a ratio such as 1.25"));
         }
-        Ok(Count { ops, normalised })
+        let output = match self.text(OUTPUT) {
+            "" => None,
+            text => Some(
+                OutputHash::parse(text)
+                    .ok_or_else(|| self.wrong(OUTPUT, "a hash such as x0123abcd"))?,
+            ),
+        };
+        let ending = match self.text(ENDING).to_lowercase().trim_start_matches("exit") {
+            "" => Ending::SUCCESS,
+            text => text
+                .parse()
+                .map_err(|_| self.wrong(ENDING, "`trap`, or a status as in `exit 1`"))?,
+        };
+        Ok(Count {
+            ops,
+            normalised,
+            output,
+            ending,
+        })
     }
 }
 

@@ -28,7 +28,7 @@ pub(super) struct Scope<'a> {
     shared: &'a Shared,
     programs: Vec<String>,
     input: Option<String>,
-    options: Option<String>,
+    pub(super) options: Option<String>,
     machine: Option<String>,
     /// The values of k, as the machine that is asked for caps them.
     registers: Vec<u32>,

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use spillway_harness::{Experiment, Lab, Shard, ShardLock, Source};
+use spillway_harness::{Experiment, Lab, Shard, ShardLock, Source, Store};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::slurm;
@@ -34,6 +34,10 @@ pub(crate) struct Cluster {
     pub(super) dry_run: bool,
 }
 
+/// Shards count from 1, and Slurm's highest index is one less than its setting.
+const ARRAY_LIMIT: &str =
+    "; --slurm can be at most MaxArraySize - 1, which `scontrol show config` shows";
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ClusterError {
     #[error("--sbatch has an unclosed quote in `{0}`; close it")]
@@ -44,7 +48,7 @@ pub(crate) enum ClusterError {
     Lost(io::Error),
     #[error("cannot run sbatch: {0}; use a cluster's login node, or --dry-run to see the scripts")]
     NoSbatch(io::Error),
-    #[error("sbatch did not take {job}: {said}")]
+    #[error("sbatch did not take {job}: {said}{}", if said.contains("job array") { ARRAY_LIMIT } else { "" })]
     Refused { job: String, said: String },
     #[error("{} holds no store; name the folder `shards` in the --out that the shards had", .0.display())]
     NoStores(PathBuf),
@@ -85,19 +89,25 @@ pub(super) fn tag(text: &str) -> String {
     format!("{:08x}", xxh3_64(text.as_bytes()) as u32)
 }
 
+/// A plain name that people know by its title, and that differs where `identity` does.
+pub(super) fn tagged(title: &str, identity: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.+".contains(c);
+    let title = title.chars().map(|c| if is_plain(c) { c } else { '_' });
+    format!("{}-{}", String::from_iter(title.take(60)), tag(identity))
+}
+
 impl Job<'_> {
     /// Fit for a file or a Slurm job. Commands that differ in an option share no store.
     pub(super) fn name(&self) -> String {
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "-.+".contains(c);
-        let title = self
-            .title
-            .chars()
-            .map(|c| if is_plain(c) { c } else { '_' });
-        format!(
-            "{}-{}",
-            String::from_iter(title.take(60)),
-            tag(&shell::command(&self.words))
-        )
+        tagged(&self.title, &(shell::program() + &shell::join(&self.words)))
+    }
+
+    /// What passes `--out` on to another command. Without it, each has its own default.
+    pub(super) fn out_flag(&self) -> Option<String> {
+        self.shared
+            .out
+            .as_ref()
+            .map(|out| format!("--out={}", out.display()))
     }
 
     pub(super) fn folder(&self) -> PathBuf {
@@ -131,8 +141,9 @@ impl Job<'_> {
     /// A slip is better found before the queue than after it.
     fn validate(&self) -> Result<(), Failure> {
         self.shared.style()?;
-        let mut lab = Lab::without_stdin();
-        self.each_study(|_, experiment| Ok(lab.plan(experiment).map(drop)?))
+        let mut bench = Bench::new(Lab::without_stdin(), self.shared.console());
+        bench.load(self.studies.iter().map(|study| study.1))?;
+        self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))
     }
 
     fn run_shard(&self, shard: Shard) -> Result<(), Failure> {
@@ -145,7 +156,8 @@ impl Job<'_> {
             path.into()
         });
         let _lock = ShardLock::write(&store)?;
-        let mut bench = Bench::open(Some(store.clone()), &[], console)?;
+        let mut bench = Bench::new(Lab::new(Store::open_shard(&store)?), console);
+        bench.load(self.studies.iter().map(|study| study.1))?;
         bench.lab.keep_to(shard);
         self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))?;
         let begun = bench.lab.begin_shard(shard, &command)?;
@@ -155,16 +167,19 @@ impl Job<'_> {
                 .map(drop)
         })?;
         bench.lab.finish_shard(begun)?;
-        let out = format!("--out={}", self.shared.out(self.quick).display());
         let stores = match self.shared.store {
             Some(_) => "STORE...".to_owned(),
             None => self.folder().display().to_string(),
         };
         console.note(format!(
-            "Shard {shard} is in {}. Once all are done:\n    {}\n    {command} {}",
+            "Shard {shard} is in {}. Once all are done:\n    {}\n    {}",
             store.display(),
-            shell::command(["merge", &stores, &out]),
-            shell::quote(&out)
+            shell::command([
+                "merge".to_owned(),
+                stores,
+                format!("--out={}", self.shared.out(self.quick).display())
+            ]),
+            shell::command(self.words.iter().cloned().chain(self.out_flag()))
         ));
         Ok(())
     }

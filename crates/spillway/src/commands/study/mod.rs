@@ -12,7 +12,7 @@ use std::path::Path;
 use spillway_alloc::suggestion;
 use spillway_experiments::{GROUPS, STUDIES, Study};
 use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
-use spillway_report::bundled_names;
+use spillway_report::{bundled_files, bundled_names};
 
 use self::cluster::Job;
 pub(crate) use self::cluster::{Cluster, ClusterError};
@@ -22,7 +22,9 @@ use self::stdout::Stdout;
 use super::distinct;
 use crate::arguments::{Reproduce, Sweep};
 use crate::failure::Failure;
+use crate::out_folder::OutFolder;
 use crate::shared::Shared;
+use crate::usage::{IdleFlag, check_studies};
 
 /// Evaluations in each search under `--quick`, which also makes one run and one timing only.
 const QUICK_BUDGET: u32 = 40;
@@ -51,10 +53,21 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
         quick: arguments.quick,
         shared,
     };
+    let experiments = Vec::from_iter(studies.iter().map(|study| &study.1));
+    require_extended(&experiments, arguments)?;
+    check_studies(&experiments, shared)?;
+    let reports = experiments
+        .iter()
+        .flat_map(|experiment| &experiment.reports);
+    let files = Vec::from_iter(reports.flat_map(|report| bundled_files(report)));
+    let mut series = experiments.iter().flat_map(|experiment| &experiment.series);
+    let has_plugins = series.any(|series| series.spec.entry().is_plugged());
+    let out = out_folder(&job, &replay, has_plugins);
+    out.check(&files)?;
     if let Some(done) = arguments.cluster.run(&job) {
         return done;
     }
-    let mut session = Session::open(shared, arguments.quick, &arguments.programs, replay)?;
+    let mut session = Session::open(shared, arguments.quick, &experiments, replay, out, &files)?;
     let mut stdout = Stdout::new(shared.format, studies.len() > 1);
     let ran = studies.iter().try_for_each(|(name, experiment)| {
         let wanted = experiment
@@ -89,6 +102,7 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     let options = FileOptions {
         reports: &bundled_names(),
         seed: shared.seed,
+        is_trusted: shared.trust,
     };
     let mut experiment = Experiment::read(&arguments.file, options)?;
     adjust(&mut experiment, arguments.quick, shared);
@@ -106,10 +120,15 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
         quick: arguments.quick,
         shared,
     };
+    check_studies(&[&experiment], shared)?;
+    let files = Vec::from_iter(wanted.iter().flat_map(|wanted| wanted.files.clone()));
+    let mut bundled = bundled_names().into_iter().flat_map(bundled_files);
+    let out = out_folder(&job, &replay, bundled.any(|file| files.contains(&file)));
+    out.check(&files)?;
     if let Some(done) = arguments.cluster.run(&job) {
         return done;
     }
-    let mut session = Session::open(shared, arguments.quick, &experiment.programs, replay)?;
+    let mut session = Session::open(shared, arguments.quick, &[&experiment], replay, out, &files)?;
     let ran = session.run(&name, &experiment, &wanted);
 
     // A file that measures nothing has no summary, only its reports.
@@ -127,10 +146,32 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     ran.and(session.finish()).and(printed)
 }
 
+/// By default, a study that is not the plain one has a folder of its own, so that it replaces
+/// neither the plain one's reports nor another variant's. `is_changed` says so for a reason other
+/// than its options.
+fn out_folder(job: &Job, replay: &Replay, is_changed: bool) -> OutFolder {
+    let mut path = job.shared.out(job.quick);
+    if job.shared.out.is_none() && !job.quick && (is_changed || replay.has_options()) {
+        path.extend(["variants".to_owned(), replay.variant()]);
+    }
+    OutFolder {
+        path,
+        console: job.shared.console(),
+    }
+}
+
 pub(super) fn parse(study: &Study, seed: Option<u64>) -> Result<Experiment, Mistakes> {
     let reports = &bundled_names();
     let file = format!("{}.toml", study.name);
-    Experiment::parse(study.toml, Path::new(&file), FileOptions { reports, seed })
+    Experiment::parse(
+        study.toml,
+        Path::new(&file),
+        FileOptions {
+            reports,
+            seed,
+            is_trusted: false,
+        },
+    )
 }
 
 /// The study of that name, or the members of the group.
@@ -147,6 +188,23 @@ fn find(name: &str) -> Result<Vec<&'static Study>, Failure> {
         });
     }
     Ok(studies)
+}
+
+/// `--programs` and `-a` must each act on some study.
+fn require_extended(experiments: &[&Experiment], arguments: &Reproduce) -> Result<(), IdleFlag> {
+    if !arguments.programs.is_empty() && experiments.iter().all(|it| it.programs.is_empty()) {
+        return Err(IdleFlag {
+            flag: "programs",
+            purpose: "it acts on a study that measures programs",
+        });
+    }
+    if !arguments.allocators.is_empty() && experiments.iter().all(|it| it.series.is_empty()) {
+        return Err(IdleFlag {
+            flag: "allocator",
+            purpose: "it acts on a study that measures allocators",
+        });
+    }
+    Ok(())
 }
 
 /// Applies `--programs` and `-a` to a study that measures something.

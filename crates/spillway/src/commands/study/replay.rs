@@ -1,5 +1,6 @@
 //! The command that makes a report again: the options that change its bytes, and no others.
 
+use super::cluster::tagged;
 use crate::arguments::{Reproduce, Sweep};
 use crate::shared::Shared;
 use crate::shell;
@@ -9,6 +10,7 @@ pub(super) struct Replay {
     /// it was reached.
     file: Option<String>,
     options: Vec<String>,
+    is_trusted: bool,
 }
 
 impl Replay {
@@ -16,6 +18,7 @@ impl Replay {
         Self {
             file: Some(arguments.file.display().to_string()),
             options: shared.spell(arguments.quick),
+            is_trusted: shared.trust,
         }
     }
 
@@ -37,6 +40,7 @@ impl Replay {
         Self {
             file: None,
             options,
+            is_trusted: false,
         }
     }
 
@@ -46,7 +50,30 @@ impl Replay {
             Some(file) => vec!["sweep".to_owned(), file.clone()],
             None => [&["reproduce".to_owned()], names].concat(),
         };
-        [start, self.options.clone()].concat()
+        let trust = Vec::from_iter(self.is_trusted.then(|| "--trust".to_owned()));
+        [start, self.options.clone(), trust].concat()
+    }
+
+    pub(super) fn has_options(&self) -> bool {
+        !self.options.is_empty()
+    }
+
+    /// A name for a folder, which differs where the file, the options or the plug-ins do.
+    pub(super) fn variant(&self) -> String {
+        let words = Vec::from_iter(self.file.iter().chain(&self.options));
+        let readable = words.iter().map(|word| {
+            let word = shell::without_secret(word);
+            word.rsplit('/')
+                .next()
+                .unwrap_or_default()
+                .trim_matches(['-', '\''])
+                .to_owned()
+        });
+        let title = Some(Vec::from_iter(readable).join("-")).filter(|title| !title.is_empty());
+        tagged(
+            &title.unwrap_or_else(shell::program),
+            &(shell::program() + &shell::join(words)),
+        )
     }
 
     pub(super) fn command(&self, report: &str) -> String {

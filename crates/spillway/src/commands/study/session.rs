@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::path::PathBuf;
 
 use spillway_experiments::STUDIES;
 use spillway_harness::{
@@ -10,8 +9,8 @@ use spillway_harness::{
 };
 use spillway_report::{
     Axis, Context, FigureKind, FigureSpec, FigureStyle, Indexed, Measure, Provenance, Report,
-    ReportError, TableKind, bundled, custom_figure, custom_table, raw_rows, raw_trials,
-    update_index,
+    ReportError, TableKind, bundled, bundled_files, custom_figure, custom_table, figure_files,
+    raw_rows, raw_trials, table_files,
 };
 
 use super::facts::facts;
@@ -20,6 +19,7 @@ use crate::commands::distinct;
 use crate::console::tell;
 use crate::failure::Failure;
 use crate::measure::{Announce, Bench, Measured};
+use crate::out_folder::OutFolder;
 use crate::shared::Shared;
 
 /// The report that `sweep` prints. No file can ask for an output with a space in its name.
@@ -30,16 +30,20 @@ type Make<'a> = Box<dyn Fn(&Context) -> Result<Report, ReportError> + 'a>;
 /// A report to make.
 pub(super) struct Wanted<'a> {
     name: String,
+    /// Those that it will write.
+    pub(super) files: Vec<String>,
     make: Make<'a>,
 }
 
 impl<'a> Wanted<'a> {
     fn new(
         name: impl Into<String>,
+        files: Vec<String>,
         make: impl Fn(&Context) -> Result<Report, ReportError> + 'a,
     ) -> Self {
         Self {
             name: name.into(),
+            files,
             make: Box::new(make),
         }
     }
@@ -48,6 +52,7 @@ impl<'a> Wanted<'a> {
     pub(super) fn bundled(name: &str) -> Self {
         Self::new(
             name,
+            bundled_files(name),
             bundled(name).expect("files name only bundled reports"),
         )
     }
@@ -56,10 +61,12 @@ impl<'a> Wanted<'a> {
     pub(super) fn all(name: &'a str, experiment: &'a Experiment) -> Vec<Self> {
         let mut wanted = Vec::new();
         if !experiment.series.is_empty() {
-            wanted.push(Self::new(format!("{name}-rows"), move |context| {
-                raw_rows(context, name)
-            }));
-            wanted.push(Self::new(SUMMARY, move |context| {
+            wanted.push(Self::new(
+                format!("{name}-rows"),
+                vec![format!("{name}-rows.csv")],
+                move |context| raw_rows(context, name),
+            ));
+            wanted.push(Self::new(SUMMARY, Vec::new(), move |context| {
                 let summary = custom_table(context, name, TableKind::Summary)?;
                 Ok(Report {
                     files: Vec::new(),
@@ -71,9 +78,11 @@ impl<'a> Wanted<'a> {
         if searches
             .any(|search| matches!(search.scope, Scope::Program(Record::Costs | Record::Traces)))
         {
-            wanted.push(Self::new(format!("{name}-trials"), move |context| {
-                Ok(raw_trials(context, name))
-            }));
+            wanted.push(Self::new(
+                format!("{name}-trials"),
+                vec![format!("{name}-trials.csv")],
+                move |context| Ok(raw_trials(context, name)),
+            ));
         }
         wanted.extend(experiment.tables.iter().map(Self::table));
         wanted.extend(experiment.figures.iter().map(Self::figure));
@@ -87,7 +96,7 @@ impl<'a> Wanted<'a> {
             harness::TableKind::Totals => TableKind::Totals,
             harness::TableKind::Routines => TableKind::Routines,
         };
-        Self::new(&table.name, move |context| {
+        Self::new(&table.name, table_files(&table.name), move |context| {
             custom_table(context, &table.name, kind)
         })
     }
@@ -104,7 +113,7 @@ impl<'a> Wanted<'a> {
                 harness::Measure::Overhead => Measure::Overhead,
             },
         };
-        Self::new(&figure.name, move |context| {
+        Self::new(&figure.name, figure_files(&figure.name), move |context| {
             custom_figure(context, &figure.name, &spec)
         })
     }
@@ -116,6 +125,7 @@ pub(super) struct Session<'a> {
     replay: Replay,
     style: FigureStyle,
     bench: Bench,
+    out: OutFolder,
     /// Each report that was tried, and what came of it.
     reports: BTreeMap<String, Option<Report>>,
 }
@@ -124,15 +134,24 @@ impl<'a> Session<'a> {
     pub(super) fn open(
         shared: &'a Shared,
         quick: bool,
-        programs: &[PathBuf],
+        experiments: &[&Experiment],
         replay: Replay,
+        out: OutFolder,
+        files: &[String],
     ) -> Result<Self, Failure> {
+        let style = shared.style()?;
+        let programs = Vec::from_iter(experiments.iter().flat_map(|it| &it.programs).cloned());
+        let mut bench = Bench::open(shared.store(quick), &programs, shared.console())?;
+        bench.load(experiments.iter().copied())?;
+        // Only now are all the inputs known.
+        out.check(files)?;
         Ok(Self {
             shared,
             quick,
             replay,
-            style: shared.style()?,
-            bench: Bench::open(shared.store(quick), programs, shared.console())?,
+            style,
+            bench,
+            out,
             reports: BTreeMap::new(),
         })
     }
@@ -157,45 +176,42 @@ impl<'a> Session<'a> {
         } else {
             Measured::default()
         };
-        let (out, mut written, mut outcome) = (self.shared.out(self.quick), Vec::new(), Ok(()));
-        for Wanted { name, make } in wanted {
+        let mut written = Vec::new();
+        for Wanted { name, make, .. } in wanted {
+            let provenance = &self.provenance(name, experiment, &measured);
             let made = make(&Context {
                 rows: &measured.rows,
                 surveys: &measured.surveys,
                 local: &measured.local,
                 baseline: experiment.baseline_label().unwrap_or_default(),
-                provenance: &self.provenance(name, experiment, &measured),
+                provenance,
                 style: &self.style,
                 parameters: &parameters,
                 spaces: &spaces,
             });
             match made {
-                Ok(report) => {
-                    if !report.files.is_empty() {
-                        outcome = outcome.and(report.write(&out));
-                        written.push(Indexed {
-                            name: name.clone(),
-                            description: describe(name, experiment),
-                            command: self.replay.command(name),
-                            files: report.files.iter().map(|file| file.name.clone()).collect(),
-                        });
-                    }
+                Ok(mut report) => {
+                    report.mark_endings(provenance);
+                    written.extend((!report.files.is_empty()).then(|| Indexed {
+                        name: name.clone(),
+                        description: describe(name, experiment),
+                        command: self.replay.command(name),
+                        files: report.files.iter().map(|file| file.name.clone()).collect(),
+                    }));
                     // It is kept even if the disk is full, since it can still be printed.
                     self.reports.insert(name.clone(), Some(report));
                 }
                 Err(error) => self.give_up(name, error),
             }
         }
-        outcome?;
         if !written.is_empty() {
+            let reports = written.iter().filter_map(|it| self.report(&it.name));
+            let files = Vec::from_iter(reports.flat_map(|report| &report.files));
             let names = Vec::from_iter(written.iter().map(|it| it.name.as_str())).join(", ");
+            self.out.write_reports(written, &files)?;
             self.shared
                 .console()
-                .note(format!("Wrote {names} to {}", out.display()));
-            match update_index(&out, written) {
-                Err(error @ ReportError::ForeignIndex(_)) => tell(format!("warning: {error}")),
-                updated => updated?,
-            }
+                .note(format!("Wrote {names} to {}", self.out.path.display()));
         }
         Ok(())
     }
@@ -256,6 +272,7 @@ impl<'a> Session<'a> {
                 described.join("; ")
             },
             quick: self.quick,
+            unusual_endings: measured.unusual_endings.clone(),
             estimated: measured.rows.iter().any(|row| row.estimated),
             checked: (measured.rows.len() + measured.local.latencies.len()) as u64,
             executed: measured

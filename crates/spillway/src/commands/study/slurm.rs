@@ -5,11 +5,11 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 use clap::ValueEnum;
-use spillway_report::ReportError;
 
 use super::cluster::{Cluster, ClusterError, Job, tag};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::out_folder::create_folder;
 use crate::shell::{join, quote};
 
 struct Script {
@@ -31,20 +31,17 @@ pub(super) fn submit(job: &Job, count: u32, cluster: &Cluster) -> Result<(), Fai
                 join(script.options).replace('\n', " ")
             )
         };
-        return print(&[array, report].map(show).join("\n"));
+        return print([array, report].map(show).join("\n"));
     }
     let folder = job.folder();
-    std::fs::create_dir_all(&folder).map_err(|cause| ReportError::CreateFolder {
-        path: folder.clone(),
-        cause,
-    })?;
+    create_folder(&folder)?;
     let array = sbatch(&array, "the shards")?;
     report.options.push(after(&array));
     let report = sbatch(
         &report,
         &format!("the job that follows the shards (which are job {array})"),
     )?;
-    print(&format!(
+    print(format!(
         "Submitted {count} shards as job {array}, and their merge and report as job {report}. Logs go to {}.\n",
         folder.display()
     ))
@@ -79,8 +76,8 @@ fn scripts(job: &Job, count: u32, options: &[String]) -> Result<[Script; 2], Fai
         .map_or(r#""${SLURM_CPUS_ON_NODE:-1}""#.to_owned(), |it| {
             it.to_string()
         });
-    let out = quote(&format!("--out={}", text(&shared.out(job.quick))));
-    let study = format!("{program} {} {out} --threads {threads}", join(&job.words));
+    let words = join(job.words.iter().cloned().chain(job.out_flag()));
+    let study = format!("{program} {words} --threads {threads}");
     let merged = shared.store(job.quick).ok_or(Failure::NoStore)?;
     let store = quote(&format!("--store={}", text(&merged)));
     let format = shared

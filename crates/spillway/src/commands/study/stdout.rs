@@ -45,7 +45,7 @@ impl Stdout {
             Layout::AsTheyAre { format, first } => {
                 let gap = if std::mem::take(first) { "" } else { "\n" };
                 if self.outcome.is_ok() {
-                    self.outcome = print(&format!("{gap}{}", report.render((*format).into())));
+                    self.outcome = print(format!("{gap}{}", report.render((*format).into())));
                 }
             }
             Layout::Cells(table) => {
@@ -65,8 +65,8 @@ impl Stdout {
     pub(super) fn finish(self) -> Result<(), Failure> {
         match self.layout {
             Layout::AsTheyAre { .. } => self.outcome,
-            Layout::Cells(table) => print(&table.to_csv()),
-            Layout::Object(object) => print(&format!("{:#}\n", Value::Object(object))),
+            Layout::Cells(table) => print(table.to_csv()),
+            Layout::Object(object) => print(format!("{:#}\n", Value::Object(object))),
         }
     }
 }

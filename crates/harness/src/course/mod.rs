@@ -1,20 +1,19 @@
 //! A file of course ILOC, with the input that its header or the simulator's flags give it.
 
+mod spill_base;
+
 use std::io;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use spillway_course::{
-    Dialect, FlagError, Flags, Header, Listing, Mistake, Reading, SimError, SimFault, Simulator,
-    parse, parse_data, print, spill_area,
+    Dialect, FlagError, Flags, Header, Listing, Mistake, Reading, parse, parse_data, print,
+    spill_area,
 };
 use spillway_ir::{Memory, Routine};
 
 use crate::files::{Text, read_all, read_bytes};
-use crate::{Diagnostic, Error, Input, Mistakes, ProgramOptions};
-
-/// How far a program is run to see whether it uses the addresses meant for spills.
-const TRIAL_OPS: u64 = 20_000_000;
+use crate::{Diagnostic, Error, Mistakes, ProgramOptions};
 
 #[derive(Clone, Debug)]
 pub struct Course {
@@ -27,6 +26,8 @@ pub struct Course {
     pub input: Option<Vec<u8>>,
     /// The flags that gave the input.
     sim_input: Option<String>,
+    /// Whether any flags were stated, even none.
+    has_sim_input: bool,
 }
 
 impl Course {
@@ -47,11 +48,23 @@ impl Course {
         options: &ProgramOptions,
     ) -> Result<Self, Error> {
         let dialect = options.dialect.unwrap_or_default();
+        let number = |(name, value): &(String, String)| {
+            let number = spillway_course::number(value).map(u32::cast_signed);
+            Ok((
+                name.clone(),
+                number.ok_or_else(|| Error::CourseDefine(name.clone()))?,
+            ))
+        };
+        let defines = options
+            .defines
+            .iter()
+            .map(number)
+            .collect::<Result<Vec<_>, Error>>()?;
         let listing = parse(
             &text,
             Reading {
                 dialect,
-                defines: &options.defines,
+                defines: &defines,
             },
         );
         Ok(Self {
@@ -62,6 +75,22 @@ impl Course {
             memory: Memory::default(),
             input: None,
             sim_input: None,
+            has_sim_input: false,
+        })
+    }
+
+    /// Whether `@name` stands in its code.
+    pub(crate) fn has_symbol(&self, name: &str) -> bool {
+        let code = self
+            .text
+            .split(['\n', '\r'])
+            .filter_map(|line| line.split("//").next());
+        let mut symbols = code.flat_map(|line| line.split('@').skip(1));
+        symbols.any(|rest| {
+            let symbol = rest
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .next();
+            symbol.is_some_and(|symbol| symbol.eq_ignore_ascii_case(name))
         })
     }
 
@@ -81,12 +110,22 @@ impl Course {
         };
         let wrong = |error: FlagError| {
             self.mistake(
-                header.unwrap_or_default(),
+                header.clone().unwrap_or_default(),
                 format!("{error}; mend the header, or give --sim-input"),
             )
         };
         let mut flags: Flags = text.parse().map_err(wrong)?;
         flags.data_file = flags.data_file.map(|file| base.join(file));
+        let from_header = flags
+            .data_file
+            .as_ref()
+            .filter(|_| options.sim_input.is_none());
+        if from_header.is_some_and(|file| !is_within(file, base)) {
+            let message = "a header's -d must name a file in this program's folder or below it; \
+                           move the file there, or name it with --sim-input";
+            return Err(self.mistake(header.unwrap_or_default(), message.to_owned()));
+        }
+        self.has_sim_input = options.sim_input.is_some() || header.is_some();
         self.sim_input = Some(text.to_owned()).filter(|text| !text.is_empty());
         self.supply(flags)
     }
@@ -115,22 +154,13 @@ impl Course {
     }
 
     /// An allocation of the program, with the headers that let the other commands run it.
-    pub fn print(
-        &self,
-        allocated: &Routine,
-        spill_base: u32,
-        input: Option<&Input>,
-    ) -> Result<String, Error> {
+    pub fn print(&self, allocated: &Routine, spill_base: u32) -> String {
         let area = spill_area(allocated, spill_base);
         let mut sim_input = self.sim_input.clone();
         if !area.is_empty() && u64::from(area.end) > self.memory.bytes() {
             sim_input
                 .get_or_insert_default()
                 .push_str(&format!(" -m {}", area.end));
-        }
-        match input {
-            Some(Input::File(file)) => self.require_unused(area, &read_bytes(file)?)?,
-            _ => self.require_unused(area, self.input.as_deref().unwrap_or_default())?,
         }
         let mut text = String::new();
         if self.dialect != Dialect::default() {
@@ -149,28 +179,16 @@ impl Course {
                 format!("//{}: {}\n", header.name(), words.join(" "))
             }));
         }
-        Ok(text + &print(&self.listing, allocated, self.dialect, spill_base))
+        text + &print(&self.listing, allocated, self.dialect, spill_base)
     }
+}
 
-    /// Runs as far as the known input goes, so it can miss a use but never invents one.
-    fn require_unused(&self, area: Range<u32>, mut input: &[u8]) -> Result<(), Error> {
-        if area.is_empty() {
-            return Ok(());
-        }
-        let (first, last) = (area.start, area.end - 1);
-        let simulator = Simulator {
-            max_ops: TRIAL_OPS,
-            reserved: area,
-            ..Simulator::default()
-        };
-        match simulator.run(&self.listing, &self.memory, &mut input, &mut io::sink()) {
-            Err(SimError { span, fault: SimFault::Reserved(address) }) => Err(self.mistake(
-                span,
-                format!("this uses the address {address}, but spills go from {first} to {last}; choose another --spill-base"),
-            )),
-            _ => Ok(()),
-        }
-    }
+/// Whether the file exists and lies under the folder, once links are followed. A file that is outside
+/// and one that is absent get one answer, so that a header cannot probe for files either.
+fn is_within(file: &Path, folder: &Path) -> bool {
+    let folder = Path::new(".").join(folder).canonicalize();
+    file.canonicalize()
+        .is_ok_and(|file| folder.is_ok_and(|folder| file.starts_with(folder)))
 }
 
 fn mistakes(file: &Path, text: &str, list: Vec<Mistake>) -> Error {

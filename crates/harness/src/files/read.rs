@@ -4,10 +4,12 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::note_input;
 use crate::Error;
 use crate::limits::MAX_FILE_BYTES;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
+    note_input(path);
     read_all(File::open(path), path)
 }
 
