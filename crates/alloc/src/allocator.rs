@@ -3,66 +3,58 @@
 use std::time::Duration;
 
 use spillway_ir::limits::TooManyInterferences;
-use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile, ValueName};
+use spillway_ir::{Class, Counts, MachineKind, Routine, RoutineProfile, ValueName};
 
-use crate::{Region, Settings, Spilling, Trace};
+use spillway_results::{Metrics, Trace};
+
+use crate::{Region, Settings};
+
+/// What an allocator returns.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Allocation {
+    /// Every value has a machine register or a slot. Operations, blocks and edges keep their origins.
+    /// It has not been cleaned up.
+    pub routine: Routine,
+    /// What the allocator tells of its work. Each reaches every table from its declaration.
+    pub metrics: Metrics,
+    /// From an allocator that reorders: its input, in the order that it allocated.
+    pub reordered: Option<Routine>,
+    /// Its time, if not all of the call counts: a peer's leaves out our conversions, and a split
+    /// allocator's the offline stage.
+    pub time: Option<Duration>,
+    /// What became of the live ranges, if the allocator keeps track.
+    pub trace: Option<Trace>,
+    /// Settings that would all have given this allocation, if the allocator knows any others.
+    pub region: Option<Region>,
+}
+
+impl From<Routine> for Allocation {
+    fn from(routine: Routine) -> Self {
+        Self {
+            routine,
+            metrics: Metrics::default(),
+            reordered: None,
+            time: None,
+            trace: None,
+            region: None,
+        }
+    }
+}
 
 /// An allocator at work on one routine and one machine.
 ///
 /// A search allocates a routine thousands of times, so an allocator may keep analyses and buffers
 /// between calls. What it returns must depend on the settings alone.
 pub trait Allocator: Send {
-    /// Gives every value a machine register or a slot. Operations, blocks and edges keep their
-    /// origins. The result has not been cleaned up.
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError>;
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError>;
 
-    /// What the allocation would execute once cleaned up. An allocator may have a quicker way to
-    /// the same answer. The profile only counts: it must not change the allocation.
+    /// What the allocation would execute once cleaned up, if the allocator can tell without building
+    /// it. The profile only counts: it must not change the allocation.
     fn count(
         &mut self,
-        settings: &Settings,
-        machine: &Machine,
-        profile: &RoutineProfile,
-    ) -> Result<Counts, AllocError> {
-        Ok(spillway_ir::count(
-            &self.cleaned_up(settings, machine)?,
-            profile,
-        ))
-    }
-
-    fn cleaned_up(
-        &mut self,
-        settings: &Settings,
-        machine: &Machine,
-    ) -> Result<Routine, AllocError> {
-        let mut allocated = self.allocate(settings)?;
-        spillway_opt::clean_up(&mut allocated, machine);
-        Ok(allocated)
-    }
-
-    /// For an allocator that reorders, its input in the order that it last allocated.
-    fn reordered(&self) -> Option<&Routine> {
-        None
-    }
-
-    /// What became of the live ranges in the last allocation, if the allocator keeps track.
-    fn trace(&self) -> Option<&Trace> {
-        None
-    }
-
-    /// Settings that would all have given the last allocation, if the allocator knows any others.
-    fn region(&self) -> Option<&Region> {
-        None
-    }
-
-    /// For a decoupled allocator, what the last allocation spilled.
-    fn spilling(&self) -> Option<Spilling> {
-        None
-    }
-
-    /// The time of the last allocation, if some of it does not count: for a peer our conversions,
-    /// and for a split allocator the offline stage.
-    fn own_time(&self) -> Option<Duration> {
+        _settings: &Settings,
+        _profile: &RoutineProfile,
+    ) -> Option<Result<Counts, AllocError>> {
         None
     }
 }

@@ -10,7 +10,9 @@ use crate::flow::{Flow, Frequencies, Weight};
 use crate::placement::Market;
 use crate::registry::Start;
 use crate::ssa::{self, Options, Remat, Stage, hoist};
-use crate::{AllocError, Allocator, Domain, Entry, Lowered, Parameter, Settings, Spec, Value};
+use crate::{
+    AllocError, Allocation, Allocator, Domain, Entry, Lowered, Parameter, Settings, Spec, Value,
+};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "best",
@@ -59,7 +61,7 @@ const EFFORT: Effort = Effort {
 struct Best<'a>(&'a Lowered<'a>);
 
 impl Allocator for Best<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let (lowered, budget) = (self.0, settings.integer(&BUDGET));
         let (machine, profile) = (lowered.machine(), lowered.profile());
         if profile.is_some_and(|profile| profile.entries == 0) {
@@ -91,6 +93,7 @@ impl Allocator for Best<'_> {
                 .ok()?
                 .allocate(spec.settings())
                 .ok()
+                .map(|allocation| allocation.routine)
         });
         let estimate = profile.is_none().then(|| Estimate::new(lowered));
         let best = own.chain(theirs).min_by_key(|allocated| {
@@ -100,7 +103,7 @@ impl Allocator for Best<'_> {
             let counts = estimated.or(profile.map(|profile| count(&routine, profile)));
             counts.map(|counts| counts.cost(weights))
         });
-        Ok(best.expect("the budget is at least 1"))
+        Ok(best.expect("the budget is at least 1").into())
     }
 }
 

@@ -10,7 +10,8 @@ use spillway_ir::{Class, Machine, Routine};
 use crate::convention::{save_across_calls, shuffle};
 use crate::registry::{Reach, Start};
 use crate::{
-    ALLOCATORS, AllocError, Allocator, Entry, Parameter, Settings, Spec, briggs, priority,
+    ALLOCATORS, AllocError, Allocation, Allocator, Entry, Parameter, Settings, Spec, briggs,
+    priority,
 };
 
 static PLUGGED: OnceLock<Vec<Entry>> = OnceLock::new();
@@ -152,12 +153,12 @@ struct Whole<'a> {
 }
 
 impl Allocator for Whole<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let mut code =
             (self.allocate)(self.routine, self.machine, settings).map_err(AllocError::Bug)?;
         save_across_calls(&mut code, &self.machine);
         shuffle(&mut code, &self.machine);
-        Ok(code)
+        Ok(code.into())
     }
 }
 
@@ -166,7 +167,7 @@ impl Allocator for Whole<'_> {
 struct Guarded<'a>(Box<dyn Allocator + 'a>);
 
 impl Allocator for Guarded<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         catch_unwind(AssertUnwindSafe(|| self.0.allocate(settings))).unwrap_or_else(|payload| {
             match payload.downcast::<TooManyInterferences>() {
                 Ok(too_many) => Err(AllocError::Interferences(*too_many)),

@@ -49,6 +49,8 @@ type Started<'a> = Box<dyn Allocator + 'a>;
 pub(crate) enum Start {
     Static(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
     Guided(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
+    /// It reads the annotation of an offline stage.
+    Annotated(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
     /// It gets the routine before lowering, and may reorder it.
     Reordering(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
     Plugged(Plugged),
@@ -175,7 +177,7 @@ impl Entry {
         self.accepts(lowered, &lowered.machine())?;
         Ok(match self.start {
             Start::Static(start) => start(lowered, lowered.machine()),
-            Start::Guided(start) => start(lowered),
+            Start::Guided(start) | Start::Annotated(start) => start(lowered),
             Start::Reordering(start) => start(lowered.input(), lowered.machine()),
             Start::Plugged(plugged) => plugged.start(lowered, lowered.machine()),
         })

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use spillway_ir::spelling::suggestion;
 use spillway_ir::{Machine, MachineKind, Routine};
 
 use crate::{
@@ -39,26 +40,6 @@ pub enum SpecError {
     },
     #[error("`{0}` is set twice; keep one")]
     Repeated(&'static str),
-}
-
-/// The remedy for a wrong name: the nearest right one, or else all of them.
-pub fn suggestion<'a>(wrong: &str, names: impl IntoIterator<Item = &'a str>) -> String {
-    const MOST_LISTED: usize = 40;
-    let names: Vec<&str> = names.into_iter().collect();
-    let likeness = |name: &str| strsim::jaro_winkler(&wrong.to_lowercase(), &name.to_lowercase());
-    let nearest = (names.iter().rev()).max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-    match nearest {
-        Some(name) if likeness(name) > 0.8 => format!("did you mean `{name}`?"),
-        Some(_) if names.len() > MOST_LISTED => {
-            format!(
-                "choose from {} and {} more",
-                names[..MOST_LISTED].join(", "),
-                names.len() - MOST_LISTED
-            )
-        }
-        Some(_) => format!("choose from {}", names.join(", ")),
-        None => "there are none".to_owned(),
-    }
 }
 
 impl Spec {

@@ -54,12 +54,14 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
         for (id, input) in &program.routines {
             let allocate = |spec: &Spec| {
                 let lowered = spec.lower(input, machine).unwrap();
-                let routine = spec
+                let mut routine = spec
                     .entry()
                     .start(&lowered)
                     .unwrap()
-                    .cleaned_up(spec.settings(), &machine)
-                    .unwrap();
+                    .allocate(spec.settings())
+                    .unwrap()
+                    .routine;
+                spillway_opt::clean_up(&mut routine, &machine);
                 Allocated {
                     label: spec.to_string(),
                     routine,

@@ -12,7 +12,7 @@ use spillway_interp::RunError;
 use spillway_ir::MachineError;
 use spillway_scratchpad::program::TraceError;
 
-use crate::limits::MAX_FILE_BYTES;
+use crate::program::limits::MAX_FILE_BYTES;
 use crate::{StoreError, TooLarge, UnusedOption, WrongEnding};
 
 /// One mistake in a text file.

@@ -12,8 +12,8 @@ use spillway_interp::{Environment, Limits};
 use spillway_ir::{Machine, MachineKind, Program, Timing, count};
 use spillway_search::Point;
 
-use crate::recording::Recording;
-use crate::{Error, Progress, Reader, allocate_program};
+use crate::program::recording::Recording;
+use crate::{AllocatorInput, Error, Progress, Reader, allocate_program};
 
 /// A half-shrunk program may not end.
 const SHORT: Limits = Limits {
@@ -159,30 +159,30 @@ fn judge(program: &Program, spec: &Spec, machine: Machine) -> Option<Verdict> {
     let recording =
         Recording::new(&program, Environment::default(), Reader::empty(), &SHORT).ok()?;
     let profile = &recording.execution.profile;
-    let allocate = || {
-        allocate_program(
-            &mut program,
-            Some(profile),
-            Default::default(),
-            "the program",
-            spec,
-            machine,
-        )
+    let input = |id, routine| AllocatorInput {
+        profile: Some(&profile[id]),
+        ..AllocatorInput::new("the program", routine)
     };
-    match catch_unwind(AssertUnwindSafe(allocate)) {
+    let allocate = || allocate_program(&program, input, spec, machine);
+    let program = match catch_unwind(AssertUnwindSafe(allocate)) {
         Err(payload) => return Some(Verdict::Wrong(describe_panic(&*payload))),
         Ok(Err(error)) if error.is_failed_check() => {
             return Some(Verdict::Wrong(error.to_string()));
         }
         Ok(Err(error)) => return Some(Verdict::Refused(error)),
-        Ok(Ok(())) => {}
-    }
+        Ok(Ok(allocated)) => allocated,
+    };
     let repeated = recording
         .repeat(&program, spec.reorders(), None)
         .and_then(|execution| {
             program.routines.iter().try_for_each(|(id, routine)| {
                 let counts = count(routine, &profile[id]);
-                crate::measure::confirm(&execution, (id, &routine.name), counts, spec.reorders())
+                crate::run::measure::confirm(
+                    &execution,
+                    (id, &routine.name),
+                    counts,
+                    spec.reorders(),
+                )
             })
         });
     Some(repeated.map_or_else(Verdict::Wrong, |()| Verdict::Right))

@@ -1,12 +1,13 @@
 //! Whole experiments, through `Lab`.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::time::Duration;
 
 use spillway_harness::{
-    Archive, Experiment, Input, Lab, Measurement, Progress, Record, Scope, Search, Series, Store,
+    Archive, Experiment, Input, Lab, Progress, Record, Scope, Search, Series, Store,
 };
 use spillway_ir::{MachineKind, Weights};
+use spillway_results::standard::*;
+use spillway_results::{Metric, Observation};
 
 const HEAVY: Weights = Weights { load: 4, store: 2 };
 
@@ -51,22 +52,30 @@ fn on_fmin(series: Vec<Series>) -> Experiment {
     }
 }
 
-fn run_in(lab: &mut Lab, experiment: &Experiment) -> Vec<Measurement> {
+fn run_in(lab: &mut Lab, experiment: &Experiment) -> Vec<Observation> {
     let (plan, tally) = (lab.plan(experiment).unwrap(), Tally::default());
-    let measurements = lab.run(&plan, &tally).unwrap().measurements;
+    let measurements = lab.run(&plan, &tally).unwrap().observations;
     assert_eq!(tally.done.into_inner(), tally.promised.into_inner());
     assert_eq!(measurements.len() as u64, plan.allocations());
     measurements
 }
 
-fn run(experiment: &Experiment) -> Vec<Measurement> {
+fn run(experiment: &Experiment) -> Vec<Observation> {
     run_in(&mut Lab::new(Store::in_memory()), experiment)
 }
 
-fn untimed(mut measurements: Vec<Measurement>) -> String {
+fn value(observation: &Observation, metric: &Metric) -> u64 {
+    observation.metrics.get(metric).unwrap()
+}
+
+fn counts(observation: &Observation) -> [u64; 4] {
+    [&OPS, &LOADS, &STORES, &COPIES].map(|metric| value(observation, metric))
+}
+
+fn untimed(mut measurements: Vec<Observation>) -> String {
     measurements
         .iter_mut()
-        .for_each(|m| m.time = Duration::ZERO);
+        .for_each(|m| m.metrics.set(&MICROS, 0));
     format!("{measurements:?}")
 }
 
@@ -108,9 +117,12 @@ fn a_search_minimises_the_weighted_cost_and_a_preset_is_its_first_trial() {
         weights: vec![HEAVY],
         ..on_fmin(vec![tuned("classic", 30), plain("classic")])
     });
-    let [best, preset] = [0, 1].map(|nth| found[nth].counts.cost(HEAVY));
-    assert!(best < preset && best > found[0].counts.ops);
-    assert_eq!((found[0].trials, found[0].descents.len()), (Some(60), 2));
+    let [best, preset] = [0, 1].map(|nth| value(&found[nth], &COST));
+    assert!(best < preset && best > value(&found[0], &OPS));
+    assert_eq!(
+        (found[0].metrics.get(&TRIALS), found[0].descents.len()),
+        (Some(60), 2)
+    );
     for descent in &found[0].descents {
         assert_eq!((descent[0].trial, descent[0].cost), (1, preset));
         assert!(descent.is_sorted_by(|a, b| a.trial < b.trial && a.cost > b.cost));
@@ -132,8 +144,8 @@ fn settings_tuned_on_one_input_are_measured_on_the_other() {
     });
     assert_eq!(on_second[0].descents, on_first.descents);
     assert_eq!(on_second[0].allocator, on_first.allocator);
-    assert_eq!(on_second[0].counts, on_second[1].counts);
-    assert_ne!(on_second[0].counts, on_first.counts);
+    assert_eq!(counts(&on_second[0]), counts(&on_second[1]));
+    assert_ne!(counts(&on_second[0]), counts(&on_first));
 }
 
 #[test]
@@ -147,8 +159,9 @@ fn an_effect_is_the_cost_with_one_parameter_changed() {
             .iter()
             .all(|effect| effect.parameter != "block-size")
     );
+    let spec: spillway_alloc::Spec = found.allocator.parse().unwrap();
     let changed = found.effects.iter().map(|effect| {
-        let settings = found.spec.settings().iter().map(|(parameter, value)| {
+        let settings = spec.settings().iter().map(|(parameter, value)| {
             match parameter.name == effect.parameter {
                 true => format!("{}={}", parameter.name, effect.setting),
                 false => format!("{}={}", parameter.name, parameter.show(value)),
@@ -157,9 +170,9 @@ fn an_effect_is_the_cost_with_one_parameter_changed() {
         plain(&format!("priority:{}", Vec::from_iter(settings).join(",")))
     });
     let executed = run(&on_fmin(changed.collect()));
-    assert!(executed.iter().any(|m| m.counts != found.counts));
+    assert!(executed.iter().any(|m| counts(m) != counts(&found)));
     for (effect, measured) in found.effects.iter().zip(executed) {
-        assert_eq!(effect.cost, measured.counts.ops, "{effect:?}");
+        assert_eq!(effect.cost, value(&measured, &OPS), "{effect:?}");
     }
 }
 
@@ -174,12 +187,12 @@ fn equal_searches_run_once_and_a_lab_times_an_allocation_once() {
     let mut lab = Lab::new(Store::in_memory());
     assert_eq!(lab.plan(&experiment).unwrap().trials(), 20);
     let [first, again] = [(); 2].map(|()| run_in(&mut lab, &experiment));
-    assert_eq!(first[0].time, again[1].time);
+    assert_eq!(value(&first[0], &MICROS), value(&again[1], &MICROS));
     assert_ne!(first[0].descents, first[2].descents);
 }
 
 #[test]
-fn a_survey_reports_what_each_setting_would_cost_and_picks_one_for_the_program() {
+fn a_search_over_a_program_reports_what_each_setting_would_cost_and_picks_one_for_the_program() {
     let search = |record| Search {
         scope: Scope::Program(record),
         budget: 60,
@@ -194,36 +207,37 @@ fn a_survey_reports_what_each_setting_would_cost_and_picks_one_for_the_program()
         experiment.options.phi_copies = true;
         experiment
     };
-    let surveyed = |record| {
+    let searched = |record| {
         on(vec![Series {
             search: Some(search(record)),
             ..plain("thresholds")
         }])
     };
     let mut lab = Lab::new(Store::in_memory());
-    let plan = lab.plan(&surveyed(Record::Costs)).unwrap();
-    let [survey] = &lab.run(&plan, &Tally::default()).unwrap().surveys[..] else {
+    let plan = lab.plan(&searched(Record::Costs)).unwrap();
+    let [log] = &lab.run(&plan, &Tally::default()).unwrap().trial_logs[..] else {
         panic!("there is one program and one series");
     };
-    let total = |rows: &[Measurement]| rows.iter().map(|row| row.counts.ops).sum::<u64>();
-    for visit in survey.runs[2].iter().step_by(6) {
-        let pairs = survey.parameters.iter().zip(&visit.settings);
+    let total = |rows: &[Observation]| rows.iter().map(|row| value(row, &OPS)).sum::<u64>();
+    for trial in log.runs[2].iter().step_by(6) {
+        let pairs = log.searched.iter().zip(&trial.settings);
         let settings = Vec::from_iter(pairs.map(|(name, setting)| format!("{name}={setting}")));
         let alone = run_in(
             &mut lab,
             &on(vec![plain(&format!("thresholds:{}", settings.join(",")))]),
         );
-        assert_eq!(visit.cost, total(&alone));
+        assert_eq!(trial.cost, total(&alone));
     }
-    assert_ne!(survey.runs[0], survey.runs[1]);
-    let winners = run(&surveyed(Record::Best));
+    assert_ne!(log.runs[0], log.runs[1]);
+    let winners = run(&searched(Record::Best));
     assert_eq!(
-        survey.runs.iter().flatten().map(|visit| visit.cost).min(),
+        log.runs.iter().flatten().map(|trial| trial.cost).min(),
         Some(total(&winners))
     );
     assert!(
         winners
             .iter()
-            .all(|row| row.allocator == winners[0].allocator && row.trials == Some(180))
+            .all(|row| row.allocator == winners[0].allocator
+                && row.metrics.get(&TRIALS) == Some(180))
     );
 }

@@ -4,6 +4,7 @@
 //! names an input edge that is taken as often. So the input's profile gives every block's
 //! frequency, and with it the exact count.
 
+use std::fmt;
 use std::ops::AddAssign;
 
 use crate::{BlockId, EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutineProfile};
@@ -28,10 +29,21 @@ pub struct Counts {
 }
 
 /// What a spill load and a spill store cost, where any other operation costs 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Weights {
     pub load: u32,
     pub store: u32,
+}
+
+/// As experiment files have it: `2`, or `2/3` if loads and stores differ.
+impl fmt::Display for Weights {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.load == self.store {
+            write!(f, "{}", self.load)
+        } else {
+            write!(f, "{}/{}", self.load, self.store)
+        }
+    }
 }
 
 impl Default for Weights {
@@ -57,8 +69,9 @@ impl Counts {
     /// The operations, with spill code weighted.
     pub fn cost(&self, weights: Weights) -> u64 {
         let (loads, stores) = (self.loads + self.restores, self.stores + self.saves);
-        let memory = loads * u64::from(weights.load) + stores * u64::from(weights.store);
-        self.ops - loads - stores + memory
+        (self.ops - loads - stores)
+            .saturating_add(loads.saturating_mul(weights.load.into()))
+            .saturating_add(stores.saturating_mul(weights.store.into()))
     }
 
     #[inline]

@@ -18,6 +18,7 @@ mod origin;
 mod profile;
 mod program;
 mod routine;
+pub mod spelling;
 mod storage;
 pub mod text;
 mod types;

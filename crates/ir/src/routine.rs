@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     BlockId, BlockOrigin, EdgeId, EntityRef, Op, OpId, Opcode, Operand, Origin, Place, PrimaryMap,
-    Type, VReg, ValueName,
+    Type, VReg,
 };
 
 /// An edge out of a block.
@@ -64,8 +64,6 @@ pub struct Routine {
     pub blocks: PrimaryMap<BlockId, Block>,
     /// Empty once the routine is allocated.
     pub vregs: PrimaryMap<VReg, Type>,
-    /// The values that an offline stage has advised spilling, if there was one. Text omits it.
-    pub annotation: Option<Vec<ValueName>>,
 }
 
 impl Routine {
@@ -76,7 +74,6 @@ impl Routine {
             results,
             blocks: PrimaryMap::new(),
             vregs: PrimaryMap::new(),
-            annotation: None,
         }
     }
 

@@ -18,6 +18,7 @@ pub struct Row {
     pub base: u64,
     /// Operations executed after allocation.
     pub ops: u64,
+    pub cost: Option<u64>,
     /// Cycles taken after allocation, if they were measured.
     pub cycles: Option<u64>,
     /// Whether the counts come from loop depth, not from a run.
@@ -203,6 +204,9 @@ fn estimated(rows: &[Row]) -> bool {
 impl Row {
     /// `ops`, with spill code weighted. Ratios are of this.
     pub fn cost(&self) -> u64 {
+        if let Some(cost) = self.cost {
+            return cost;
+        }
         let frame = self.frame.unwrap_or_default();
         let (loads, stores) = (
             self.loads.saturating_add(frame.restores),

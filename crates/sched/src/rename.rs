@@ -1,13 +1,12 @@
 //! Local renaming. Of a block's definitions of one register, all but the last get a new one, so
 //! nothing outside the block changes.
 
-use rustc_hash::FxHashMap;
-use spillway_ir::{Definition, EntityRef, Operand, Origin, Place, Routine, VReg, ValueName};
+use spillway_ir::{EntityRef, Operand, Place, Routine};
 
 pub(crate) fn rename(routine: &mut Routine) {
     let mut definitions_left = vec![0u32; routine.vregs.len()];
     let mut names = Vec::from_iter(routine.vregs.keys());
-    let mut renamed = FxHashMap::<ValueName, VReg>::default();
+
     for block in routine.blocks.values_mut() {
         for vreg in block.ops.iter().flat_map(|op| op.defined_vregs()) {
             definitions_left[vreg.index()] += 1;
@@ -28,19 +27,7 @@ pub(crate) fn rename(routine: &mut Routine) {
                     routine.vregs.push(def.ty)
                 };
                 (names[register.index()], *def) = (name, Operand::virt(name, def.ty));
-                if let (Origin::Input(origin), Some(_)) = (op.origin, &routine.annotation) {
-                    renamed.insert(
-                        ValueName {
-                            register,
-                            definition: Definition::Op(origin),
-                        },
-                        name,
-                    );
-                }
             }
         }
-    }
-    for value in routine.annotation.iter_mut().flatten() {
-        value.register = renamed.get(value).copied().unwrap_or(value.register);
     }
 }

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand, ValueEnum, value_parser};
-use spillway_alloc::{Spec, suggestion};
+use spillway_alloc::Spec;
 use spillway_harness::{Objective, Search};
+use spillway_ir::spelling::suggestion;
 use spillway_search::StrategyKind;
 
 use crate::commands::{Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};

@@ -30,6 +30,7 @@ mod program_flags;
 mod rows;
 mod shared;
 mod shell;
+mod subset;
 mod usage;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};

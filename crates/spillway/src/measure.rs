@@ -10,7 +10,7 @@ use spillway_report::{LocalMemory, Row, Survey};
 
 use crate::console::Console;
 use crate::failure::Failure;
-use crate::rows::{fragmentation_row, latency_row, row, survey};
+use crate::rows::{local, row, survey};
 
 /// The process's one laboratory, and what the user is told about its work.
 pub(crate) struct Bench {
@@ -96,17 +96,15 @@ impl Bench {
                 .note(format!("Searching: up to {trials} trials.")),
             (Announce::IfSearching | Announce::Never, _) => {}
         }
-        let (timed, fragmented) = self.lab.place(experiment, &plan)?;
-        let local = LocalMemory {
-            latencies: timed.into_iter().map(latency_row).collect(),
-            fragmentation: fragmented.into_iter().map(fragmentation_row).collect(),
-        };
         let results = self.lab.run(&plan, &self.console.bar())?;
         Ok(Measured {
-            local,
+            local: local(&results.placements),
             unusual_endings: (plan.subjects().iter())
                 .filter_map(|subject| {
-                    Some((subject.name.clone(), subject.unusual_ending()?.label()))
+                    Some((
+                        subject.name.clone(),
+                        subject.basis().unusual_ending()?.label(),
+                    ))
                 })
                 .collect(),
             programs: plan
@@ -114,8 +112,12 @@ impl Bench {
                 .iter()
                 .map(|subject| subject.name.clone())
                 .collect(),
-            rows: results.measurements.into_iter().map(row).collect(),
-            surveys: results.surveys.into_iter().map(survey).collect(),
+            rows: results
+                .observations
+                .iter()
+                .map(|it| row(it, &results))
+                .collect(),
+            surveys: results.trial_logs.into_iter().map(survey).collect(),
         })
     }
 

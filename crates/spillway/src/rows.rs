@@ -1,176 +1,166 @@
-//! The laboratory's results as reports take them: plain data, which names no allocator's types.
+//! Observations as the reports' older rows.
 
-use spillway_alloc::{BoundKind, Spec};
-use spillway_harness::{Ending, Fragmented, Measurement, Surveyed, Timed};
-use spillway_report::{
-    Bound, Effect, FragmentationRow, Frame, LatencyRow, Offline, Row, Spilling, Step, Survey,
-    Trace, Visit, Weights,
-};
-use spillway_scratchpad::Method;
+use spillway_alloc::{Spec, spilling::*};
+use spillway_report::*;
+use spillway_results::standard::{local_memory::*, *};
+use spillway_results::{Basis, Observation, Results, TrialLog};
 
-pub(crate) fn row(measurement: Measurement) -> Row {
-    let Measurement {
-        counts, machine, ..
-    } = measurement;
-    let descents = measurement.descents.iter().map(|descent| {
-        let steps = descent.iter().map(|step| Step {
-            trial: step.trial,
-            cost: step.cost,
-        });
-        steps.collect()
-    });
-    let effects = measurement.effects.into_iter().map(|effect| Effect {
-        parameter: effect.parameter.to_owned(),
-        setting: effect.setting,
-        cost: effect.cost,
-    });
+pub(crate) fn row(it: &Observation, results: &Results) -> Row {
+    let (key, get) = (&it.key, |metric| it.metrics.get(metric));
+    let count = |metric| get(metric).unwrap_or(0);
+    let code = &results
+        .programs
+        .iter()
+        .find(|program| program.name == key.program)
+        .unwrap()
+        .code;
+    let steps = |descent: &Vec<spillway_results::Improvement>| {
+        descent
+            .iter()
+            .map(|step| Step {
+                trial: step.trial,
+                cost: step.cost,
+            })
+            .collect()
+    };
     Row {
-        program: measurement.program,
-        routine: measurement.routine,
-        allocator: measurement.allocator,
-        machine: machine.name(),
-        registers: machine.k(),
-        size: measurement.size,
-        base: measurement.base,
-        ops: counts.ops,
-        cycles: measurement.cycles,
-        estimated: measurement.estimated,
-        ending: measurement.ending.map(Ending::label),
-        is_guided: measurement.spec.entry().is_profile_guided(),
-        bound: measurement.bound.map(|bound| Bound {
-            ops: bound.ops,
-            is_optimum: bound.kind == BoundKind::Optimum,
+        program: key.program.clone(),
+        routine: key.routine.clone(),
+        allocator: it.allocator.clone(),
+        machine: key.machine.name(),
+        registers: key.machine.k(),
+        size: count(&SIZE),
+        base: count(&BASE),
+        ops: count(&OPS),
+        cost: get(&COST),
+        cycles: get(&CYCLES),
+        estimated: it.basis == Basis::Estimate,
+        ending: it.basis.unusual_ending().map(|ending| ending.label()),
+        is_guided: key.series.is_guided,
+        bound: get(&BOUND).map(|ops| Bound {
+            ops,
+            is_optimum: count(&BOUND_KIND) == 1,
         }),
-        loads: counts.loads,
-        stores: counts.stores,
-        copies: counts.copies,
-        remats: counts.remats,
-        jumps: counts.jumps,
-        frame: machine.kind().has_convention().then_some(Frame {
-            saves: counts.saves,
-            restores: counts.restores,
-            slots: measurement.frame,
+        loads: count(&LOADS),
+        stores: count(&STORES),
+        copies: count(&COPIES),
+        remats: count(&REMATS),
+        jumps: count(&JUMPS),
+        frame: get(&SAVES).map(|saves| Frame {
+            saves,
+            restores: 0,
+            slots: count(&FRAME),
         }),
-        micros: u64::try_from(measurement.time.as_nanos().div_ceil(1000)).unwrap_or(u64::MAX),
-        spilling: measurement.spilling.map(spilling),
-        trials: measurement.trials,
-        series: measurement.series,
-        in_subset: measurement.in_subset,
-        group: measurement.group,
-        varied: measurement.varied,
-        seed: measurement.seed,
-        weights: weights(measurement.weights),
-        settings: settings(&measurement.spec),
-        descents: descents.collect(),
-        effects: effects.collect(),
+        micros: count(&MICROS),
+        spilling: get(&SPILL_COST).map(|cost| Spilling {
+            values: count(&VALUES) as u32,
+            cost,
+            bound: get(&SPILL_BOUND),
+            nests: get(&NESTS).map(|nests| nests == 1),
+            offline: get(&OFFLINE_COST).map(|cost| Offline {
+                spilled: count(&OFFLINE_SPILLED) as u32,
+                cost,
+                is_optimal: count(&OFFLINE_OPTIMAL) == 1,
+                annotated: count(&ANNOTATED) as u32,
+            }),
+        }),
+        trials: get(&TRIALS).map(|trials| trials as u32),
+        series: key.series.label.clone(),
+        in_subset: crate::subset::thesis_keeps(
+            &code.routines[code.routine_named(&key.routine).unwrap()],
+            &key.machine,
+        ),
+        group: key.series.group.clone(),
+        varied: key.series.varied.clone(),
+        seed: key.series.seed,
+        weights: Weights {
+            load: key.weights.load,
+            store: key.weights.store,
+        },
+        settings: settings(&it.allocator),
+        descents: it.descents.iter().map(steps).collect(),
+        effects: it
+            .effects
+            .iter()
+            .map(|it| Effect {
+                parameter: it.parameter.to_owned(),
+                setting: it.setting.clone(),
+                cost: it.cost,
+            })
+            .collect(),
     }
 }
 
-fn spilling(
-    spillway_alloc::Spilling {
-        values,
-        cost,
-        bound,
-        nests,
-        offline,
-    }: spillway_alloc::Spilling,
-) -> Spilling {
-    let offline = offline.map(|it| Offline {
-        spilled: it.spilled,
-        cost: it.cost,
-        is_optimal: it.is_optimal,
-        annotated: it.annotated,
-    });
-    Spilling {
-        values,
-        cost,
-        bound,
-        nests,
-        offline,
-    }
-}
-
-fn settings(spec: &Spec) -> Vec<(String, String)> {
+fn settings(allocator: &str) -> Vec<(String, String)> {
+    let spec: Spec = allocator.parse().unwrap();
     let all = spec.settings().iter();
     all.map(|(parameter, value)| (parameter.name.to_owned(), parameter.show(value)))
         .collect()
 }
 
-fn weights(spillway_ir::Weights { load, store }: spillway_ir::Weights) -> Weights {
-    Weights { load, store }
-}
-
-pub(crate) fn survey(surveyed: Surveyed) -> Survey {
-    let Surveyed {
-        series, machine, ..
-    } = surveyed;
-    let runs = surveyed.runs.into_iter();
-    let search = series
-        .search
-        .filter(|search| search.strategy.has_patience());
+pub(crate) fn survey(log: TrialLog) -> Survey {
+    let visit = |it: spillway_results::Trial| Visit {
+        settings: it.settings,
+        cost: it.cost,
+        path: it.path,
+        step: it.step,
+        trace: it.trace.map(|it| Trace {
+            degrees: it.degrees,
+            floats: it.floats,
+            spilled: it.spilled,
+            coalesced: it.coalesced,
+            loads: it.loads,
+            stores: it.stores,
+            spill_cost: it.spill_cost,
+        }),
+    };
     Survey {
-        program: surveyed.program,
-        series: series.label,
-        group: series.group,
-        machine: machine.name(),
-        registers: machine.k(),
-        weights: weights(surveyed.weights),
-        patience: search.map(|search| search.patience),
-        settings: settings(&series.spec),
-        searched: surveyed.parameters.into_iter().map(str::to_owned).collect(),
-        runs: runs
+        program: log.key.program,
+        series: log.key.series.label.clone(),
+        group: log.key.series.group.clone(),
+        machine: log.key.machine.name(),
+        registers: log.key.machine.k(),
+        weights: Weights {
+            load: log.key.weights.load,
+            store: log.key.weights.store,
+        },
+        patience: log.patience,
+        settings: settings(&log.allocator),
+        searched: log.searched.into_iter().map(str::to_owned).collect(),
+        runs: log
+            .runs
+            .into_iter()
             .map(|run| run.into_iter().map(visit).collect())
             .collect(),
     }
 }
 
-fn visit(visit: spillway_harness::Visit) -> Visit {
-    Visit {
-        settings: visit.settings,
-        cost: visit.cost,
-        path: visit.path,
-        step: visit.step,
-        trace: visit.trace.map(|trace| Trace {
-            degrees: trace.degrees,
-            floats: trace.floats,
-            spilled: trace.spilled,
-            coalesced: trace.coalesced,
-            loads: trace.loads,
-            stores: trace.stores,
-            spill_cost: trace.spill_cost,
-        }),
+pub(crate) fn local(placements: &[Observation]) -> LocalMemory {
+    let mut local = LocalMemory::default();
+    for it in placements {
+        let case = |nth: usize| -> &'static str { it.key.series.varied[nth].1.clone().leak() };
+        let count = |metric| it.metrics.get(metric).unwrap_or(0);
+        match it.metrics.get(&LATENCY) {
+            Some(latency) => local.latencies.push(LatencyRow {
+                program: it.key.program.clone(),
+                scheme: case(0),
+                method: case(1),
+                percent: case(2).parse().unwrap(),
+                capacity: count(&CAPACITY),
+                latency,
+                moving: count(&MOVING),
+                bound: it.metrics.get(&LATENCY_BOUND),
+                in_main_memory: count(&IN_MAIN_MEMORY),
+            }),
+            None => local.fragmentation.push(FragmentationRow {
+                class: case(0),
+                buffers: case(1).parse().unwrap(),
+                assigner: case(2),
+                max_size: count(&MAX_SIZE),
+                needed: count(&NEEDED),
+                bound: count(&NEEDED_BOUND),
+            }),
+        }
     }
-}
-
-pub(crate) fn latency_row(timed: Timed) -> LatencyRow {
-    LatencyRow {
-        program: timed.program,
-        scheme: timed.scheme.name(),
-        method: timed.method.name(),
-        percent: timed.percent,
-        capacity: timed.plan.capacity,
-        latency: timed.plan.latency,
-        moving: timed.plan.moving,
-        bound: (timed.method == Method::Ilp).then_some(timed.plan.bound),
-        in_main_memory: timed.in_main_memory,
-    }
-}
-
-pub(crate) fn fragmentation_row(found: Fragmented) -> FragmentationRow {
-    let Fragmented {
-        class,
-        buffers,
-        assigner,
-        max_size,
-        needed,
-        bound,
-    } = found;
-    FragmentationRow {
-        class: class.name(),
-        buffers,
-        assigner: assigner.name(),
-        max_size,
-        needed,
-        bound,
-    }
+    local
 }

@@ -19,7 +19,7 @@ use crate::colouring::Rounds;
 use crate::convention::save_across_calls;
 use crate::plugged::SpillChoice;
 use crate::registry::{Reach, Start};
-use crate::{AllocError, Allocator, Entry, Settings};
+use crate::{AllocError, Allocation, Allocator, Entry, Settings};
 pub(crate) use options::METRIC;
 use options::Options;
 
@@ -76,7 +76,7 @@ struct Briggs<'a> {
 }
 
 impl Allocator for Briggs<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = (self.options)(settings);
         let mut rounds = Rounds::new(self.routine, self.machine, options.remat)?;
         let mut round = 0;
@@ -98,6 +98,6 @@ impl Allocator for Briggs<'_> {
         };
         let mut code = rounds.finish(&colouring);
         save_across_calls(&mut code, &self.machine);
-        Ok(code)
+        Ok(code.into())
     }
 }

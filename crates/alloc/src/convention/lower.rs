@@ -10,9 +10,11 @@
 use std::borrow::Cow;
 use std::ops::Deref;
 
+use rustc_hash::FxHashMap;
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
 use spillway_ir::{
-    Constraint, Constraints, Machine, Op, Reason, Routine, RoutineProfile, VReg, Weights,
+    Constraint, Constraints, Definition, Machine, Op, Origin, Reason, Routine, RoutineProfile,
+    VReg, ValueName, Weights,
 };
 use spillway_sched::Scheduler;
 
@@ -21,12 +23,14 @@ use crate::AllocError;
 
 /// A prepared routine as allocators take it on one machine. Its operations keep their origins.
 pub struct Lowered<'a> {
+    unscheduled: &'a Routine,
     input: Cow<'a, Routine>,
     /// `None` if the machine demands nothing.
     constrained: Option<Routine>,
     machine: Machine,
     profile: Option<&'a RoutineProfile>,
     weights: Weights,
+    annotation: Option<&'a [ValueName]>,
 }
 
 impl<'a> Lowered<'a> {
@@ -41,13 +45,15 @@ impl<'a> Lowered<'a> {
         if input.ops().any(|op| op.constraints.is_some()) {
             return Err(AllocError::Constraints);
         }
-        let mut input = Cow::Borrowed(input);
+        let (unscheduled, mut input) = (input, Cow::Borrowed(input));
         if let Some(scheduler) = scheduler {
             spillway_sched::schedule(input.to_mut(), scheduler, &machine);
         }
         let constrained =
             (!machine.kind().is_regular()).then(|| constrain(Routine::clone(&input), &machine));
         Ok(Self {
+            unscheduled,
+            annotation: None,
             input,
             constrained,
             machine,
@@ -77,6 +83,33 @@ impl<'a> Lowered<'a> {
 
     pub(crate) fn weights(&self) -> Weights {
         self.weights
+    }
+
+    /// With the values that an offline stage has advised spilling.
+    pub fn annotated(self, annotation: Option<&'a [ValueName]>) -> Self {
+        Self { annotation, ..self }
+    }
+
+    /// The same values under their names in [`Self::input`], since a scheduler renames registers.
+    pub(crate) fn annotation(&self) -> Option<Vec<ValueName>> {
+        let annotation = self.annotation?;
+        let scheduled = FxHashMap::from_iter(self.input.ops().map(|op| (op.origin, op)));
+        let mut renamed = FxHashMap::default();
+        for op in self.unscheduled.ops() {
+            if let Origin::Input(origin) = op.origin {
+                let definition = Definition::Op(origin);
+                let names = op.defined_vregs().map(|register| ValueName {
+                    register,
+                    definition,
+                });
+                renamed.extend(names.zip(scheduled[&op.origin].defined_vregs()));
+            }
+        }
+        let rename = |name: &ValueName| ValueName {
+            register: renamed.get(name).copied().unwrap_or(name.register),
+            ..*name
+        };
+        Some(annotation.iter().map(rename).collect())
     }
 
     pub fn machine(&self) -> Machine {

@@ -73,9 +73,15 @@ pub(crate) const SPLIT: Entry = Entry {
     name: "split",
     description: "A linear scan that obeys the annotation of an optimal offline stage",
     parameters: &[OFFLINE_K, NODES, ROWS],
-    start: starting!(|settings| Spiller::Split {
-        offline_k: settings.integer(&OFFLINE_K),
-        limits: limits(settings)
+    start: Start::Annotated(|lowered| {
+        let spiller = |settings: &Settings| Spiller::Split {
+            offline_k: settings.integer(&OFFLINE_K),
+            limits: limits(settings),
+        };
+        Box::new(Decoupled {
+            annotation: lowered.annotation(),
+            ..Decoupled::new(lowered, lowered.machine(), spiller)
+        })
     }),
     ..OPTIMAL
 };

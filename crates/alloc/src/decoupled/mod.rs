@@ -10,6 +10,7 @@ mod entries;
 mod everywhere;
 mod form;
 mod iterated;
+pub mod metrics;
 mod offline;
 mod optimal;
 mod problem;
@@ -23,33 +24,21 @@ mod tight;
 use std::time::{Duration, Instant};
 
 use rustc_hash::FxHashSet;
-use serde::{Deserialize, Serialize};
 use spillway_ilp::Limits;
 use spillway_ir::{Class, Machine, PerClass, Routine, ValueName};
 
-use crate::{AllocError, Allocator, Settings};
+use crate::{AllocError, Allocation, Allocator, Settings};
 pub(crate) use entries::{CLUSTERING, COLOURING, ITERATED, LINEAR_SCAN, OPTIMAL, SPLIT};
 use form::Form;
+use metrics::Findings;
 pub use offline::{Annotated, SpillModel, annotate};
 use problem::{Problem, Spills};
 pub(crate) use rescheduling::RESCHEDULING;
 use scan::{Scan, Victim};
 use tight::Tight;
 
-/// What a spiller decided, in the terms of the model.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Spilling {
-    pub values: u32,
-    pub cost: u64,
-    /// From `optimal-spill`: no spiller's cost is less. If it is `cost`, that is proven optimal.
-    pub bound: Option<u64>,
-    /// Whether the inclusion property holds between this k and the next, if that was decided.
-    pub nests: Option<bool>,
-    pub offline: Option<Offline>,
-}
-
 /// What the offline stage of `split` found.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Offline {
     pub spilled: u32,
     pub cost: u64,
@@ -104,10 +93,11 @@ struct Decoupled<'a> {
     routine: &'a Routine,
     machine: Machine,
     spiller: fn(&Settings) -> Spiller,
-    /// Of the last allocation.
-    spilling: Spilling,
+    /// The values that an earlier offline stage has advised spilling.
+    annotation: Option<Vec<ValueName>>,
+    /// Of the allocation in hand.
+    findings: Findings,
     offline_time: Duration,
-    time: Duration,
 }
 
 impl<'a> Decoupled<'a> {
@@ -116,9 +106,9 @@ impl<'a> Decoupled<'a> {
             routine,
             machine,
             spiller,
-            spilling: Spilling::default(),
+            annotation: None,
+            findings: Findings::default(),
             offline_time: Duration::ZERO,
-            time: Duration::ZERO,
         }
     }
 
@@ -138,7 +128,7 @@ impl<'a> Decoupled<'a> {
                 let nests = is_decidable
                     .then(|| optimal::nests(problem, registers, &spills, limits))
                     .flatten();
-                let found = &mut self.spilling;
+                let found = &mut self.findings;
                 found.nests = match (found.bound.map_or(Some(true), |_| found.nests), nests) {
                     (Some(false), _) | (_, Some(false)) => Some(false),
                     (before, own) => before.and(own),
@@ -156,7 +146,7 @@ impl<'a> Decoupled<'a> {
             },
             Spiller::Colouring => colouring::colouring(problem, registers)?,
             Spiller::Split { offline_k, limits } => {
-                let annotated = match &self.routine.annotation {
+                let annotated = match &self.annotation {
                     Some(names) => {
                         let names = FxHashSet::from_iter(names);
                         form.values[class]
@@ -186,7 +176,7 @@ impl<'a> Decoupled<'a> {
             k.saturating_sub(machine.reserved(class))
         };
         let stage = split::offline(problem, count.max((SPLIT.needs)(machine, class)), limits)?;
-        self.spilling
+        self.findings
             .offline
             .get_or_insert(Offline::NOTHING)
             .add(problem, &stage);
@@ -195,7 +185,7 @@ impl<'a> Decoupled<'a> {
     }
 
     fn unknown_value(&self, form: &Form) -> Option<ValueName> {
-        let (annotation, classes) = (self.routine.annotation.as_ref()?, Class::ALL.into_iter());
+        let (annotation, classes) = (self.annotation.as_ref()?, Class::ALL.into_iter());
         let known = FxHashSet::from_iter(
             classes
                 .flat_map(|class| form.values[class].values())
@@ -209,9 +199,9 @@ impl<'a> Decoupled<'a> {
 }
 
 impl Allocator for Decoupled<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let (started, spiller) = (Instant::now(), (self.spiller)(settings));
-        (self.spilling, self.offline_time) = (Spilling::default(), Duration::ZERO);
+        (self.findings, self.offline_time) = (Findings::default(), Duration::ZERO);
         let form = Form::new(self.routine, &self.machine);
         if let (Spiller::Split { .. }, Some(name)) = (spiller, self.unknown_value(&form)) {
             return Err(AllocError::UnknownValue(name));
@@ -220,20 +210,18 @@ impl Allocator for Decoupled<'_> {
         for class in Class::ALL {
             spills[class] = self.spill(spiller, &form, class)?;
             let cost = form.problems[class].cost(&spills[class]);
-            self.spilling.values += spills[class].len() as u32;
-            self.spilling.cost = self.spilling.cost.saturating_add(cost);
+            self.findings.values += spills[class].len() as u64;
+            self.findings.cost = self.findings.cost.saturating_add(cost);
         }
         let routine = everywhere::assign(self.routine, self.machine, &form, &spills);
         drop(form);
-        self.time = started.elapsed();
-        Ok(routine)
-    }
-
-    fn spilling(&self) -> Option<Spilling> {
-        Some(self.spilling)
-    }
-
-    fn own_time(&self) -> Option<Duration> {
-        self.spilling.offline.map(|_| self.time - self.offline_time)
+        Ok(Allocation {
+            metrics: self.findings.metrics(),
+            time: self
+                .findings
+                .offline
+                .map(|_| started.elapsed() - self.offline_time),
+            ..routine.into()
+        })
     }
 }

@@ -17,7 +17,7 @@ use spillway_ir::{Estimate, Machine, Routine};
 
 use crate::convention::shuffle;
 use crate::registry::{Reach, Start};
-use crate::{AllocError, Allocator, Domain, Entry, Parameter, Settings, Value};
+use crate::{AllocError, Allocation, Allocator, Domain, Entry, Parameter, Settings, Value};
 use constants::Placement;
 use function::{Function, environment};
 use strict::Strict;
@@ -66,8 +66,6 @@ struct Peer<'a> {
     routine: &'a Routine,
     machine: Machine,
     algorithm: Algorithm,
-    /// Of the call that gave the last result.
-    time: Duration,
 }
 
 impl<'a> Peer<'a> {
@@ -76,7 +74,6 @@ impl<'a> Peer<'a> {
             routine,
             machine,
             algorithm,
-            time: Duration::ZERO,
         }
     }
 
@@ -105,7 +102,7 @@ impl<'a> Peer<'a> {
 }
 
 impl Allocator for Peer<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         use Placement::*;
         let placements: &[Placement] = settings.choice(
             &CONSTANTS,
@@ -122,11 +119,9 @@ impl Allocator for Peer<'_> {
             estimate.count(&cleaned).ops
         });
         let (allocated, time) = best.expect("every setting has a placement");
-        self.time = time;
-        Ok(allocated)
-    }
-
-    fn own_time(&self) -> Option<Duration> {
-        Some(self.time)
+        Ok(Allocation {
+            time: Some(time),
+            ..allocated.into()
+        })
     }
 }

@@ -73,7 +73,8 @@ fn insertions(body: &str, settings: &str, k: u32) -> Vec<Vec<Insertion>> {
     let spec: Spec = format!("priority:{settings}").parse().unwrap();
     let mut allocated = Priority::new(&input, machine)
         .allocate(spec.settings())
-        .unwrap();
+        .unwrap()
+        .routine;
     spillway_opt::clean_up(&mut allocated, &machine);
     spillway_check::check(&input, &allocated, &machine).unwrap();
     let kind = |op: &Op| match op.origin {

@@ -54,7 +54,7 @@ use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 use crate::convention::{save_across_calls, shuffle};
 use crate::plugged::PriorityOf;
 use crate::registry::{Reach, Start};
-use crate::{AllocError, Allocator, Entry, Preset, Settings};
+use crate::{AllocError, Allocation, Allocator, Entry, Preset, Settings};
 use calls::Calls;
 use colouring::{Colouring, State};
 use emit::ClassPlan;
@@ -266,7 +266,7 @@ impl<'a> Priority<'a> {
 }
 
 impl Allocator for Priority<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = Options::both(settings);
         let (int, float) = (
             self.plan(&options[Class::Int])?,
@@ -275,22 +275,26 @@ impl Allocator for Priority<'_> {
         let mut routine = emit::emit(&self.shape, PerClass::new(&int, &float));
         save_across_calls(&mut routine, &self.machine);
         shuffle(&mut routine, &self.machine);
-        Ok(routine)
+        Ok(routine.into())
     }
 
     fn count(
         &mut self,
         settings: &Settings,
-        machine: &Machine,
+        profile: &RoutineProfile,
+    ) -> Option<Result<Counts, AllocError>> {
+        // The tally follows neither Clean's rules for falls nor a calling convention.
+        let can_tally = !self.has_falls && !self.machine.kind().has_convention();
+        can_tally.then(|| self.count_by_tally(settings, profile))
+    }
+}
+
+impl Priority<'_> {
+    fn count_by_tally(
+        &mut self,
+        settings: &Settings,
         profile: &RoutineProfile,
     ) -> Result<Counts, AllocError> {
-        // The tally follows neither Clean's rules for falls nor a calling convention.
-        if self.has_falls || machine.kind().has_convention() {
-            return Ok(spillway_ir::count(
-                &self.cleaned_up(settings, machine)?,
-                profile,
-            ));
-        }
         let known = self.counted.take().filter(|(frequencies, tallies)| {
             frequencies.profile == *profile && tallies.len() < REMEMBERED_TALLIES
         });
@@ -305,7 +309,7 @@ impl Allocator for Priority<'_> {
                     &self.shape,
                     &self.families[class],
                     &plan,
-                    machine,
+                    &self.machine,
                     &frequencies,
                 ));
             }

@@ -18,7 +18,7 @@ use crate::assignment::Effort;
 use crate::flow::{Flow, Frequencies};
 use crate::placement::Packing;
 use crate::registry::{Reach, Start};
-use crate::{AllocError, Allocator, Entry, Settings};
+use crate::{AllocError, Allocation, Allocator, Entry, Settings};
 use belady::Belady;
 pub(crate) use hoist::hoist;
 pub(crate) use options::{Options, Remat};
@@ -41,7 +41,7 @@ struct Ssa<'a> {
 }
 
 impl Allocator for Ssa<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let (options, flow) = (Options::new(settings), Flow::new(self.routine));
         let frequencies = Frequencies::estimate(self.routine, &flow, options.guesses);
         let stage = Stage::new(self.routine, self.machine, (flow, &frequencies), &options);
@@ -56,12 +56,14 @@ impl Allocator for Ssa<'_> {
             let locations = packing.locations;
             (model, locations)
         });
-        Ok(stage.assign(
-            spilled,
-            Effort {
-                strands: options.recolour,
-                detours: 0,
-            },
-        ))
+        Ok(stage
+            .assign(
+                spilled,
+                Effort {
+                    strands: options.recolour,
+                    detours: 0,
+                },
+            )
+            .into())
     }
 }

@@ -13,11 +13,12 @@ mod degrees;
 mod threshold;
 
 use spillway_ir::{Class, Insertion, Machine, Origin, PerClass, Reason, Routine};
+use spillway_results::Trace;
 
 use crate::colouring::{Metric, Remat, Rounds};
 use crate::registry::{Reach, Start};
 use crate::{
-    AllocError, Allocator, Domain, Entry, Parameter, Preset, Region, Settings, Trace, Value,
+    AllocError, Allocation, Allocator, Domain, Entry, Parameter, Preset, Region, Settings, Value,
 };
 use costs::Costs;
 use threshold::Threshold;
@@ -41,13 +42,7 @@ pub(crate) const ENTRY: Entry = Entry {
     starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
-    start: Start::Static(|routine, machine| {
-        Box::new(Thresholds {
-            routine,
-            machine,
-            last: None,
-        })
-    }),
+    start: Start::Static(|routine, machine| Box::new(Thresholds { routine, machine })),
 };
 
 const fn threshold(name: &'static str, description: &'static str) -> Parameter {
@@ -96,11 +91,10 @@ const FREE_ROUNDS: u32 = 12;
 struct Thresholds<'a> {
     routine: &'a Routine,
     machine: Machine,
-    last: Option<(Trace, Region)>,
 }
 
 impl Allocator for Thresholds<'_> {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let [mut coalescing, mut simplifying] = [COALESCE, SIMPLIFY].map(|parameters| {
             PerClass::from_fn(|class| {
                 let registers = self.machine.allocatable(class).len();
@@ -110,17 +104,19 @@ impl Allocator for Thresholds<'_> {
         let metric = settings.choice(&METRIC, &Metric::ALL);
         let mut rounds = Rounds::new(self.routine, self.machine, Remat::None)?;
         let mut trace = begin_trace(&rounds);
-        let (mut round, mut settled) = (0, None);
+        let (mut round, mut settled, mut coalesced) = (0, None, Vec::new());
         let colouring = loop {
             round += 1;
-            coalesce::coalesce(&mut rounds, &mut coalescing, &mut trace.coalesced);
+            coalesce::coalesce(&mut rounds, &mut coalescing, &mut coalesced);
             let costs = Costs::new(&rounds);
             let colouring =
                 colour::colour(&rounds, &costs, &mut simplifying, metric, settled.as_ref());
             if colouring.spilled.is_empty() {
                 break colouring;
             }
-            trace.spilled.extend(&colouring.spilled);
+            trace
+                .spilled
+                .extend(colouring.spilled.iter().map(|range| range.as_u32()));
             let spent = colouring
                 .spilled
                 .iter()
@@ -138,32 +134,22 @@ impl Allocator for Thresholds<'_> {
                 Some(thresholds[Class::ALL.into_iter().find(is_it)?].equivalents())
             })
         });
-        self.last = Some((trace, region));
-        Ok(code)
-    }
-
-    fn trace(&self) -> Option<&Trace> {
-        self.last.as_ref().map(|(trace, _)| trace)
-    }
-
-    fn region(&self) -> Option<&Region> {
-        self.last.as_ref().map(|(_, region)| region)
+        trace.coalesced = coalesced.iter().map(|range| range.as_u32()).collect();
+        Ok(Allocation {
+            trace: Some(trace),
+            region: Some(region),
+            ..code.into()
+        })
     }
 }
 
 fn begin_trace(rounds: &Rounds) -> Trace {
-    let ranges = &rounds.code().vregs;
-    Trace {
-        degrees: ranges
-            .keys()
-            .map(|range| rounds.graph.neighbours(range).len() as u32)
-            .collect(),
-        floats: ranges
-            .values()
-            .filter(|ty| ty.class() == Class::Float)
-            .count() as u32,
-        ..Trace::default()
+    let mut trace = Trace::default();
+    for (range, ty) in &rounds.code().vregs {
+        trace.count_ranges(rounds.graph.neighbours(range).len(), 1);
+        trace.floats += u32::from(ty.class() == Class::Float);
     }
+    trace
 }
 
 fn count_spill_code(code: &Routine, trace: &mut Trace) {

@@ -178,11 +178,9 @@ fn an_allocation_does_not_depend_on_those_before_it() {
             for _ in 0..8 {
                 let spec = random_settings(&family, &machine, &mut rng);
                 let fresh = entry.start(&lowered).unwrap().allocate(spec.settings());
-                assert_eq!(
-                    reused.allocate(spec.settings()),
-                    fresh,
-                    "seed {seed}, {spec}"
-                );
+                let [again, fresh] = [reused.allocate(spec.settings()), fresh]
+                    .map(|result| result.map(|it| (it.routine, it.metrics)));
+                assert_eq!(again, fresh, "seed {seed}, {spec}");
             }
         }
     }

@@ -63,17 +63,19 @@ impl Reference {
                 .lower(routine, machine)
                 .unwrap()
                 .guided_by(Some(profile));
-            let trial =
-                spec.entry()
-                    .start(&lowered)
-                    .unwrap()
-                    .count(spec.settings(), &machine, profile);
+            let trial = spec
+                .entry()
+                .start(&lowered)
+                .unwrap()
+                .count(spec.settings(), profile);
             let [reordered, allocated] = finish(&lowered, spec);
-            assert_eq!(
-                trial,
-                Ok(count(&allocated, profile)),
-                "a trial of {spec} on {machine:?}"
-            );
+            if let Some(trial) = trial {
+                assert_eq!(
+                    trial,
+                    Ok(count(&allocated, profile)),
+                    "a trial of {spec} on {machine:?}"
+                );
+            }
             program.routines[id] = allocated.clone();
             if spec.scheduling().after {
                 spillway_sched::post_schedule(&mut program.routines[id], &machine);
@@ -151,11 +153,14 @@ pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Rout
 
 fn finish(lowered: &Lowered, spec: &Spec) -> [Routine; 2] {
     let mut allocator = spec.entry().start(lowered).unwrap();
-    let mut allocated = allocator.allocate(spec.settings()).unwrap();
+    let allocation = allocator.allocate(spec.settings()).unwrap();
+    let mut allocated = allocation.routine;
     spillway_opt::clean_up(&mut allocated, &lowered.machine());
     spillway_opt::share_slots(&mut allocated);
     [
-        allocator.reordered().unwrap_or(lowered.input()).clone(),
+        allocation
+            .reordered
+            .unwrap_or_else(|| lowered.input().clone()),
         allocated,
     ]
 }

@@ -2,9 +2,10 @@
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use spillway_alloc::{Spec, Trace, lower};
+use spillway_alloc::{Spec, lower};
 use spillway_check::generate;
 use spillway_ir::{Class, Machine, MachineKind, Op, Place, Routine};
+use spillway_results::Trace;
 
 use crate::support::{Reference, main_routine, random_settings};
 
@@ -20,8 +21,8 @@ fn allocate(allocator: &str, body: &str, k: u32) -> (Routine, Trace) {
         .unwrap();
     let lowered = lower(reference.program.routines.values().next().unwrap(), machine).unwrap();
     let mut allocator = spec.entry().start(&lowered).unwrap();
-    let routine = allocator.allocate(spec.settings()).unwrap();
-    (routine, allocator.trace().unwrap().clone())
+    let allocation = allocator.allocate(spec.settings()).unwrap();
+    (allocation.routine, allocation.trace.unwrap())
 }
 
 #[test]
@@ -143,11 +144,8 @@ fn every_setting_in_a_region_gives_the_same_allocation() {
     at_random(|routine, machine, draw| {
         let (spec, lowered) = (draw(), lower(routine, machine).unwrap());
         let mut allocator = spec.entry().start(&lowered).unwrap();
-        let expected = (
-            allocator.allocate(spec.settings()),
-            allocator.trace().cloned(),
-        );
-        let region = allocator.region().unwrap().clone();
+        let expected = allocator.allocate(spec.settings()).unwrap();
+        let region = expected.region.as_ref().unwrap();
         assert!(region.contains(spec.settings()));
         for parameter in &spec.entry().parameters[..4] {
             let others = (0..40)
@@ -156,11 +154,11 @@ fn every_setting_in_a_region_gives_the_same_allocation() {
             let within = Vec::from_iter(others.filter(|other| region.contains(other.settings())));
             shared.set(shared.get() + within.len() - 1);
             for other in [&within[0], &within[within.len() - 1]] {
-                let found = (
-                    allocator.allocate(other.settings()),
-                    allocator.trace().cloned(),
+                let found = allocator.allocate(other.settings()).unwrap();
+                assert!(
+                    found.routine == expected.routine && found.trace == expected.trace,
+                    "{spec} and {other}"
                 );
-                assert!(found == expected, "{spec} and {other}");
             }
         }
     });
@@ -173,7 +171,7 @@ fn one_class_s_thresholds_leave_the_other_class_alone() {
         let (spec, lowered) = (draw(), lower(routine, machine).unwrap());
         let mut allocator = spec.entry().start(&lowered).unwrap();
         let mut integers = |spec: &Spec| {
-            let allocated = allocator.allocate(spec.settings()).unwrap();
+            let allocated = allocator.allocate(spec.settings()).unwrap().routine;
             let own = allocated
                 .operands()
                 .filter(|operand| operand.ty.class() == Class::Int);

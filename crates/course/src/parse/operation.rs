@@ -97,13 +97,8 @@ impl<'a> Parser<'a> {
 
     fn unknown(&self, word: Token) -> Mistake {
         let (shown, lower) = (word.shown(), word.text.to_ascii_lowercase());
-        let nearest = self
-            .forms
-            .iter()
-            .filter(|(name, _)| name.len().abs_diff(lower.len()) <= 2);
-        let nearest = nearest
-            .map(|(name, form)| (strsim::osa_distance(name, &lower), form.mnemonic))
-            .min();
+        let mnemonics = self.forms.values().map(|form| form.mnemonic);
+        let nearest = spillway_ir::spelling::did_you_mean(word.text, mnemonics);
         let message = match nearest {
             _ if word.text == "#" || word.text == "/" || word.kind == Kind::Semicolon => {
                 format!("unexpected {shown}; a comment starts with `//`")
@@ -115,12 +110,11 @@ impl<'a> Parser<'a> {
             _ if TEXTBOOK_ONLY.contains(&lower.as_str()) => format!(
                 "{shown} is not in Rice's simulators; use `cmp_LT` and its kin, `cbr` and `br`"
             ),
-            Some((distance, mnemonic))
+            Some(remedy)
                 if word.kind == Kind::Word
-                    && distance <= 2.min(lower.len() / 2)
                     && register(word.text).is_none_or(|_| lower.len() > 3) =>
             {
-                format!("unknown operation {shown}; did you mean `{mnemonic}`?")
+                format!("unknown operation {shown}; {remedy}")
             }
             _ if word.opens_line && word.kind == Kind::Word => {
                 format!("unknown operation {shown}; if it is a label, add a `:`")

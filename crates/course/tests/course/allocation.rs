@@ -133,19 +133,20 @@ fn allocated_course_iloc_runs_the_same_in_the_counted_operations() {
             let machine = Machine::new(spec.entry().first_machine(), k).unwrap();
             let lowered = spillway_alloc::lower(routine, machine).unwrap();
             let mut allocator = spec.entry().start(&lowered).unwrap();
-            let mut allocated = allocator.cleaned_up(spec.settings(), &machine).unwrap();
+            let allocation = allocator.allocate(spec.settings()).unwrap();
+            let mut allocated = allocation.routine;
+            spillway_opt::clean_up(&mut allocated, &machine);
             spillway_opt::share_slots(&mut allocated);
             spillway_check::check(
-                allocator.reordered().unwrap_or(routine),
+                allocation.reordered.as_ref().unwrap_or(routine),
                 &allocated,
                 &machine,
             )
             .unwrap();
             let counts = count(&allocated, &execution.profile[id]);
-            assert_eq!(
-                allocator.count(spec.settings(), &machine, &execution.profile[id]),
-                Ok(counts)
-            );
+            if let Some(trial) = allocator.count(spec.settings(), &execution.profile[id]) {
+                assert_eq!(trial, Ok(counts));
+            }
 
             let text = print(&listing, &allocated, dialect, SPILL_BASE);
             let simulator = Simulator {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::note_input;
 use crate::Error;
-use crate::limits::MAX_FILE_BYTES;
+use crate::program::limits::MAX_FILE_BYTES;
 
 pub(crate) fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     note_input(path);

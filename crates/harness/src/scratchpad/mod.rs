@@ -3,14 +3,15 @@
 mod buffer_file;
 mod studies;
 
+use std::sync::Arc;
+
 use spillway_scratchpad::program::{Flow, Latencies, Plan, Recorder, Replay, Replayed, Scheme};
 use spillway_scratchpad::{Buffer, Placement, Settings, Work, least_capacity, solve, validate};
 
 pub use buffer_file::BufferFile;
-pub(crate) use studies::Cases;
-pub use studies::{Assigner, FragmentationStudy, Fragmented, LatencyStudy, Timed};
+pub use studies::{FragmentationStudy, LatencyStudy};
+pub(crate) use studies::{Placing, plan};
 
-use crate::recording::Recording;
 use crate::{Error, Subject};
 
 fn wrong(name: &str, why: impl ToString) -> Error {
@@ -58,14 +59,14 @@ pub fn place_all_buffers(
 }
 
 /// A program, with what its run did to its arrays.
-pub struct Traced<'a> {
-    subject: &'a Subject,
-    recording: &'a Recording,
+#[derive(Debug)]
+pub struct Traced {
+    subject: Arc<Subject>,
     pub flow: Flow,
 }
 
-impl<'a> Traced<'a> {
-    pub fn new(subject: &'a Subject) -> Result<Self, Error> {
+impl Traced {
+    pub fn new(subject: Arc<Subject>) -> Result<Self, Error> {
         let name = &subject.name;
         let recording = subject
             .recording()
@@ -78,11 +79,7 @@ impl<'a> Traced<'a> {
             program: name.clone(),
             source,
         })?;
-        Ok(Self {
-            subject,
-            recording,
-            flow,
-        })
+        Ok(Self { subject, flow })
     }
 
     /// The plan is validated, and then replayed through a local memory.
@@ -104,7 +101,8 @@ impl<'a> Traced<'a> {
         validate(&buffers, &offsets, plan.capacity, settings.wraps)
             .map_err(|why| wrong(name, why))?;
         let mut replay = Replay::new(&plan, latencies);
-        self.recording
+        let recording = self.subject.recording().expect("it was traced");
+        recording
             .watch(&self.subject.program, &mut replay)
             .map_err(|why| wrong(name, why))?;
         match replay.totals {

@@ -1,55 +1,19 @@
 //! What an experiment file's `[scratchpad]` and `[fragmentation]` measure.
 
-use rayon::prelude::*;
-use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
+use std::sync::Arc;
+
+use spillway_ir::Weights;
+use spillway_results::standard::local_memory::*;
+use spillway_results::{Basis, Key, Metrics, Observation, SeriesKey};
 use spillway_scratchpad::program::{Latencies, Scheme};
-use spillway_scratchpad::{GraphClass, Method, Settings, Work, classify, generate, max_size};
+use spillway_scratchpad::{
+    Buffer, GraphClass, Method, Settings, Work, classify, generate, max_size,
+};
 
 use super::{Traced, place_all_buffers};
 use crate::digest::Digest;
-use crate::shard::Dealer;
 use crate::store::{Context, Kind, Question};
-use crate::{Error, Store, Subject};
-
-/// Answers independent cases: from the store if it can, and in a shard only its own.
-pub(crate) struct Cases<'a> {
-    pub(crate) store: &'a Store,
-    pub(crate) dealer: Option<&'a mut Dealer>,
-}
-
-impl Cases<'_> {
-    /// `conditions` spells all that a case depends on besides the context.
-    fn answer<C: Copy + Send, T: Serialize + DeserializeOwned + Send>(
-        &mut self,
-        (context, work): (Context, u32),
-        cases: impl Iterator<Item = C>,
-        conditions: impl Fn(C) -> String,
-        compute: impl Fn(C) -> Result<T, Error> + Sync,
-    ) -> Result<Vec<(C, T)>, Error> {
-        let mut asked = Vec::from_iter(cases.map(|case| {
-            let conditions = format!("{} work={work}", conditions(case));
-            (
-                case,
-                Question {
-                    context: context.clone(),
-                    kind: Kind::Placement,
-                    settings: String::new(),
-                    conditions,
-                },
-            )
-        }));
-        if let Some(dealer) = &mut self.dealer {
-            // About as long as so many trials of one operation.
-            dealer.deal(asked.iter().map(|it| (it.1.key(), u64::from(work) * 1000)));
-            asked.retain(|it| dealer.owns(it.1.key()));
-        }
-        let store = self.store;
-        let answer = |(case, question)| Ok((case, store.answer(question, || compute(case))?));
-        let answers: Vec<_> = asked.into_par_iter().with_max_len(1).map(answer).collect();
-        answers.into_iter().collect()
-    }
-}
+use crate::{Error, Experiment, Store, Subject};
 
 /// Each program at each capacity, under each scheme and method.
 #[derive(Clone, Debug)]
@@ -60,88 +24,6 @@ pub struct LatencyStudy {
     pub latencies: Latencies,
     /// In millions of steps.
     pub work: u32,
-}
-
-#[derive(Clone, Debug)]
-pub struct Timed {
-    pub program: String,
-    pub scheme: Scheme,
-    pub method: Method,
-    pub percent: u32,
-    pub plan: Planned,
-    pub in_main_memory: u64,
-}
-
-/// The figures of a [`spillway_scratchpad::program::Plan`].
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Planned {
-    pub capacity: u64,
-    pub latency: u64,
-    pub moving: u64,
-    pub bound: u64,
-}
-
-impl LatencyStudy {
-    pub(crate) fn measure(
-        &self,
-        subject: &Subject,
-        cases: &mut Cases,
-    ) -> Result<Vec<Timed>, Error> {
-        let Self {
-            wraps,
-            latencies,
-            work,
-            ..
-        } = *self;
-        let traced = Traced::new(subject)?;
-        let ways = Scheme::ALL
-            .into_iter()
-            .flat_map(|scheme| Method::ALL.map(|method| (scheme, method)));
-        let max_size = traced.flow.max_size();
-        let planned = cases.answer(
-            (
-                Context::without_machine(subject.digest, &subject.name),
-                work,
-            ),
-            ways.flat_map(|way| self.capacities.iter().map(move |&percent| (way, percent))),
-            |((scheme, method), percent)| {
-                format!(
-                    "{} {} {percent}% wraps={wraps} {latencies:?}",
-                    scheme.name(),
-                    method.name()
-                )
-            },
-            |((scheme, method), percent)| {
-                let capacity = max_size * u64::from(percent) / 100;
-                let plan = traced.plan(
-                    scheme,
-                    latencies,
-                    Settings {
-                        capacity,
-                        wraps,
-                        method,
-                        work: Work::millions(work),
-                    },
-                )?;
-                Ok(Planned {
-                    capacity: plan.capacity,
-                    latency: plan.latency,
-                    moving: plan.moving,
-                    bound: plan.bound,
-                })
-            },
-        )?;
-        let in_main_memory = traced.flow.in_main_memory(&latencies);
-        let timed = |(((scheme, method), percent), plan)| Timed {
-            program: subject.name.clone(),
-            scheme,
-            method,
-            percent,
-            plan,
-            in_main_memory,
-        };
-        Ok(planned.into_iter().map(timed).collect())
-    }
 }
 
 /// The memory that random instances of each class need.
@@ -156,86 +38,209 @@ pub struct FragmentationStudy {
     pub work: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Assigner {
-    ShipHeuristic,
-    Ship,
-    Submarine,
+/// One job of either study.
+#[derive(Debug)]
+pub(crate) struct Placing {
+    pub(crate) question: Question,
+    series: Arc<SeriesKey>,
+    problem: Problem,
+    millions: u32,
 }
 
-impl Assigner {
-    pub fn name(self) -> &'static str {
-        ["ship, heuristic", "ship", "submarine"][self as usize]
+#[derive(Debug)]
+enum Problem {
+    Latency {
+        traced: Arc<Traced>,
+        scheme: Scheme,
+        latencies: Latencies,
+        settings: Settings,
+    },
+    Fragmentation {
+        buffers: Arc<Vec<Buffer>>,
+        wraps: bool,
+    },
+}
+
+pub(crate) fn plan(
+    experiment: &Experiment,
+    subjects: &[Arc<Subject>],
+) -> Result<Vec<Placing>, Error> {
+    let mut placings = Vec::new();
+    if let Some(study) = &experiment.scratchpad {
+        for subject in subjects {
+            study.plan(subject, &mut placings)?;
+        }
     }
+    if let Some(study) = &experiment.fragmentation {
+        study.plan(&mut placings);
+    }
+    Ok(placings)
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Fragmented {
-    pub class: GraphClass,
-    pub buffers: u32,
-    pub assigner: Assigner,
-    pub max_size: u64,
-    pub needed: u64,
-    /// No less memory would do.
-    pub bound: u64,
+impl LatencyStudy {
+    fn plan(&self, subject: &Arc<Subject>, placings: &mut Vec<Placing>) -> Result<(), Error> {
+        let Self {
+            wraps,
+            latencies,
+            work,
+            ..
+        } = *self;
+        let traced = Arc::new(Traced::new(Arc::clone(subject))?);
+        let context = Context::without_machine(
+            Digest::of((subject.digest, wraps, latencies)),
+            &subject.name,
+        );
+        for scheme in Scheme::ALL {
+            for method in Method::ALL {
+                for &percent in &self.capacities {
+                    let settings = Settings {
+                        capacity: traced.flow.max_size() * u64::from(percent) / 100,
+                        wraps,
+                        method,
+                        work: Work::millions(work),
+                    };
+                    let case = [
+                        ("scheme", scheme.name()),
+                        ("method", method.name()),
+                        ("percent", &percent.to_string()),
+                    ];
+                    let traced = Arc::clone(&traced);
+                    let problem = Problem::Latency {
+                        traced,
+                        scheme,
+                        latencies,
+                        settings,
+                    };
+                    placings.push(Placing::new(&context, &case, problem, work));
+                }
+            }
+        }
+        Ok(())
+    }
 }
 
 impl FragmentationStudy {
     /// An instance counts under the narrowest class that it is of.
-    pub(crate) fn measure(&self, cases: &mut Cases) -> Result<Vec<Fragmented>, Error> {
-        let sizes = GraphClass::ALL
-            .into_iter()
-            .flat_map(|class| self.buffers.iter().map(move |&count| (class, count)));
-        let instances = sizes.flat_map(|size| (0..self.instances).map(move |nth| (size, nth)));
-        let assigners = [Assigner::ShipHeuristic, Assigner::Ship, Assigner::Submarine];
-        let instance = |((class, count), nth): ((GraphClass, u32), u32)| {
-            generate::instance(
-                class,
-                count as usize,
-                self.seed.rotate_left(32) ^ u64::from(nth),
-            )
-        };
-        let found = cases.answer(
-            (
-                Context::without_machine(Digest::of(self.seed), "random buffers"),
-                self.work,
-            ),
-            instances.flat_map(|which| assigners.map(|assigner| (which, assigner))),
-            |(((class, count), nth), assigner)| {
-                format!(
-                    "{} buffers={count} instance={nth} {}",
-                    class.name(),
-                    assigner.name()
-                )
-            },
-            |(which @ ((class, _), _), assigner)| {
-                let work = Work::millions(if assigner == Assigner::ShipHeuristic {
-                    0
-                } else {
-                    self.work
-                });
-                Ok(place_all_buffers(
-                    class.name(),
-                    &instance(which),
-                    assigner == Assigner::Submarine,
-                    work,
-                )?
-                .1)
-            },
-        )?;
-        let fragmented = found
-            .into_iter()
-            .map(|((which, assigner), [needed, bound])| {
-                let buffers = instance(which);
-                Fragmented {
-                    class: classify(&buffers),
-                    buffers: which.0.1,
-                    max_size: max_size(&buffers),
-                    assigner,
-                    needed,
-                    bound,
+    fn plan(&self, placings: &mut Vec<Placing>) {
+        let assigners = [
+            ("ship, heuristic", false, 0),
+            ("ship", false, self.work),
+            ("submarine", true, self.work),
+        ];
+        for class in GraphClass::ALL {
+            for &count in &self.buffers {
+                for nth in 0..self.instances {
+                    let seed = self.seed.rotate_left(32) ^ u64::from(nth);
+                    let buffers = Arc::new(generate::instance(class, count as usize, seed));
+                    let context = Context::without_machine(
+                        Digest::of((class.name(), seed)),
+                        "random buffers",
+                    );
+                    let (class, count) = (classify(&buffers).name(), count.to_string());
+                    for (assigner, wraps, work) in assigners {
+                        let case = [
+                            ("class", class),
+                            ("buffers", &count),
+                            ("assigner", assigner),
+                        ];
+                        let buffers = Arc::clone(&buffers);
+                        placings.push(Placing::new(
+                            &context,
+                            &case,
+                            Problem::Fragmentation { buffers, wraps },
+                            work,
+                        ));
+                    }
                 }
-            });
-        Ok(fragmented.collect())
+            }
+        }
+    }
+}
+
+impl Placing {
+    /// With the context and the work, `case` must name all that the answer depends on.
+    fn new(context: &Context, case: &[(&str, &str)], problem: Problem, millions: u32) -> Self {
+        let label =
+            Vec::from_iter(case.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
+        Self {
+            question: Question {
+                context: context.clone(),
+                kind: Kind::Placement,
+                settings: label.clone(),
+                conditions: format!("work={millions}"),
+            },
+            series: Arc::new(SeriesKey {
+                label,
+                varied: case
+                    .iter()
+                    .map(|&(name, value)| (name.to_owned(), value.to_owned()))
+                    .collect(),
+                ..SeriesKey::default()
+            }),
+            problem,
+            millions,
+        }
+    }
+
+    /// A million steps take about as long as a thousand trials of one operation.
+    pub(crate) fn work(&self) -> u64 {
+        u64::from(self.millions) * 1000
+    }
+
+    pub(crate) fn measure(&self, store: &Store) -> Result<Metrics, Error> {
+        store.answer(self.question.clone(), || match &self.problem {
+            Problem::Latency {
+                traced,
+                scheme,
+                latencies,
+                settings,
+            } => {
+                let plan = traced.plan(*scheme, *latencies, *settings)?;
+                Ok(Metrics::default()
+                    .with(&CAPACITY, plan.capacity)
+                    .with(&LATENCY, plan.latency)
+                    .with(&MOVING, plan.moving)
+                    .with(
+                        &LATENCY_BOUND,
+                        (settings.method == Method::Ilp).then_some(plan.bound),
+                    )
+                    .with(&IN_MAIN_MEMORY, traced.flow.in_main_memory(latencies)))
+            }
+            Problem::Fragmentation { buffers, wraps } => {
+                let work = Work::millions(self.millions);
+                let (_, [needed, bound]) =
+                    place_all_buffers(&self.series.label, buffers, *wraps, work)?;
+                Ok(Metrics::default()
+                    .with(&MAX_SIZE, max_size(buffers))
+                    .with(&NEEDED, needed)
+                    .with(&NEEDED_BOUND, bound))
+            }
+        })
+    }
+
+    pub(crate) fn observation(&self, metrics: Metrics) -> Observation {
+        let Context {
+            program,
+            routine,
+            machine,
+            ..
+        } = self.question.context.clone();
+        Observation {
+            key: Key {
+                program,
+                routine,
+                series: Arc::clone(&self.series),
+                machine,
+                weights: Weights::default(),
+            },
+            allocator: String::new(),
+            basis: match &self.problem {
+                Problem::Latency { traced, .. } => traced.subject.basis(),
+                Problem::Fragmentation { .. } => Basis::Estimate,
+            },
+            metrics,
+            descents: Vec::new(),
+            effects: Vec::new(),
+        }
     }
 }

@@ -133,11 +133,11 @@ impl Store {
         }
     }
 
-    pub(crate) fn trials(&self, context: Context) -> Result<TrialLog<'_>, StoreError> {
+    pub(crate) fn trials(&self, context: Context) -> Result<TrialCache<'_>, StoreError> {
         let tried = self
             .file()
             .map(|file| file.read(|rows| rows.tried(&context)));
-        Ok(TrialLog {
+        Ok(TrialCache {
             file: self.file(),
             tried: tried.transpose()?.unwrap_or_default(),
             context,
@@ -148,7 +148,7 @@ impl Store {
 }
 
 /// One search's view of the trials in its context.
-pub(crate) struct TrialLog<'a> {
+pub(crate) struct TrialCache<'a> {
     file: Option<&'a StoreFile>,
     context: Context,
     tried: Tried,
@@ -156,7 +156,7 @@ pub(crate) struct TrialLog<'a> {
     handed_over: Instant,
 }
 
-impl TrialLog<'_> {
+impl TrialCache<'_> {
     /// Recalls a trial, or else computes and records it.
     pub(crate) fn score(
         &mut self,
@@ -190,7 +190,7 @@ impl TrialLog<'_> {
     }
 }
 
-impl Drop for TrialLog<'_> {
+impl Drop for TrialCache<'_> {
     fn drop(&mut self) {
         self.hand_over();
     }

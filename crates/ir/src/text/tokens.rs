@@ -86,15 +86,7 @@ impl Token<'_> {
         known: impl IntoIterator<Item = &'k str>,
         remedy: &str,
     ) -> Mistake {
-        const MAX_DISTANCE: usize = 2;
-        let word = self.text.to_ascii_lowercase();
-        let distance = |name: &str| strsim::osa_distance(&word, &name.to_ascii_lowercase());
-        let nearest = (known.into_iter())
-            .filter(|name| name.len().abs_diff(word.len()) <= MAX_DISTANCE)
-            .map(|name| (distance(name), name))
-            .min()
-            .filter(|&(distance, _)| distance <= MAX_DISTANCE.min(word.len() / 2));
-        let remedy = nearest.map_or(remedy.into(), |(_, name)| format!("did you mean `{name}`?"));
+        let remedy = crate::spelling::did_you_mean(self.text, known).unwrap_or(remedy.into());
         self.mistake(format!("unknown {what} {}; {remedy}", self.shown()))
     }
 }

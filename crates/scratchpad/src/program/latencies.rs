@@ -1,7 +1,7 @@
 //! What accesses and copies cost.
 
 /// Of an access to each memory, and of each kind of copy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Latencies {
     pub local: u64,
     pub main: u64,
@@ -10,7 +10,7 @@ pub struct Latencies {
     pub reload: Transfer,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Transfer {
     pub fixed: u64,
     pub per_byte: u64,

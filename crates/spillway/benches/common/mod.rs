@@ -5,8 +5,8 @@ pub(crate) mod shapes;
 use std::time::{Duration, Instant};
 
 use spillway_alloc::Spec;
-use spillway_harness::Guided;
-use spillway_ir::{Machine, MachineKind, Routine, Weights};
+use spillway_harness::AllocatorInput;
+use spillway_ir::{Machine, MachineKind, Routine};
 use spillway_report::{Cell, Table};
 
 /// Whether the command line names this part, or none.
@@ -30,14 +30,9 @@ pub(crate) fn flat(k: u32) -> Machine {
 
 /// The time is that of the column `micros`.
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> (Routine, Duration) {
-    let input = Guided {
-        routine,
-        profile: None,
-        weights: Weights::default(),
-    };
-    let allocation = spillway_harness::run_allocator(input, spec, machine, || routine.name.clone());
-    allocation
-        .map(|allocation| (allocation.routine, allocation.time))
+    let timed = spillway_harness::run_allocator(AllocatorInput::new("", routine), spec, machine);
+    timed
+        .map(|timed| (timed.allocation.routine, timed.time))
         .unwrap()
 }
 

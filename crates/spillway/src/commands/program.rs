@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use spillway_alloc::Spec;
 use spillway_course::spill_area;
-use spillway_harness::{Content, Error, Inputs, Key, Loaded, OptionUse, Source, allocate_program};
+use spillway_harness::{Content, Error, Inputs, Key, Loaded, OptionUse, Source};
 use spillway_ir::{Class, Machine, Profile, text};
 
 use crate::arguments::{Alloc, Import};
@@ -146,12 +146,5 @@ pub(super) fn allocate(
     machine: Machine,
     shared: &Shared,
 ) -> Result<(), Error> {
-    allocate_program(
-        &mut loaded.program,
-        guide,
-        shared.weights.unwrap_or_default(),
-        loaded.source.name(),
-        spec,
-        machine,
-    )
+    loaded.allocate(spec, machine, guide, shared.weights.unwrap_or_default())
 }

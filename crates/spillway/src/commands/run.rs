@@ -4,11 +4,12 @@ use std::path::Path;
 use std::process::ExitCode;
 
 use spillway_harness::{
-    Content, Ending, Error, Inputs, Loaded, Selection, WrongEnding, note_input, schedule_program,
+    Content, Error, Inputs, Loaded, Selection, WrongEnding, ending_of, note_input, schedule_program,
 };
 use spillway_interp::{End, Execution, Limits, RunError, Streams};
 use spillway_ir::Machine;
 use spillway_report::{OutputFile, Table};
+use spillway_results::Ending;
 
 use super::program::{allocate, only, prepared};
 use crate::arguments::Run;
@@ -74,7 +75,10 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     let mut execution = execute(&loaded, machine, &mut inputs, shared)?;
 
     let saved = save_files(&mut execution, &loaded, shared);
-    if let Some(expected) = options.expect_exit.filter(|it| !it.accepts(&execution.end)) {
+    if let Some(expected) = options
+        .expect_exit
+        .filter(|it| !it.accepts(ending_of(&execution.end)))
+    {
         let wrong = WrongEnding {
             program: loaded.source.to_string(),
             expected,
@@ -195,7 +199,7 @@ fn statistics(
         .expect_exit
         .is_some_and(|it| it != Ending::SUCCESS)
     {
-        table.add_column("ending", |_| Ending::of(&execution.end).label().into());
+        table.add_column("ending", |_| ending_of(&execution.end).label().into());
     }
     table
 }

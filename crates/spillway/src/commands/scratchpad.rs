@@ -3,7 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use clap::Args;
-use spillway_alloc::suggestion;
+use spillway_ir::spelling::suggestion;
+
+use std::sync::Arc;
+
 use spillway_harness::{
     BufferFile, Content, Inputs, Subject, Traced, note_input, place_all_buffers, place_buffers,
 };
@@ -163,16 +166,19 @@ impl Scratchpad {
     fn of_program(&self, shared: &Shared) -> Result<Outcome, Failure> {
         let inputs = &mut Inputs::default();
         let loaded = prepared(&only(&self.file)?, shared)?;
-        let subject = Subject::new(
+        let subject = Arc::new(Subject::new(
             loaded,
             &shared.program.0,
             &shared.input.clone().unwrap_or_default(),
             inputs,
-        )?;
+        )?);
         crate::measure::ending(&subject)
             .into_iter()
             .for_each(|warning| shared.console().note(warning));
-        let (traced, latencies) = (Traced::new(&subject)?, self.latencies.unwrap_or_default());
+        let (traced, latencies) = (
+            Traced::new(Arc::clone(&subject))?,
+            self.latencies.unwrap_or_default(),
+        );
         let settings = self.settings(self.capacity.unwrap_or_else(|| traced.flow.max_size()));
         let plan = traced.plan(
             self.scheme.unwrap_or(Scheme::Operation),
@@ -220,6 +226,7 @@ impl Scratchpad {
                 .into_iter()
                 .chain(
                     subject
+                        .basis()
                         .unusual_ending()
                         .map(|ending| ("ending", ending.label().into())),
                 )

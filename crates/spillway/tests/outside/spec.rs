@@ -6,7 +6,7 @@
 use std::collections::BTreeMap;
 
 use spillway_alloc::Spec;
-use spillway_harness::allocate_program;
+use spillway_harness::{AllocatorInput, allocate_program};
 use spillway_import::{Call, ImportError, Module, import_module};
 use spillway_interp::{Cause, End, capture};
 use spillway_ir::eval::ArithmeticTrap;
@@ -128,15 +128,8 @@ fn variants(imported: &Module) -> Vec<Module> {
         .chain(crate::on_real_machines())
         .map(|(spec, machine)| {
             let mut module = optimised.clone();
-            allocate_program(
-                &mut module.program,
-                None,
-                Default::default(),
-                "module",
-                &spec,
-                machine,
-            )
-            .unwrap();
+            let input = |_, routine| AllocatorInput::new("module", routine);
+            module.program = allocate_program(&optimised.program, input, &spec, machine).unwrap();
             module
         });
     allocated

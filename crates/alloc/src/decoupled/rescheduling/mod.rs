@@ -27,7 +27,7 @@ use super::form::Form;
 use super::scan::{Scan, Victim};
 use super::{everywhere, registers};
 use crate::registry::Start;
-use crate::{AllocError, Allocator, Entry, Parameter, Settings, Value, lower};
+use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings, Value, lower};
 
 pub(crate) const RESCHEDULING: Entry = Entry {
     name: "rescheduling",
@@ -47,7 +47,6 @@ pub(crate) const RESCHEDULING: Entry = Entry {
         Box::new(Rescheduling {
             optimistic,
             machine,
-            reordered: None,
         })
     }),
     ..LINEAR_SCAN
@@ -97,11 +96,10 @@ struct Options {
 struct Rescheduling {
     optimistic: Routine,
     machine: Machine,
-    reordered: Option<Routine>,
 }
 
 impl Allocator for Rescheduling {
-    fn allocate(&mut self, settings: &Settings) -> Result<Routine, AllocError> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = Options {
             stall_percent: settings.integer(&STALL_WEIGHT),
             reach: settings.integer(&REACH) as usize,
@@ -111,9 +109,9 @@ impl Allocator for Rescheduling {
             victim: settings.choice(&SPILL, &Victim::ALL),
             has_holes: settings.flag(&HOLES),
         };
-        let (machine, reordered) = (self.machine, self.reordered.insert(self.optimistic.clone()));
-        let form = Form::new(reordered, &machine);
-        let spills = sweep::sweep(reordered, &form, &machine, options);
+        let (machine, mut reordered) = (self.machine, self.optimistic.clone());
+        let form = Form::new(&reordered, &machine);
+        let spills = sweep::sweep(&mut reordered, &form, &machine, options);
         let spilled = Class::ALL.into_iter().flat_map(|class| {
             let values = form.values[class].values().zip(spills[class].values());
             values.filter_map(|(value, &is_spilled)| is_spilled.then_some(value.name))
@@ -121,7 +119,7 @@ impl Allocator for Rescheduling {
         let spilled = FxHashSet::from_iter(spilled);
 
         // What a machine demands of its operations may take registers that the sweep did not count.
-        let lowered = lower(reordered, machine)?;
+        let lowered = lower(&reordered, machine)?;
         let form = Form::new(&lowered, &machine);
         let spills = PerClass::from_fn(|class| {
             let decided = form.values[class]
@@ -132,10 +130,10 @@ impl Allocator for Rescheduling {
                 scan.rank(options.victim, var)
             })
         });
-        Ok(everywhere::assign(&lowered, machine, &form, &spills))
-    }
-
-    fn reordered(&self) -> Option<&Routine> {
-        self.reordered.as_ref()
+        let routine = everywhere::assign(&lowered, machine, &form, &spills);
+        Ok(Allocation {
+            reordered: Some(reordered),
+            ..routine.into()
+        })
     }
 }

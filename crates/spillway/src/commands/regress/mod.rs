@@ -7,7 +7,8 @@ mod scope;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use spillway_harness::{Ending, Error, Experiment, ProgramOptions, Search, Series};
+use spillway_harness::{Error, Experiment, ProgramOptions, Search, Series};
+use spillway_results::Ending;
 
 use self::baseline::Baseline;
 pub(crate) use self::baseline::BaselineError;
@@ -164,7 +165,7 @@ fn measure(
         .collect();
     let subject = &bench.lab.load(experiment)?[0];
     let output = subject.output_hash().map(|hash| OutputHash(hash as u32));
-    let ending = subject.unusual_ending().unwrap_or(Ending::SUCCESS);
+    let ending = subject.basis().unusual_ending().unwrap_or(Ending::SUCCESS);
     let rows = bench.measure(experiment, Announce::Never)?.rows;
     let references = rows.iter().filter(|row| row.series == REFERENCE);
     let references: BTreeMap<_, _> = references

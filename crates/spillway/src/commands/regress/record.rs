@@ -9,9 +9,10 @@ use std::str::FromStr;
 
 use csv::{ReaderBuilder, StringRecord, Trim};
 use spillway_alloc::Spec;
-use spillway_harness::{Diagnostic, Ending, Mistakes, find_machine};
+use spillway_harness::{Diagnostic, Mistakes, find_machine};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::{Cell, Table};
+use spillway_results::Ending;
 
 const VERSION: u32 = 1;
 

@@ -9,9 +9,9 @@ mod stdout;
 
 use std::path::Path;
 
-use spillway_alloc::suggestion;
 use spillway_experiments::{GROUPS, STUDIES, Study};
 use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
+use spillway_ir::spelling::suggestion;
 use spillway_report::{bundled_files, bundled_names};
 
 use self::cluster::Job;

@@ -1,0 +1,64 @@
+//! What a decoupled allocator tells of its spilling, in the terms of the spill-everywhere model.
+
+use spillway_results::Metrics;
+
+use super::Offline;
+
+spillway_results::metrics! {
+    /// The estimated cost of the values that it spilled.
+    pub SPILL_COST = "spill_cost", Cost, Never, Allocator;
+    /// From `optimal-spill`: whether no spiller's cost is less.
+    pub PROVEN = "proven", Choice(["false", "true"]), Never, Allocator;
+    /// From `optimal-spill`: how much of the cost may be needless. It rounds up, so only a proof gives 0.
+    pub GAP = "gap", ThousandthsOfPercent, Never, Allocator;
+    /// The values that it chose among.
+    pub VALUES = "values", Count, Total, OnRequest;
+    /// From `optimal-spill`: a cost that no spiller's is below.
+    pub SPILL_BOUND = "spill_bound", Cost, Never, OnRequest;
+    /// Whether the inclusion property holds between this k and the next, if that was decided.
+    pub NESTS = "nests", Choice(["false", "true"]), Never, OnRequest;
+    /// From `split`, if it ran its offline stage: the fields of [`Offline`].
+    pub OFFLINE_SPILLED = "offline_spilled", Count, Total, OnRequest;
+    pub OFFLINE_COST = "offline_cost", Cost, Never, OnRequest;
+    pub OFFLINE_OPTIMAL = "offline_optimal", Choice(["false", "true"]), Never, OnRequest;
+    pub ANNOTATED = "annotated", Count, Total, OnRequest;
+}
+
+/// What a spiller has found in the register classes so far.
+#[derive(Default)]
+pub(super) struct Findings {
+    pub(super) values: u64,
+    pub(super) cost: u64,
+    pub(super) bound: Option<u64>,
+    pub(super) nests: Option<bool>,
+    pub(super) offline: Option<Offline>,
+}
+
+impl Findings {
+    pub(super) fn metrics(&self) -> Metrics {
+        let gap = |bound| {
+            let share = (self.cost - bound) as f64 / self.cost.max(1) as f64;
+            (share * 1e5).ceil() as u64
+        };
+        Metrics::default()
+            .with(&SPILL_COST, self.cost)
+            .with(
+                &PROVEN,
+                self.bound.map(|bound| u64::from(bound == self.cost)),
+            )
+            .with(&GAP, self.bound.map(gap))
+            .with(&VALUES, self.values)
+            .with(&SPILL_BOUND, self.bound)
+            .with(&NESTS, self.nests.map(u64::from))
+            .with(
+                &OFFLINE_SPILLED,
+                self.offline.map(|it| u64::from(it.spilled)),
+            )
+            .with(&OFFLINE_COST, self.offline.map(|it| it.cost))
+            .with(
+                &OFFLINE_OPTIMAL,
+                self.offline.map(|it| u64::from(it.is_optimal)),
+            )
+            .with(&ANNOTATED, self.offline.map(|it| u64::from(it.annotated)))
+    }
+}

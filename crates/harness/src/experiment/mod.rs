@@ -1,0 +1,265 @@
+//! What an experiment measures, and what is made of the results.
+
+mod file;
+mod machines;
+mod search;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use spillway_alloc::Spec;
+use spillway_ir::{Machine, MachineKind, Timing, Weights};
+
+use spillway_results::SeriesKey;
+
+pub use self::file::FileOptions;
+pub use self::machines::find_machine;
+pub use self::search::{Objective, Record, Scope, Search};
+use crate::{Error, FragmentationStudy, Input, LatencyStudy, ProgramOptions};
+
+/// Every series, on every routine of the programs, for every machine, register count and weights.
+#[derive(Clone, Debug)]
+pub struct Experiment {
+    pub description: String,
+    /// Roughly how long it takes on two cores with an empty store.
+    pub minutes: Option<u32>,
+    /// Files, bundled programs and groups.
+    pub programs: Vec<PathBuf>,
+    pub input: Input,
+    pub options: ProgramOptions,
+    /// For the programs that have settings of their own, by the word that names each.
+    pub special: BTreeMap<String, Special>,
+    pub optimise: bool,
+    pub machines: Vec<MachineKind>,
+    /// Each machine is measured with each of these in place of its own pipeline.
+    pub timings: Vec<Timing>,
+    /// With none, each machine has its usual ones.
+    pub registers: Vec<u32>,
+    pub weights: Vec<Weights>,
+    /// How often each allocation is timed, alone on the machine. With 0, none is timed apart.
+    pub timing_runs: u32,
+    /// Whether each routine also gets a lower bound.
+    pub bound: bool,
+    /// Whether each allocation's cycles are measured.
+    pub cycles: bool,
+    /// The label of the series that ratios divide by.
+    pub baseline: Option<String>,
+    pub series: Vec<Series>,
+    /// What is measured of local memories.
+    pub scratchpad: Option<LatencyStudy>,
+    pub fragmentation: Option<FragmentationStudy>,
+    /// The bundled tables and figures to make, by name.
+    pub reports: Vec<String>,
+    pub tables: Vec<TableRequest>,
+    pub figures: Vec<FigureRequest>,
+}
+
+/// What one program has in place of the experiment's input and options.
+#[derive(Clone, Debug)]
+pub struct Special {
+    pub input: Option<Input>,
+    pub options: ProgramOptions,
+}
+
+impl Default for Experiment {
+    fn default() -> Self {
+        Self {
+            description: String::new(),
+            minutes: None,
+            programs: Vec::new(),
+            input: Input::default(),
+            options: ProgramOptions::default(),
+            special: BTreeMap::new(),
+            optimise: true,
+            machines: vec![MachineKind::default()],
+            timings: vec![Timing::default()],
+            registers: Vec::new(),
+            weights: vec![Weights::default()],
+            timing_runs: 0,
+            bound: false,
+            cycles: false,
+            baseline: None,
+            series: Vec::new(),
+            scratchpad: None,
+            fragmentation: None,
+            reports: Vec::new(),
+            tables: Vec::new(),
+            figures: Vec::new(),
+        }
+    }
+}
+
+impl Experiment {
+    /// Tables 5.1 and 5.2 do not.
+    pub fn measures(&self) -> bool {
+        !self.series.is_empty() || self.scratchpad.is_some() || self.fragmentation.is_some()
+    }
+
+    /// Overrides whatever is given, for every program.
+    pub fn override_with(&mut self, input: Option<&Input>, options: &ProgramOptions) {
+        self.input = input.unwrap_or(&self.input).clone();
+        self.options.override_with(options);
+        for special in self.special.values_mut() {
+            special.input.take_if(|_| input.is_some());
+            special.options.override_with(options);
+        }
+    }
+
+    /// Each machine with each timing at each k. Caps that leave a machine whole give it once.
+    pub fn targets(&self) -> Result<Vec<Machine>, Error> {
+        let mut targets: Vec<Machine> = Vec::new();
+        for &kind in &self.machines {
+            if targets
+                .iter()
+                .any(|other| other.kind() != kind && other.kind().name() == kind.name())
+            {
+                return Err(Error::MachineName(kind.name()));
+            }
+            let usual = kind.usual_registers();
+            let registers = if self.registers.is_empty() {
+                &usual
+            } else {
+                &self.registers
+            };
+            for timing in &self.timings {
+                for &k in registers {
+                    let machine = Machine::new(kind, k)?.with_timing(timing);
+                    targets.extend((!targets.contains(&machine)).then_some(machine));
+                }
+            }
+        }
+        Ok(targets)
+    }
+
+    /// A search for the fewest cycles implies them.
+    pub(crate) fn counts_cycles(&self) -> bool {
+        let mut searches = self.series.iter().filter_map(|series| series.search);
+        self.cycles || searches.any(|search| search.objective == Objective::Cycles)
+    }
+
+    /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.
+    pub fn baseline_label(&self) -> Option<&str> {
+        let is_briggs =
+            |series: &&Series| series.search.is_none() && series.spec.compact() == "briggs";
+        let fallback = self.series.iter().find(is_briggs).or(self.series.first());
+        let fallback = fallback.map(|series| series.label.as_str());
+        self.baseline.as_deref().or(fallback)
+    }
+}
+
+const MOST_WEIGHT: u32 = 1000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("weights are N or LOAD/STORE, in whole numbers up to {MOST_WEIGHT}")]
+pub struct BadWeights;
+
+/// Reads `N` or `LOAD/STORE`.
+pub fn parse_weights(text: &str) -> Result<Weights, BadWeights> {
+    let weight = |text: &str| {
+        let weight = text.trim().parse().ok();
+        weight
+            .filter(|&weight| weight <= MOST_WEIGHT)
+            .ok_or(BadWeights)
+    };
+    let (load, store) = text.split_once('/').unwrap_or((text, text));
+    Ok(Weights {
+        load: weight(load)?,
+        store: weight(store)?,
+    })
+}
+
+/// One allocator, as it is or tuned.
+#[derive(Clone, Debug)]
+pub struct Series {
+    /// Unique in its experiment: the group, and whatever sets this series apart within it.
+    pub label: String,
+    /// The label of the `[[series]]` that this one was crossed from.
+    pub group: String,
+    /// Each varied parameter's name and value, and the strategy if there are several.
+    pub varied: Vec<(String, String)>,
+    pub spec: Spec,
+    pub search: Option<Search>,
+    /// The input whose profile the search or the allocator sees, if not the one that is measured.
+    pub tuned_on: Option<Input>,
+    /// Whether each parameter is also changed alone from the best setting.
+    pub effects: bool,
+    /// The experiment's machines that it is measured on, if not all.
+    pub machines: Option<Vec<MachineKind>>,
+    /// Whether a machine that the allocator cannot serve is passed over, and no error.
+    pub is_optional: bool,
+}
+
+impl Series {
+    /// A series that is a group of its own.
+    pub fn new(label: String, spec: Spec, search: Option<Search>) -> Self {
+        Self {
+            group: label.clone(),
+            label,
+            varied: Vec::new(),
+            spec,
+            search,
+            tuned_on: None,
+            effects: false,
+            machines: None,
+            is_optional: false,
+        }
+    }
+
+    /// What its observations carry of it.
+    pub(crate) fn key(&self) -> SeriesKey {
+        SeriesKey {
+            label: self.label.clone(),
+            group: self.group.clone(),
+            varied: self.varied.clone(),
+            seed: self.search.map(|search| search.seed),
+            is_guided: self.spec.entry().is_profile_guided(),
+        }
+    }
+
+    /// A searched series that has been given no label.
+    pub fn tuned(spec: Spec, search: Search) -> Self {
+        Self::new(format!("{spec} (tuned)"), spec, Some(search))
+    }
+}
+
+impl From<Spec> for Series {
+    fn from(spec: Spec) -> Self {
+        Self::new(spec.to_string(), spec, None)
+    }
+}
+
+/// A table that an experiment file asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TableRequest {
+    pub name: String,
+    pub kind: TableKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TableKind {
+    Summary,
+    Totals,
+    Routines,
+}
+
+/// A figure that an experiment file asks for.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FigureRequest {
+    pub name: String,
+    pub kind: FigureKind,
+    /// The varied key along the horizontal axis. Without one, the register count lies there.
+    pub x: Option<String>,
+    pub y: Measure,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FigureKind {
+    Bars,
+    Lines,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    Geomean,
+    Overhead,
+}

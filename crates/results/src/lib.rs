@@ -1,0 +1,19 @@
+//! What the harness measures and reports read.
+//!
+//! An [`Observation`] is a [`Key`] and the values of named [`Metric`]s. A metric is declared once,
+//! with [`metrics!`], and columns, CSV, JSON and the store follow from that declaration.
+
+mod ending;
+mod metric;
+mod observation;
+pub mod standard;
+mod trials;
+mod values;
+
+pub use ending::{BadEnding, Ending};
+#[doc(hidden)]
+pub use inventory;
+pub use metric::{Declared, Metric, Section, Sum, Unit};
+pub use observation::{Basis, Effect, Key, MeasuredProgram, Observation, Results, SeriesKey};
+pub use trials::{Improvement, Trace, Trial, TrialLog};
+pub use values::Metrics;
