@@ -13,6 +13,7 @@ use spillway_ir::MachineError;
 use spillway_scratchpad::program::TraceError;
 
 use crate::program::limits::MAX_FILE_BYTES;
+use crate::regress::BaselineError;
 use crate::{StoreError, TooLarge, UnusedOption, WrongEnding};
 
 /// One mistake in a text file.
@@ -106,8 +107,8 @@ pub enum Error {
     NoRoutines,
     #[error("cannot read {}: {source}", path.display())]
     Read { path: PathBuf, source: io::Error },
-    #[error("{}: this is not UTF-8 text, or UTF-16 with a byte-order mark; save it as UTF-8", .0.display())]
-    NotText(PathBuf),
+    #[error("{}:{line}: this is not UTF-8 text, or UTF-16 with a byte-order mark; save it as UTF-8", file.display())]
+    NotText { file: PathBuf, line: usize },
     #[error(transparent)]
     Mistakes(#[from] Mistakes),
     #[error("{program}: {source}")]
@@ -165,6 +166,8 @@ pub enum Error {
     SelfCheck(String),
     #[error(transparent)]
     Store(#[from] StoreError),
+    #[error(transparent)]
+    Baseline(#[from] BaselineError),
 }
 
 impl Error {

@@ -14,6 +14,7 @@ mod experiment;
 mod files;
 mod fuzz;
 mod program;
+pub mod regress;
 mod run;
 mod scratchpad;
 mod store;

@@ -204,7 +204,7 @@ fn a_search_over_a_program_reports_what_each_setting_would_cost_and_picks_one_fo
             programs: vec!["sim".into()],
             ..on_fmin(series)
         };
-        experiment.options.phi_copies = true;
+        experiment.options.prepare.phi_copies = true;
         experiment
     };
     let searched = |record| {

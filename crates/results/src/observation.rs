@@ -84,6 +84,8 @@ pub struct MeasuredProgram {
     /// What the allocators received.
     pub code: Arc<Program>,
     pub basis: Basis,
+    /// Of all that its run printed and wrote.
+    pub output_hash: Option<u128>,
 }
 
 /// All that an experiment finds.

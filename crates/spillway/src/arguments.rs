@@ -10,7 +10,7 @@ use spillway_search::StrategyKind;
 
 use crate::commands::{Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
 use crate::failure::Failure;
-use crate::shared::Shared;
+use crate::flags::Shared;
 
 const TERMS: &str = "\
 PROGRAM is a file (.c, .cpp, .f, .wasm, .wat, .iloc, .i), a bundled program, or a group such as `suite`.

@@ -8,10 +8,10 @@ use spillway_harness::{Diagnostic, Error, Mistakes, UnusedOption, WriteError};
 use spillway_interp::Trap;
 use spillway_report::ReportError;
 
-use crate::commands::{BaselineError, ClusterError};
+use crate::commands::ClusterError;
 use crate::console::tell;
+use crate::flags::usage::IdleFlag;
 use crate::plugin::BadPlugin;
-use crate::usage::IdleFlag;
 
 /// A file that is of another kind altogether is wrong on every line.
 const MOST_MISTAKES_SHOWN: usize = 1000;
@@ -67,8 +67,7 @@ pub(crate) enum Failure {
     NoStore,
     #[error("{0} could not be made")]
     Unmade(String),
-    #[error(transparent)]
-    Baseline(#[from] BaselineError),
+
     #[error("{0}")]
     Regressed(String),
     #[error("`{pattern}` is not one routine; choose from {names}")]

@@ -22,16 +22,14 @@ mod arguments;
 mod commands;
 mod console;
 mod failure;
+mod flags;
 mod measure;
 mod out_folder;
 mod output;
 mod plugin;
-mod program_flags;
 mod rows;
-mod shared;
 mod shell;
 mod subset;
-mod usage;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
@@ -64,7 +62,7 @@ pub fn main_with(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
 }
 
 fn run() -> Result<ExitCode, Failure> {
-    let words = program_flags::flag_trailing_words(std::env::args_os().collect());
+    let words = flags::flag_trailing_words(std::env::args_os().collect());
     match arguments::Arguments::try_parse_from(commands::join_numbers(words)) {
         Ok(arguments) => commands::dispatch(arguments),
         // It quotes the words, and a wildcard may have brought in anyone's file names.

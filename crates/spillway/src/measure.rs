@@ -73,11 +73,11 @@ impl Bench {
         Ok(self.lab.require_options_used()?)
     }
 
-    pub(crate) fn measure(
+    pub(crate) fn results(
         &mut self,
         experiment: &Experiment,
         announce: Announce,
-    ) -> Result<Measured, Failure> {
+    ) -> Result<spillway_results::Results, spillway_harness::Error> {
         let plan = self.lab.plan(experiment)?;
         self.warn(&plan);
         let (trials, allocations) = (HumanCount(plan.trials()), HumanCount(plan.allocations()));
@@ -96,19 +96,29 @@ impl Bench {
                 .note(format!("Searching: up to {trials} trials.")),
             (Announce::IfSearching | Announce::Never, _) => {}
         }
-        let results = self.lab.run(&plan, &self.console.bar())?;
+        self.lab.run(&plan, &self.console.bar())
+    }
+
+    pub(crate) fn measure(
+        &mut self,
+        experiment: &Experiment,
+        announce: Announce,
+    ) -> Result<Measured, Failure> {
+        let results = self.results(experiment, announce)?;
         Ok(Measured {
             local: local(&results.placements),
-            unusual_endings: (plan.subjects().iter())
+            unusual_endings: results
+                .programs
+                .iter()
                 .filter_map(|subject| {
                     Some((
                         subject.name.clone(),
-                        subject.basis().unusual_ending()?.label(),
+                        subject.basis.unusual_ending()?.label(),
                     ))
                 })
                 .collect(),
-            programs: plan
-                .subjects()
+            programs: results
+                .programs
                 .iter()
                 .map(|subject| subject.name.clone())
                 .collect(),

@@ -106,6 +106,9 @@ impl<'a> Parser<'a> {
             _ if word.text == "." => {
                 "unexpected `.`; a file in Spillway's own ILOC begins with `.iloc 1`".to_owned()
             }
+            _ if word.text.contains(char::REPLACEMENT_CHARACTER) => {
+                "this character is not UTF-8; retype it, or save the file as UTF-8".to_owned()
+            }
             _ if lower == "outputai" => "`outputAI` needs --dialect rutgers".to_owned(),
             _ if TEXTBOOK_ONLY.contains(&lower.as_str()) => format!(
                 "{shown} is not in Rice's simulators; use `cmp_LT` and its kin, `cbr` and `br`"

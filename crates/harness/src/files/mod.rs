@@ -1,5 +1,6 @@
 //! Users' files: reading them, and writing beside them without replacing any.
 
+pub(crate) mod csv;
 mod read;
 mod write;
 
@@ -8,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use self::read::read_text;
-pub(crate) use self::read::{Text, read_all, read_bytes};
+pub(crate) use self::read::{decode, read_all, read_bytes, require_exact, require_text};
 pub use self::write::{Content, WriteError, check_output, write_file};
 
 /// The real paths of the command's inputs. One input names another, as an experiment file does a

@@ -29,43 +29,29 @@ pub(crate) fn read_all(source: io::Result<impl Read>, path: &Path) -> Result<Vec
 
 /// A text file as editors save it: UTF-8, or UTF-16 with a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String, Error> {
-    let text = Text::decode(&read_bytes(path)?, path)?;
-    text.exact(path)
+    require_exact(decode(&read_bytes(path)?), path)
 }
 
-/// Text, or else the nearest to it: what is not UTF-8 is read as Latin-1.
-pub(crate) struct Text {
-    pub(crate) lossy: String,
-    is_exact: bool,
+/// Bytes that are no text become U+FFFD, which does no harm in a comment.
+pub(crate) fn decode(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
 }
 
-impl Text {
-    pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<Self, Error> {
-        let utf_16 = |rest: &[u8], unit: fn([u8; 2]) -> u16| {
-            let (pairs, odd) = rest.as_chunks();
-            let units: Vec<u16> = pairs.iter().copied().map(unit).collect();
-            (
-                String::from_utf16_lossy(&units),
-                odd.is_empty() && String::from_utf16(&units).is_ok(),
-            )
-        };
-        let (lossy, is_exact) = match bytes {
-            [0xff, 0xfe, rest @ ..] => utf_16(rest, u16::from_le_bytes),
-            [0xfe, 0xff, rest @ ..] => utf_16(rest, u16::from_be_bytes),
-            [0xef, 0xbb, 0xbf, rest @ ..] | rest => match str::from_utf8(rest) {
-                Ok(text) => (text.to_owned(), true),
-                Err(_) => (rest.iter().copied().map(char::from).collect(), false),
-            },
-        };
-        if lossy.contains('\0') {
-            return Err(Error::NotText(path.to_owned()));
-        }
-        Ok(Self { lossy, is_exact })
-    }
+pub(crate) fn require_exact(text: String, path: &Path) -> Result<String, Error> {
+    refuse(&['\0', char::REPLACEMENT_CHARACTER], text, path)
+}
 
-    pub(crate) fn exact(self, path: &Path) -> Result<String, Error> {
-        self.is_exact
-            .then_some(self.lossy)
-            .ok_or_else(|| Error::NotText(path.to_owned()))
+/// NUL is in no text, but in every binary file and in UTF-16 without its mark.
+pub(crate) fn require_text(text: String, path: &Path) -> Result<String, Error> {
+    refuse(&['\0'], text, path)
+}
+
+fn refuse(characters: &[char], text: String, path: &Path) -> Result<String, Error> {
+    match text.find(characters) {
+        None => Ok(text),
+        Some(at) => Err(Error::NotText {
+            file: path.to_owned(),
+            line: 1 + text[..at].matches('\n').count(),
+        }),
     }
 }

@@ -4,8 +4,10 @@
 //! its profile, it is a [`Subject`].
 
 pub(crate) mod annotations;
+mod compile;
 pub(crate) mod course;
 mod ending;
+mod execute;
 mod input;
 pub(crate) mod limits;
 mod load;
@@ -17,13 +19,14 @@ mod source;
 mod subject;
 
 pub use annotations::annotate;
+pub use compile::Binary;
 pub use course::Course;
 pub use ending::{WrongEnding, ending_of};
 pub use input::{Input, Inputs, Reader};
 pub use limits::TooLarge;
-pub use load::{Binary, Loaded};
+pub use load::Loaded;
 pub use option_use::{OptionUse, UnusedOption};
-pub use options::{BadOption, Key, ProgramOptions};
+pub use options::{BadOption, OptionKey, ProgramOptions, RoutineChoice, RunOptions};
 pub use selection::Selection;
 pub use source::{GROUPS, Source};
 pub use subject::{RoutineFacts, Subject};

@@ -9,14 +9,14 @@ use std::path::PathBuf;
 
 use spillway_ir::Program;
 
-use crate::{Course, Key, ProgramOptions, Selection};
+use crate::{Course, OptionKey, ProgramOptions, RoutineChoice, Selection};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 pub enum UnusedOption {
     #[error("--{} is for C, C++ and Fortran sources, and nothing here is compiled; leave it out, or give the source", .0.name())]
-    ForSources(Key),
+    ForSources(OptionKey),
     #[error("--{} is for course ILOC, and no program here is; leave it out", .0.name())]
-    ForCourse(Key),
+    ForCourse(OptionKey),
     #[error(
         "--define {0} would change nothing, since no C or C++ source or header mentions `{0}`, and no course ILOC `@{0}`; correct the name, or leave it out"
     )]
@@ -39,16 +39,16 @@ impl OptionUse {
         let mut uses = Vec::new();
         for (key, _) in options.values(|_| String::new()) {
             match key {
-                Key::Cflags | Key::Sysroot => {
+                OptionKey::Cflags | OptionKey::Sysroot => {
                     uses.push((UnusedOption::ForSources(key), preprocessed.is_some()))
                 }
-                Key::Dialect | Key::SimInput => {
+                OptionKey::Dialect | OptionKey::SimInput => {
                     uses.push((UnusedOption::ForCourse(key), course.is_some()))
                 }
                 _ => {}
             }
         }
-        for (name, _) in &options.defines {
+        for (name, _) in &options.compile.defines {
             let in_file = |file| fs::read(file).is_ok_and(|text| mentions(&text, name));
             let is_used = preprocessed.into_iter().flatten().any(in_file)
                 || course.is_some_and(|course| course.has_symbol(name));
@@ -59,19 +59,21 @@ impl OptionUse {
 
     /// One pattern that matches is enough, since lists of library routines serve many programs.
     pub(crate) fn add_exclusions(&mut self, options: &ProgramOptions, program: &Program) {
-        if options.exclude.is_empty() {
+        if options.choice.exclude.is_empty() {
             return;
         }
-        let selection = Selection::new(&ProgramOptions {
-            exclude: options.exclude.clone(),
-            ..ProgramOptions::default()
+        let selection = Selection::new(&RoutineChoice {
+            routines: Vec::new(),
+            ..options.choice.clone()
         });
         let is_used = program
             .routines
             .keys()
             .any(|id| !selection.keeps(program, id));
-        self.0
-            .push((UnusedOption::Exclude(options.exclude.join(",")), is_used));
+        self.0.push((
+            UnusedOption::Exclude(options.choice.exclude.join(",")),
+            is_used,
+        ));
     }
 
     /// Fails if some option is used by none of these programs.

@@ -4,7 +4,7 @@ use spillway_ir::spelling::suggestion;
 use spillway_ir::{Program, RoutineId};
 use wildmatch::WildMatch;
 
-use crate::{Error, ProgramOptions};
+use crate::{Error, RoutineChoice};
 
 pub struct Selection {
     wanted: Vec<Pattern>,
@@ -12,7 +12,7 @@ pub struct Selection {
 }
 
 impl Selection {
-    pub fn new(options: &ProgramOptions) -> Self {
+    pub fn new(choice: &RoutineChoice) -> Self {
         let patterns = |lists: &[String]| {
             let pieces = lists
                 .iter()
@@ -24,8 +24,8 @@ impl Selection {
                 .collect()
         };
         Self {
-            wanted: patterns(&options.routines),
-            unwanted: patterns(&options.exclude),
+            wanted: patterns(&choice.routines),
+            unwanted: patterns(&choice.exclude),
         }
     }
 
@@ -162,7 +162,7 @@ mod tests {
             ("std::*", &[]),
             ("std::pair<int, int> n::g<int>(int) const", &[2]),
         ] {
-            let selection = Selection::new(&ProgramOptions {
+            let selection = Selection::new(&RoutineChoice {
                 routines: vec![patterns.to_owned()],
                 ..Default::default()
             });

@@ -9,14 +9,13 @@ use spillway_ir::{
     Estimate, Frequencies, Machine, PerClass, PrimaryMap, Profile, Program, Routine, RoutineId,
     Weights, text,
 };
-use spillway_results::{Basis, Ending};
+use spillway_results::{Basis, MeasuredProgram};
 
 use super::annotations::Annotations;
 use crate::digest::Digest;
-use crate::files::note_input;
 use crate::program::recording::Recording;
 use crate::run::allocation::{AllocatorInput, allocate};
-use crate::{Error, Input, Inputs, Loaded, OptionUse, ProgramOptions, WrongEnding, ending_of};
+use crate::{Error, Input, Inputs, Loaded, OptionUse, ending_of};
 
 #[derive(Debug)]
 pub struct Subject {
@@ -43,99 +42,15 @@ enum Counting {
     LoopDepth(PrimaryMap<RoutineId, Estimate>),
 }
 
-impl Loaded {
-    fn record(
-        &self,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Recording, Error> {
-        let (environment, reader) = (self.environment(options)?, inputs.open(self, input)?);
-        let recording = Recording::new(&self.program, environment, reader, &options.limits());
-        let recording = recording.map_err(|source| Error::Run {
-            program: self.source.to_string(),
-            source,
-        })?;
-        recording
-            .environment
-            .files
-            .read()
-            .iter()
-            .for_each(|file| note_input(file));
-        Ok(recording)
-    }
-
-    /// A run that went wrong is not a measurement.
-    fn record_as_expected(
-        &self,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Recording, Error> {
-        let (recording, program) = (
-            self.record(options, input, inputs)?,
-            self.source.to_string(),
-        );
-        let (end, expected) = (
-            &recording.execution.end,
-            options.expect_exit.unwrap_or(Ending::SUCCESS),
-        );
-        let checks_itself = self.source.kernel().is_some()
-            && matches!(input, Input::First | Input::Second)
-            && options.invoke.is_empty();
-        if checks_itself && *end != End::Exit(0) {
-            return Err(Error::SelfCheck(program));
-        }
-        if !expected.accepts(ending_of(end)) {
-            return Err(Error::Ending(Box::new(WrongEnding {
-                program,
-                expected,
-                end: recording.execution.end,
-                stderr: recording.output.end_of_stderr,
-                unopened: recording.execution.unopened,
-            })));
-        }
-        Ok(recording)
-    }
-
-    /// Of a run that prints nothing.
-    pub fn profile(
-        &self,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Profile, Error> {
-        Ok(self
-            .record_as_expected(options, input, inputs)?
-            .execution
-            .profile)
-    }
-
-    /// The same however the run ends, for a command that will then repeat it for all to see.
-    pub fn profile_of_any_run(
-        &self,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Profile, Error> {
-        Ok(self.record(options, input, inputs)?.execution.profile)
-    }
-}
-
 impl Counting {
-    fn new(
-        loaded: &Loaded,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Self, Error> {
+    fn new(loaded: &Loaded, input: &Input, inputs: &mut Inputs) -> Result<Self, Error> {
         let program = &loaded.program;
-        if options.estimate {
+        if loaded.options.run.estimate {
             return Ok(Counting::LoopDepth(
                 program.routines.values().map(Estimate::new).collect(),
             ));
         }
-        let recording = loaded.record_as_expected(options, input, inputs)?;
+        let recording = loaded.record_as_expected(input, inputs)?;
         Ok(Counting::Run(Box::new(recording)))
     }
 
@@ -167,13 +82,8 @@ pub struct RoutineFacts {
 
 impl Subject {
     /// `loaded` has been prepared.
-    pub fn new(
-        loaded: Loaded,
-        options: &ProgramOptions,
-        input: &Input,
-        inputs: &mut Inputs,
-    ) -> Result<Self, Error> {
-        let counting = Counting::new(&loaded, options, input, inputs)?;
+    pub fn new(loaded: Loaded, input: &Input, inputs: &mut Inputs) -> Result<Self, Error> {
+        let counting = Counting::new(&loaded, input, inputs)?;
         let contents = loaded.program.routines.iter().map(|(id, routine)| {
             Digest::of((
                 &routine.results,
@@ -187,8 +97,8 @@ impl Subject {
             name: loaded.source.name().to_owned(),
             contents: contents.collect(),
             digest: Digest::of((text::print(&loaded.program), counting.recording())),
-            measured: loaded.measured(options),
-            measurable: loaded.measured(&ProgramOptions::default()),
+            measured: loaded.measured(),
+            measurable: loaded.measurable(),
             option_use: loaded.option_use,
             program: Arc::new(loaded.program),
             annotations: loaded.annotations,
@@ -212,9 +122,14 @@ impl Subject {
             .map_or(&[], |recording| &recording.execution.unopened)
     }
 
-    /// A hash of all that its run printed and wrote.
-    pub fn output_hash(&self) -> Option<u128> {
-        self.recording().map(|recording| recording.output.hash)
+    /// What results say of it.
+    pub(crate) fn summary(&self) -> MeasuredProgram {
+        MeasuredProgram {
+            name: self.name.clone(),
+            code: Arc::clone(&self.program),
+            basis: self.basis(),
+            output_hash: self.recording().map(|recording| recording.output.hash),
+        }
     }
 
     /// The operations that a routine executes before allocation.

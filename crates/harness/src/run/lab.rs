@@ -149,7 +149,7 @@ impl Lab {
         }
         let mut loaded = Loaded::new(source, options)?;
         loaded.prepare(experiment.optimise)?;
-        let subject = Arc::new(Subject::new(loaded, options, input, &mut self.inputs)?);
+        let subject = Arc::new(Subject::new(loaded, input, &mut self.inputs)?);
         self.subjects.push((key, Arc::clone(&subject)));
         Ok(subject)
     }
@@ -168,12 +168,13 @@ fn require_routines(
             .iter()
             .flat_map(|&id| subject.program.names(id))
     }
-    Selection::new(&experiment.options).require_matches(subjects.iter().flat_map(names))?;
+    Selection::new(&experiment.options.choice).require_matches(subjects.iter().flat_map(names))?;
     for (source, subject) in sources.iter().zip(subjects) {
         let special = experiment.special.get(&source.to_string());
-        if let Some(own) = special.filter(|own| own.options.routines != experiment.options.routines)
+        if let Some(own) =
+            special.filter(|own| own.options.choice.routines != experiment.options.choice.routines)
         {
-            Selection::new(&own.options).require_matches(names(subject))?;
+            Selection::new(&own.options.choice).require_matches(names(subject))?;
         }
     }
     if !subjects.is_empty() && subjects.iter().all(|subject| subject.measured.is_empty()) {

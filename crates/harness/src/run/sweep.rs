@@ -2,12 +2,11 @@
 //! and their times. All but the last are spread over threads, and do only what the store lacks.
 
 use std::num::NonZeroU32;
-use std::sync::Arc;
 
 use spillway_alloc::{Spec, Tuning};
 use spillway_ir::PrimaryMap;
 use spillway_results::standard::{COST, MICROS, TRIALS};
-use spillway_results::{Effect, Key, MeasuredProgram, Metrics, Observation, Results, TrialLog};
+use spillway_results::{Effect, Key, Metrics, Observation, Results, TrialLog};
 
 use super::bounds::Bounding;
 use super::effects::Changes;
@@ -60,13 +59,12 @@ impl Sweep<'_> {
         // The store's writer is work too.
         store.commit()?;
         self.time(&mut winners, timings)?;
-        let programs = plan.subjects().iter().map(|subject| MeasuredProgram {
-            name: subject.name.clone(),
-            code: Arc::clone(&subject.program),
-            basis: subject.basis(),
-        });
         Ok(Results {
-            programs: programs.collect(),
+            programs: plan
+                .subjects()
+                .iter()
+                .map(|subject| subject.summary())
+                .collect(),
             observations: winners.into_iter().map(Winner::observation).collect(),
             placements,
             trial_logs,

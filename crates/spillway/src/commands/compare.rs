@@ -11,9 +11,9 @@ use super::distinct;
 use crate::arguments::{Compare, Field, Tune};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::flags::usage::{IdleFlag, Work};
+use crate::flags::{Format, Shared};
 use crate::measure::{Announce, Bench, Measured};
-use crate::shared::{Format, Shared};
-use crate::usage::{IdleFlag, Work};
 
 /// Of these, `compare` takes by default those that serve the machine.
 const CONTENDERS: [&str; 5] = [
@@ -26,9 +26,12 @@ const CONTENDERS: [&str; 5] = [
 
 pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Failure> {
     if arguments.allocators.is_empty() {
-        let kind = shared.machine.unwrap_or_default();
+        let kind = shared.target.machine.unwrap_or_default();
         let largest = arguments.field.registers.iter().max().copied();
-        let largest = shared.target(largest).map_or(0, |machine| machine.k());
+        let largest = shared
+            .target
+            .with_registers(largest)
+            .map_or(0, |machine| machine.k());
         let contenders = CONTENDERS
             .iter()
             .filter_map(|name| name.parse::<Spec>().ok())
@@ -85,7 +88,7 @@ fn show(
     shared: &Shared,
 ) -> Result<(), Failure> {
     let asked = distinct(series, |series| series.label.clone());
-    let summarised = shared.format == Format::Table;
+    let summarised = shared.printing.format == Format::Table;
     if field.relative_to.is_some() && !summarised {
         let purpose = "it acts on the summary, which only `--format table` prints";
         return Err(IdleFlag {
@@ -107,7 +110,11 @@ fn show(
     shared.apply(&mut experiment);
     let allocators = Vec::from_iter(experiment.series.iter().map(|series| series.spec.clone()));
     Work::measuring(&allocators).check(shared)?;
-    let mut bench = Bench::open(shared.store(false), &experiment.programs, shared.console())?;
+    let mut bench = Bench::open(
+        shared.files.store(false),
+        &experiment.programs,
+        shared.printing.console(),
+    )?;
     bench.load([&experiment])?;
     let Measured {
         rows,
@@ -119,13 +126,13 @@ fn show(
     shown.retain(|row| asked.iter().any(|series| series.label == row.series));
     let mut table = table(&shown);
     // The table has the column already, unless both weights are 1.
-    if shared.weights == Some(Weights::default()) {
+    if shared.target.weights == Some(Weights::default()) {
         table.add_column("cost", |index| shown[index].cost().into());
     }
-    print(table.render(shared.format.into()))?;
+    print(table.render(shared.printing.format.into()))?;
     if summarised {
         let provenance = Provenance {
-            estimated: experiment.options.estimate,
+            estimated: experiment.options.run.estimate,
             unusual_endings,
             ..Provenance::default()
         };

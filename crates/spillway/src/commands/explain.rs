@@ -6,17 +6,18 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use spillway_alloc::Spec;
 use spillway_explain::{Allocated, Explanation, control_flow_dot, interference_dot, page};
-use spillway_harness::{Content, Error, Inputs, ProgramOptions, Selection, Subject};
-use spillway_ir::{Machine, RoutineId};
+use spillway_harness::{Content, Error, RoutineChoice, Selection, Subject};
+use spillway_ir::{Machine, RoutineId, Weights};
 
-use super::program::{only, prepared};
+use super::program::only;
 use crate::arguments::Budget;
+use crate::console::Console;
 use crate::failure::Failure;
+use crate::flags::Shared;
+use crate::flags::usage::Work;
 use crate::measure::ending;
 use crate::output::Output;
-use crate::shared::Shared;
 use crate::shell;
-use crate::usage::Work;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Explain {
@@ -67,20 +68,22 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
     arguments
         .allocators
         .iter_mut()
-        .for_each(|spec| shared.offer_scheduling(spec));
-    let machine = shared.target(arguments.registers).map_err(Error::from)?;
-    let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
-    let loaded = prepared(&only(&arguments.program)?, shared)?;
-    let subject = Subject::new(loaded, &shared.program.0, &input, &mut inputs)?;
+        .for_each(|spec| shared.target.offer_scheduling(spec));
+    let machine = shared
+        .target
+        .with_registers(arguments.registers)
+        .map_err(Error::from)?;
+    let subject = shared.program.subject(&only(&arguments.program)?)?;
+    let (weights, console) = (shared.target.weights(), shared.printing.console());
     let caveat = ending(&subject);
-    caveat
-        .iter()
-        .for_each(|warning| shared.console().note(warning));
+    caveat.iter().for_each(|warning| console.note(warning));
     let id = match &arguments.routine {
-        Some(name) => named(name, &subject, shared)?,
-        None => costliest(&subject, &arguments.allocators[0], machine, shared)?,
+        Some(name) => named(name, &subject, console)?,
+        None => {
+            Selection::new(&shared.program.options().choice).require_in(&subject.program)?;
+            costliest(&subject, &arguments.allocators[0], machine, weights)?
+        }
     };
-    let weights = shared.weights.unwrap_or_default();
     let allocations = arguments.allocators.iter().map(|spec| {
         let guided = if spec.entry().is_profile_guided() {
             " (profile-guided)"
@@ -119,15 +122,13 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
     };
     destination.write(text)?;
     if let Some(path) = output {
-        shared
-            .console()
-            .note(format!("Wrote `{}` to {}", routine.name, path.display()));
+        console.note(format!("Wrote `{}` to {}", routine.name, path.display()));
     }
     Ok(())
 }
 
 /// By its very name, or else as `--routines` would find it.
-fn named(name: &str, subject: &Subject, shared: &Shared) -> Result<RoutineId, Failure> {
+fn named(name: &str, subject: &Subject, console: Console) -> Result<RoutineId, Failure> {
     let routines = &subject.program.routines;
     if let Some(id) = subject.program.routine_named(name) {
         for other in routines
@@ -135,13 +136,13 @@ fn named(name: &str, subject: &Subject, shared: &Shared) -> Result<RoutineId, Fa
             .filter(|&other| subject.program.aliases[other].iter().any(|it| it == name))
         {
             let other = &routines[other].name;
-            shared.console().note(format!(
+            console.note(format!(
                 "note: the source also has `{other}` under this name; --routine {other} shows it"
             ));
         }
         return Ok(id);
     }
-    let selection = Selection::new(&ProgramOptions {
+    let selection = Selection::new(&RoutineChoice {
         routines: vec![name.to_owned()],
         ..Default::default()
     });
@@ -170,10 +171,8 @@ fn costliest(
     subject: &Subject,
     spec: &Spec,
     machine: Machine,
-    shared: &Shared,
+    weights: Weights,
 ) -> Result<RoutineId, Error> {
-    Selection::new(&shared.program.0).require_in(&subject.program)?;
-    let weights = shared.weights.unwrap_or_default();
     let rank = |&id: &RoutineId| {
         let counts = subject
             .frequencies(id)

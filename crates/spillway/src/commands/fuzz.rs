@@ -8,10 +8,10 @@ use spillway_ir::text;
 
 use crate::console::print;
 use crate::failure::Failure;
+use crate::flags::Shared;
+use crate::flags::usage::{Flag, Work};
 use crate::output::Output;
-use crate::shared::Shared;
 use crate::shell;
-use crate::usage::{Flag, Work};
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Fuzz {
@@ -40,19 +40,19 @@ pub(super) fn fuzz(arguments: &Fuzz, shared: &Shared) -> Result<(), Failure> {
     };
     work.check(shared)?;
     let mut spec = arguments.allocator.clone();
-    shared.offer_scheduling(&mut spec);
+    shared.target.offer_scheduling(&mut spec);
     let fuzz = spillway_harness::Fuzz {
         spec: &spec,
-        machine: shared.machine,
+        machine: shared.target.machine,
         registers: &arguments.registers,
-        timing: shared.timing.as_ref(),
+        timing: shared.target.timing.as_ref(),
         seed: shared.seed(),
         cases: arguments.cases,
     };
     // Shrinking meets the same panic hundreds of times.
     let hook = std::panic::take_hook();
     std::panic::set_hook(Box::new(|_| {}));
-    let fuzzed = fuzz.run(&shared.console().bar());
+    let fuzzed = fuzz.run(&shared.printing.console().bar());
     std::panic::set_hook(hook);
     match fuzzed? {
         Fuzzed::Passed(passed) => {
@@ -80,11 +80,12 @@ fn keep(finding: &Finding, output: Output, arguments: &Fuzz, shared: &Shared) ->
     let path = arguments.output.display().to_string();
     let (spec, k) = (spec.to_string(), machine.k().to_string());
     let kind = shared
+        .target
         .machine_word
         .as_deref()
         .unwrap_or(machine.kind().name());
     let mut words = vec!["compare", &path, "-a", &spec, "-k", &k, "--machine", kind];
-    let timing = shared.timing.as_ref().map(ToString::to_string);
+    let timing = shared.target.timing.as_ref().map(ToString::to_string);
     words.extend(timing.iter().flat_map(|timing| ["--timing", timing]));
     let replay = shell::command(words.into_iter().chain(["--no-opt", "--no-store"]));
     let comments = format!("{problem}\n{replay}").replace('\r', "\n");

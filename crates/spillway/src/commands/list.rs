@@ -14,8 +14,8 @@ use spillway_search::StrategyKind;
 use crate::arguments::Listing;
 use crate::console::print;
 use crate::failure::Failure;
-use crate::shared::Shared;
-use crate::usage::Work;
+use crate::flags::Shared;
+use crate::flags::usage::Work;
 
 pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
     Work {
@@ -26,12 +26,12 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
     let table = match what {
         Listing::Allocators => allocators(),
         Listing::Parameters => parameters(),
-        Listing::Programs => programs(shared)?,
+        Listing::Programs => programs(!shared.program.no_opt)?,
         Listing::Experiments => experiments()?,
         Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
         Listing::Strategies => described(StrategyKind::all().map(|s| (s.name(), s.description()))),
     };
-    print(table.render(shared.format.into()))
+    print(table.render(shared.printing.format.into()))
 }
 
 fn described<'a>(items: impl IntoIterator<Item = (&'a str, &'a str)>) -> Table {
@@ -82,10 +82,10 @@ fn parameters() -> Table {
     table
 }
 
-fn programs(shared: &Shared) -> Result<Table, Failure> {
+fn programs(optimise: bool) -> Result<Table, Failure> {
     let columns = "name,group,routines,size,loop_depth,int_pressure,float_pressure,description";
     let mut table = Table::new(columns.split(','));
-    let line = |kernel| program(kernel, !shared.no_opt);
+    let line = |kernel| program(kernel, optimise);
     for cells in Vec::from_iter(bundled())
         .into_par_iter()
         .map(line)
@@ -105,7 +105,7 @@ fn program(kernel: &'static Kernel, optimise: bool) -> Result<[Cell; 8], Error> 
     let options = ProgramOptions::default();
     let mut loaded = Loaded::new(&kernel.into(), &options)?;
     loaded.prepare(optimise)?;
-    let subject = Subject::new(loaded, &options, &Input::First, &mut Inputs::default())?;
+    let subject = Subject::new(loaded, &Input::First, &mut Inputs::default())?;
     let routines = subject.facts();
     let most = |fact: fn(&RoutineFacts) -> u32| routines.iter().map(fact).max();
     Ok([

@@ -8,8 +8,8 @@ use spillway_harness::{Archive, Error, Shard, ShardLock, ShardRecord};
 use super::ClusterError;
 use crate::console::tell;
 use crate::failure::Failure;
-use crate::shared::Shared;
-use crate::usage::Work;
+use crate::flags::Shared;
+use crate::flags::usage::Work;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Merge {
@@ -27,8 +27,8 @@ pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
     let is_quick = arguments
         .stores
         .iter()
-        .all(|word| word.starts_with(shared.out(true)));
-    let path = shared.store(is_quick).ok_or(Failure::NoStore)?;
+        .all(|word| word.starts_with(shared.files.out(true)));
+    let path = shared.files.store(is_quick).ok_or(Failure::NoStore)?;
     let sources = arguments.stores.iter().map(|word| stores_in(word));
     let sources = sources.collect::<Result<Vec<_>, _>>()?.concat();
     let (mut target, mut runs, mut unread) = (None, BTreeSet::new(), 0);
@@ -75,7 +75,7 @@ pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
         let records = target.shards()?;
         gaps.extend(runs.iter().flat_map(|run| run.gaps(&records)));
         gaps.iter().for_each(|gap| tell(format!("warning: {gap}")));
-        shared.console().note(format!(
+        shared.printing.console().note(format!(
             "Merged {} of {} stores into {}",
             sources.len() - unread,
             sources.len(),

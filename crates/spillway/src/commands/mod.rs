@@ -23,15 +23,14 @@ use spillway_harness::{Input, find_machine, note_input};
 pub(crate) use self::explain::Explain;
 pub(crate) use self::fuzz::Fuzz;
 pub(crate) use self::merge::Merge;
-pub(crate) use self::regress::BaselineError;
 pub(crate) use self::scratchpad::Scratchpad;
 pub(crate) use self::sim::{Sim, join_numbers};
 pub(crate) use self::store::StoreCommand;
 pub(crate) use self::study::{Cluster, ClusterError};
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
-use crate::shared::Shared;
-use crate::usage::Work;
+use crate::flags::Shared;
+use crate::flags::usage::Work;
 
 pub(crate) fn dispatch(
     Arguments {
@@ -40,10 +39,11 @@ pub(crate) fn dispatch(
     }: Arguments,
 ) -> Result<ExitCode, Failure> {
     let named = shared
+        .target
         .machine_word
         .as_ref()
         .map(|word| find_machine(word, Path::new("")));
-    shared.machine = named.transpose()?;
+    shared.target.machine = named.transpose()?;
     if let Some(threads) = shared.threads {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads.get())
@@ -51,7 +51,7 @@ pub(crate) fn dispatch(
     }
     // It may be a file, as in `< input.txt`.
     note_input(Path::new("/dev/stdin"));
-    if let Some(Input::File(file)) = &shared.input {
+    if let Some(Input::File(file)) = &shared.program.input {
         note_input(file);
     }
     match command {
@@ -72,7 +72,7 @@ pub(crate) fn dispatch(
         Command::Sim(arguments) => sim::sim(arguments, &shared),
         Command::Scratchpad(arguments) => scratchpad::scratchpad(&arguments, &shared),
         Command::Store { command } => {
-            let path = shared.store(false).ok_or(Failure::NoStore)?;
+            let path = shared.files.store(false).ok_or(Failure::NoStore)?;
             store::store(command, &path, &shared)
         }
         Command::List { what } => list::list(what, &shared),

@@ -3,17 +3,17 @@
 use std::path::Path;
 
 use spillway_alloc::Spec;
-use spillway_harness::{Content, Error, Key, Loaded, Selection, spill_model};
+use spillway_harness::{Content, Error, Loaded, OptionKey, Selection, spill_model};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::Table;
 
-use super::program::{only, prepared};
+use super::program::only;
 use crate::arguments::{Annotate, Model};
 use crate::console::print;
 use crate::failure::Failure;
+use crate::flags::Shared;
+use crate::flags::usage::{Flag, Work};
 use crate::output::Output;
-use crate::shared::Shared;
-use crate::usage::{Flag, Work};
 
 /// These commands have no use for the usual default, whose pairs their model lacks.
 fn load(
@@ -22,7 +22,7 @@ fn load(
     work: Work,
     shared: &Shared,
 ) -> Result<(Loaded, Machine), Failure> {
-    let kind = shared.machine.unwrap_or(MachineKind::flat());
+    let kind = shared.target.machine.unwrap_or(MachineKind::flat());
     let machine = k
         .map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
         .map_err(Error::from)?;
@@ -30,11 +30,11 @@ fn load(
         has_machine: true,
         chooses_routines: true,
         // It keeps every function of a source, as it does for the command that is to match.
-        also: &[Flag::Program(Key::Static)],
+        also: &[Flag::Program(OptionKey::Static)],
         ..work
     };
     work.check(shared)?;
-    Ok((prepared(&only(program)?, shared)?, machine))
+    Ok((shared.program.prepare(&only(program)?)?, machine))
 }
 
 pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Failure> {
@@ -56,7 +56,7 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
         ..Work::preparing()
     };
     let (loaded, machine) = load(program, *registers, work, shared)?;
-    let selection = Selection::new(&shared.program.0);
+    let selection = Selection::new(&shared.program.options().choice);
     selection.require_in(&loaded.program)?;
     let (text, found) =
         spillway_harness::annotate(&loaded.program, loaded.source.name(), allocator, machine)?;
@@ -87,7 +87,7 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
             offline.is_optimal.to_string().into(),
         ]);
     }
-    print(table.render(shared.format.into()))
+    print(table.render(shared.printing.format.into()))
 }
 
 pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
@@ -98,8 +98,8 @@ pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
         Work::preparing(),
         shared,
     )?;
-    Selection::new(&shared.program.0).require_in(&loaded.program)?;
-    let measured = loaded.measured(&shared.program.0);
+    Selection::new(&shared.program.options().choice).require_in(&loaded.program)?;
+    let measured = loaded.measured();
     if measured.is_empty() {
         return Err(Error::NoRoutines.into());
     }

@@ -2,25 +2,27 @@
 
 use std::path::{Path, PathBuf};
 
-use spillway_alloc::Spec;
 use spillway_course::spill_area;
-use spillway_harness::{Content, Error, Inputs, Key, Loaded, OptionUse, Source};
-use spillway_ir::{Class, Machine, Profile, text};
+use spillway_harness::{Content, Error, Inputs, Loaded, OptionKey, OptionUse, Source};
+use spillway_ir::{Class, text};
 
 use crate::arguments::{Alloc, Import};
 use crate::failure::Failure;
+use crate::flags::Shared;
+use crate::flags::usage::{Flag, IdleFlag, Work};
 use crate::output::Output;
-use crate::shared::Shared;
-use crate::usage::{Flag, IdleFlag, Work};
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     let mut spec = arguments.allocator.clone();
     arguments.budget.apply(std::slice::from_mut(&mut spec))?;
-    shared.offer_scheduling(&mut spec);
-    let machine = shared.target(arguments.registers).map_err(Error::from)?;
-    let mut loaded = prepared(&only(&arguments.program)?, shared)?;
+    shared.target.offer_scheduling(&mut spec);
+    let machine = shared
+        .target
+        .with_registers(arguments.registers)
+        .map_err(Error::from)?;
+    let mut loaded = shared.program.prepare(&only(&arguments.program)?)?;
     let output = Output::new(arguments.output.as_deref(), Content::Iloc)?;
-    let (options, is_guided) = (&shared.program.0, spec.entry().is_profile_guided());
+    let (options, is_guided) = (shared.program.options(), spec.entry().is_profile_guided());
     let work = Work {
         // Course ILOC is run to find room for its spills.
         runs: is_guided || loaded.course.is_some(),
@@ -48,23 +50,20 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         }
         _ => {}
     }
-    let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
-    let guide =
-        (is_guided && !options.estimate).then(|| loaded.profile(options, &input, &mut inputs));
-    allocate(
-        &mut loaded,
-        guide.transpose()?.as_ref(),
+    let (mut inputs, input) = (Inputs::default(), shared.program.input());
+    let guide = (is_guided && !options.run.estimate).then(|| loaded.profile(input, &mut inputs));
+    loaded.allocate(
         &spec,
         machine,
-        shared,
+        guide.transpose()?.as_ref(),
+        shared.target.weights(),
     )?;
     let text = match (&loaded.course, loaded.program.routines.values().as_slice()) {
         (Some(course), [routine]) => {
-            let base =
-                loaded.spill_base(routine, arguments.spill_base, options, &input, &mut inputs)?;
+            let base = loaded.spill_base(routine, arguments.spill_base, input, &mut inputs)?;
             let end = spill_area(routine, base).end;
             if routine.slot_count() > 0 && u64::from(end) > course.memory.bytes() {
-                shared.console().note(format!(
+                shared.printing.console().note(format!(
                     "note: the spills lie past the program's memory, so `sim` needs -m {end}"
                 ));
             }
@@ -78,6 +77,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         ""
     };
     let timing = shared
+        .target
         .timing
         .as_ref()
         .map_or(String::new(), |timing| format!(" --timing {timing}"));
@@ -89,7 +89,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
 }
 
 pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure> {
-    let (source, options) = (linked(&arguments.programs)?, &shared.program.0);
+    let (source, options) = (linked(&arguments.programs)?, shared.program.options());
     let is_module = |path: &&Path| {
         path.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
@@ -98,7 +98,7 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
         reads_program: true,
         prepares: arguments.opt,
         // It keeps every function of a source.
-        also: &[Flag::Program(Key::Static)],
+        also: &[Flag::Program(OptionKey::Static)],
         ..Work::default()
     };
     work.check(shared)?;
@@ -129,22 +129,4 @@ fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
         [word] => only(word),
         files => Ok(Source::linked(files.to_vec())),
     }
-}
-
-/// The program as allocators receive it.
-pub(super) fn prepared(source: &Source, shared: &Shared) -> Result<Loaded, Error> {
-    let mut loaded = Loaded::new(source, &shared.program.0)?;
-    OptionUse::require([&loaded.option_use])?;
-    loaded.prepare(!shared.no_opt)?;
-    Ok(loaded)
-}
-
-pub(super) fn allocate(
-    loaded: &mut Loaded,
-    guide: Option<&Profile>,
-    spec: &Spec,
-    machine: Machine,
-    shared: &Shared,
-) -> Result<(), Error> {
-    loaded.allocate(spec, machine, guide, shared.weights.unwrap_or_default())
 }

@@ -3,93 +3,98 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use spillway_harness::{
-    Content, Error, Inputs, Loaded, Selection, WrongEnding, ending_of, note_input, schedule_program,
-};
-use spillway_interp::{End, Execution, Limits, RunError, Streams};
+use spillway_harness::{Content, Error, Inputs, Loaded, Selection, ending_of, schedule_program};
+use spillway_interp::{End, Execution, RunError};
 use spillway_ir::Machine;
 use spillway_report::{OutputFile, Table};
 use spillway_results::Ending;
 
-use super::program::{allocate, only, prepared};
+use super::program::only;
 use crate::arguments::Run;
 use crate::console::{program_errors, program_output, tell};
 use crate::failure::Failure;
+use crate::flags::usage::Work;
+use crate::flags::{Format, Shared, TargetFlags};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
-use crate::shared::{Format, Shared};
 use crate::shell;
-use crate::usage::Work;
 
 /// Of the files that a program wrote.
 const MOST_NAMED: usize = 10;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
-    let options = &shared.program.0;
+    let options = shared.program.options();
     let mut spec = arguments.allocator.clone();
     arguments.budget.apply(spec.as_mut_slice())?;
     spec.iter_mut()
-        .for_each(|spec| shared.offer_scheduling(spec));
-    let mut loaded = prepared(&only(&arguments.program)?, shared)?;
+        .for_each(|spec| shared.target.offer_scheduling(spec));
+    let mut loaded = shared.program.prepare(&only(&arguments.program)?)?;
     let (has_stats, is_scheduled) = (
         arguments.stats.is_some(),
-        shared.scheduling() != Default::default(),
+        shared.target.scheduling() != Default::default(),
     );
     let work = Work {
         runs: true,
         chooses_routines: has_stats,
         allocators: spec.as_slice(),
         has_machine: match loaded.program.machine {
-            Some(own) => shared.machine == Some(own.kind()),
-            None => spec.is_some() || shared.cycles || is_scheduled,
+            Some(own) => shared.target.machine == Some(own.kind()),
+            None => spec.is_some() || shared.target.cycles || is_scheduled,
         },
         can_schedule: true,
         can_count_cycles: true,
-        prints_table: has_stats && shared.format == Format::Csv,
+        prints_table: has_stats && shared.printing.format == Format::Csv,
         ..Work::preparing()
     };
     work.check(shared)?;
-    let selection = Selection::new(options);
+    let selection = Selection::new(&options.choice);
     selection.require_in(&loaded.program)?;
-    let (mut inputs, input) = (Inputs::default(), shared.input.clone().unwrap_or_default());
+    let (mut inputs, input) = (Inputs::default(), shared.program.input());
     // This makes the input known, which the statistics must not replace.
-    inputs.open(&loaded, &input)?;
+    inputs.open(&loaded, input)?;
     let stats = Output::new(arguments.stats.as_deref(), Content::Csv)?;
 
     if let Some(spec) = &spec {
-        let machine = shared.target(arguments.registers).map_err(Error::from)?;
+        let machine = shared
+            .target
+            .with_registers(arguments.registers)
+            .map_err(Error::from)?;
         let is_guided = spec.entry().is_profile_guided();
-        let guide = is_guided.then(|| loaded.profile_of_any_run(options, &input, &mut inputs));
-        allocate(
-            &mut loaded,
-            guide.transpose()?.as_ref(),
+        let guide = is_guided.then(|| loaded.profile_of_any_run(input, &mut inputs));
+        loaded.allocate(
             spec,
             machine,
-            shared,
+            guide.transpose()?.as_ref(),
+            shared.target.weights(),
         )?;
     }
-    let machine = machine_of(&loaded, shared)?;
+    let machine = machine_of(&loaded, &shared.target)?;
     if spec.is_none() {
-        schedule_program(&mut loaded.program, shared.scheduling(), machine)?;
+        schedule_program(&mut loaded.program, shared.target.scheduling(), machine)?;
     }
-    let mut execution = execute(&loaded, machine, &mut inputs, shared)?;
+    let timed_on = shared.target.cycles.then_some(*machine.pipeline());
+    let reader = inputs.open(&loaded, input)?;
+    let execution = loaded.execute(
+        reader,
+        &mut program_output(),
+        &mut program_errors(),
+        timed_on,
+    );
+    let mut execution = execution.map_err(|error| match error {
+        Error::Run {
+            source: RunError::Output(error),
+            ..
+        } => Failure::Stdout(error),
+        error => error.into(),
+    })?;
 
     let saved = save_files(&mut execution, &loaded, shared);
-    if let Some(expected) = options
-        .expect_exit
-        .filter(|it| !it.accepts(ending_of(&execution.end)))
-    {
-        let wrong = WrongEnding {
-            program: loaded.source.to_string(),
-            expected,
-            end: execution.end,
-            stderr: String::new(),
-            unopened: execution.unopened,
-        };
-        return Err(Error::Ending(Box::new(wrong)).into());
+    if let Some(expected) = options.run.expect_exit {
+        loaded.require_ending(expected, &execution, "")?;
     }
     if has_stats {
-        stats.write(statistics(&execution, &loaded, &selection, shared).to_csv())?;
+        stats
+            .write(statistics(&execution, &loaded, &selection, options.run.expect_exit).to_csv())?;
     } else if let Some(cycles) = &execution.cycles {
         let ops: u64 = execution.counts.values().map(|counts| counts.ops).sum();
         let cycles: u64 = cycles.values().sum();
@@ -97,13 +102,16 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     }
     saved?;
     if !execution.unopened.is_empty() {
-        shared.console().note(crate::measure::unopened_note(
-            loaded.source.name(),
-            &execution.unopened,
-        ));
+        shared
+            .printing
+            .console()
+            .note(crate::measure::unopened_note(
+                loaded.source.name(),
+                &execution.unopened,
+            ));
     }
     match execution.end {
-        _ if options.expect_exit.is_some() => Ok(ExitCode::SUCCESS),
+        _ if options.run.expect_exit.is_some() => Ok(ExitCode::SUCCESS),
         // As on Unix, only the low byte survives, but a failure stays one.
         End::Exit(status) => Ok(ExitCode::from((status as u8).max((status != 0).into()))),
         End::Trap(trap) => Err(trap.into()),
@@ -111,44 +119,12 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
 }
 
 /// The one that it is allocated for, or else the one asked for, at its usual size.
-fn machine_of(loaded: &Loaded, shared: &Shared) -> Result<Machine, Error> {
-    let usual = shared.machine.unwrap_or_default().usual_registers()[0];
+fn machine_of(loaded: &Loaded, target: &TargetFlags) -> Result<Machine, Error> {
+    let usual = target.machine.unwrap_or_default().usual_registers()[0];
     match loaded.program.machine {
-        Some(machine) => Ok(shared.timed(machine)),
-        None => Ok(shared.target(Some(usual))?),
+        Some(machine) => Ok(target.timed(machine)),
+        None => Ok(target.with_registers(Some(usual))?),
     }
-}
-
-fn execute(
-    loaded: &Loaded,
-    machine: Machine,
-    inputs: &mut Inputs,
-    shared: &Shared,
-) -> Result<Execution, Failure> {
-    let options = &shared.program.0;
-    let limits = Limits {
-        timed_on: shared.cycles.then_some(*machine.pipeline()),
-        ..options.limits()
-    };
-    let environment = loaded.environment(options)?;
-    let streams = Streams {
-        input: &mut inputs.open(loaded, &shared.input.clone().unwrap_or_default())?,
-        output: &mut program_output(),
-        errors: &mut program_errors(),
-    };
-    let execution = spillway_interp::run_in(&environment, &loaded.program, streams, &limits);
-    environment
-        .files
-        .read()
-        .iter()
-        .for_each(|file| note_input(file));
-    execution.map_err(|error| match error {
-        RunError::Output(error) => Failure::Stdout(error),
-        error => Failure::Harness(Error::Run {
-            program: loaded.source.to_string(),
-            source: error,
-        }),
-    })
 }
 
 fn save_files(execution: &mut Execution, loaded: &Loaded, shared: &Shared) -> Result<(), Failure> {
@@ -157,8 +133,9 @@ fn save_files(execution: &mut Execution, loaded: &Loaded, shared: &Shared) -> Re
     if files.is_empty() {
         return Ok(());
     }
-    let (name, console) = (loaded.source.name(), shared.console());
+    let (name, console) = (loaded.source.name(), shared.printing.console());
     let path = shared
+        .files
         .out
         .clone()
         .unwrap_or_else(|| Path::new("reports/runs").join(name));
@@ -179,7 +156,7 @@ fn statistics(
     execution: &Execution,
     loaded: &Loaded,
     selection: &Selection,
-    shared: &Shared,
+    expected: Option<Ending>,
 ) -> Table {
     let routines = loaded.program.routines.iter();
     let routines = Vec::from_iter(routines.filter(|&(id, _)| selection.keeps(&loaded.program, id)));
@@ -193,12 +170,7 @@ fn statistics(
     if let Some(cycles) = &execution.cycles {
         table.add_column("cycles", |row| cycles[routines[row].0].into());
     }
-    if shared
-        .program
-        .0
-        .expect_exit
-        .is_some_and(|it| it != Ending::SUCCESS)
-    {
+    if expected.is_some_and(|it| it != Ending::SUCCESS) {
         table.add_column("ending", |_| ending_of(&execution.end).label().into());
     }
     table

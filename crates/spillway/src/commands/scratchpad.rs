@@ -1,26 +1,22 @@
 //! `scratchpad`: buffers, or a program's arrays, into a local memory.
 
 use std::path::{Path, PathBuf};
-
-use clap::Args;
-use spillway_ir::spelling::suggestion;
-
 use std::sync::Arc;
 
-use spillway_harness::{
-    BufferFile, Content, Inputs, Subject, Traced, note_input, place_all_buffers, place_buffers,
-};
+use clap::Args;
+use spillway_harness::{BufferFile, Content, Traced, note_input, place_all_buffers, place_buffers};
 use spillway_ir::EntityRef;
+use spillway_ir::spelling::suggestion;
 use spillway_report::{Cell, Placed, Table, draw_placement};
 use spillway_scratchpad::program::{Latencies, Scheme};
 use spillway_scratchpad::{Buffer, Method, Rectangle, Settings, Work, classify, max_size};
 
-use super::program::{only, prepared};
-use crate::console::print;
+use super::program::only;
+use crate::console::{Console, print};
 use crate::failure::Failure;
+use crate::flags::usage;
+use crate::flags::{Format, ProgramFlags, Shared};
 use crate::output::Output;
-use crate::shared::{Format, Shared};
-use crate::usage;
 
 #[derive(Debug, Args)]
 pub(crate) struct Scratchpad {
@@ -163,18 +159,11 @@ impl Scratchpad {
         })
     }
 
-    fn of_program(&self, shared: &Shared) -> Result<Outcome, Failure> {
-        let inputs = &mut Inputs::default();
-        let loaded = prepared(&only(&self.file)?, shared)?;
-        let subject = Arc::new(Subject::new(
-            loaded,
-            &shared.program.0,
-            &shared.input.clone().unwrap_or_default(),
-            inputs,
-        )?);
+    fn of_program(&self, flags: &ProgramFlags, console: Console) -> Result<Outcome, Failure> {
+        let subject = Arc::new(flags.subject(&only(&self.file)?)?);
         crate::measure::ending(&subject)
             .into_iter()
-            .for_each(|warning| shared.console().note(warning));
+            .for_each(|warning| console.note(warning));
         let (traced, latencies) = (
             Traced::new(Arc::clone(&subject))?,
             self.latencies.unwrap_or_default(),
@@ -289,7 +278,7 @@ impl Outcome {
 }
 
 pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), Failure> {
-    let (file, style) = (&arguments.file, shared.style()?);
+    let (file, style) = (&arguments.file, shared.printing.style()?);
     let is_table =
         ["csv", "tsv", "txt"].contains(&&extension(file)[..]) || file == Path::new("/dev/stdin");
     let work = usage::Work {
@@ -306,20 +295,21 @@ pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), 
     let outcome = if is_table {
         arguments.of_buffers()
     } else {
-        arguments.of_program(shared)
+        arguments.of_program(&shared.program, shared.printing.console())
     }?;
     match &arguments.output {
         Some(_) => {
             output.write(outcome.table.to_csv())?;
-            print(outcome.summary().render(shared.format.into()))?;
+            print(outcome.summary().render(shared.printing.format.into()))?;
         }
         None => {
-            print(&if shared.format == Format::Json {
+            print(&if shared.printing.format == Format::Json {
                 outcome.table.to_json()
             } else {
                 outcome.table.to_csv()
             })?;
             shared
+                .printing
                 .console()
                 .note(outcome.summary().to_text().trim_end());
         }

@@ -6,13 +6,13 @@ use std::path::PathBuf;
 
 use clap::{Args, value_parser};
 use spillway_course::{FlagError, Flags, Header, Interlocks, SimFault, Simulator, Unit, preload};
-use spillway_harness::{Course, Error, Key, OptionUse};
+use spillway_harness::{Course, Error, OptionKey, OptionUse};
 use spillway_ir::DataSegment;
 
 use crate::console::program_output;
 use crate::failure::Failure;
-use crate::shared::Shared;
-use crate::usage::{Flag, Work};
+use crate::flags::Shared;
+use crate::flags::usage::{Flag, Work};
 
 #[derive(Debug, Args)]
 pub(crate) struct Sim {
@@ -75,8 +75,8 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
     let also = [
         Flag::Timing,
         Flag::Cycles,
-        Flag::Program(Key::Dialect),
-        Flag::Program(Key::Define),
+        Flag::Program(OptionKey::Dialect),
+        Flag::Program(OptionKey::Define),
     ];
     Work {
         has_machine: true,
@@ -88,9 +88,9 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         .file
         .as_deref()
         .filter(|file| file.as_os_str() != "-");
-    let mut course = Course::read(file, &shared.program.0)?;
+    let mut course = Course::read(file, shared.program.options())?;
     OptionUse::require([&OptionUse::of_source(
-        &shared.program.0,
+        shared.program.options(),
         None,
         Some(&course),
     )])?;
@@ -103,22 +103,23 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         .header(Header::SimInput)
         .filter(|header| header.contains(char::is_numeric));
     if let Some(header) = header.filter(|_| flags == Flags::default()) {
-        shared.console().note(format!(
+        shared.printing.console().note(format!(
             "note: like the course's simulator, `sim` ignores the header; add {}",
             header.escape_debug()
         ));
     }
-    let own = shared.machine.unwrap_or_default().pipeline();
+    let own = shared.target.machine.unwrap_or_default().pipeline();
     let pipeline = shared
+        .target
         .timing
         .as_ref()
         .map_or(own, |timing| timing.applied_to(own));
     if course.listing.width() > 1 && pipeline.width() == 1 {
-        shared.console().note("note: the program has bundles, which only --timing 412-sched holds to a machine's units");
+        shared.printing.console().note("note: the program has bundles, which only --timing 412-sched holds to a machine's units");
     }
     course.supply(flags)?;
     if course.input.is_some() && !course.listing.reads_input() {
-        shared.console().note("note: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
+        shared.printing.console().note("note: the -d file does not begin with `dis` or `dcs`, so it is input for `read`, which this program never does");
     }
     let simulator = Simulator {
         pipeline,
@@ -128,7 +129,7 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
             _ => Interlocks::Registers,
         },
         registers: arguments.registers,
-        max_ops: shared.program.0.limits().max_ops,
+        max_ops: shared.program.options().run.limits().max_ops,
         trace: arguments.trace.then_some(&course.text),
     };
     simulate(&simulator, &course)

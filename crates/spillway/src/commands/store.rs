@@ -9,8 +9,8 @@ use spillway_report::{Cell, Table};
 
 use crate::console::print;
 use crate::failure::Failure;
-use crate::shared::{Format, Shared};
-use crate::usage::Work;
+use crate::flags::usage::Work;
+use crate::flags::{Format, Shared};
 
 /// How many rows of an export are in memory at once.
 const ROWS_PER_PIECE: usize = 4096;
@@ -35,7 +35,7 @@ pub(crate) enum StoreCommand {
 pub(super) fn store(command: StoreCommand, path: &Path, shared: &Shared) -> Result<(), Failure> {
     let prints_table = match command {
         StoreCommand::Info => true,
-        StoreCommand::Export { .. } => shared.format == Format::Csv,
+        StoreCommand::Export { .. } => shared.printing.format == Format::Csv,
         StoreCommand::Prune => false,
     };
     Work {
@@ -49,13 +49,13 @@ pub(super) fn store(command: StoreCommand, path: &Path, shared: &Shared) -> Resu
         archive.verify()?;
     }
     match command {
-        StoreCommand::Info => print(info(&archive, path)?.render(shared.format.into())),
+        StoreCommand::Info => print(info(&archive, path)?.render(shared.printing.format.into())),
         StoreCommand::Export { output: None } => export(&archive, |text| print(text)),
         StoreCommand::Export { output: Some(file) } => export_to(&archive, &file),
         StoreCommand::Prune => {
             let old = archive.prune()?;
             let trials = HumanCount(old.iter().map(|build| build.trials).sum());
-            shared.console().note(match old.len() {
+            shared.printing.console().note(match old.len() {
                 0 => "There are no rows of other builds.".to_owned(),
                 1 => format!("Deleted the rows of 1 other build, with {trials} trials."),
                 builds => {

@@ -132,10 +132,16 @@ fn any_encoding_reads_and_every_mistake_gets_a_caret() {
             .flat_map(u16::to_le_bytes)
             .collect::<Vec<_>>(),
     );
-    folder.write("latin.i", [b"\xa0// caf\xe9\n", BLOCK.as_bytes()].concat());
+    folder.write("latin.i", [b"// caf\xe9\n", BLOCK.as_bytes()].concat());
     assert_eq!(
         [folder.ok("run wide.i"), folder.ok("run latin.i")],
         ["17\n"; 2]
+    );
+    folder.write("space.i", [b"\xa0", BLOCK.as_bytes()].concat());
+    assert!(
+        folder
+            .refused("run space.i")
+            .contains("save the file as UTF-8")
     );
     folder.write(
         "wrong.i",

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use spillway_harness::{Key, Loaded, ProgramOptions, Source};
+use spillway_harness::{Loaded, OptionKey, ProgramOptions, Source};
 use spillway_interp::Limits;
 use spillway_ir::Pipeline;
 
@@ -62,7 +62,7 @@ fn the_interpreter_s_clock_matches_the_real_simulator() {
     for (record, folder) in runnable() {
         let mut options = ProgramOptions::default();
         options
-            .add(Key::SimInput, &record["flags"], &folder.path(""))
+            .add(OptionKey::SimInput, &record["flags"], &folder.path(""))
             .unwrap();
         let source = Source::resolve(&[folder.path("program.i")])
             .unwrap()

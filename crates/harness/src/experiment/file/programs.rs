@@ -6,10 +6,10 @@ use spillway_ir::spelling::suggestion;
 use toml::de::DeValue;
 
 use super::values::{Keys, Reader, Value, elements};
-use crate::{Experiment, Input, Key, ProgramOptions, Source, Special};
+use crate::{Experiment, Input, OptionKey, ProgramOptions, Source, Special};
 
 pub(super) fn option_keys() -> impl Iterator<Item = &'static str> {
-    Key::ALL.iter().map(|&(key, ..)| key.name())
+    OptionKey::ALL.iter().map(|&(key, ..)| key.name())
 }
 
 pub(super) fn read(reader: &mut Reader, keys: Keys, folder: &Path, experiment: &mut Experiment) {
@@ -38,7 +38,7 @@ pub(super) fn read(reader: &mut Reader, keys: Keys, folder: &Path, experiment: &
         special
             .options
             .override_with(&options(reader, keys, folder));
-        if let Some(value) = keys.get(Key::Static.name()) {
+        if let Some(value) = keys.get(OptionKey::Static.name()) {
             reader.note(
                 value.span(),
                 "estimates and counts do not mix; set `static` for the whole file",
@@ -59,12 +59,12 @@ pub(super) fn read(reader: &mut Reader, keys: Keys, folder: &Path, experiment: &
 
 fn options(reader: &mut Reader, keys: Keys, folder: &Path) -> ProgramOptions {
     let mut options = ProgramOptions::default();
-    for (key, name, ..) in Key::ALL {
+    for (key, name, ..) in OptionKey::ALL {
         let Some(value) = keys.get(name) else {
             continue;
         };
         let items: Vec<(String, Value)> = match value.get_ref() {
-            DeValue::Table(table) if matches!(key, Key::Env | Key::Define) => table
+            DeValue::Table(table) if matches!(key, OptionKey::Env | OptionKey::Define) => table
                 .iter()
                 .map(|(name, value)| (format!("{}=", name.get_ref()), value))
                 .collect(),
@@ -84,7 +84,10 @@ fn options(reader: &mut Reader, keys: Keys, folder: &Path) -> ProgramOptions {
             }
         }
     }
-    if let Some(value) = keys.get(Key::Cflags.name()).filter(|_| !reader.is_trusted) {
+    if let Some(value) = keys
+        .get(OptionKey::Cflags.name())
+        .filter(|_| !reader.is_trusted)
+    {
         reader.accept(value, options.require_ordinary_cflags());
     }
     options

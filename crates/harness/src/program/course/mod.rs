@@ -12,7 +12,7 @@ use spillway_course::{
 };
 use spillway_ir::{Memory, Routine};
 
-use crate::files::{Text, read_all, read_bytes};
+use crate::files::{decode, read_all, read_bytes, require_text};
 use crate::{Diagnostic, Error, Mistakes, ProgramOptions};
 
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Course {
     pub fn read(file: Option<&Path>, options: &ProgramOptions) -> Result<Self, Error> {
         let name = file.unwrap_or(Path::new("<stdin>"));
         let bytes = file.map_or_else(|| read_all(Ok(io::stdin().lock()), name), read_bytes)?;
-        let text = Text::decode(&bytes, name)?.lossy;
+        let text = require_text(decode(&bytes), name)?;
         if spillway_ir::text::is_versioned(&text) {
             return Err(Error::NotCourse(name.to_owned()));
         }
@@ -47,7 +47,7 @@ impl Course {
         text: String,
         options: &ProgramOptions,
     ) -> Result<Self, Error> {
-        let dialect = options.dialect.unwrap_or_default();
+        let dialect = options.course.dialect.unwrap_or_default();
         let number = |(name, value): &(String, String)| {
             let number = spillway_course::number(value).map(u32::cast_signed);
             Ok((
@@ -56,6 +56,7 @@ impl Course {
             ))
         };
         let defines = options
+            .compile
             .defines
             .iter()
             .map(number)
@@ -101,7 +102,7 @@ impl Course {
     /// Takes its input from `--sim-input`, or else from its header.
     pub(crate) fn supply_own(&mut self, options: &ProgramOptions) -> Result<(), Error> {
         let header = Header::SimInput.find(&self.text);
-        let (text, base) = match &options.sim_input {
+        let (text, base) = match &options.course.sim_input {
             Some((text, base)) => (text.as_str(), base.as_path()),
             None => (
                 header.clone().map_or("", |span| &self.text[span]),
@@ -119,20 +120,20 @@ impl Course {
         let from_header = flags
             .data_file
             .as_ref()
-            .filter(|_| options.sim_input.is_none());
+            .filter(|_| options.course.sim_input.is_none());
         if from_header.is_some_and(|file| !is_within(file, base)) {
             let message = "a header's -d must name a file in this program's folder or below it; \
                            move the file there, or name it with --sim-input";
             return Err(self.mistake(header.unwrap_or_default(), message.to_owned()));
         }
-        self.has_sim_input = options.sim_input.is_some() || header.is_some();
+        self.has_sim_input = options.course.sim_input.is_some() || header.is_some();
         self.sim_input = Some(text.to_owned()).filter(|text| !text.is_empty());
         self.supply(flags)
     }
 
     pub fn supply(&mut self, mut flags: Flags) -> Result<(), Error> {
         if let Some(file) = &flags.data_file {
-            let text = Text::decode(&read_bytes(file)?, file)?.lossy;
+            let text = require_text(decode(&read_bytes(file)?), file)?;
             match parse_data(&text) {
                 Some(data) => flags
                     .preloads

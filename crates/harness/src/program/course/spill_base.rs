@@ -6,7 +6,7 @@ use spillway_course::{Footprint, Given, Incomplete, Missing, Simulator, spill_ar
 use spillway_ir::Routine;
 
 use super::Course;
-use crate::{Error, Input, Inputs, Loaded, ProgramOptions};
+use crate::{Error, Input, Inputs, Loaded};
 
 /// Few programs reach it, and it is within the simulators' usual memory.
 const USUAL_BASE: u32 = 3_000_000;
@@ -18,10 +18,10 @@ impl Loaded {
         &self,
         allocated: &Routine,
         requested: Option<u32>,
-        options: &ProgramOptions,
         input: &Input,
         inputs: &mut Inputs,
     ) -> Result<u32, Error> {
+        let max_ops = self.options.run.limits().max_ops;
         let preferred = requested.unwrap_or(USUAL_BASE);
         let area = spill_area(allocated, preferred);
         let Some(course) = self.course.as_ref().filter(|_| !area.is_empty()) else {
@@ -30,14 +30,14 @@ impl Loaded {
         let (footprint, incomplete) = match course.fixed_footprint() {
             Some(footprint) => (footprint, None),
             None if *input != Input::First || course.input.is_some() => {
-                course.trace(Some(&mut inputs.open(self, input)?), options)
+                course.trace(Some(&mut inputs.open(self, input)?), max_ops)
             }
             // Stdin is left unread unless the choice depends on it.
-            None => match course.trace(None, options) {
+            None => match course.trace(None, max_ops) {
                 (_, Some(Incomplete::Missing(Missing::Stream, _)))
                     if requested.is_none() && !io::stdin().is_terminal() =>
                 {
-                    course.trace(Some(&mut inputs.open(self, input)?), options)
+                    course.trace(Some(&mut inputs.open(self, input)?), max_ops)
                 }
                 traced => traced,
             },
@@ -68,10 +68,10 @@ impl Course {
     fn trace(
         &self,
         stream: Option<&mut dyn BufRead>,
-        options: &ProgramOptions,
+        max_ops: u64,
     ) -> (Footprint, Option<Incomplete>) {
         let simulator = Simulator {
-            max_ops: options.limits().max_ops,
+            max_ops,
             ..Simulator::default()
         };
         let given = Given {

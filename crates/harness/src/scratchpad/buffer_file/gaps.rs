@@ -2,7 +2,7 @@
 
 use spillway_scratchpad::{Buffer, Rectangle};
 
-use super::number::integer;
+use crate::files::csv::integer;
 
 /// Gaps are named as they were written.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]

@@ -1,14 +1,10 @@
 //! The line that names the columns.
 
-use std::cmp::Reverse;
 use std::collections::HashSet;
 
-use super::lines::{Line, lines};
 use crate::Diagnostic;
+use crate::files::csv::{Csv, Line};
 
-const DELIMITERS: [u8; 4] = *b",;\t|";
-/// The header may follow so many titles.
-const MOST_TITLES: usize = 50;
 const NO_HEADER: &str =
     "no line names the columns id, lower, upper and size; add one above the buffers";
 
@@ -72,9 +68,6 @@ fn normal(name: &str) -> String {
 
 pub(super) struct Header {
     names: Vec<String>,
-    delimiter: u8,
-    /// How many lines that are not blank lie above it.
-    titles: usize,
     /// By [`Column`].
     positions: [Option<usize>; Column::COUNT],
     /// Whether a lifetime or a gap includes the time that is written as its end.
@@ -82,49 +75,32 @@ pub(super) struct Header {
 }
 
 impl Header {
-    /// It is the first line that names the most of the required columns, under any delimiter.
-    pub(super) fn find(text: &str) -> Result<Self, Diagnostic> {
-        let named = |line: &Line| {
-            let columns = Vec::from_iter(line.cells.iter().filter_map(|name| Column::called(name)));
+    /// With the rows below it.
+    pub(super) fn find(text: &str) -> Result<(Self, Csv<'_>), Diagnostic> {
+        let required = |names: &[String]| {
+            let columns = Vec::from_iter(names.iter().filter_map(|name| Column::called(name)));
             Column::REQUIRED
                 .iter()
                 .filter(|it| columns.contains(it))
                 .count()
         };
-        let starts = DELIMITERS.iter().flat_map(|&delimiter| {
-            let first = lines(text, delimiter).take(MOST_TITLES).enumerate();
-            first.map(move |(titles, line)| (delimiter, titles, line))
-        });
-        let likeliest = starts.min_by_key(|(_, _, line)| Reverse(named(line)));
-        let Some((delimiter, titles, line)) = likeliest.filter(|(_, _, line)| named(line) > 1)
-        else {
-            return Err(Diagnostic {
-                span: 0..0,
-                message: NO_HEADER.to_owned(),
-            });
-        };
-        let positions = positions(&line).map_err(|message| line.mistake(message))?;
-        Ok(Self {
+        let csv = Csv::find(text, 2, required).ok_or_else(|| Diagnostic {
+            span: 0..0,
+            message: NO_HEADER.to_owned(),
+        })?;
+        let mut line = csv.header.clone();
+        line.fit(csv.width())
+            .map_err(|message| line.mistake(message))?;
+        let header = Self {
+            positions: positions(&line).map_err(|message| line.mistake(message))?,
             has_inclusive_ends: line.cells.iter().any(|name| normal(name) == INCLUSIVE_END),
             names: line.cells,
-            delimiter,
-            titles,
-            positions,
-        })
+        };
+        Ok((header, csv))
     }
 
-    pub(super) fn lines_below(&self, text: &str) -> impl Iterator<Item = Line> {
-        // Files that were joined repeat their header.
-        let below = lines(text, self.delimiter).skip(self.titles + 1);
-        below.filter(|line| line.cells != self.names)
-    }
-
-    /// The number of columns up to the last that has a name.
     pub(super) fn width(&self) -> usize {
-        self.names
-            .iter()
-            .rposition(|name| !name.is_empty())
-            .map_or(0, |last| last + 1)
+        self.names.len()
     }
 
     pub(super) fn position(&self, column: Column) -> Option<usize> {
@@ -161,9 +137,6 @@ impl Header {
 }
 
 fn positions(line: &Line) -> Result<[Option<usize>; Column::COUNT], String> {
-    if line.has_open_quote {
-        return Err(super::row::OPEN_QUOTE.to_owned());
-    }
     let (mut positions, mut seen) = ([None; Column::COUNT], HashSet::new());
     for (at, name) in line.cells.iter().enumerate() {
         if !name.is_empty() && !seen.insert(name.trim_matches('"').to_ascii_lowercase()) {

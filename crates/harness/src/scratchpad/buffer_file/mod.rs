@@ -2,8 +2,6 @@
 
 mod gaps;
 mod header;
-mod lines;
-mod number;
 mod row;
 
 use std::collections::HashSet;
@@ -13,8 +11,8 @@ use std::path::Path;
 use spillway_scratchpad::{Buffer, Constraints, Invalid, validate};
 
 use self::header::{Column, Header};
-use crate::files::{Text, read_bytes};
-use crate::{Diagnostic, Error, Mistakes};
+use crate::files::csv::Csv;
+use crate::{Diagnostic, Error, Mistakes, read_text};
 
 #[derive(Clone, Debug)]
 pub struct BufferFile {
@@ -38,7 +36,7 @@ struct Body {
 impl BufferFile {
     /// Its fixed offsets must suit the memory, whose capacity may be left open.
     pub fn read(file: &Path, capacity: Option<u64>, wraps: bool) -> Result<Self, Error> {
-        let text = Text::decode(&read_bytes(file)?, file)?.lossy;
+        let text = read_text(file)?;
         Self::parse(&text, capacity, wraps).map_err(|list| {
             Mistakes {
                 file: file.display().to_string(),
@@ -50,8 +48,8 @@ impl BufferFile {
     }
 
     fn parse(text: &str, capacity: Option<u64>, wraps: bool) -> Result<Self, Vec<Diagnostic>> {
-        let header = Header::find(text).map_err(|mistake| vec![mistake])?;
-        let mut body = Body::read(text, &header)?;
+        let (header, csv) = Header::find(text).map_err(|mistake| vec![mistake])?;
+        let mut body = Body::read(&csv, &header)?;
         body.check_fixed(&header, capacity.unwrap_or(u64::MAX), wraps)
             .map_err(|mistake| vec![mistake])?;
         let names = header.copied_names(&body.rows);
@@ -68,10 +66,10 @@ impl BufferFile {
 }
 
 impl Body {
-    fn read(text: &str, header: &Header) -> Result<Self, Vec<Diagnostic>> {
+    fn read(csv: &Csv, header: &Header) -> Result<Self, Vec<Diagnostic>> {
         let (mut body, mut mistakes) = (Self::default(), Vec::new());
         let (mut ids, mut gaps) = (HashSet::new(), 0);
-        for mut line in header.lines_below(text) {
+        for mut line in csv.rows() {
             let past_the_limit = |most: usize, what: &str| Diagnostic {
                 span: line.span.clone(),
                 message: format!("this is past the limit of {most} {what}; split the file"),

@@ -7,11 +7,7 @@ use spillway_scratchpad::{Buffer, Constraints};
 
 use super::gaps;
 use super::header::{Column, Header};
-use super::lines::Line;
-use super::number::{NotWhole, whole};
-
-pub(super) const OPEN_QUOTE: &str =
-    "a quote on this line is never closed, and hides the rows below; close it or remove it";
+use crate::files::csv::{Line, NotWhole, whole};
 
 /// It also gives the line one cell for each column, with its numbers in plain digits. `ids` and
 /// `above` are of the earlier rows.
@@ -21,21 +17,7 @@ pub(super) fn read(
     ids: &mut HashSet<String>,
     above: &[Buffer],
 ) -> Result<Buffer, String> {
-    if line.has_open_quote {
-        return Err(OPEN_QUOTE.to_owned());
-    }
-    if line
-        .cells
-        .iter()
-        .skip(header.width())
-        .any(|cell| !cell.is_empty())
-    {
-        return Err(
-            "this row has more cells than the header; take any separators out of its numbers, or name every column"
-                .to_owned(),
-        );
-    }
-    line.cells.resize(header.width(), String::new());
+    line.fit(header.width())?;
     let mut row = Row {
         header,
         cells: &mut line.cells,
@@ -138,7 +120,8 @@ impl Row<'_> {
             return Ok(None);
         };
         let (name, cell) = (self.header.name(column), &mut self.cells[at]);
-        let number = whole(cell).map_err(|why: NotWhole| format!("`{name}` is `{cell}`{why}"))?;
+        let number: i64 =
+            whole(cell).map_err(|why: NotWhole| format!("`{name}` is `{cell}`{why}"))?;
         *cell = number.to_string();
         Ok(Some(number))
     }

@@ -8,8 +8,8 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::slurm;
 use crate::failure::Failure;
+use crate::flags::Shared;
 use crate::measure::{Announce, Bench};
-use crate::shared::Shared;
 use crate::shell;
 
 #[derive(Debug, clap::Args)]
@@ -105,13 +105,14 @@ impl Job<'_> {
     /// What passes `--out` on to another command. Without it, each has its own default.
     pub(super) fn out_flag(&self) -> Option<String> {
         self.shared
+            .files
             .out
             .as_ref()
             .map(|out| format!("--out={}", out.display()))
     }
 
     pub(super) fn folder(&self) -> PathBuf {
-        self.shared.out(self.quick).join("shards")
+        self.shared.files.out(self.quick).join("shards")
     }
 
     /// A shard's store is named by these two, with its index between them.
@@ -140,16 +141,16 @@ impl Job<'_> {
 
     /// A slip is better found before the queue than after it.
     fn validate(&self) -> Result<(), Failure> {
-        self.shared.style()?;
-        let mut bench = Bench::new(Lab::without_stdin(), self.shared.console());
+        self.shared.printing.style()?;
+        let mut bench = Bench::new(Lab::without_stdin(), self.shared.printing.console());
         bench.load(self.studies.iter().map(|study| study.1))?;
         self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))
     }
 
     fn run_shard(&self, shard: Shard) -> Result<(), Failure> {
-        let (console, command) = (self.shared.console(), shell::command(&self.words));
+        let (console, command) = (self.shared.printing.console(), shell::command(&self.words));
         self.each_study(|_, experiment| Ok(Source::resolve(&experiment.programs).map(drop)?))?;
-        let store = self.shared.store.clone().unwrap_or_else(|| {
+        let store = self.shared.files.store.clone().unwrap_or_else(|| {
             let (start, end) = self.store_name(shard.count);
             let mut path = start.into_os_string();
             path.push(format!("{}{end}", shard.index));
@@ -167,7 +168,7 @@ impl Job<'_> {
                 .map(drop)
         })?;
         bench.lab.finish_shard(begun)?;
-        let stores = match self.shared.store {
+        let stores = match self.shared.files.store {
             Some(_) => "STORE...".to_owned(),
             None => self.folder().display().to_string(),
         };
@@ -177,7 +178,7 @@ impl Job<'_> {
             shell::command([
                 "merge".to_owned(),
                 stores,
-                format!("--out={}", self.shared.out(self.quick).display())
+                format!("--out={}", self.shared.files.out(self.quick).display())
             ]),
             shell::command(self.words.iter().cloned().chain(self.out_flag()))
         ));

@@ -22,9 +22,9 @@ use self::stdout::Stdout;
 use super::distinct;
 use crate::arguments::{Reproduce, Sweep};
 use crate::failure::Failure;
+use crate::flags::Shared;
+use crate::flags::usage::{IdleFlag, check_studies};
 use crate::out_folder::OutFolder;
-use crate::shared::Shared;
-use crate::usage::{IdleFlag, check_studies};
 
 /// Evaluations in each search under `--quick`, which also makes one run and one timing only.
 const QUICK_BUDGET: u32 = 40;
@@ -68,7 +68,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
         return done;
     }
     let mut session = Session::open(shared, arguments.quick, &experiments, replay, out, &files)?;
-    let mut stdout = Stdout::new(shared.format, studies.len() > 1);
+    let mut stdout = Stdout::new(shared.printing.format, studies.len() > 1);
     let ran = studies.iter().try_for_each(|(name, experiment)| {
         let wanted = experiment
             .reports
@@ -83,6 +83,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
             }
             Err(Failure::Harness(error)) if error.rules_out_one_study() && studies.len() > 1 => {
                 shared
+                    .printing
                     .console()
                     .note(format!("note: {name} is left out: {error}"));
                 Ok(())
@@ -136,7 +137,7 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     if !experiment.series.is_empty() {
         shown = vec![session::SUMMARY];
     }
-    let mut stdout = Stdout::new(shared.format, shown.len() > 1);
+    let mut stdout = Stdout::new(shared.printing.format, shown.len() > 1);
     for name in shown {
         if let Some(report) = session.report(name) {
             stdout.show(name, report);
@@ -150,13 +151,13 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
 /// neither the plain one's reports nor another variant's. `is_changed` says so for a reason other
 /// than its options.
 fn out_folder(job: &Job, replay: &Replay, is_changed: bool) -> OutFolder {
-    let mut path = job.shared.out(job.quick);
-    if job.shared.out.is_none() && !job.quick && (is_changed || replay.has_options()) {
+    let mut path = job.shared.files.out(job.quick);
+    if job.shared.files.out.is_none() && !job.quick && (is_changed || replay.has_options()) {
         path.extend(["variants".to_owned(), replay.variant()]);
     }
     OutFolder {
         path,
-        console: job.shared.console(),
+        console: job.shared.printing.console(),
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::cluster::tagged;
 use crate::arguments::{Reproduce, Sweep};
-use crate::shared::Shared;
+use crate::flags::Shared;
 use crate::shell;
 
 pub(super) struct Replay {

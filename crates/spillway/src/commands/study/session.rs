@@ -18,9 +18,9 @@ use super::replay::Replay;
 use crate::commands::distinct;
 use crate::console::tell;
 use crate::failure::Failure;
+use crate::flags::Shared;
 use crate::measure::{Announce, Bench, Measured};
 use crate::out_folder::OutFolder;
-use crate::shared::Shared;
 
 /// The report that `sweep` prints. No file can ask for an output with a space in its name.
 pub(super) const SUMMARY: &str = "the summary";
@@ -139,9 +139,13 @@ impl<'a> Session<'a> {
         out: OutFolder,
         files: &[String],
     ) -> Result<Self, Failure> {
-        let style = shared.style()?;
+        let style = shared.printing.style()?;
         let programs = Vec::from_iter(experiments.iter().flat_map(|it| &it.programs).cloned());
-        let mut bench = Bench::open(shared.store(quick), &programs, shared.console())?;
+        let mut bench = Bench::open(
+            shared.files.store(quick),
+            &programs,
+            shared.printing.console(),
+        )?;
         bench.load(experiments.iter().copied())?;
         // Only now are all the inputs known.
         out.check(files)?;
@@ -210,6 +214,7 @@ impl<'a> Session<'a> {
             let names = Vec::from_iter(written.iter().map(|it| it.name.as_str())).join(", ");
             self.out.write_reports(written, &files)?;
             self.shared
+                .printing
                 .console()
                 .note(format!("Wrote {names} to {}", self.out.path.display()));
         }

@@ -78,9 +78,10 @@ fn scripts(job: &Job, count: u32, options: &[String]) -> Result<[Script; 2], Fai
         });
     let words = join(job.words.iter().cloned().chain(job.out_flag()));
     let study = format!("{program} {words} --threads {threads}");
-    let merged = shared.store(job.quick).ok_or(Failure::NoStore)?;
+    let merged = shared.files.store(job.quick).ok_or(Failure::NoStore)?;
     let store = quote(&format!("--store={}", text(&merged)));
     let format = shared
+        .printing
         .format
         .to_possible_value()
         .expect("no format is hidden");

@@ -5,7 +5,7 @@ use spillway_report::{Report, Table};
 
 use crate::console::print;
 use crate::failure::Failure;
-use crate::shared::Format;
+use crate::flags::Format;
 
 enum Layout {
     /// Each report as it comes.

@@ -1,16 +1,14 @@
-//! What `regress` measures: whatever the baseline records, narrowed or added to by the command line.
+//! What `regress` measures: whatever the baseline records, narrowed or added to by the request.
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use crate::{Error, Input, Search, Source};
 use spillway_alloc::Spec;
-use spillway_harness::{Input, Source};
 use spillway_ir::MachineKind;
 
+use super::Request;
 use super::baseline::Baseline;
 use super::record::{Key, Method, Records, Setup, ShortSearch};
-use crate::arguments::Regress;
-use crate::failure::Failure;
-use crate::shared::Shared;
 
 /// Enough to take the search through settings that no preset has.
 const TRIALS: u32 = 20;
@@ -22,10 +20,9 @@ pub(super) struct Grid {
     pub(super) registers: BTreeSet<u32>,
 }
 
-/// What the command line asks for. An empty list or `None` asks for whatever is recorded.
+/// The request, as the baseline spells it. An empty list or `None` asks for whatever is recorded.
 pub(super) struct Scope<'a> {
-    arguments: &'a Regress,
-    shared: &'a Shared,
+    request: &'a Request<'a>,
     programs: Vec<String>,
     input: Option<String>,
     pub(super) options: Option<String>,
@@ -36,61 +33,48 @@ pub(super) struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    pub(super) fn new(
-        arguments: &'a Regress,
-        shared: &'a Shared,
-        baseline: &Baseline,
-    ) -> Result<Self, Failure> {
+    pub(super) fn new(request: &'a Request, baseline: &Baseline) -> Result<Self, Error> {
         let mut programs = Vec::new();
-        for source in Source::resolve(&arguments.programs)? {
+        for source in Source::resolve(request.programs)? {
             // A mistyped file is bad input, not a program that is gone.
             source.require_files()?;
             programs.push(baseline.spell_program(&source)?);
         }
-        let input = shared
-            .input
-            .as_ref()
-            .map(|input| baseline.spell_input(input));
-        let machine = shared
-            .machine_word
-            .as_ref()
-            .map(|word| baseline.spell_machine(word));
-        let size = shared
+        let input = request.input.map(|input| baseline.spell_input(input));
+        let machine = request
             .machine
-            .and_then(MachineKind::size)
-            .unwrap_or(u32::MAX);
+            .map(|word| baseline.spell_machine(word))
+            .transpose()?;
+        let kind = machine
+            .as_ref()
+            .map(|spelt| baseline.machine(spelt))
+            .transpose()?;
+        let size = kind.and_then(MachineKind::size).unwrap_or(u32::MAX);
         Ok(Self {
-            machine: machine.transpose()?,
-            registers: arguments.registers.iter().map(|&k| k.min(size)).collect(),
-            arguments,
-            shared,
+            machine,
+            registers: request.registers.iter().map(|&k| k.min(size)).collect(),
+            request,
             programs,
             input: input.transpose()?,
-            options: Some(baseline.spell_options(&shared.program.0))
+            options: Some(baseline.spell_options(request.options))
                 .filter(|words| !words.is_empty()),
-            methods: arguments.allocators.iter().map(Method::plain).collect(),
+            methods: request.allocators.iter().map(Method::plain).collect(),
         })
     }
 
     /// Whether the suite's baseline is meant, whole.
-    pub(super) fn is_default(&self) -> bool {
-        let Self {
-            arguments, shared, ..
-        } = self;
-        let lists = [
-            self.programs.len(),
-            self.methods.len(),
-            arguments.registers.len(),
-        ];
-        let options = [
-            arguments.baseline.is_some(),
+    pub(super) fn is_default(&self, baseline: &Baseline) -> bool {
+        let is_narrowed = [
+            !self.programs.is_empty(),
+            !self.methods.is_empty(),
+            !self.registers.is_empty(),
             self.input.is_some(),
             self.options.is_some(),
-            shared.machine.is_some(),
-            shared.seed.is_some(),
-            shared.no_opt,
+            self.machine.is_some(),
+            self.request.seed.is_some(),
+            !self.request.optimise,
         ];
-        lists == [0; 3] && !options.contains(&true)
+        baseline.is_suite && !is_narrowed.contains(&true)
     }
 
     pub(super) fn covers(&self, key: &Key) -> bool {
@@ -102,12 +86,12 @@ impl<'a> Scope<'a> {
             && allows(self.input.as_slice(), &setup.input)
             && allows(self.options.as_slice(), &setup.options)
             && allows(self.machine.as_slice(), &setup.machine)
-            && !(self.shared.no_opt && setup.optimised)
+            && (self.request.optimise || !setup.optimised)
             && allows(&self.methods, method)
             && allows(&self.registers, &key.registers)
             && method
                 .search
-                .is_none_or(|search| allows(self.shared.seed.as_slice(), &search.seed))
+                .is_none_or(|search| allows(self.request.seed.as_slice(), &search.seed))
     }
 
     /// What to measure, given the records that the scope covers and whether there are any at all.
@@ -116,7 +100,7 @@ impl<'a> Scope<'a> {
         baseline: &Baseline,
         covered: &Records,
         is_blank: bool,
-    ) -> Result<BTreeMap<Setup, Grid>, Failure> {
+    ) -> Result<BTreeMap<Setup, Grid>, Error> {
         let mut grids = BTreeMap::<Setup, Grid>::new();
         for key in covered.keys() {
             let grid = grids.entry(key.setup.clone()).or_default();
@@ -124,7 +108,7 @@ impl<'a> Scope<'a> {
             grid.registers.insert(key.registers);
         }
         // The suite's baseline must keep up with new programs and allocators. A user's need not.
-        let is_suite = self.arguments.baseline.is_none();
+        let is_suite = baseline.is_suite;
         let mut programs = self.programs.clone();
         if (is_suite || is_blank) && programs.is_empty() {
             programs.extend(
@@ -139,7 +123,7 @@ impl<'a> Scope<'a> {
                 .machine
                 .clone()
                 .unwrap_or(MachineKind::default().to_string());
-            let machines = match self.is_default() {
+            let machines = match self.is_default(baseline) {
                 true => MachineKind::all().map(|kind| kind.to_string()).to_vec(),
                 false => Vec::from_iter(is_new.then_some(asked)),
             };
@@ -155,7 +139,7 @@ impl<'a> Scope<'a> {
             if in_full || !self.methods.is_empty() {
                 grid.methods.extend(self.methods(kind));
             }
-            if in_full && self.arguments.registers.is_empty() {
+            if in_full && self.request.registers.is_empty() {
                 grid.registers.extend(kind.usual_registers());
             }
             grid.registers.extend(&self.registers);
@@ -168,14 +152,14 @@ impl<'a> Scope<'a> {
             program,
             input: self.input.clone().unwrap_or(Input::default().to_string()),
             options: self.options.clone().unwrap_or_default(),
-            optimised: !self.shared.no_opt,
+            optimised: self.request.optimise,
             machine,
         }
     }
 
     /// Those asked for, or else every registered name and a short search, if they serve the machine.
     fn methods(&self, machine: MachineKind) -> Vec<Method> {
-        let asked = &self.arguments.allocators;
+        let asked = self.request.allocators;
         let serves = |spec: &&Spec| spec.entry().serves(machine);
         if asked.iter().any(|spec| serves(&spec)) {
             return asked.iter().filter(serves).map(Method::plain).collect();
@@ -188,7 +172,7 @@ impl<'a> Scope<'a> {
         let searched = searched.map(|spec| Method {
             search: Some(ShortSearch {
                 trials: TRIALS,
-                seed: self.shared.seed(),
+                seed: self.request.seed.unwrap_or(Search::default().seed),
             }),
             ..Method::plain(spec)
         });

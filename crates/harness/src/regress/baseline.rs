@@ -3,17 +3,14 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use spillway_harness::{
-    Content, Error, Input, Key, ProgramOptions, Source, find_machine, read_text,
-};
+use crate::{Error, Input, Mistakes, OptionKey, ProgramOptions, Source, find_machine, read_text};
 use spillway_ir::MachineKind;
 
-use super::record::{self, Records};
-use crate::failure::Failure;
-use crate::output::Output;
+use super::parse::parse;
+use super::record::Records;
 
 #[derive(Debug, thiserror::Error)]
-pub(crate) enum BaselineError {
+pub enum BaselineError {
     #[error("outside Spillway's checkout, --bless needs --baseline FILE")]
     NotInCheckout,
     #[error(
@@ -32,20 +29,25 @@ pub(crate) enum BaselineError {
     Folder { path: PathBuf, cause: io::Error },
 }
 
-pub(super) struct Baseline {
+pub struct Baseline {
     /// Without one, it is the copy in the binary.
     file: Option<PathBuf>,
+    /// Whether it is the suite's, and not one that the user named.
+    pub(super) is_suite: bool,
 }
 
 impl Baseline {
-    pub(super) fn find(named: Option<&Path>, to_bless: bool) -> Result<Self, BaselineError> {
+    pub fn find(named: Option<&Path>, to_bless: bool) -> Result<Self, BaselineError> {
         let file = named.map(Path::to_owned).or_else(in_checkout);
         match &file {
             None if to_bless => Err(BaselineError::NotInCheckout),
             Some(file) if !to_bless && !file.exists() => {
                 Err(BaselineError::Missing(file.display().to_string()))
             }
-            _ => Ok(Self { file }),
+            _ => Ok(Self {
+                file,
+                is_suite: named.is_none(),
+            }),
         }
     }
 
@@ -55,12 +57,13 @@ impl Baseline {
             Some(_) => String::new(),
             None => spillway_data::BASELINE.to_owned(),
         };
-        Ok(record::parse(&text, &self.to_string())?)
+        let file = self.to_string();
+        parse(&text).map_err(|list| Mistakes { file, text, list }.into())
     }
 
-    pub(super) fn write(&self, records: &Records) -> Result<(), Failure> {
-        let file = self.file.as_ref().ok_or(BaselineError::NotInCheckout)?;
-        Output::new(Some(file), Content::Baseline)?.write(record::print(records))
+    /// The file to bless.
+    pub fn file(&self) -> Result<&Path, BaselineError> {
+        self.file.as_deref().ok_or(BaselineError::NotInCheckout)
     }
 
     fn folder(&self) -> &Path {
@@ -114,7 +117,7 @@ impl Baseline {
         let words = options
             .values(spell)
             .into_iter()
-            .filter(|&(key, _)| key != Key::ExpectExit);
+            .filter(|&(key, _)| key != OptionKey::ExpectExit);
         let words = words.map(|(key, value)| {
             format!(
                 "{}={}",
@@ -138,7 +141,7 @@ impl Baseline {
         let mut options = ProgramOptions::default();
         for word in shlex::split(spelt).ok_or_else(|| wrong("a quote is not closed".to_owned()))? {
             let (name, value) = word.split_once('=').unwrap_or((&word, ""));
-            let key = Key::ALL.iter().find(|known| known.1 == name);
+            let key = OptionKey::ALL.iter().find(|known| known.1 == name);
             let (key, ..) = key.ok_or_else(|| wrong(format!("there is no option `{name}`")))?;
             options
                 .add(*key, value, self.folder())

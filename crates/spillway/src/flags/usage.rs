@@ -6,9 +6,9 @@
 //! and `--no-opt`, which are true of a command that draws no random number and runs no pass.
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, Key};
+use spillway_harness::{Experiment, OptionKey};
 
-use crate::shared::{Format, Shared};
+use crate::flags::{Format, Shared};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Flag {
@@ -22,7 +22,7 @@ pub(crate) enum Flag {
     FigureWidth,
     FontSize,
     Format,
-    Program(Key),
+    Program(OptionKey),
 }
 
 impl Flag {
@@ -44,7 +44,7 @@ impl Flag {
 
     /// Where it does act.
     fn purpose(self) -> &'static str {
-        use Key::*;
+        use OptionKey::*;
         match self {
             Flag::Machine => "it says what to allocate, schedule or count cycles for",
             Flag::Timing => "it acts with --cycles, or where code is scheduled",
@@ -142,17 +142,17 @@ impl<'a> Work<'a> {
     }
 
     fn uses(self, flag: Flag, shared: &Shared) -> bool {
-        use Key::*;
-        let options = &shared.program.0;
-        let runs = self.runs && !options.estimate;
+        use OptionKey::*;
+        let options = shared.program.options();
+        let runs = self.runs && !options.run.estimate;
         let any_allocator = |has: fn(&Spec) -> bool| self.allocators.iter().any(has);
         match flag {
             Flag::Machine => self.has_machine,
             Flag::Timing => {
-                self.can_count_cycles && shared.cycles
+                self.can_count_cycles && shared.target.cycles
                     || self.can_schedule
-                        && (shared.schedule.is_some()
-                            || shared.post_schedule
+                        && (shared.target.schedule.is_some()
+                            || shared.target.post_schedule
                             || any_allocator(Spec::reorders))
             }
             Flag::Cycles => self.can_count_cycles,
@@ -162,7 +162,7 @@ impl<'a> Work<'a> {
             }
             Flag::FigureWidth | Flag::FontSize => self.draws,
             Flag::Format => self.prints_table,
-            Flag::Program(Args) => runs || self.reads_program && !options.invoke.is_empty(),
+            Flag::Program(Args) => runs || self.reads_program && !options.run.invoke.is_empty(),
             Flag::Input | Flag::Program(Env | Dir | ExpectExit) => runs,
             Flag::Program(MaxOps) => true,
             Flag::Program(Routines | Exclude) => self.chooses_routines,
@@ -188,10 +188,10 @@ pub(crate) fn check_studies(studies: &[&Experiment], shared: &Shared) -> Result<
             .map(|own| &own.options)
             .chain([&study.options])
     });
-    if options.any(|options| options.annotations.is_some())
+    if options.any(|options| options.prepare.annotations.is_some())
         && !allocators.iter().any(obeys_annotations)
     {
-        return Err(idle_flag(Flag::Program(Key::Annotations)));
+        return Err(idle_flag(Flag::Program(OptionKey::Annotations)));
     }
     let has_programs = studies.iter().any(|study| !study.programs.is_empty());
     let work = match allocators[..] {
@@ -225,18 +225,22 @@ fn idle_flag(flag: Flag) -> IdleFlag {
 
 fn given(shared: &Shared) -> impl Iterator<Item = Flag> {
     let flags = [
-        (Flag::Machine, shared.machine.is_some()),
-        (Flag::Timing, shared.timing.is_some()),
-        (Flag::Cycles, shared.cycles),
-        (Flag::Schedule, shared.schedule.is_some()),
-        (Flag::PostSchedule, shared.post_schedule),
-        (Flag::Input, shared.input.is_some()),
-        (Flag::Weights, shared.weights.is_some()),
-        (Flag::FigureWidth, shared.figure_width.is_some()),
-        (Flag::FontSize, shared.font_size.is_some()),
-        (Flag::Format, shared.format != Format::Table),
+        (Flag::Machine, shared.target.machine.is_some()),
+        (Flag::Timing, shared.target.timing.is_some()),
+        (Flag::Cycles, shared.target.cycles),
+        (Flag::Schedule, shared.target.schedule.is_some()),
+        (Flag::PostSchedule, shared.target.post_schedule),
+        (Flag::Input, shared.program.input.is_some()),
+        (Flag::Weights, shared.target.weights.is_some()),
+        (Flag::FigureWidth, shared.printing.figure_width.is_some()),
+        (Flag::FontSize, shared.printing.font_size.is_some()),
+        (Flag::Format, shared.printing.format != Format::Table),
     ];
-    let keys = shared.program.0.values(|_| String::new()).into_iter();
+    let keys = shared
+        .program
+        .options()
+        .values(|_| String::new())
+        .into_iter();
     let flags = flags
         .into_iter()
         .filter_map(|(flag, is_given)| is_given.then_some(flag));

@@ -5,16 +5,33 @@ use std::ops::Range;
 use crate::Diagnostic;
 
 /// A line that is not blank.
-pub(super) struct Line {
-    pub(super) cells: Vec<String>,
+#[derive(Clone)]
+pub(crate) struct Line {
+    pub(crate) cells: Vec<String>,
     /// Bytes of the text.
-    pub(super) span: Range<usize>,
+    pub(crate) span: Range<usize>,
     /// Whether a quote that is never closed has drawn the lines below into one of its cells.
-    pub(super) has_open_quote: bool,
+    has_open_quote: bool,
 }
 
 impl Line {
-    pub(super) fn mistake(&self, message: impl Into<String>) -> Diagnostic {
+    /// Gives the line one cell for each of so many columns. The error says why it does not fit.
+    pub(crate) fn fit(&mut self, width: usize) -> Result<(), &'static str> {
+        if self.has_open_quote {
+            return Err(
+                "a quote on this line is never closed, and hides the rows below; close it or remove it",
+            );
+        }
+        if self.cells.iter().skip(width).any(|cell| !cell.is_empty()) {
+            return Err(
+                "this row has more cells than the header; take any separators out of its numbers, or name every column",
+            );
+        }
+        self.cells.resize(width, String::new());
+        Ok(())
+    }
+
+    pub(crate) fn mistake(&self, message: impl Into<String>) -> Diagnostic {
         Diagnostic {
             span: self.span.clone(),
             message: message.into(),
@@ -56,6 +73,7 @@ pub(super) fn lines(text: &str, delimiter: u8) -> impl Iterator<Item = Line> {
 fn unescape(cell: &str) -> &str {
     let escaped = cell.strip_prefix('\'');
     escaped
+        .map(str::trim_start)
         .filter(|rest| rest.starts_with(['=', '+', '-', '@']))
         .unwrap_or(cell)
 }

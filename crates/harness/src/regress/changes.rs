@@ -2,13 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use spillway_report::{Cell, Table};
-
 use super::record::{Count, Key, Records, Setup};
 
 /// In the order in which they are shown.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Change {
+pub enum Change {
     /// The program ends in another way, so nothing was counted.
     Ending,
     /// It prints or writes something else, so its counts are those of other work.
@@ -23,7 +21,7 @@ enum Change {
 }
 
 impl Change {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Change::Ending => "ending",
             Change::Output => "output",
@@ -76,32 +74,41 @@ fn percentages(before: Count, now: Count) -> [Option<f64>; 2] {
     ]
 }
 
-pub(super) fn counts(number: usize) -> String {
+pub fn counts(number: usize) -> String {
     format!("{number} count{}", if number == 1 { "" } else { "s" })
 }
 
-struct Moved<'a> {
-    change: Change,
-    key: &'a Key,
-    before: Option<Count>,
-    now: Option<Count>,
+pub struct Moved {
+    pub change: Change,
+    pub key: Key,
+    pub before: Option<Count>,
+    pub now: Option<Count>,
 }
 
-pub(super) struct Changes<'a> {
-    moved: Vec<Moved<'a>>,
-    recorded: usize,
+impl Moved {
+    /// By how many percent the count and the normalised count grew, where that is finite.
+    pub fn growth(&self) -> [Option<f64>; 2] {
+        let both = self.before.zip(self.now);
+        let grew = both.map_or([None; 2], |(before, now)| percentages(before, now));
+        grew.map(|percent| percent.filter(|percent| percent.is_finite()))
+    }
 }
 
-impl<'a> Changes<'a> {
+pub struct Changes {
+    pub moved: Vec<Moved>,
+    pub recorded: usize,
+}
+
+impl Changes {
     /// `failed` has the programs whose runs ended in another way than they should.
     pub(super) fn new(
-        recorded: &'a Records,
-        measured: &'a Records,
+        recorded: &Records,
+        measured: &Records,
         failed: &BTreeSet<&Setup>,
         tolerance: f64,
     ) -> Self {
         let keys: BTreeSet<&Key> = recorded.keys().chain(measured.keys()).collect();
-        let compare = |key: &'a Key| {
+        let compare = |key: &Key| {
             let (before, now) = (recorded.get(key).copied(), measured.get(key).copied());
             let change = match failed.contains(&key.setup) {
                 true => Change::Ending,
@@ -109,7 +116,7 @@ impl<'a> Changes<'a> {
             };
             Some(Moved {
                 change,
-                key,
+                key: key.clone(),
                 before,
                 now,
             })
@@ -122,11 +129,7 @@ impl<'a> Changes<'a> {
         }
     }
 
-    pub(super) fn is_empty(&self) -> bool {
-        self.moved.is_empty()
-    }
-
-    pub(super) fn fail(&self) -> bool {
+    pub fn fail(&self) -> bool {
         self.moved.iter().any(|moved| {
             !matches!(
                 moved.change,
@@ -135,42 +138,8 @@ impl<'a> Changes<'a> {
         })
     }
 
-    pub(super) fn table(&self) -> Table {
-        let columns = "change,program,routine,allocator,machine,registers,ops_before,ops,percent,\
-                       normalised_before,normalised,normalised_percent";
-        let mut table = Table::new(columns.split(','));
-        for &Moved {
-            change,
-            key,
-            before,
-            now,
-        } in &self.moved
-        {
-            let grew = before
-                .zip(now)
-                .map_or([None; 2], |(before, now)| percentages(before, now));
-            let [ops, normalised] =
-                grew.map(|percent| Cell::optional_real(percent.filter(|p| p.is_finite()), 4));
-            table.push([
-                change.name().into(),
-                (&key.setup.program).into(),
-                (&key.routine).into(),
-                key.method.to_string().into(),
-                (&key.setup.machine).into(),
-                key.registers.into(),
-                before.map(|count| count.ops).into(),
-                now.map(|count| count.ops).into(),
-                ops,
-                before.and_then(|count| count.normalised).into(),
-                now.and_then(|count| count.normalised).into(),
-                normalised,
-            ]);
-        }
-        table
-    }
-
     /// Such as "40 counts: 1 worse, 2 new".
-    pub(super) fn tally(&self) -> String {
+    pub fn tally(&self) -> String {
         let kinds = self.moved.chunk_by(|a, b| a.change == b.change);
         let kinds: Vec<_> = kinds
             .map(|kind| match kind[0].change {
@@ -191,7 +160,7 @@ impl<'a> Changes<'a> {
     }
 
     /// What to tell someone whose check passed.
-    pub(super) fn verdict(&self) -> String {
+    pub fn verdict(&self) -> String {
         let has = |change| self.moved.iter().any(|moved| moved.change == change);
         let advice = if has(Change::Tolerated) {
             " Nothing is worse by more than the tolerance."

@@ -2,7 +2,7 @@
 
 /// Each message goes on from the cell's text.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(super) enum NotWhole {
+pub(crate) enum NotWhole {
     #[error("; write a whole number that fits in 64 bits, in plain digits")]
     Form,
     #[error(", which may have lost digits to rounding; write it in plain digits")]
@@ -10,7 +10,7 @@ pub(super) enum NotWhole {
 }
 
 /// In decimal, or in hexadecimal after `0x`.
-pub(super) fn integer(text: &str) -> Option<i64> {
+pub(crate) fn integer(text: &str) -> Option<i64> {
     match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
         Some(digits) if digits.starts_with(['+', '-']) => None,
         Some(digits) => i64::from_str_radix(digits, 16).ok(),
@@ -20,21 +20,20 @@ pub(super) fn integer(text: &str) -> Option<i64> {
 
 /// Also `12.0`, `12,00`, `4.096E+03`, and digits grouped in threes where that can mean nothing
 /// else. `1,024` and `1.000` could be fractions, and a spreadsheet's `1.05E+06` has lost digits.
-pub(super) fn whole(text: &str) -> Result<i64, NotWhole> {
-    if let Some(number) = integer(text) {
-        return Ok(number);
-    }
-    match text.split_once(['e', 'E']) {
-        Some((mantissa, exponent)) => scientific(mantissa, exponent),
-        None => punctuated(text).ok_or(NotWhole::Form),
-    }
+pub(crate) fn whole<T: TryFrom<i128>>(text: &str) -> Result<T, NotWhole> {
+    let number = match (integer(text), text.split_once(['e', 'E'])) {
+        (Some(number), _) => number.into(),
+        (None, Some((mantissa, exponent))) => scientific(mantissa, exponent)?,
+        (None, None) => punctuated(text).ok_or(NotWhole::Form)?,
+    };
+    T::try_from(number).map_err(|_| NotWhole::Form)
 }
 
 fn is_zeros(digits: &str) -> bool {
     digits.bytes().all(|byte| byte == b'0')
 }
 
-fn scientific(mantissa: &str, exponent: &str) -> Result<i64, NotWhole> {
+fn scientific(mantissa: &str, exponent: &str) -> Result<i128, NotWhole> {
     let (units, fraction) = mantissa.split_once(['.', ',']).unwrap_or((mantissa, ""));
     let is_number =
         units.parse::<i64>().is_ok() && fraction.bytes().all(|byte| byte.is_ascii_digit());
@@ -48,7 +47,7 @@ fn scientific(mantissa: &str, exponent: &str) -> Result<i64, NotWhole> {
     number.filter(|_| is_zeros(rest)).ok_or(NotWhole::Form)
 }
 
-fn punctuated(text: &str) -> Option<i64> {
+fn punctuated(text: &str) -> Option<i128> {
     let text = text
         .rsplit_once(['.', ','])
         .filter(|(_, tail)| tail.len() != 3 && is_zeros(tail))
@@ -83,10 +82,10 @@ mod tests {
             ("0.00E+00", 0),
             ("9.007199254740993E15", (1 << 53) + 1),
         ] {
-            assert_eq!(whole(text), Ok(number), "{text}");
+            assert_eq!(whole::<i64>(text), Ok(number), "{text}");
         }
         for text in ["1.05E+06", "1E3", "4.09E+03"] {
-            assert_eq!(whole(text), Err(NotWhole::Rounded), "{text}");
+            assert_eq!(whole::<i64>(text), Err(NotWhole::Rounded), "{text}");
         }
         for text in [
             "1,024",
@@ -100,7 +99,7 @@ mod tests {
             "1.é5e1",
             "9.9999999999999999999E19",
         ] {
-            assert_eq!(whole(text), Err(NotWhole::Form), "{text}");
+            assert_eq!(whole::<i64>(text), Err(NotWhole::Form), "{text}");
         }
     }
 }

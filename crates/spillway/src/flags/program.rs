@@ -1,0 +1,126 @@
+//! The flags that say how a user's program is built and run.
+
+use std::ffi::OsString;
+use std::path::Path;
+
+use clap::error::ErrorKind;
+use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
+use spillway_harness::{
+    Error, Input, Inputs, Loaded, OptionKey, OptionUse, ProgramOptions, Source, Subject,
+};
+
+#[derive(Debug, Args)]
+pub(crate) struct ProgramFlags {
+    /// Skip the passes before allocation
+    #[arg(long, global = true)]
+    pub(crate) no_opt: bool,
+    /// What programs read: `first` or `second` of a bundled program's inputs, a file, or `-` for
+    /// stdin [default: first, or stdin for a program of your own]
+    #[arg(long, global = true)]
+    pub(crate) input: Option<Input>,
+    #[command(flatten)]
+    options: OptionFlags,
+}
+
+impl ProgramFlags {
+    pub(crate) fn options(&self) -> &ProgramOptions {
+        &self.options.0
+    }
+
+    pub(crate) fn input(&self) -> &Input {
+        self.input.as_ref().unwrap_or(&Input::First)
+    }
+
+    /// The program as allocators receive it.
+    pub(crate) fn prepare(&self, source: &Source) -> Result<Loaded, Error> {
+        let mut loaded = Loaded::new(source, self.options())?;
+        OptionUse::require([&loaded.option_use])?;
+        loaded.prepare(!self.no_opt)?;
+        Ok(loaded)
+    }
+
+    /// The same, once it has run for its profile.
+    pub(crate) fn subject(&self, source: &Source) -> Result<Subject, Error> {
+        Subject::new(self.prepare(source)?, self.input(), &mut Inputs::default())
+    }
+
+    /// The flags that give its options.
+    pub(super) fn spell_options(&self) -> impl Iterator<Item = String> {
+        let values = self.options().values(|path| path.display().to_string());
+        values.into_iter().map(|(key, value)| match key {
+            _ if key.is_flag() => format!("--{}", key.name()),
+            _ => format!("--{}={value}", key.name()),
+        })
+    }
+}
+
+/// These derive from [`OptionKey::ALL`].
+#[derive(Debug, Default)]
+struct OptionFlags(ProgramOptions);
+
+impl Args for OptionFlags {
+    fn augment_args(command: Command) -> Command {
+        command.args(OptionKey::ALL.map(|(key, name, value, help)| {
+            let flag = Arg::new(name)
+                .long(name)
+                .help(help)
+                .help_heading("Your own programs")
+                .global(true);
+            let action = if key.is_list() {
+                ArgAction::Append
+            } else {
+                ArgAction::Set
+            };
+            let valued = flag.clone().value_name(value).action(action);
+            match key {
+                _ if key.is_flag() => flag.action(ArgAction::SetTrue),
+                OptionKey::Define => valued.short('D'),
+                OptionKey::ExpectExit => valued.allow_negative_numbers(true),
+                OptionKey::Invoke => valued.num_args(1..).allow_negative_numbers(true),
+                OptionKey::Args | OptionKey::Cflags | OptionKey::SimInput => {
+                    valued.allow_hyphen_values(true)
+                }
+                _ => valued,
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl FromArgMatches for OptionFlags {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let mut flags = Self::default();
+        flags.update_from_arg_matches(matches)?;
+        Ok(flags)
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        for (key, name, ..) in OptionKey::ALL {
+            for value in matches.get_raw(name).into_iter().flatten() {
+                let value = value.to_string_lossy();
+                self.0.add(key, &value, Path::new("")).map_err(|error| {
+                    clap::Error::raw(
+                        ErrorKind::ValueValidation,
+                        format!("invalid value '{value}' for '--{name}': {error}"),
+                    )
+                })?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Turns each word after `--` into a flag, since clap has no global positional argument.
+pub(crate) fn flag_trailing_words(mut words: Vec<OsString>) -> Vec<OsString> {
+    if let Some(at) = words.iter().position(|word| word == "--") {
+        words.remove(at);
+        for word in &mut words[at..] {
+            let value = std::mem::replace(word, format!("--{}=", OptionKey::Args.name()).into());
+            word.push(value);
+        }
+    }
+    words
+}
