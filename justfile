@@ -54,9 +54,9 @@ artifact *flags:
 test:
     cargo test
 
-# Run the tests that need clang, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
+# Run the tests that need wasmi, clang, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
 test-outside *filters:
-    cargo test --workspace --test outside -- --ignored $(.ci/skips) "$@"
+    cargo test -p spillway-outside -- --include-ignored $(.ci/skips) "$@"
 
 # Run a million random programs and settings through the allocators
 soak:
@@ -64,7 +64,7 @@ soak:
 
 # Measure the speed targets, or those parts of them named (needs clang and crates.io)
 bench *parts:
-    cargo bench -p spillway --bench speed --bench scaling -- "$@"
+    cargo bench -p spillway-outside --bench speed --bench scaling -- "$@"
 
 # Rebuild the bundled programs' .wasm files (needs clang and lld)
 kernels:
@@ -73,7 +73,7 @@ kernels:
 # Run every command of the README and docs as written (needs all that test-outside does)
 test-manual:
     cargo build --release
-    SPILLWAY_AS_WRITTEN=$(realpath "${CARGO_TARGET_DIR:-target}/release/spillway") cargo test --workspace --test outside -- --ignored manual::
+    SPILLWAY_AS_WRITTEN=$(realpath "${CARGO_TARGET_DIR:-target}/release/spillway") cargo test -p spillway-outside -- --ignored manual::
 
 # Build an archive with the binary, the manual and shell completions, in target/dist
 dist:

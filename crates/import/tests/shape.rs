@@ -186,3 +186,18 @@ fn names_are_demangled() {
         ]
     );
 }
+
+#[test]
+fn the_measured_routines_keep_their_names_and_run() {
+    for kernel in spillway_data::KERNELS {
+        let program = spillway_import::import(kernel.wasm).unwrap();
+        let input = kernel.inputs[0].as_bytes();
+        let (execution, _) = spillway_interp::capture(&program, input).unwrap();
+        for name in kernel.routines {
+            let entries = program
+                .routine_named(name)
+                .map(|id| execution.profile[id].entries);
+            assert!(entries > Some(0), "{}: {name}", kernel.name);
+        }
+    }
+}

@@ -27,3 +27,7 @@ mod store;
 mod support;
 mod sweep;
 mod untrusted;
+
+fn executable() -> std::path::PathBuf {
+    env!("CARGO_BIN_EXE_spillway").into()
+}

@@ -75,7 +75,7 @@ fn files_under(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 
 impl Folder {
     pub(crate) fn new() -> Self {
-        Self::running(env!("CARGO_BIN_EXE_spillway").into())
+        Self::running(crate::executable())
     }
 
     /// For another build of Spillway.
@@ -90,7 +90,7 @@ impl Folder {
     pub(crate) fn copy_of(name: &str) -> Self {
         let folder = Self::new();
         let source = Path::new(env!("CARGO_MANIFEST_DIR"))
-            .join("tests")
+            .join("../spillway/tests")
             .join(name);
         for (path, bytes) in files_under(&source) {
             folder.write(&path, bytes);

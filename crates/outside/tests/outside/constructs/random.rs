@@ -4,7 +4,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::agree;
+use super::agree;
 
 const CASES: u64 = 2000;
 

@@ -1,40 +1,45 @@
 //! The examples and some wrong plug-ins, built as a crate outside the workspace.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::Once;
+use std::sync::LazyLock;
 
 use crate::support::{Folder, Record, records};
-use crate::{checkout, succeed};
+use crate::{checkout, executable, succeed};
 
 const SOURCES: [(&str, &str); 4] = [
-    ("greedy", "examples/greedy.rs"),
-    ("heuristics", "examples/heuristics.rs"),
-    ("descent", "examples/descent.rs"),
-    ("probes", "tests/programs/probes.rs"),
+    ("greedy", "spillway/examples/greedy.rs"),
+    ("heuristics", "spillway/examples/heuristics.rs"),
+    ("descent", "spillway/examples/descent.rs"),
+    ("probes", "outside/tests/programs/probes.rs"),
 ];
 
 /// The folder of those programs.
 pub(crate) fn built() -> &'static Path {
-    static BUILD: Once = Once::new();
-    let programs = Path::new(env!("CARGO_BIN_EXE_spillway")).parent().unwrap();
-    BUILD.call_once(|| {
-        let (own, folder) = (Path::new(env!("CARGO_MANIFEST_DIR")), Path::new(env!("CARGO_TARGET_TMPDIR")).join("plugins"));
+    static BUILT: LazyLock<PathBuf> = LazyLock::new(|| {
+        let programs = executable().parent().unwrap().to_owned();
+        let folder = Path::new(env!("CARGO_TARGET_TMPDIR")).join("plugins");
         std::fs::create_dir_all(folder.join("src/bin")).unwrap();
         for (name, source) in SOURCES {
-            std::fs::copy(own.join(source), folder.join(format!("src/bin/{name}.rs"))).unwrap();
+            let copy = folder.join(format!("src/bin/{name}.rs"));
+            std::fs::copy(checkout().join("crates").join(source), copy).unwrap();
         }
         std::fs::copy(checkout().join("Cargo.lock"), folder.join("Cargo.lock")).unwrap();
-        // With the workspace's profile, and the features that wasmi_wasi turns on, cargo reuses what it has built.
+        // With the workspace's profile, cargo reuses what it has built.
         let workspace = std::fs::read_to_string(checkout().join("Cargo.toml")).unwrap();
-        let manifest = format!(
-            "[package]\nname = 'plugins'\nedition = '2024'\n[workspace]\n[dependencies]\nspillway.path = {own:?}\nwasmi_wasi = '2'\n{}",
-            &workspace[workspace.find("[profile.dev]").unwrap()..]
-        );
+        let profile = &workspace[workspace.find("[profile.dev]").unwrap()..];
+        let library = checkout().join("crates/spillway");
+        let package = "[package]\nname = 'plugins'\nedition = '2024'\n[workspace]";
+        let manifest = format!("{package}\n[dependencies]\nspillway.path = {library:?}\n{profile}");
         std::fs::write(folder.join("Cargo.toml"), manifest).unwrap();
-        succeed(Command::new(env!("CARGO")).args(["build", "--target-dir"]).arg(programs.parent().unwrap()).current_dir(folder));
+        let mut cargo = Command::new(env!("CARGO"));
+        cargo
+            .args(["build", "--target-dir"])
+            .arg(programs.parent().unwrap());
+        succeed(cargo.current_dir(folder));
+        programs
     });
-    programs
+    &BUILT
 }
 
 fn running(program: &str) -> Folder {

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::support::{Folder, records};
-use crate::{checkout, succeed};
+use crate::{checkout, executable, succeed};
 
 #[test]
 #[ignore = "needs tar"]
@@ -11,7 +11,7 @@ fn the_archive_reproduces_table_6_3_in_an_empty_folder() {
     let unpacked = Folder::new();
     let archive = succeed(
         Command::new(checkout().join(".ci/dist"))
-            .arg(env!("CARGO_BIN_EXE_spillway"))
+            .arg(executable())
             .arg(unpacked.path("")),
     );
     succeed(

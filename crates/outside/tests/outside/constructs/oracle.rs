@@ -1,14 +1,12 @@
 //! Runs a module both as imported and under wasmi, and demands the same behaviour.
 
-mod host;
-
 use spillway_interp::{Cause, End, capture};
 use spillway_ir::eval::ArithmeticTrap;
 use spillway_ir::{EntityRef, Program, Routine, count, verify::verify};
 use wasmi::TrapCode;
 
-pub(crate) use host::Behaviour;
-use host::under_wasmi;
+pub(crate) use crate::kernel_host::Behaviour;
+use crate::kernel_host::under_wasmi;
 
 pub(crate) fn agree(wasm: &[u8], input: &str, context: &str) -> Behaviour {
     let program = spillway_import::import(wasm).unwrap();

@@ -2,7 +2,7 @@
 
 use wasmi::TrapCode;
 
-use crate::agree;
+use super::agree;
 
 const INTEGERS: [&str; 2] = ["i32", "i64"];
 const FLOATS: [&str; 2] = ["f32", "f64"];

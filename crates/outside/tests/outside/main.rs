@@ -1,11 +1,15 @@
-//! Tests that need more than Rust: the conformance files under `SPILLWAY_CONFORMANCE`, or clang,
-//! f2c, Chromium, Graphviz, Slurm and crates.io. They are ignored unless asked for, as `.ci/run` does.
+//! Tests that need more than Rust: wasmi as an oracle, the conformance files under
+//! `SPILLWAY_CONFORMANCE`, or clang, f2c, Chromium, Graphviz, Slurm and crates.io. All but the first
+//! kind are ignored unless asked for, as `.ci/run` does.
 
 mod browser;
+mod build;
+mod constructs;
 mod course;
 mod defaults;
 mod files;
 mod install;
+mod kernel_host;
 mod libraries;
 mod manual;
 mod oracle;
@@ -17,15 +21,17 @@ mod slurm;
 mod sources;
 mod spec;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
-#[path = "../cli/support.rs"]
+#[path = "../../../spillway/tests/cli/support.rs"]
 mod support;
 mod wasi_host;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind};
+
+use crate::build::{checkout, executable};
 
 /// The flags that choose each allocator, with a machine that it serves.
 fn allocators() -> impl Iterator<Item = String> {
@@ -42,10 +48,6 @@ fn conformance(folder: &str) -> PathBuf {
     let root = std::env::var_os("SPILLWAY_CONFORMANCE");
     PathBuf::from(root.expect("SPILLWAY_CONFORMANCE names the folder of conformance files"))
         .join(folder)
-}
-
-fn checkout() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
 /// The stdout of another program, which must succeed.

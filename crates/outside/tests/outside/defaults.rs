@@ -1,4 +1,4 @@
-//! The inputs in `tests/cases/defaults` that need a compiler.
+//! The inputs in `crates/spillway/tests/cases/defaults` that need a compiler.
 
 use std::process::Command;
 

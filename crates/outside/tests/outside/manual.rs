@@ -199,10 +199,8 @@ fn every_link_leads_somewhere() {
 fn the_tutorial_s_code_is_that_of_the_examples() {
     let words = |text: &str| Vec::from_iter(text.split_whitespace()).join(" ");
     let example = |name: &str| {
-        std::fs::read_to_string(
-            Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("examples/{name}.rs")),
-        )
-        .unwrap()
+        std::fs::read_to_string(checkout().join(format!("crates/spillway/examples/{name}.rs")))
+            .unwrap()
     };
     let [greedy, heuristics] = ["greedy", "heuristics"].map(example);
     assert!(greedy.lines().count() < 150 && heuristics.lines().count() <= 30);

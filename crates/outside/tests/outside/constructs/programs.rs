@@ -2,7 +2,7 @@
 
 use wasmi::TrapCode;
 
-use crate::agree;
+use super::agree;
 
 fn prints(fields: &str, body: &str, expected: &str) {
     let (end, output) = agree(fields, body);

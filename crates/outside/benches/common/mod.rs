@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use spillway_alloc::Spec;
 use spillway_harness::AllocatorInput;
 use spillway_ir::{Machine, MachineKind, Routine};
-use spillway_report::{Cell, Table};
 
 /// Whether the command line names this part, or none.
 pub(crate) fn is_wanted(part: &str) -> bool {
@@ -46,13 +45,13 @@ pub(crate) enum Target {
 }
 
 /// Measurements against their targets.
-pub(crate) struct Results(Table);
+pub(crate) struct Results(Vec<[String; 6]>);
 
 impl Results {
     pub(crate) fn new() -> Self {
-        Self(Table::new([
-            "measure", "on", "value", "target", "verdict", "from",
-        ]))
+        Self(vec![
+            ["measure", "on", "value", "target", "verdict", "from"].map(String::from),
+        ])
     }
 
     /// `from` gives the figures behind a ratio.
@@ -69,16 +68,9 @@ impl Results {
             Target::AtLeast(limit) => (format!(">= {limit}"), Some(value >= limit)),
             Target::None => (String::new(), None),
         };
-        let verdict = is_met.map(|is_met| if is_met { "met" } else { "MISSED" });
-        let value = Cell::real(value, 3);
-        self.0.push([
-            measure.into(),
-            on.into(),
-            value,
-            target.into(),
-            verdict.into(),
-            from.into(),
-        ]);
+        let verdict = is_met.map_or("", |is_met| if is_met { "met" } else { "MISSED" });
+        self.0
+            .push([measure, on, &format!("{value:.3}"), &target, verdict, &from].map(String::from));
     }
 
     pub(crate) fn add_ratio(
@@ -99,8 +91,13 @@ impl Results {
     }
 
     pub(crate) fn print(&self) {
-        if !self.0.rows().is_empty() {
-            println!("{}", self.0.to_text());
+        let width = |at: usize| self.0.iter().map(|row| row[at].len()).max().unwrap_or(0);
+        for row in self.0.iter().filter(|_| self.0.len() > 1) {
+            let cells = row
+                .iter()
+                .enumerate()
+                .map(|(at, cell)| format!("{cell:0$}  ", width(at)));
+            println!("{}", String::from_iter(cells).trim_end());
         }
     }
 }

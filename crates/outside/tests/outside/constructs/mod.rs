@@ -1,7 +1,7 @@
 //! Each construct of WebAssembly behaves as it does under wasmi.
 
+mod kernels;
 mod numeric;
-#[path = "../oracle/mod.rs"]
 mod oracle;
 mod programs;
 mod random;

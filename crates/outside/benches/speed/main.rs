@@ -2,17 +2,19 @@
 //! the method.
 
 mod allocators;
+#[path = "../../tests/outside/build.rs"]
+mod build;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
-#[path = "../../../import/tests/oracle/host.rs"]
+#[path = "../../tests/outside/kernel_host.rs"]
 mod host;
 mod interpreter;
 mod libraries;
 #[path = "../../tests/outside/packages.rs"]
 mod packages;
 #[allow(dead_code, reason = "the tests use the rest")]
-#[path = "../../tests/cli/support.rs"]
+#[path = "../../../spillway/tests/cli/support.rs"]
 mod support;
 #[path = "../../tests/outside/wasi_host.rs"]
 mod wasi_host;
@@ -20,6 +22,7 @@ mod workload;
 
 use std::cell::LazyCell;
 
+use build::executable;
 use common::{Results, is_wanted};
 use workload::Workload;
 
