@@ -3,11 +3,12 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use spillway_harness::{
-    Archive, Experiment, Input, Lab, Progress, Record, Scope, Search, Series, Store,
+    Archive, Experiment, Input, Lab, Objective, Progress, Record, Scope, Search, Series, Store,
 };
 use spillway_ir::{MachineKind, Weights};
 use spillway_results::standard::*;
 use spillway_results::{Metric, Observation};
+use spillway_search::StrategyKind;
 
 const HEAVY: Weights = Weights { load: 4, store: 2 };
 
@@ -240,4 +241,26 @@ fn a_search_over_a_program_reports_what_each_setting_would_cost_and_picks_one_fo
             .all(|row| row.allocator == winners[0].allocator
                 && row.metrics.get(&TRIALS) == Some(180))
     );
+}
+
+#[test]
+fn a_preset_takes_the_place_of_no_point_of_a_grid_under_either_objective() {
+    let [for_ops, for_cycles] = [Objective::Ops, Objective::Cycles].map(|objective| {
+        let search = Search {
+            strategy: StrategyKind::Grid,
+            scope: Scope::Program(Record::Costs),
+            budget: 4,
+            objective,
+            ..Search::default()
+        };
+        let mut lab = Lab::new(Store::in_memory());
+        let plan = lab.plan(&on_fmin(vec![Series::tuned(
+            "classic".parse().unwrap(),
+            search,
+        )]));
+        let results = lab.run(&plan.unwrap(), &Tally::default()).unwrap();
+        let trials = results.trial_logs[0].runs[0].iter();
+        Vec::from_iter(trials.map(|trial| trial.settings.clone()))
+    });
+    assert_eq!((for_ops.len(), &for_ops), (4, &for_cycles));
 }

@@ -2,7 +2,7 @@
 
 use spillway_ir::{OpId, RoutineId};
 
-use crate::code::{Callee, Code, Site, Value};
+use crate::code::{CallSite, Callee, Code, Value};
 use crate::execute::Thread;
 use crate::outcome::Halt;
 use crate::runtime::Runtime;
@@ -19,7 +19,7 @@ struct Activation<'a> {
     /// The instruction after the last that it started.
     pc: usize,
     /// `None` for the start routine.
-    call: Option<&'a Site>,
+    call: Option<&'a CallSite>,
 }
 
 pub(crate) struct Activations<'a> {
@@ -109,7 +109,7 @@ impl<'a> Activations<'a> {
     fn enter(
         &mut self,
         routine: RoutineId,
-        call: Option<&'a Site>,
+        call: Option<&'a CallSite>,
         thread: &mut Thread<'a>,
     ) -> Result<(), Cause> {
         let (entry, base) = (
@@ -144,7 +144,7 @@ impl<'a> Activations<'a> {
     }
 
     #[inline(always)]
-    fn leave(&mut self, site: &Site) {
+    fn leave(&mut self, site: &CallSite) {
         if let Some(Activation {
             base,
             call: Some(call),

@@ -181,7 +181,7 @@ pub(crate) enum Service {
 
 /// A call or a return. It lists no value that travels in the shared register file.
 #[derive(Debug)]
-pub(crate) struct Site {
+pub(crate) struct CallSite {
     pub callee: Callee,
     pub arguments: Vec<Value>,
     pub results: Vec<Value>,
@@ -225,7 +225,7 @@ pub(crate) struct Code {
     /// For each edge, the first instruction of its target; for a return or trap, anything.
     pub targets: Vec<u32>,
     pub tables: Vec<JumpTable>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<CallSite>,
     pub entries: PrimaryMap<RoutineId, Entry>,
     /// The cells of the shared register file.
     pub shared: usize,

@@ -3,7 +3,7 @@
 use spillway_ir::{GlobalId, PrimaryMap, Program};
 
 use crate::clock::Clock;
-use crate::code::{Code, Instr, Site};
+use crate::code::{CallSite, Code, Instr};
 use crate::handlers::handler;
 use crate::memory::Memory;
 use crate::outcome::Halt;
@@ -89,7 +89,11 @@ impl<'a> Thread<'a> {
     /// Runs from `*pc` to the next call or return, and leaves `*pc` just past the last instruction
     /// that started.
     #[inline]
-    pub(crate) fn execute(&mut self, frame: &mut [u64], pc: &mut usize) -> Result<&'a Site, Halt> {
+    pub(crate) fn execute(
+        &mut self,
+        frame: &mut [u64],
+        pc: &mut usize,
+    ) -> Result<&'a CallSite, Halt> {
         loop {
             self.floor = (self.tally.ops_left - OPS_IN_A_CHAIN).max(0);
             let steps = &self.steps[*pc..];

@@ -2,7 +2,7 @@
 
 use spillway_ir::{Builtin, Console, Program, StringId, Type};
 
-use crate::code::{Service, Site};
+use crate::code::{CallSite, Service};
 use crate::execute::Thread;
 use crate::memory::{Memory, word};
 use crate::numbers::show;
@@ -37,7 +37,7 @@ impl<'a> Runtime<'a> {
     pub(crate) fn call(
         &mut self,
         service: Service,
-        site: &Site,
+        site: &CallSite,
         frame: &mut [u64],
         Thread {
             memory, watcher, ..
@@ -73,7 +73,7 @@ impl<'a> Runtime<'a> {
     fn builtin(
         &mut self,
         builtin: Builtin,
-        site: &Site,
+        site: &CallSite,
         arguments: &[u64],
         memory: &mut Memory,
     ) -> Result<u64, Halt> {

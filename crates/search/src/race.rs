@@ -177,8 +177,9 @@ impl Strategy for Race {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::StrategyKind;
     use crate::space::tests::thesis_space;
-    use crate::{StrategyKind, minimise};
+    use crate::strategy::least_cost;
 
     #[test]
     fn each_start_is_tried_once_and_first() {
@@ -197,18 +198,14 @@ mod tests {
         let space = thesis_space(32).with_scales(scales);
         let axes = space.axes();
         let bowl = |point: &Point| {
-            Ok::<_, ()>(
-                axes.iter()
-                    .map(|axis| u64::from(axis.get(point).abs_diff(axis.size / 3)))
-                    .sum(),
-            )
+            axes.iter()
+                .map(|axis| u64::from(axis.get(point).abs_diff(axis.size / 3)))
+                .sum()
         };
         let floors = |kind: StrategyKind| {
             let found =
-                (0..10).map(|seed| minimise(kind.start(&space, 20, seed).as_mut(), 700, bowl));
-            found
-                .filter(|outcome| matches!(outcome, Ok(Some(outcome)) if outcome.cost == 0))
-                .count()
+                (0..10).map(|seed| least_cost(kind.start(&space, 20, seed).as_mut(), 700, bowl));
+            found.filter(|&least| least == Some(0)).count()
         };
         assert!(floors(StrategyKind::Race) >= 8);
         assert_eq!(floors(StrategyKind::HillClimb), 0);

@@ -102,7 +102,8 @@ impl StrategyKind {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::{Point, minimise};
+    use crate::Point;
+    use crate::strategy::least_cost;
     use std::collections::BTreeSet;
 
     #[test]
@@ -130,9 +131,9 @@ mod tests {
                     .all(|(index, size)| index < size)
             );
             assert!(seen.insert(point.clone()), "{point:?} was asked for twice");
-            Ok::<_, ()>(point.indices().iter().map(|&i| u64::from(i * 7 % 5)).sum())
+            point.indices().iter().map(|&i| u64::from(i * 7 % 5)).sum()
         };
-        minimise(strategy.as_mut(), u32::MAX, visit).unwrap();
+        least_cost(strategy.as_mut(), usize::MAX, visit);
         assert_eq!(seen.len() as u128, space.size());
         assert_eq!(strategy.ask(), None);
     }

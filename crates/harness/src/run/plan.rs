@@ -15,7 +15,7 @@ use crate::{Error, Experiment, Input, Search, Series, Subject};
 
 /// One program under one series, on one machine and with one pair of weights.
 #[derive(Debug)]
-pub(crate) struct Cell {
+pub(crate) struct Combination {
     /// Of the whole program.
     pub(crate) key: Key,
     pub(crate) series: Series,
@@ -29,7 +29,7 @@ pub(crate) struct Cell {
 #[derive(Debug)]
 pub struct Plan {
     subjects: Vec<Arc<Subject>>,
-    pub(crate) cells: Vec<Cell>,
+    pub(crate) combinations: Vec<Combination>,
     pub(crate) searches: Jobs<SearchJob>,
     /// Of arrays in a local memory.
     pub(crate) placements: Vec<Placing>,
@@ -62,7 +62,7 @@ impl Plan {
         placements.retain(|placing| takes(placing.question.key(), placing.work()));
         let mut plan = Self {
             subjects: subjects.clone(),
-            cells: Vec::new(),
+            combinations: Vec::new(),
             searches: Jobs::new(),
             placements,
             counts_cycles: experiment.counts_cycles(),
@@ -80,7 +80,7 @@ impl Plan {
                     for (subject, tuned_on) in subjects.iter().zip(load(series.tuned_on.as_ref())?)
                     {
                         let key = whole_program(subject, &series_key, machine, weights);
-                        plan.add_cell(key, series, subject, &tuned_on, takes)?;
+                        plan.add_combination(key, series, subject, &tuned_on, takes)?;
                     }
                 }
             }
@@ -89,7 +89,7 @@ impl Plan {
     }
 
     /// `tuned_on` is the same program as `subject`, on the input that the search and the allocator see.
-    fn add_cell(
+    fn add_combination(
         &mut self,
         key: Key,
         series: &Series,
@@ -123,7 +123,7 @@ impl Plan {
                     .for_each(|(routine, nth)| searchers[routine].push((id, nth)));
             }
         }
-        self.cells.push(Cell {
+        self.combinations.push(Combination {
             key,
             series: series.clone(),
             searchers: sites
@@ -179,7 +179,10 @@ impl Plan {
 
     /// How many allocations are reported.
     pub fn allocations(&self) -> u64 {
-        self.cells.iter().map(|cell| cell.sites.len() as u64).sum()
+        self.combinations
+            .iter()
+            .map(|combination| combination.sites.len() as u64)
+            .sum()
     }
 }
 

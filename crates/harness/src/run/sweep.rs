@@ -12,16 +12,16 @@ use super::bounds::Bounding;
 use super::effects::Changes;
 use super::jobs::{JobId, Jobs, Progress, TRIALS_PER_ALLOCATION};
 use super::measure::{Build, micros};
-use super::plan::Cell;
+use super::plan::Combination;
 use super::search::{Findings, Found};
 use super::site::Site;
 use super::timing::Timings;
 use crate::scratchpad::Placing;
 use crate::{Error, Plan, Record, Scope, Store};
 
-/// One routine of a cell, once its search is over, with what has been measured of it so far.
+/// One routine of a combination, once its search is over, with what has been measured of it so far.
 struct Winner<'a> {
-    cell: &'a Cell,
+    combination: &'a Combination,
     site: &'a Site,
     runs: Vec<&'a Found>,
     spec: &'a Spec,
@@ -47,13 +47,17 @@ impl Sweep<'_> {
         let findings = plan
             .searches
             .run(progress, |job, advance| job.run(store, advance))?;
-        let mut by_cell = Vec::from_iter(plan.cells.iter().map(|cell| winners(cell, &findings)));
-        let trial_logs = by_cell
+        let mut by_combination = Vec::from_iter(
+            plan.combinations
+                .iter()
+                .map(|combination| winners(combination, &findings)),
+        );
+        let trial_logs = by_combination
             .iter()
             .filter_map(|winners| trial_log(winners.first()?))
             .collect();
-        self.measure(&mut by_cell)?;
-        let mut winners = Vec::from_iter(by_cell.into_iter().flatten());
+        self.measure(&mut by_combination)?;
+        let mut winners = Vec::from_iter(by_combination.into_iter().flatten());
         self.add_effects(&mut winners)?;
         self.add_bounds(&mut winners)?;
         // The store's writer is work too.
@@ -73,9 +77,9 @@ impl Sweep<'_> {
 
     fn work(&self) -> u64 {
         let plan = self.plan;
-        let sites = plan.cells.iter().flat_map(|cell| {
-            cell.sites.iter().map(|site| {
-                let allocations = 1 + u64::from(plan.bound) + effect_count(cell, site);
+        let sites = plan.combinations.iter().flat_map(|combination| {
+            combination.sites.iter().map(|site| {
+                let allocations = 1 + u64::from(plan.bound) + effect_count(combination, site);
                 site.size() * (TRIALS_PER_ALLOCATION * allocations + u64::from(plan.timing_runs))
             })
         });
@@ -97,27 +101,27 @@ impl Sweep<'_> {
         Ok(placements.iter().zip(ids).map(observe).collect())
     }
 
-    fn measure(&self, by_cell: &mut [Vec<Winner>]) -> Result<(), Error> {
+    fn measure(&self, by_combination: &mut [Vec<Winner>]) -> Result<(), Error> {
         let (mut jobs, mut ids) = (Jobs::new(), Vec::new());
-        for (cell, winners) in self.plan.cells.iter().zip(&*by_cell) {
+        for (combination, winners) in self.plan.combinations.iter().zip(&*by_combination) {
             let build = Build {
                 parts: winners
                     .iter()
                     .map(|winner| (winner.site.clone(), winner.spec))
                     .collect(),
-                series: &cell.series.label,
+                series: &combination.series.label,
                 counts_cycles: self.plan.counts_cycles,
             };
-            let size: u64 = cell.sites.iter().map(Site::size).sum();
+            let size: u64 = combination.sites.iter().map(Site::size).sum();
             ids.push(jobs.add(build.key(), build, TRIALS_PER_ALLOCATION * size));
         }
         let measured = jobs.run(self.progress, |build, _| build.measure(self.store))?;
-        for (winner, measured) in by_cell
+        for (winner, measured) in by_combination
             .iter_mut()
             .flatten()
             .zip(ids.iter().flat_map(|&id| &measured[id]))
         {
-            let cost = measured.score.cost(winner.cell.key.weights);
+            let cost = measured.score.cost(winner.combination.key.weights);
             winner.metrics = measured.metrics.clone().with(&COST, cost);
         }
         Ok(())
@@ -126,7 +130,7 @@ impl Sweep<'_> {
     fn add_effects(&self, winners: &mut [Winner]) -> Result<(), Error> {
         let (mut jobs, mut asked) = (Jobs::new(), Vec::new());
         for winner in winners {
-            if let count @ 1.. = effect_count(winner.cell, winner.site) {
+            if let count @ 1.. = effect_count(winner.combination, winner.site) {
                 let (changes, work) = (
                     winner.changes(),
                     TRIALS_PER_ALLOCATION * winner.site.size() * count,
@@ -138,7 +142,7 @@ impl Sweep<'_> {
         for (winner, id) in asked {
             winner.effects = winner
                 .changes()
-                .effects(&scores[id], winner.cell.key.weights);
+                .effects(&scores[id], winner.combination.key.weights);
         }
         Ok(())
     }
@@ -171,7 +175,7 @@ impl Sweep<'_> {
         };
         // The series take turns on each routine, so that a change in the computer's speed falls on all.
         let mut turns = Vec::from_iter(winners);
-        turns.sort_by_key(|winner| (&winner.cell.key.program, winner.site.id));
+        turns.sort_by_key(|winner| (&winner.combination.key.program, winner.site.id));
         for winner in turns {
             let mean = timings.mean(winner.site, winner.spec, runs)?;
             winner.metrics.set(&MICROS, micros(mean));
@@ -183,16 +187,19 @@ impl Sweep<'_> {
 }
 
 /// How many single changes of a parameter are to be tried.
-fn effect_count(cell: &Cell, site: &Site) -> u64 {
-    if !cell.series.effects || !site.is_reached() {
+fn effect_count(combination: &Combination, site: &Site) -> u64 {
+    if !combination.series.effects || !site.is_reached() {
         return 0;
     }
-    let spec = &cell.series.spec;
+    let spec = &combination.series.spec;
     Tuning::new(spec, &site.machine).single_changes(spec).len() as u64
 }
 
 /// The first run at the least cost wins. A routine that was not searched keeps the series' settings.
-fn winners<'a>(cell: &'a Cell, findings: &'a PrimaryMap<JobId, Findings>) -> Vec<Winner<'a>> {
+fn winners<'a>(
+    combination: &'a Combination,
+    findings: &'a PrimaryMap<JobId, Findings>,
+) -> Vec<Winner<'a>> {
     let winner = |(site, searchers): (&'a Site, &Vec<(JobId, usize)>)| {
         let of_searcher =
             |&(job, nth): &(JobId, usize)| findings[job].iter().map(move |run| &run[nth]);
@@ -202,27 +209,36 @@ fn winners<'a>(cell: &'a Cell, findings: &'a PrimaryMap<JobId, Findings>) -> Vec
             .filter_map(|run| run.best.as_ref().zip(run.cost()));
         let best = found.min_by_key(|&(_, cost)| cost);
         Winner {
-            cell,
+            combination,
             site,
-            spec: best.map_or(&cell.series.spec, |(spec, _)| spec),
+            spec: best.map_or(&combination.series.spec, |(spec, _)| spec),
             runs,
             metrics: Metrics::default(),
             effects: Vec::new(),
         }
     };
-    cell.sites.iter().zip(&cell.searchers).map(winner).collect()
+    combination
+        .sites
+        .iter()
+        .zip(&combination.searchers)
+        .map(winner)
+        .collect()
 }
 
 /// Of a search over a whole program, whose routines all have the same runs.
-fn trial_log(Winner { cell, runs, .. }: &Winner) -> Option<TrialLog> {
-    let search = cell
+fn trial_log(
+    Winner {
+        combination, runs, ..
+    }: &Winner,
+) -> Option<TrialLog> {
+    let search = combination
         .series
         .search
         .filter(|search| search.record() != Record::Best)?;
-    let tuning = Tuning::new(&cell.series.spec, &cell.key.machine);
+    let tuning = Tuning::new(&combination.series.spec, &combination.key.machine);
     Some(TrialLog {
-        key: cell.key.clone(),
-        allocator: cell.series.spec.to_string(),
+        key: combination.key.clone(),
+        allocator: combination.series.spec.to_string(),
         patience: search.strategy.has_patience().then_some(search.patience),
         searched: tuning
             .parameters()
@@ -236,13 +252,13 @@ impl<'a> Winner<'a> {
     fn changes(&self) -> Changes<'a> {
         Changes {
             site: self.site,
-            fixed: &self.cell.series.spec,
+            fixed: &self.combination.series.spec,
             winner: self.spec,
         }
     }
 
     fn observation(self) -> Observation {
-        let search = self.cell.series.search;
+        let search = self.combination.series.search;
         let trials = search.map(|_| self.runs.iter().map(|run| u64::from(run.trials)).sum());
         let own_runs = self
             .runs
@@ -251,7 +267,7 @@ impl<'a> Winner<'a> {
         Observation {
             key: Key {
                 routine: self.site.routine().name.clone(),
-                ..self.cell.key.clone()
+                ..self.combination.key.clone()
             },
             allocator: self.spec.to_string(),
             basis: self.site.subject.basis(),

@@ -43,12 +43,12 @@ pub struct FragmentationStudy {
 pub(crate) struct Placing {
     pub(crate) question: Question,
     series: Arc<SeriesKey>,
-    problem: Problem,
+    case: Case,
     millions: u32,
 }
 
 #[derive(Debug)]
-enum Problem {
+enum Case {
     Latency {
         traced: Arc<Traced>,
         scheme: Scheme,
@@ -99,19 +99,19 @@ impl LatencyStudy {
                         method,
                         work: Work::millions(work),
                     };
-                    let case = [
+                    let labels = [
                         ("scheme", scheme.name()),
                         ("method", method.name()),
                         ("percent", &percent.to_string()),
                     ];
                     let traced = Arc::clone(&traced);
-                    let problem = Problem::Latency {
+                    let case = Case::Latency {
                         traced,
                         scheme,
                         latencies,
                         settings,
                     };
-                    placings.push(Placing::new(&context, &case, problem, work));
+                    placings.push(Placing::new(&context, &labels, case, work));
                 }
             }
         }
@@ -138,7 +138,7 @@ impl FragmentationStudy {
                     );
                     let (class, count) = (classify(&buffers).name(), count.to_string());
                     for (assigner, wraps, work) in assigners {
-                        let case = [
+                        let labels = [
                             ("class", class),
                             ("buffers", &count),
                             ("assigner", assigner),
@@ -146,8 +146,8 @@ impl FragmentationStudy {
                         let buffers = Arc::clone(&buffers);
                         placings.push(Placing::new(
                             &context,
-                            &case,
-                            Problem::Fragmentation { buffers, wraps },
+                            &labels,
+                            Case::Fragmentation { buffers, wraps },
                             work,
                         ));
                     }
@@ -158,10 +158,10 @@ impl FragmentationStudy {
 }
 
 impl Placing {
-    /// With the context and the work, `case` must name all that the answer depends on.
-    fn new(context: &Context, case: &[(&str, &str)], problem: Problem, millions: u32) -> Self {
+    /// With the context and the work, `labels` must name all that the answer depends on.
+    fn new(context: &Context, labels: &[(&str, &str)], case: Case, millions: u32) -> Self {
         let label =
-            Vec::from_iter(case.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
+            Vec::from_iter(labels.iter().map(|(name, value)| format!("{name}={value}"))).join(" ");
         Self {
             question: Question {
                 context: context.clone(),
@@ -171,13 +171,13 @@ impl Placing {
             },
             series: Arc::new(SeriesKey {
                 label,
-                varied: case
+                varied: labels
                     .iter()
                     .map(|&(name, value)| (name.to_owned(), value.to_owned()))
                     .collect(),
                 ..SeriesKey::default()
             }),
-            problem,
+            case,
             millions,
         }
     }
@@ -188,8 +188,8 @@ impl Placing {
     }
 
     pub(crate) fn measure(&self, store: &Store) -> Result<Metrics, Error> {
-        store.answer(self.question.clone(), || match &self.problem {
-            Problem::Latency {
+        store.answer(self.question.clone(), || match &self.case {
+            Case::Latency {
                 traced,
                 scheme,
                 latencies,
@@ -206,7 +206,7 @@ impl Placing {
                     )
                     .with(&IN_MAIN_MEMORY, traced.flow.in_main_memory(latencies)))
             }
-            Problem::Fragmentation { buffers, wraps } => {
+            Case::Fragmentation { buffers, wraps } => {
                 let work = Work::millions(self.millions);
                 let (_, [needed, bound]) =
                     place_all_buffers(&self.series.label, buffers, *wraps, work)?;
@@ -234,9 +234,9 @@ impl Placing {
                 weights: Weights::default(),
             },
             allocator: String::new(),
-            basis: match &self.problem {
-                Problem::Latency { traced, .. } => traced.subject.basis(),
-                Problem::Fragmentation { .. } => Basis::Estimate,
+            basis: match &self.case {
+                Case::Latency { traced, .. } => traced.subject.basis(),
+                Case::Fragmentation { .. } => Basis::Estimate,
             },
             metrics,
             descents: Vec::new(),

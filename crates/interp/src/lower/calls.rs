@@ -7,7 +7,7 @@
 use spillway_ir::{Class, Constraint, Constraints, Op, Opcode, Operand};
 
 use super::{Lowering, copy, types};
-use crate::code::{Callee, Cell, Instr, Service, Site, Value};
+use crate::code::{CallSite, Callee, Cell, Instr, Service, Value};
 
 impl Lowering<'_> {
     /// `None` too for a call of the run-time system, which reads its operands wherever they are.
@@ -103,7 +103,7 @@ impl Lowering<'_> {
             Callee::Caller => Instr::Return { edge, site },
             _ => Instr::Call { site },
         });
-        self.code.sites.push(Site {
+        self.code.sites.push(CallSite {
             callee,
             arguments,
             results,

@@ -49,13 +49,13 @@ impl<V: EntityRef> Liveness<V> {
         variables: usize,
         variable: impl Fn(Operand) -> Option<V>,
     ) -> Self {
-        let Problem {
+        let Globals {
             globals,
             numbers,
             redefined,
             exposed,
             defined,
-        } = Problem::new(Scan::new(routine, cfg, variables, variable));
+        } = Globals::new(Scan::new(routine, cfg, variables, variable));
         let mut solver = Solver::new(cfg);
         let [mut live_in, mut live_out] = [(); 2].map(|()| Vec::with_capacity(cfg.block_count()));
         for index in 0..redefined.len() as u32 {
@@ -159,7 +159,7 @@ fn difference(words: &[Word], without: &[Word]) -> impl Iterator<Item = Word> {
 /// `limit`. No sets are kept, so it is safe on a routine whose [`Liveness`] would fill the memory.
 pub fn live_along_edges(routine: &Routine, cfg: &Cfg, limit: u64) -> Option<u64> {
     let scan = Scan::new(routine, cfg, routine.vregs.len(), Operand::vreg);
-    let (problem, mut solver) = (Problem::<VReg>::new(scan), Solver::new(cfg));
+    let (problem, mut solver) = (Globals::<VReg>::new(scan), Solver::new(cfg));
     let mut words = (0..problem.redefined.len()).map(WordId::new);
     words.try_fold(0, |mut total, word| {
         let (exposed, defined) = (&problem.exposed[word], &problem.defined[word]);
@@ -171,7 +171,7 @@ pub fn live_along_edges(routine: &Routine, cfg: &Cfg, limit: u64) -> Option<u64>
 }
 
 /// The variables that can be live between blocks, numbered as in [`Liveness`].
-struct Problem<V> {
+struct Globals<V> {
     globals: Vec<V>,
     numbers: Vec<u32>,
     redefined: Vec<u64>,
@@ -180,7 +180,7 @@ struct Problem<V> {
     defined: Lists<WordId, (usize, u64)>,
 }
 
-impl<V: EntityRef> Problem<V> {
+impl<V: EntityRef> Globals<V> {
     fn new(scan: Scan) -> Self {
         let variables = scan.definitions.len();
         let (mut globals, mut numbers) = (

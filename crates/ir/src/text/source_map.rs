@@ -6,7 +6,7 @@
 use rustc_hash::FxHashSet;
 
 use super::tokens::{Mistake, Span};
-use crate::verify::{self, Location, Problem, VerifyError};
+use crate::verify::{self, Defect, Location, VerifyError};
 use crate::{BlockId, GlobalId, Opcode, PrimaryMap, Program, RoutineId};
 
 pub(super) struct BlockSource {
@@ -98,19 +98,17 @@ impl SourceMap {
         let opcode = program.routines[id].blocks[block].ops[index].opcode;
         let follows_from_damage = match (&error.problem, opcode) {
             (
-                Problem::MissingTerminator
-                | Problem::EarlyTerminator
-                | Problem::SuccessorCount { .. },
+                Defect::MissingTerminator | Defect::EarlyTerminator | Defect::SuccessorCount { .. },
                 _,
             ) => source.blocks[block].damaged,
-            (Problem::ReturnSignature { .. }, _) => source.signature_damaged,
-            (Problem::CallSignature { .. }, Opcode::Call(callee)) => {
+            (Defect::ReturnSignature { .. }, _) => source.signature_damaged,
+            (Defect::CallSignature { .. }, Opcode::Call(callee)) => {
                 self.routines[callee].signature_damaged
             }
-            (Problem::GlobalType { .. }, Opcode::GetGlobal(id) | Opcode::SetGlobal(id)) => {
+            (Defect::GlobalType { .. }, Opcode::GetGlobal(id) | Opcode::SetGlobal(id)) => {
                 self.damaged_globals.contains(&id)
             }
-            (Problem::NoMachine, _) => self.machine.is_some(),
+            (Defect::NoMachine, _) => self.machine.is_some(),
             _ => false,
         };
         (!follows_from_damage).then(|| source.blocks[block].ops[index].clone())

@@ -11,11 +11,11 @@ use crate::{BlockId, GlobalId, Operand, RoutineId, StringId, Type, VReg};
 pub struct VerifyError {
     /// Boxed, to keep results small.
     pub location: Box<Location>,
-    pub problem: Problem,
+    pub problem: Defect,
 }
 
 impl VerifyError {
-    pub(super) fn new(location: Location, problem: Problem) -> Self {
+    pub(super) fn new(location: Location, problem: Defect) -> Self {
         let location = Box::new(location);
         Self { location, problem }
     }
@@ -62,7 +62,7 @@ impl fmt::Display for Location {
 /// The ways to break an invariant.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Problem {
+pub enum Defect {
     #[error("the routine has no blocks")]
     NoBlocks,
     #[error("the block has no terminator; end it with `jump`, `cbr`, `tbl`, `ret` or `trap`")]

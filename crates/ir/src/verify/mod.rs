@@ -32,7 +32,7 @@ mod signatures;
 
 use rustc_hash::FxHashSet;
 
-pub use error::{Location, Problem, VerifyError};
+pub use error::{Defect, Location, VerifyError};
 pub(crate) use routine::errors as routine_errors;
 
 use crate::{Machine, Program, Routine};
@@ -73,15 +73,15 @@ pub(crate) fn declaration_errors(program: &Program) -> Vec<VerifyError> {
     let memory = &program.memory;
     let max_pages = memory.max_pages.unwrap_or(MAX_PAGES);
     if memory.pages.max(max_pages) > MAX_PAGES {
-        report(Location::Memory, Problem::MemoryTooLarge);
+        report(Location::Memory, Defect::MemoryTooLarge);
     } else if memory.pages > max_pages {
-        report(Location::Memory, Problem::MemoryAboveMaximum);
+        report(Location::Memory, Defect::MemoryAboveMaximum);
     }
     let size = memory.bytes();
     for (index, segment) in memory.data.iter().enumerate() {
         let end = u64::from(segment.address) + segment.bytes.len() as u64;
         if end > size {
-            report(Location::Data(index), Problem::DataOutside { end, size });
+            report(Location::Data(index), Defect::DataOutside { end, size });
         }
     }
     for (id, global) in program.globals.iter() {
@@ -91,21 +91,21 @@ pub(crate) fn declaration_errors(program: &Program) -> Vec<VerifyError> {
     }
     for (index, &entry) in program.table.iter().enumerate() {
         if let Some(id) = entry.filter(|&id| !program.routines.is_valid(id)) {
-            report(Location::Table(index), Problem::UnknownRoutine(id));
+            report(Location::Table(index), Defect::UnknownRoutine(id));
         }
     }
     if let Some(id) = program.start {
         match program.routines.get(id).map(Routine::parameters) {
-            None => report(Location::Start, Problem::UnknownRoutine(id)),
+            None => report(Location::Start, Defect::UnknownRoutine(id)),
             Some([]) => {}
-            Some(_) => report(Location::Start, Problem::StartHasParameters),
+            Some(_) => report(Location::Start, Defect::StartHasParameters),
         }
     }
     let mut names = FxHashSet::default();
     for routine in program.routines.values() {
         if !names.insert(&routine.name) {
             let location = Location::Routine(routine.name.clone());
-            report(location, Problem::DuplicateName);
+            report(location, Defect::DuplicateName);
         }
     }
     errors

@@ -4,7 +4,7 @@ use std::mem::replace;
 
 use smallvec::SmallVec;
 
-use super::{MAX_SLOTS, Problem};
+use super::{Defect, MAX_SLOTS};
 use crate::{
     Constraint, Constraints, EntityRef, Machine, Op, Opcode, Operand, PerClass, Place, Reg, RegSet,
     Routine,
@@ -38,13 +38,13 @@ impl<'a> Places<'a> {
         self.allocated && !self.mixed
     }
 
-    pub(super) fn check(&mut self, op: &Op) -> Result<(), Problem> {
+    pub(super) fn check(&mut self, op: &Op) -> Result<(), Defect> {
         let differs = |operand: &Operand| operand.vreg().is_none() != self.allocated;
         if op.operands().any(differs) && !replace(&mut self.mixed, true) {
-            return Err(Problem::PartlyAllocated);
+            return Err(Defect::PartlyAllocated);
         }
         if matches!(op.opcode, Opcode::Reread(_)) && !self.allocated {
-            return Err(Problem::VirtualReread);
+            return Err(Defect::VirtualReread);
         }
         for &operand in op.operands() {
             self.check_operand(operand)?;
@@ -52,28 +52,28 @@ impl<'a> Places<'a> {
         let allowed = usize::from(op.opcode == Opcode::Copy);
         let excess = op.operands().filter(|o| o.is_slot()).nth(allowed);
         if let Some(&slot) = excess.filter(|_| !op.opcode.takes_slots()) {
-            return Err(Problem::MisplacedSlot(slot));
+            return Err(Defect::MisplacedSlot(slot));
         }
         if op.defs.len() > 1 && self.overlap(&op.defs) {
-            return Err(Problem::WrittenTwice);
+            return Err(Defect::WrittenTwice);
         }
         let constraints = op.constraints.as_deref();
         constraints.map_or(Ok(()), |all| self.check_constraints(op, all))
     }
 
-    fn check_operand(&mut self, operand: Operand) -> Result<(), Problem> {
+    fn check_operand(&mut self, operand: Operand) -> Result<(), Defect> {
         match operand.place {
             Place::Virtual(vreg) => match self.routine.vregs.get(vreg) {
-                None => Err(Problem::UnknownVReg(vreg)),
+                None => Err(Defect::UnknownVReg(vreg)),
                 Some(&declared) if declared == operand.ty => Ok(()),
-                Some(&declared) => Err(Problem::VRegType { operand, declared }),
+                Some(&declared) => Err(Defect::VRegType { operand, declared }),
             },
             Place::Slot(slot) if slot.index() < MAX_SLOTS as usize => Ok(()),
-            Place::Slot(_) => Err(Problem::SlotTooHigh(operand)),
+            Place::Slot(_) => Err(Defect::SlotTooHigh(operand)),
             Place::Register(reg) => match self.machine {
                 Some(machine) => check_register(machine, operand, reg),
                 None if self.mixed || replace(&mut self.missed_machine, true) => Ok(()),
-                None => Err(Problem::NoMachine),
+                None => Err(Defect::NoMachine),
             },
         }
     }
@@ -100,9 +100,9 @@ impl<'a> Places<'a> {
         others.windows(2).any(|pair| pair[0] == pair[1])
     }
 
-    fn check_constraints(&self, op: &Op, all: &Constraints) -> Result<(), Problem> {
+    fn check_constraints(&self, op: &Op, all: &Constraints) -> Result<(), Defect> {
         if all.uses.len() != op.uses.len() || all.defs.len() != op.defs.len() {
-            return Err(Problem::ConstraintCount);
+            return Err(Defect::ConstraintCount);
         }
         let mut tied = vec![false; op.defs.len()];
         let constraints = all.uses.iter().chain(&all.defs);
@@ -117,7 +117,7 @@ impl<'a> Places<'a> {
                     let result = usize::from(result);
                     let matches = op.defs.get(result).is_some_and(|def| def.ty == operand.ty);
                     if position >= op.uses.len() || !matches || replace(&mut tied[result], true) {
-                        return Err(Problem::BadTie);
+                        return Err(Defect::BadTie);
                     }
                     continue;
                 }
@@ -127,21 +127,21 @@ impl<'a> Places<'a> {
                 choices & allocatable.starts(self.width(operand))
             };
             if self.machine.map_or(choices, starts).is_empty() {
-                return Err(Problem::Unsatisfiable);
+                return Err(Defect::Unsatisfiable);
             }
         }
         Ok(())
     }
 }
 
-fn check_register(machine: &Machine, operand: Operand, reg: Reg) -> Result<(), Problem> {
+fn check_register(machine: &Machine, operand: Operand, reg: Reg) -> Result<(), Defect> {
     let (class, width) = (operand.ty.class(), machine.width(operand.ty));
     if !u32::from(reg.0).is_multiple_of(width) {
-        Err(Problem::MisalignedPair(operand))
+        Err(Defect::MisalignedPair(operand))
     } else if machine.allocatable(class).starts(width).contains(reg) {
         Ok(())
     } else {
-        Err(Problem::NotAllocatable {
+        Err(Defect::NotAllocatable {
             operand,
             first: machine.reserved(class),
             end: machine.size(class) / width * width,

@@ -1,6 +1,6 @@
 //! The walk over one routine, and the rules for its blocks.
 
-use super::{Location, Problem, VerifyError, places, signatures};
+use super::{Defect, Location, VerifyError, places, signatures};
 use crate::text::print_op;
 use crate::{Block, BlockId, Machine, Op, Opcode, Program, Routine};
 
@@ -16,7 +16,7 @@ pub(crate) fn errors(
     let mut places = places::Places::new(routine, machine);
     for (id, block) in routine.blocks.iter() {
         if block.ops.is_empty() {
-            report(Location::Block(name(), id), Problem::MissingTerminator);
+            report(Location::Block(name(), id), Defect::MissingTerminator);
         }
         for (index, op) in block.ops.iter().enumerate() {
             let checks = [
@@ -36,31 +36,31 @@ pub(crate) fn errors(
         }
     }
     if routine.blocks.is_empty() {
-        report(Location::Routine(name()), Problem::NoBlocks);
+        report(Location::Routine(name()), Defect::NoBlocks);
     } else if places.all_allocated() && !routine.vregs.is_empty() {
-        report(Location::Routine(name()), Problem::LeftoverVRegs);
+        report(Location::Routine(name()), Defect::LeftoverVRegs);
     }
     errors
 }
 
-fn check_position(routine: &Routine, id: BlockId, index: usize) -> Result<(), Problem> {
+fn check_position(routine: &Routine, id: BlockId, index: usize) -> Result<(), Defect> {
     let block = &routine.blocks[id];
     let op = &block.ops[index];
     let is_first = id == routine.entry() && index == 0;
     match (is_first, op.opcode == Opcode::Enter) {
-        (true, false) => return Err(Problem::MissingEnter),
-        (false, true) => return Err(Problem::MisplacedEnter),
+        (true, false) => return Err(Defect::MissingEnter),
+        (false, true) => return Err(Defect::MisplacedEnter),
         _ => {}
     }
     match (index + 1 == block.ops.len(), op.opcode.is_terminator()) {
         (true, true) => check_successors(routine, block, op),
-        (true, false) => Err(Problem::MissingTerminator),
-        (false, true) => Err(Problem::EarlyTerminator),
+        (true, false) => Err(Defect::MissingTerminator),
+        (false, true) => Err(Defect::EarlyTerminator),
         (false, false) => Ok(()),
     }
 }
 
-fn check_successors(routine: &Routine, block: &Block, terminator: &Op) -> Result<(), Problem> {
+fn check_successors(routine: &Routine, block: &Block, terminator: &Op) -> Result<(), Defect> {
     let found = block.successors.len();
     let (right, expected) = match terminator.opcode {
         Opcode::Jump | Opcode::Fall => (found == 1, "one target"),
@@ -69,11 +69,11 @@ fn check_successors(routine: &Routine, block: &Block, terminator: &Op) -> Result
         _ => (found == 0, "no targets"),
     };
     if !right {
-        return Err(Problem::SuccessorCount { expected, found });
+        return Err(Defect::SuccessorCount { expected, found });
     }
     block.targets().try_for_each(|target| match target {
-        _ if target == routine.entry() => Err(Problem::EntryIsTarget),
-        _ if !routine.blocks.is_valid(target) => Err(Problem::UnknownBlock(target)),
+        _ if target == routine.entry() => Err(Defect::EntryIsTarget),
+        _ if !routine.blocks.is_valid(target) => Err(Defect::UnknownBlock(target)),
         _ => Ok(()),
     })
 }

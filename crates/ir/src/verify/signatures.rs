@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::Problem;
+use super::Defect;
 use crate::Type::{F32, F64, I32, I64};
 use crate::{
     Access, BinaryOp, Builtin, Class, Console, GlobalId, Op, Opcode, Operand, Program, Routine,
@@ -14,19 +14,19 @@ type Types = SmallVec<[Type; 8]>;
 /// Whether the operands are right, and what would be.
 type Verdict = (bool, &'static str);
 
-pub(super) fn check(op: &Op, routine: &Routine, program: Option<&Program>) -> Result<(), Problem> {
+pub(super) fn check(op: &Op, routine: &Routine, program: Option<&Program>) -> Result<(), Defect> {
     let (uses, defs) = (types(&op.uses), types(&op.defs));
     let (right, expected) = shape(op.opcode, &uses, &defs);
     if !right {
         let found = signature(&uses, &defs);
-        return Err(Problem::Operands { expected, found });
+        return Err(Defect::Operands { expected, found });
     }
     match (op.opcode, program) {
         (Opcode::Const(bits), _) => check_fits(bits, defs[0]),
         (Opcode::BinaryImm(_, bits), _) => check_fits(bits, uses[0]),
-        (Opcode::Store(Access::S8 | Access::S16 | Access::S32, _), _) => Err(Problem::SignedStore),
+        (Opcode::Store(Access::S8 | Access::S16 | Access::S32, _), _) => Err(Defect::SignedStore),
         (Opcode::Return | Opcode::End, _) if uses[..] != routine.results => {
-            Err(Problem::ReturnSignature {
+            Err(Defect::ReturnSignature {
                 expected: list(&routine.results),
                 found: list(&uses),
             })
@@ -42,22 +42,22 @@ pub(super) fn check(op: &Op, routine: &Routine, program: Option<&Program>) -> Re
     }
 }
 
-fn check_string(program: &Program, id: StringId) -> Result<(), Problem> {
+fn check_string(program: &Program, id: StringId) -> Result<(), Defect> {
     let found = program.strings.get(id);
-    found.map(drop).ok_or(Problem::UnknownString(id))
+    found.map(drop).ok_or(Defect::UnknownString(id))
 }
 
-pub(super) fn check_fits(bits: u64, ty: Type) -> Result<(), Problem> {
+pub(super) fn check_fits(bits: u64, ty: Type) -> Result<(), Defect> {
     if ty.bytes() == 4 && bits > u64::from(u32::MAX) {
-        return Err(Problem::ConstantTooWide { bits, ty });
+        return Err(Defect::ConstantTooWide { bits, ty });
     }
     Ok(())
 }
 
-fn check_global(program: &Program, id: GlobalId, found: Type) -> Result<(), Problem> {
+fn check_global(program: &Program, id: GlobalId, found: Type) -> Result<(), Defect> {
     match program.globals.get(id).map(|global| global.ty) {
-        None => Err(Problem::UnknownGlobal(id)),
-        Some(expected) if expected != found => Err(Problem::GlobalType { expected, found }),
+        None => Err(Defect::UnknownGlobal(id)),
+        Some(expected) if expected != found => Err(Defect::GlobalType { expected, found }),
         Some(_) => Ok(()),
     }
 }
@@ -67,14 +67,14 @@ fn check_call(
     id: RoutineId,
     uses: &[Type],
     defs: &[Type],
-) -> Result<(), Problem> {
+) -> Result<(), Defect> {
     let callee = program.routines.get(id);
-    let callee = callee.ok_or(Problem::UnknownRoutine(id))?;
+    let callee = callee.ok_or(Defect::UnknownRoutine(id))?;
     let parameters = types(callee.parameters());
     if parameters[..] == *uses && callee.results == defs {
         return Ok(());
     }
-    Err(Problem::CallSignature {
+    Err(Defect::CallSignature {
         expected: signature(&parameters, &callee.results),
         found: signature(uses, defs),
     })

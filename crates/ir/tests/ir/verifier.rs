@@ -1,6 +1,6 @@
 //! Each of the verifier's rules rejects: through text where text can break it.
 
-use spillway_ir::verify::{MAX_SLOTS, Problem, verify, verify_alone, verify_routine};
+use spillway_ir::verify::{Defect, MAX_SLOTS, verify, verify_alone, verify_routine};
 use spillway_ir::{
     BinaryOp, Block, BlockId, EntityRef, GlobalId, Op, Opcode, Place, Program, Routine, RoutineId,
     Slot, Type, UnaryOp, VReg, eval, text,
@@ -238,10 +238,10 @@ fn a_routine_alone_is_verified_without_its_callees() {
     assert_eq!(verify_routine(&program, &routine), Ok(()));
     routine.blocks[BlockId::new(2)].ops[0].uses.clear();
     let error = verify_routine(&program, &routine).unwrap_err();
-    assert!(matches!(error.problem, Problem::CallSignature { .. }));
+    assert!(matches!(error.problem, Defect::CallSignature { .. }));
     assert_eq!(verify_alone(&routine, program.machine.as_ref()), Ok(()));
     assert_eq!(
         verify_alone(&routine, None).unwrap_err().problem,
-        Problem::NoMachine
+        Defect::NoMachine
     );
 }

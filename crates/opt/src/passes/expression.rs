@@ -7,20 +7,23 @@ use spillway_ir::{BlockId, Op, Opcode, SecondaryMap, Type, VReg};
 
 /// A place in a block: 0 for its head, where the φs are, and then one for each operation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Site {
+pub(super) struct Position {
     pub(super) block: BlockId,
     pub(super) position: usize,
 }
 
-impl Site {
+impl Position {
     pub(super) fn head(block: BlockId) -> Self {
         Self { block, position: 0 }
     }
 }
 
 /// A block's operations with their sites.
-pub(super) fn sited_ops<'a>(ssa: &'a Ssa, block: BlockId) -> impl Iterator<Item = (Site, &'a Op)> {
-    let sites = (1..).map(move |position| Site { block, position });
+pub(super) fn sited_ops<'a>(
+    ssa: &'a Ssa,
+    block: BlockId,
+) -> impl Iterator<Item = (Position, &'a Op)> {
+    let sites = (1..).map(move |position| Position { block, position });
     sites.zip(&ssa.routine.blocks[block].ops)
 }
 
@@ -31,7 +34,7 @@ pub(super) struct Expression {
     pub(super) ty: Type,
     pub(super) operands: SmallVec<[VReg; 2]>,
     /// For an expression that reads memory or a global, where their state last changed.
-    pub(super) memory: Option<Site>,
+    pub(super) memory: Option<Position>,
 }
 
 impl Expression {
@@ -67,7 +70,7 @@ impl Expression {
 
 /// Memory and the globals as one SSA variable, which every store and call redefines. For the result
 /// of each read, the site of the definition that reaches it.
-pub(super) struct MemoryStates(SecondaryMap<VReg, Option<Site>>);
+pub(super) struct MemoryStates(SecondaryMap<VReg, Option<Position>>);
 
 impl MemoryStates {
     pub(super) fn new(ssa: &Ssa) -> Self {
@@ -79,10 +82,10 @@ impl MemoryStates {
         ssa.frontiers.search().iterate(&writers, |_| true, place);
 
         let mut states = SecondaryMap::new();
-        let mut at_end = SecondaryMap::<BlockId, Option<Site>>::new();
+        let mut at_end = SecondaryMap::<BlockId, Option<Position>>::new();
         for &block in ssa.cfg.order() {
             let parent = ssa.dominators.parent(block).filter(|_| !has_phi[block]);
-            let mut state = parent.map_or(Some(Site::head(block)), |parent| at_end[parent]);
+            let mut state = parent.map_or(Some(Position::head(block)), |parent| at_end[parent]);
             for (site, op) in sited_ops(ssa, block) {
                 if writes(op) {
                     state = Some(site);

@@ -1,6 +1,6 @@
 use super::*;
-use crate::minimise;
 use crate::space::tests::thesis_space;
+use crate::strategy::least_cost;
 
 fn distance(a: &Point, b: &Point) -> usize {
     a.indices()
@@ -134,11 +134,8 @@ fn asking_twice_and_telling_twice_change_nothing() {
 fn it_finds_the_bottom_of_a_bowl_among_millions_of_points() {
     let target = Point::new(vec![1; 14]);
     let mut climber = HillClimber::new(thesis_space(8), 100, 1);
-    let cost = |point: &Point| Ok::<_, ()>(distance(point, &target) as u64);
-    assert_eq!(
-        minimise(&mut climber, 600, cost).unwrap().unwrap().best,
-        target
-    );
+    let cost = |point: &Point| distance(point, &target) as u64;
+    assert_eq!(least_cost(&mut climber, 600, cost), Some(0));
 }
 
 /// Reported results are replayed from their seed, so a change in these values changes them all.

@@ -11,7 +11,7 @@ use super::distinct;
 use crate::arguments::{Compare, Field, Tune};
 use crate::console::print;
 use crate::failure::Failure;
-use crate::flags::usage::{IdleFlag, Work};
+use crate::flags::usage::{IdleFlag, Usage};
 use crate::flags::{Format, Shared};
 use crate::measure::{Announce, Bench, Measured};
 
@@ -109,7 +109,7 @@ fn show(
     };
     shared.apply(&mut experiment);
     let allocators = Vec::from_iter(experiment.series.iter().map(|series| series.spec.clone()));
-    Work::measuring(&allocators).check(shared)?;
+    Usage::measuring(&allocators).check(shared)?;
     let mut bench = Bench::open(
         shared.files.store(false),
         &experiment.programs,

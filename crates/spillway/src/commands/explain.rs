@@ -14,7 +14,7 @@ use crate::arguments::Budget;
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 use crate::measure::ending;
 use crate::output::Output;
 use crate::shell;
@@ -57,13 +57,13 @@ enum Graph {
 pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Failure> {
     let output = arguments.output.as_deref();
     let destination = Output::new(output, Content::Other)?;
-    let work = Work {
+    let usage = Usage {
         can_count_cycles: false,
         prints_table: false,
         also: &[],
-        ..Work::measuring(&arguments.allocators)
+        ..Usage::measuring(&arguments.allocators)
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     arguments.budget.apply(&mut arguments.allocators)?;
     arguments
         .allocators

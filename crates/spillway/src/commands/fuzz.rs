@@ -9,7 +9,7 @@ use spillway_ir::text;
 use crate::console::print;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::{Flag, Work};
+use crate::flags::usage::{Flag, Usage};
 use crate::output::Output;
 use crate::shell;
 
@@ -31,14 +31,14 @@ pub(crate) struct Fuzz {
 
 pub(super) fn fuzz(arguments: &Fuzz, shared: &Shared) -> Result<(), Failure> {
     let output = Output::new(Some(&arguments.output), Content::Iloc)?;
-    let work = Work {
+    let usage = Usage {
         has_machine: true,
         can_schedule: true,
         // The settings that vary include schedulers.
         also: &[Flag::Timing],
-        ..Work::default()
+        ..Usage::default()
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     let mut spec = arguments.allocator.clone();
     shared.target.offer_scheduling(&mut spec);
     let fuzz = spillway_harness::Fuzz {

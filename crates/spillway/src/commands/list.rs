@@ -15,12 +15,12 @@ use crate::arguments::Listing;
 use crate::console::print;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 
 pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
-    Work {
+    Usage {
         prints_table: true,
-        ..Work::default()
+        ..Usage::default()
     }
     .check(shared)?;
     let table = match what {

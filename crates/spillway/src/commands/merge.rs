@@ -9,7 +9,7 @@ use super::ClusterError;
 use crate::console::tell;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Merge {
@@ -23,7 +23,7 @@ pub(crate) struct Merge {
 
 /// A store that cannot be read does not stop the others.
 pub(super) fn merge(arguments: &Merge, shared: &Shared) -> Result<(), Failure> {
-    Work::default().check(shared)?;
+    Usage::default().check(shared)?;
     let is_quick = arguments
         .stores
         .iter()

@@ -30,7 +30,7 @@ pub(crate) use self::study::{Cluster, ClusterError};
 use crate::arguments::{Arguments, Command};
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 
 pub(crate) fn dispatch(
     Arguments {
@@ -81,7 +81,7 @@ pub(crate) fn dispatch(
 }
 
 fn completions(shell: clap_complete::Shell, shared: &Shared) -> Result<(), Failure> {
-    Work::default().check(shared)?;
+    Usage::default().check(shared)?;
     let mut script = Vec::new();
     clap_complete::generate(
         shell,

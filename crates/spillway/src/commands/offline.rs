@@ -12,28 +12,28 @@ use crate::arguments::{Annotate, Model};
 use crate::console::print;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::{Flag, Work};
+use crate::flags::usage::{Flag, Usage};
 use crate::output::Output;
 
 /// These commands have no use for the usual default, whose pairs their model lacks.
 fn load(
     program: &Path,
     k: Option<u32>,
-    work: Work,
+    usage: Usage,
     shared: &Shared,
 ) -> Result<(Loaded, Machine), Failure> {
     let kind = shared.target.machine.unwrap_or(MachineKind::flat());
     let machine = k
         .map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
         .map_err(Error::from)?;
-    let work = Work {
+    let usage = Usage {
         has_machine: true,
         chooses_routines: true,
         // It keeps every function of a source, as it does for the command that is to match.
         also: &[Flag::Program(OptionKey::Static)],
-        ..work
+        ..usage
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     Ok((shared.program.prepare(&only(program)?)?, machine))
 }
 
@@ -51,11 +51,11 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
         return Err(Failure::NotSplit(allocator.to_string()));
     }
     let output = Output::new(Some(output), Content::Toml)?;
-    let work = Work {
+    let usage = Usage {
         prints_table: true,
-        ..Work::preparing()
+        ..Usage::preparing()
     };
-    let (loaded, machine) = load(program, *registers, work, shared)?;
+    let (loaded, machine) = load(program, *registers, usage, shared)?;
     let selection = Selection::new(&shared.program.options().choice);
     selection.require_in(&loaded.program)?;
     let (text, found) =
@@ -95,7 +95,7 @@ pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
     let (loaded, machine) = load(
         &arguments.program,
         arguments.registers,
-        Work::preparing(),
+        Usage::preparing(),
         shared,
     )?;
     Selection::new(&shared.program.options().choice).require_in(&loaded.program)?;

@@ -9,7 +9,7 @@ use spillway_ir::{Class, text};
 use crate::arguments::{Alloc, Import};
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::{Flag, IdleFlag, Work};
+use crate::flags::usage::{Flag, IdleFlag, Usage};
 use crate::output::Output;
 
 pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
@@ -23,7 +23,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
     let mut loaded = shared.program.prepare(&only(&arguments.program)?)?;
     let output = Output::new(arguments.output.as_deref(), Content::Iloc)?;
     let (options, is_guided) = (shared.program.options(), spec.entry().is_profile_guided());
-    let work = Work {
+    let usage = Usage {
         // Course ILOC is run to find room for its spills.
         runs: is_guided || loaded.course.is_some(),
         // It also keeps every function of a source.
@@ -33,9 +33,9 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         can_schedule: true,
         // The result names the machine with its timing.
         also: &[Flag::Timing],
-        ..Work::preparing()
+        ..Usage::preparing()
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     match loaded.course {
         Some(_) if machine.reserved(Class::Int) == 0 => {
             return Err(Failure::NoFramePointer(machine.kind()));
@@ -94,14 +94,14 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
         path.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
     };
-    let work = Work {
+    let usage = Usage {
         reads_program: true,
         prepares: arguments.opt,
         // It keeps every function of a source.
         also: &[Flag::Program(OptionKey::Static)],
-        ..Work::default()
+        ..Usage::default()
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     let path = arguments.output.as_deref();
     if path.as_ref().is_some_and(is_module) {
         let module = source.webassembly(options)?.filter(|_| !arguments.opt);

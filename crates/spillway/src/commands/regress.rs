@@ -7,7 +7,7 @@ use spillway_report::{Cell, Table};
 use crate::arguments::Regress;
 use crate::console::{Console, print, tell};
 use crate::failure::Failure;
-use crate::flags::usage::{Flag, Work, obeys_annotations};
+use crate::flags::usage::{Flag, Usage, obeys_annotations};
 use crate::flags::{Format, Shared};
 use crate::measure::{Announce, Bench};
 use crate::output::Output;
@@ -17,15 +17,15 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
         arguments.allocators.is_empty() || arguments.allocators.iter().any(obeys_annotations);
     let annotations = [Flag::Program(OptionKey::Annotations)];
     // A baseline counts each operation as 1, and names a schedule in its allocator.
-    let work = Work {
+    let usage = Usage {
         can_schedule: false,
         can_count_cycles: false,
         reports_costs: false,
         prints_table: !arguments.bless,
         also: if may_split { &annotations } else { &[] },
-        ..Work::measuring(&[])
+        ..Usage::measuring(&[])
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     let baseline =
         Baseline::find(arguments.baseline.as_deref(), arguments.bless).map_err(Error::from)?;
     let request = Request {

@@ -13,7 +13,7 @@ use super::program::only;
 use crate::arguments::Run;
 use crate::console::{program_errors, program_output, tell};
 use crate::failure::Failure;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 use crate::flags::{Format, Shared, TargetFlags};
 use crate::out_folder::OutFolder;
 use crate::output::Output;
@@ -33,7 +33,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         arguments.stats.is_some(),
         shared.target.scheduling() != Default::default(),
     );
-    let work = Work {
+    let usage = Usage {
         runs: true,
         chooses_routines: has_stats,
         allocators: spec.as_slice(),
@@ -44,9 +44,9 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         can_schedule: true,
         can_count_cycles: true,
         prints_table: has_stats && shared.printing.format == Format::Csv,
-        ..Work::preparing()
+        ..Usage::preparing()
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     let selection = Selection::new(&options.choice);
     selection.require_in(&loaded.program)?;
     let (mut inputs, input) = (Inputs::default(), shared.program.input());

@@ -281,14 +281,14 @@ pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), 
     let (file, style) = (&arguments.file, shared.printing.style()?);
     let is_table =
         ["csv", "tsv", "txt"].contains(&&extension(file)[..]) || file == Path::new("/dev/stdin");
-    let work = usage::Work {
+    let usage = usage::Usage {
         reads_program: !is_table,
         runs: !is_table,
         draws: arguments.draw.is_some(),
         prints_table: true,
-        ..usage::Work::default()
+        ..usage::Usage::default()
     };
-    work.check(shared)?;
+    usage.check(shared)?;
     note_input(file);
     let output = Output::new(arguments.output.as_deref(), Content::Csv)?;
     let drawing = Output::new(arguments.draw.as_deref(), Content::Other)?;

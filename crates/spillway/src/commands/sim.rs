@@ -12,7 +12,7 @@ use spillway_ir::DataSegment;
 use crate::console::program_output;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::flags::usage::{Flag, Work};
+use crate::flags::usage::{Flag, Usage};
 
 #[derive(Debug, Args)]
 pub(crate) struct Sim {
@@ -78,10 +78,10 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
         Flag::Program(OptionKey::Dialect),
         Flag::Program(OptionKey::Define),
     ];
-    Work {
+    Usage {
         has_machine: true,
         also: &also,
-        ..Work::default()
+        ..Usage::default()
     }
     .check(shared)?;
     let file = arguments

@@ -9,7 +9,7 @@ use spillway_report::{Cell, Table};
 
 use crate::console::print;
 use crate::failure::Failure;
-use crate::flags::usage::Work;
+use crate::flags::usage::Usage;
 use crate::flags::{Format, Shared};
 
 /// How many rows of an export are in memory at once.
@@ -38,9 +38,9 @@ pub(super) fn store(command: StoreCommand, path: &Path, shared: &Shared) -> Resu
         StoreCommand::Export { .. } => shared.printing.format == Format::Csv,
         StoreCommand::Prune => false,
     };
-    Work {
+    Usage {
         prints_table,
-        ..Work::default()
+        ..Usage::default()
     }
     .check(shared)?;
     note_input(path);

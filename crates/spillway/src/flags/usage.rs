@@ -87,7 +87,7 @@ pub(crate) struct IdleFlag {
 
 /// What a command is about to do, from which follows which flags act.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Work<'a> {
+pub(crate) struct Usage<'a> {
     pub(crate) reads_program: bool,
     /// It makes the code that allocators receive.
     pub(crate) prepares: bool,
@@ -106,7 +106,7 @@ pub(crate) struct Work<'a> {
     pub(crate) also: &'a [Flag],
 }
 
-impl<'a> Work<'a> {
+impl<'a> Usage<'a> {
     /// Reading a program, and preparing it for allocators.
     pub(crate) fn preparing() -> Self {
         Self {
@@ -194,20 +194,20 @@ pub(crate) fn check_studies(studies: &[&Experiment], shared: &Shared) -> Result<
         return Err(idle_flag(Flag::Program(OptionKey::Annotations)));
     }
     let has_programs = studies.iter().any(|study| !study.programs.is_empty());
-    let work = match allocators[..] {
-        [] => Work {
+    let usage = match allocators[..] {
+        [] => Usage {
             reads_program: has_programs,
             runs: has_programs,
             // Tables 5.1 and 5.2 describe the search space on a machine.
             has_machine: studies.iter().any(|study| !study.measures()),
             prints_table: true,
-            ..Work::default()
+            ..Usage::default()
         },
-        _ => Work::measuring(&allocators),
+        _ => Usage::measuring(&allocators),
     };
-    Work {
+    Usage {
         draws: true,
-        ..work
+        ..usage
     }
     .check(shared)
 }

@@ -3,6 +3,9 @@
 //! Several searchers can advance together. In each round, each asks its strategy for settings, the
 //! evaluator costs them all at once, and each hears the cost of its own routines. So one execution
 //! of a program serves a search for each of its routines.
+//!
+//! The best settings are updated on every evaluation. The thesis updates them only on a move
+//! (Algorithm 23), which loses a starting point that no neighbour beats.
 
 use std::ops::Range;
 

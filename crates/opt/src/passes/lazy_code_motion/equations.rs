@@ -16,7 +16,7 @@
 use spillway_ir::analysis::{Cfg, Lists};
 use spillway_ir::{BlockId, EntityRef, Routine, SecondaryMap};
 
-use crate::passes::expression::Site;
+use crate::passes::expression::Position;
 use crate::passes::retreats;
 
 /// A set of expressions.
@@ -78,7 +78,7 @@ impl Local {
     }
 }
 
-pub(super) struct Problem<'a> {
+pub(super) struct Equations<'a> {
     graph: &'a Graph,
     locals: SecondaryMap<BlockId, Local>,
     may_trap: Bits,
@@ -100,7 +100,7 @@ impl Placement {
     }
 }
 
-impl<'a> Problem<'a> {
+impl<'a> Equations<'a> {
     pub(super) fn new(graph: &'a Graph) -> Self {
         Self {
             graph,
@@ -113,10 +113,10 @@ impl<'a> Problem<'a> {
     pub(super) fn describe(
         &mut self,
         bit: Bits,
-        occurrences: impl Iterator<Item = Site>,
-        kills: impl Iterator<Item = Site>,
+        occurrences: impl Iterator<Item = Position>,
+        kills: impl Iterator<Item = Position>,
     ) {
-        for Site { block, position } in occurrences {
+        for Position { block, position } in occurrences {
             let local = &mut self.locals[block];
             if local.upward_exposed & bit == 0 {
                 local.span.0 = position;
@@ -125,7 +125,7 @@ impl<'a> Problem<'a> {
             local.upward_exposed |= bit;
             local.downward_exposed |= bit;
         }
-        for Site { block, position } in kills {
+        for Position { block, position } in kills {
             let local = &mut self.locals[block];
             local.block(bit, position);
             local.killed |= bit;
@@ -136,7 +136,7 @@ impl<'a> Problem<'a> {
     }
 
     /// Says that the expression just described may trap, and gives its barriers.
-    pub(super) fn restrain(&mut self, bit: Bits, barriers: &[Site]) {
+    pub(super) fn restrain(&mut self, bit: Bits, barriers: &[Position]) {
         self.may_trap |= bit;
         for barrier in barriers {
             self.locals[barrier.block].block(bit, barrier.position);

@@ -22,8 +22,8 @@ use spillway_ir::analysis::ssa::{Ssa, rename_all};
 use spillway_ir::analysis::{Cfg, Loops};
 use spillway_ir::{Block, BlockId, Edge, Op, Opcode, Routine, SecondaryMap, VReg};
 
-use self::equations::{Bits, Graph, Problem};
-use super::expression::{Expression, MemoryStates, Site, sited_ops};
+use self::equations::{Bits, Equations, Graph};
+use super::expression::{Expression, MemoryStates, Position, sited_ops};
 use super::{is_header, loops, retreats};
 
 /// Splits the critical edges that enter loops. Clean removes the pads that stay empty.
@@ -80,7 +80,7 @@ struct Candidate {
 struct Names {
     of: SecondaryMap<VReg, Option<VReg>>,
     /// Where each name is computed, and as which value. A block's sites are in order.
-    definitions: SecondaryMap<VReg, Vec<(Site, VReg)>>,
+    definitions: SecondaryMap<VReg, Vec<(Position, VReg)>>,
 }
 
 impl Names {
@@ -91,7 +91,7 @@ impl Names {
         let mut table = FxHashMap::default();
         for &block in ssa.cfg.order() {
             for phi in &ssa.phis[block] {
-                names.definitions[phi.result].push((Site::head(block), phi.result));
+                names.definitions[phi.result].push((Position::head(block), phi.result));
             }
             for (site, op) in sited_ops(ssa, block) {
                 if let Some(value) = Expression::result(op).filter(|&v| !ssa.is_tied(v)) {
@@ -123,7 +123,7 @@ impl Names {
         self.of[value].unwrap_or(value)
     }
 
-    fn kills(&self, candidate: &Candidate) -> impl Iterator<Item = Site> {
+    fn kills(&self, candidate: &Candidate) -> impl Iterator<Item = Position> {
         let operands = candidate.expression.operands.iter();
         let definitions = operands.flat_map(|&operand| &self.definitions[operand]);
         let sites = definitions.map(|&(site, _)| site);
@@ -135,8 +135,8 @@ impl Names {
 #[derive(Default)]
 struct Barriers {
     /// Loads may pass each other, because they all trap alike.
-    for_loads: Vec<Site>,
-    for_arithmetic: Vec<Site>,
+    for_loads: Vec<Position>,
+    for_arithmetic: Vec<Position>,
 }
 
 impl Barriers {
@@ -152,7 +152,7 @@ impl Barriers {
         barriers
     }
 
-    fn of(&self, op: &Op) -> &[Site] {
+    fn of(&self, op: &Op) -> &[Position] {
         match op.opcode {
             _ if !op.effects().may_trap => &[],
             Opcode::Load(..) => &self.for_loads,
@@ -183,7 +183,7 @@ impl<'a> Motion<'a> {
         match self.names.definitions[candidate.name][..] {
             [(only, _)] => {
                 let precedes =
-                    |kill: Site| kill.block == only.block && kill.position < only.position;
+                    |kill: Position| kill.block == only.block && kill.position < only.position;
                 self.loops.depth(only.block) > 0 && !self.names.kills(candidate).any(precedes)
             }
             _ => true,
@@ -193,7 +193,7 @@ impl<'a> Motion<'a> {
     /// Places expressions of one height, one for each bit.
     fn place(&mut self, batch: &[&'a Candidate]) {
         let bits = || (0..).map(|index| 1 << index);
-        let mut problem = Problem::new(&self.graph);
+        let mut problem = Equations::new(&self.graph);
         for (candidate, bit) in batch.iter().zip(bits()) {
             let occurrences = self.names.definitions[candidate.name].iter();
             problem.describe(
@@ -226,7 +226,7 @@ impl<'a> Motion<'a> {
 
     fn insert(&mut self, candidate: &'a Candidate, block: BlockId) {
         let position = usize::MAX;
-        self.names.definitions[candidate.name].push((Site { block, position }, candidate.name));
+        self.names.definitions[candidate.name].push((Position { block, position }, candidate.name));
         self.inserted.push((block, candidate));
         for &name in candidate
             .expression
