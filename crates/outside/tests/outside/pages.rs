@@ -187,8 +187,18 @@ fn names_full_of_markup_are_shown_as_they_are() {
 
 #[test]
 #[ignore = "needs Chromium"]
-fn the_committed_index_has_every_study() {
-    let mut page = Browser::open(&crate::checkout().join("reports/index.html"));
+fn the_index_has_every_study() {
+    let folder = Folder::new();
+    // The committed reports lack most pictures, and the page must do without them.
+    for entry in crate::checkout().join("reports").read_dir().unwrap() {
+        let entry = entry.unwrap();
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_file() && name != "index.html" {
+            folder.write(&name, std::fs::read(entry.path()).unwrap());
+        }
+    }
+    folder.ok("reproduce table-5.2 --no-store --out .");
+    let mut page = Browser::open(&folder.path("index.html"));
     let shown = page.ask("all('h2').map(it => it.textContent)");
     for study in spillway_experiments::STUDIES {
         assert!(
