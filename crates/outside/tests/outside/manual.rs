@@ -102,6 +102,7 @@ fn every_command_runs() {
         ("blocks.toml", "experiments", "toml"),
         ("tiny.toml", "machines", "toml"),
         ("blur.c", "scratchpad", "c"),
+        ("smooth.c", "guide", "c"),
     ] {
         let page = pages
             .iter()
