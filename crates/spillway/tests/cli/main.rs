@@ -3,6 +3,7 @@
 mod clusters;
 mod course;
 mod diouf;
+mod docs;
 mod endings;
 mod errors;
 mod explain;
