@@ -62,7 +62,7 @@ test-outside *filters:
 soak:
     cargo test --release -p spillway-alloc --test all -- --ignored soak
 
-# Measure the speed targets, or those parts of them named (needs clang and crates.io)
+# Measure speed against the peers, or the parts named (needs clang and crates.io)
 bench *parts:
     cargo bench -p spillway-outside --bench speed --bench scaling -- "$@"
 
