@@ -1,39 +1,40 @@
 //! The register allocators.
 //!
-//! Each family has a folder and one entry in [`ALLOCATORS`]. A [`Spec`] names an entry with its
-//! settings, as users write it, and a [`Tuning`] is the space of settings around a spec.
+//! Each layer uses only those before it:
+//!
+//! | Layer | Holds |
+//! |---|---|
+//! | `allocator`, `parameter`, `region` | what an allocator takes and returns |
+//! | `shared` | spill code, calling conventions, graph colouring, placement and assignment |
+//! | `entry` | what a family declares about itself |
+//! | `families`, `bound` | the allocators, and the count that none can go below |
+//! | `registry`, `plugged` | the list of families, and those that a program adds |
+//! | `spec`, `tuning` | a family with its settings as users write it, and the settings to search |
 
 mod allocator;
-mod assignment;
-mod best;
 mod bound;
-mod briggs;
-mod colouring;
-mod convention;
-mod decoupled;
-mod flow;
+mod entry;
+mod families;
 mod parameter;
-mod peer;
-mod placement;
 mod plugged;
-mod priority;
 mod region;
 mod registry;
 mod scheduling;
+mod shared;
 mod spec;
-mod spill;
-mod ssa;
-mod thresholds;
 mod tuning;
 
 pub use allocator::{AllocError, Allocation, Allocator};
 pub use bound::{Bound, BoundKind, bound};
-pub use convention::{Lowered, lower};
-pub use decoupled::{Annotated, Offline, SpillModel, annotate, metrics as spilling};
+pub use entry::{Entry, Preset};
+pub use families::briggs::SpillCandidate;
+pub use families::decoupled::{Annotated, Offline, SpillModel, annotate, metrics as spilling};
+pub use families::priority::LiveRange;
 pub use parameter::{Domain, Parameter, Settings, Value};
-pub use plugged::{Allocate, LiveRange, SpillCandidate, allocators, describe_panic, plug_in};
+pub use plugged::{Allocate, describe_panic};
 pub use region::Region;
-pub use registry::{ALLOCATORS, Entry, Preset};
+pub use registry::{ALLOCATORS, allocators, plug_in};
 pub use scheduling::{POST_SCHEDULE, SCHEDULE, SCHEDULING, Scheduling};
+pub use shared::convention::{Lowered, lower};
 pub use spec::{Spec, SpecError};
 pub use tuning::Tuning;

@@ -49,6 +49,40 @@ pub struct Parameter {
 }
 
 impl Parameter {
+    pub(crate) const fn new(
+        name: &'static str,
+        description: &'static str,
+        domain: Domain,
+        default: Value,
+    ) -> Self {
+        Self {
+            name,
+            letter: None,
+            description,
+            domain,
+            default,
+        }
+    }
+
+    pub(crate) const fn flag(name: &'static str, description: &'static str, default: bool) -> Self {
+        Self::new(name, description, Domain::Flag, Value::Flag(default))
+    }
+
+    /// `default` is an index into `choices`.
+    pub(crate) const fn choice(
+        name: &'static str,
+        description: &'static str,
+        choices: &'static [&'static str],
+        default: u32,
+    ) -> Self {
+        Self::new(
+            name,
+            description,
+            Domain::Choice(choices),
+            Value::Choice(default),
+        )
+    }
+
     pub const fn integer(
         name: &'static str,
         description: &'static str,
@@ -56,13 +90,12 @@ impl Parameter {
         searched: &'static [u32],
     ) -> Self {
         let domain = Domain::Integer { min, max, searched };
-        Self {
-            name,
-            letter: None,
-            description,
-            domain,
-            default: Value::Integer(default),
-        }
+        Self::new(name, description, domain, Value::Integer(default))
+    }
+
+    pub(crate) const fn with_letter(mut self, letter: char) -> Self {
+        self.letter = Some(letter);
+        self
     }
 
     pub(crate) fn answers_to(&self, key: &str) -> bool {
@@ -148,6 +181,22 @@ impl Parameter {
             }
         }
     }
+}
+
+/// The keys and values of `key=value,key=value`. A key by itself is a flag that is on.
+pub(crate) fn assignments(list: &str) -> Vec<(&str, String)> {
+    let mut pairs: Vec<(&str, String)> = Vec::new();
+    for item in list.split(',').map(str::trim).filter(|s| !s.is_empty()) {
+        match (item.split_once('='), pairs.last_mut()) {
+            (Some((key, value)), _) => pairs.push((key.trim(), value.trim().to_owned())),
+            // `l=4,2` is how the thesis's allocator took one number for each class.
+            (None, Some((_, value))) if item.parse::<u32>().is_ok() => {
+                *value = format!("{value}/{item}");
+            }
+            (None, _) => pairs.push((item, "on".to_owned())),
+        }
+    }
+    pairs
 }
 
 /// A value for each of an allocator's parameters.

@@ -2,52 +2,21 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::OnceLock;
 
 use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Class, Machine, Routine};
 
-use crate::convention::{save_across_calls, shuffle};
-use crate::registry::{Reach, Start};
-use crate::{
-    ALLOCATORS, AllocError, Allocation, Allocator, Entry, Parameter, Settings, Spec, briggs,
-    priority,
-};
-
-static PLUGGED: OnceLock<Vec<Entry>> = OnceLock::new();
-
-/// A live range that `briggs` could spill, when simplify is stuck.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SpillCandidate {
-    /// Of its spill code: 2 for a load or store and 1 for a recomputation, times 10 for each loop.
-    pub cost: f64,
-    /// Its neighbours that are still in the graph. An edge to or from a pair counts 2.
-    pub degree: f64,
-    /// Bernstein's: the ranges live with it, summed over its operations, times 5 for each loop.
-    pub area: f64,
-}
-
-/// A live range, or a piece of one, that `priority` has yet to colour.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct LiveRange {
-    /// What a register would save, by Chow and Hennessy's estimate. It is positive.
-    pub savings: f64,
-    /// How many blocks it spans.
-    pub blocks: f64,
-    /// Whether it can be recomputed.
-    pub is_constant: bool,
-}
-
-pub(crate) type SpillChoice = fn(&SpillCandidate) -> f64;
-pub(crate) type PriorityOf = fn(&LiveRange) -> f64;
+use crate::entry::{PlugIn, Reach, Start};
+use crate::families::briggs::{self, SpillChoice};
+use crate::families::priority::{self, PriorityOf};
+use crate::shared::convention::{save_across_calls, shuffle};
+use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings};
 
 /// It may ignore the calling convention. The error says what it left undone.
 pub type Allocate = fn(&Routine, Machine, &Settings) -> Result<Routine, String>;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Plugged {
+enum Plugged {
     Whole(Allocate),
     SpillChoice(SpillChoice),
     Priority(PriorityOf),
@@ -72,7 +41,7 @@ impl Entry {
                 ..Reach::EVERY_MACHINE
             },
             needs,
-            start: Start::Plugged(Plugged::Whole(allocate)),
+            start: Plugged::Whole(allocate).leak(),
         }
     }
 
@@ -84,37 +53,30 @@ impl Entry {
         Self {
             name,
             description,
-            parameters: defaults_of("briggs", &briggs::METRIC),
-            start: Start::Plugged(Plugged::SpillChoice(choice)),
+            parameters: defaults_of(&briggs::ENTRY.settings(""), &briggs::METRIC),
+            start: Plugged::SpillChoice(choice).leak(),
             ..briggs::ENTRY
         }
     }
 
     /// `engineered`, with this in the place of its priority function.
     pub fn of_priority((name, description): (&'static str, &'static str), of: PriorityOf) -> Self {
+        let engineered = priority::ENTRY.settings(priority::ENGINEERED.settings);
         Self {
             name,
             description,
-            parameters: defaults_of("engineered", &priority::PRIORITY_FUNCTION),
+            parameters: defaults_of(&engineered, &priority::PRIORITY_FUNCTION),
             presets: &[],
             starts: &[],
-            start: Start::Plugged(Plugged::Priority(of)),
+            start: Plugged::Priority(of).leak(),
             ..priority::ENTRY
         }
-    }
-
-    pub fn is_plugged(&self) -> bool {
-        matches!(self.start, Start::Plugged(_))
     }
 }
 
 /// An allocator's parameters but one, with its settings as their defaults.
-fn defaults_of(name: &str, replaced: &Parameter) -> &'static [Parameter] {
-    let spec: Spec = name.parse().expect("it is registered");
-    let kept = spec
-        .settings()
-        .iter()
-        .filter(|it| it.0.name != replaced.name);
+fn defaults_of(settings: &Settings, replaced: &Parameter) -> &'static [Parameter] {
+    let kept = settings.iter().filter(|it| it.0.name != replaced.name);
     Vec::from_iter(kept.map(|(&parameter, default)| Parameter {
         default,
         ..parameter
@@ -122,19 +84,15 @@ fn defaults_of(name: &str, replaced: &Parameter) -> &'static [Parameter] {
     .leak()
 }
 
-/// Adds to [`allocators`]. Only the first call in a process has an effect.
-pub fn plug_in(entries: Vec<Entry>) {
-    PLUGGED.get_or_init(|| entries);
-}
-
-/// The built-in families, and then those that were plugged in.
-pub fn allocators() -> impl Iterator<Item = &'static Entry> {
-    ALLOCATORS.iter().chain(PLUGGED.get().into_iter().flatten())
-}
-
 impl Plugged {
-    pub(crate) fn start(self, routine: &Routine, machine: Machine) -> Box<dyn Allocator + '_> {
-        Box::new(Guarded(match self {
+    fn leak(self) -> Start {
+        Start::Plugged(Box::leak(Box::new(self)))
+    }
+}
+
+impl PlugIn for Plugged {
+    fn start<'a>(&self, routine: &'a Routine, machine: Machine) -> Box<dyn Allocator + 'a> {
+        Box::new(Guarded(match *self {
             Self::Whole(allocate) => Box::new(Whole {
                 routine,
                 machine,

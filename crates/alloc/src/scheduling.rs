@@ -2,15 +2,14 @@
 
 use spillway_sched::Scheduler;
 
-use crate::{Domain, Parameter, Settings, Value};
+use crate::{Parameter, Settings};
 
-pub const SCHEDULE: Parameter = Parameter {
-    name: "schedule",
-    letter: None,
-    description: "The scheduler that runs before allocation",
-    domain: Domain::Choice(&["none", "latency", "pressure", "ips"]),
-    default: Value::Choice(0),
-};
+pub const SCHEDULE: Parameter = Parameter::choice(
+    "schedule",
+    "The scheduler that runs before allocation",
+    &["none", "latency", "pressure", "ips"],
+    0,
+);
 
 const IPS_THRESHOLD: Parameter = Parameter::integer(
     "ips-threshold",
@@ -19,13 +18,11 @@ const IPS_THRESHOLD: Parameter = Parameter::integer(
     &[],
 );
 
-pub const POST_SCHEDULE: Parameter = Parameter {
-    name: "post-schedule",
-    letter: None,
-    description: "Schedule for latency after allocation",
-    domain: Domain::Flag,
-    default: Value::Flag(false),
-};
+pub const POST_SCHEDULE: Parameter = Parameter::flag(
+    "post-schedule",
+    "Schedule for latency after allocation",
+    false,
+);
 
 /// A search leaves them as they are.
 pub const SCHEDULING: &[Parameter] = &[SCHEDULE, IPS_THRESHOLD, POST_SCHEDULE];

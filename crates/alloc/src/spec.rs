@@ -6,6 +6,7 @@ use std::str::FromStr;
 use spillway_ir::spelling::suggestion;
 use spillway_ir::{Machine, MachineKind, Routine};
 
+use crate::parameter::assignments;
 use crate::{
     AllocError, Entry, Lowered, Parameter, Preset, SCHEDULING, Scheduling, Settings, Value,
     allocators,
@@ -166,7 +167,7 @@ impl Spec {
 
     /// As [`Self::offer`], of so many trials.
     pub fn offer_budget(&mut self, trials: u32) -> Result<bool, SpecError> {
-        self.offer(&crate::best::BUDGET, &trials.to_string())
+        self.offer(&crate::families::best::BUDGET, &trials.to_string())
     }
 
     /// Sets a parameter, unless its own setting is written out. Returns whether it has one.
@@ -176,23 +177,6 @@ impl Spec {
             Err(SpecError::UnknownParameter { .. }) => Ok(false),
             Err(error) => Err(error),
         }
-    }
-
-    fn set_all(&mut self, list: &str) -> Result<(), SpecError> {
-        let mut pairs: Vec<(&str, String)> = Vec::new();
-        for item in list.split(',').map(str::trim).filter(|s| !s.is_empty()) {
-            match (item.split_once('='), pairs.last_mut()) {
-                (Some((key, value)), _) => pairs.push((key.trim(), value.trim().to_owned())),
-                // `l=4,2` is how the thesis's allocator took one number for each class.
-                (None, Some((_, value))) if item.parse::<u32>().is_ok() => {
-                    *value = format!("{value}/{item}");
-                }
-                (None, _) => pairs.push((item, "on".to_owned())),
-            }
-        }
-        pairs
-            .iter()
-            .try_for_each(|(key, value)| self.set(key, value))
     }
 }
 
@@ -213,13 +197,13 @@ impl FromStr for Spec {
         let mut spec = Spec {
             entry,
             preset,
-            settings: Settings::defaults(entry.parameters),
+            settings: entry.settings(preset.map_or("", |preset| preset.settings)),
             scheduling: Settings::defaults(SCHEDULING),
             written: vec![false; entry.parameters.len() + SCHEDULING.len()],
         };
-        spec.set_all(preset.map_or("", |preset| preset.settings))?;
-        spec.written.fill(false);
-        spec.set_all(list)?;
+        for (key, value) in assignments(list) {
+            spec.set(key, &value)?;
+        }
         Ok(spec)
     }
 }

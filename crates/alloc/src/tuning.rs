@@ -3,7 +3,7 @@
 use spillway_ir::{Class, Machine};
 use spillway_search::{Point, Space};
 
-use crate::{Domain, Parameter, Spec, Value};
+use crate::{Domain, Parameter, Settings, Spec, Value};
 
 /// A spec's search space: every searchable parameter that the spec does not write out.
 #[derive(Clone, Debug)]
@@ -36,28 +36,20 @@ impl Tuning {
         Space::new(sizes.collect())
             .with_open_ends(self.parameters().map(is_open).collect())
             .with_scales(scales.collect())
-            .with_starts(self.starts().map(|spec| self.nearest(&spec)).collect())
+            .with_starts(self.starts().map(|start| self.nearest(&start)).collect())
     }
 
     /// The spec itself, its family's presets, and the family's other starts.
-    fn starts(&self) -> impl Iterator<Item = Spec> {
+    fn starts(&self) -> impl Iterator<Item = Settings> {
         let entry = self.fixed.entry();
-        let lists = entry
-            .presets
-            .iter()
-            .map(|preset| &preset.settings)
-            .chain(entry.starts);
-        let others = lists.map(|list| {
-            format!("{}:{list}", entry.name)
-                .parse()
-                .expect("a family's starts are its own settings")
-        });
-        std::iter::once(self.fixed.clone()).chain(others)
+        let presets = entry.presets.iter().map(|preset| &preset.settings);
+        let others = presets.chain(entry.starts).map(|list| entry.settings(list));
+        std::iter::once(self.fixed.settings().clone()).chain(others)
     }
 
-    fn nearest(&self, spec: &Spec) -> Point {
+    fn nearest(&self, settings: &Settings) -> Point {
         let index = |(parameter, values): &(usize, Vec<Value>)| {
-            let wanted = spec.settings().values[*parameter];
+            let wanted = settings.values[*parameter];
             let distance = |&at: &usize| match (values[at], wanted) {
                 (Value::Integer(a), Value::Integer(b)) => a.abs_diff(b),
                 (Value::PerClass(a), Value::PerClass(b)) => Class::ALL

@@ -1,7 +1,7 @@
 //! A count that no allocation of a routine can go below. `docs/bound.md` has the assumptions.
 //!
 //! The operations that must stay are counted as they are. The loads, stores and rematerialisations
-//! are the cheapest [`placement`](crate::placement) of the routine's [`values`], with free copies.
+//! are the cheapest [`placement`](crate::shared::placement) of the routine's [`values`], with free copies.
 
 mod numbering;
 mod values;
@@ -13,9 +13,9 @@ use spillway_ir::{
 };
 
 use crate::Lowered;
-use crate::flow::{Flow, Frequencies, Weight};
-use crate::placement::homes::can_share_constants;
-use crate::placement::{Market, Model, Pressure, Problem, Purpose, Rules};
+use crate::shared::flow::{Flow, Frequencies, Weight};
+use crate::shared::placement::homes::can_share_constants;
+use crate::shared::placement::{Market, Model, Pressure, Problem, Purpose, Rules};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bound {

@@ -9,8 +9,8 @@ use spillway_ir::analysis::{Cfg, Liveness, ValueId, Values};
 use spillway_ir::{Access, EntityRef, Op, Opcode, Operand, Place, PrimaryMap, Routine, Slot};
 
 use super::numbering::leaders;
-use crate::placement::homes::Homes;
-use crate::spill::Home;
+use crate::shared::placement::homes::Homes;
+use crate::shared::spill::Home;
 
 pub(super) fn in_values(source: &Routine) -> (Routine, Homes) {
     let cfg = Cfg::new(source);

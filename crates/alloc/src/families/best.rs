@@ -1,0 +1,141 @@
+//! The least cost that we can reach on a given profile: executed operations, with spill code weighted.
+//!
+//! It is `ssa` with real frequencies, and with a [`Market`] in place of Belady's rule. Copies, jumps
+//! and callee-saved registers are beyond the model, so several allocations are made, and counted.
+
+use spillway_ir::{Block, Estimate, Routine, RoutineProfile, Weights, count};
+
+use crate::entry::Start;
+use crate::families::ssa::{self, Options, Remat, Stage, hoist};
+use crate::families::{briggs, decoupled, priority};
+use crate::shared::assignment::Effort;
+use crate::shared::flow::{Flow, Frequencies, Weight};
+use crate::shared::placement::Market;
+use crate::{AllocError, Allocation, Allocator, Entry, Lowered, Parameter, Settings};
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "best",
+    description: "Profile-guided: minimum cuts at Lagrangian prices, or another allocator's result if that is better",
+    parameters: &[BUDGET],
+    start: Start::Guided(|lowered| Box::new(Best(lowered))),
+    ..ssa::ENTRY
+};
+
+pub(crate) const BUDGET: Parameter = Parameter::integer(
+    "budget",
+    "The most trials for a routine: each is a round of prices, or another allocator's turn",
+    (1, 64, 1_000_000),
+    &[],
+);
+
+/// The other allocators that get a turn, with their settings. The likeliest to win come first.
+const RIVALS: [(&Entry, &str); 6] = [
+    (&ssa::ENTRY, ""),
+    (&briggs::ENTRY, ""),
+    (&priority::ENTRY, priority::ENGINEERED.settings),
+    (&decoupled::LINEAR_SCAN, ""),
+    (&briggs::CHAITIN, ""),
+    (&priority::ENTRY, priority::CLASSIC.settings),
+];
+const TRIALS_PER_RIVAL: u32 = 10;
+
+/// What the static estimate weighs beside the profile, so that code that never ran is not ruined.
+const ESTIMATE_SHARE: f64 = 0.001;
+/// A market closes within one part in so many of the routine's count.
+const PRECISION: Weight = 10_000;
+/// A jump is often shared between two loads or stores.
+const JUMP_PERCENT: u32 = 50;
+/// Under a calling convention, each is tried.
+const THRIFT_PERCENTS: [u32; 3] = [300, 100, 1500];
+const EFFORT: Effort = Effort {
+    strands: 256,
+    detours: 2,
+};
+
+struct Best<'a>(&'a Lowered<'a>);
+
+impl Allocator for Best<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
+        let (lowered, budget) = (self.0, settings.integer(&BUDGET));
+        let (machine, profile) = (lowered.machine(), lowered.profile());
+        if profile.is_some_and(|profile| profile.entries == 0) {
+            return ssa::ENTRY
+                .start(lowered)?
+                .allocate(&Settings::defaults(ssa::ENTRY.parameters));
+        }
+        let rivals = RIVALS
+            .iter()
+            .filter(|(entry, _)| entry.accepts(lowered, &machine).is_ok());
+        let rivals = Vec::from_iter(rivals.take((budget / TRIALS_PER_RIVAL) as usize));
+        let rounds = budget - rivals.len() as u32;
+        let markets = if machine.kind().has_convention() {
+            rounds.min(THRIFT_PERCENTS.len() as u32)
+        } else {
+            1
+        };
+        // The allocation for unit weights competes too, so stating weights never raises their cost.
+        let weights = lowered.weights();
+        let mut pricings = vec![weights, Weights::default()];
+        pricings.dedup();
+        let own = pricings.into_iter().flat_map(|priced| {
+            let thrifts = THRIFT_PERCENTS[..markets as usize].iter();
+            thrifts.map(move |&thrift| (thrift, priced))
+        });
+        let own = own.map(|(thrift, priced)| self.by_market(thrift, rounds / markets, priced));
+        let theirs = rivals.iter().filter_map(|(entry, list)| {
+            let allocation = entry.start(lowered).ok()?.allocate(&entry.settings(list));
+            Some(allocation.ok()?.routine)
+        });
+        let estimate = profile.is_none().then(|| Estimate::new(lowered));
+        let best = own.chain(theirs).min_by_key(|allocated| {
+            let mut routine = allocated.clone();
+            spillway_opt::clean_up(&mut routine, &machine);
+            let estimated = estimate.as_ref().map(|estimate| estimate.count(&routine));
+            let counts = estimated.or(profile.map(|profile| count(&routine, profile)));
+            counts.map(|counts| counts.cost(weights))
+        });
+        Ok(best.expect("the budget is at least 1").into())
+    }
+}
+
+impl Best<'_> {
+    fn by_market(&self, thrift_percent: u32, rounds: u32, weights: Weights) -> Routine {
+        let (routine, machine, mut options) = (&**self.0, self.0.machine(), Options::default());
+        (options.remat, options.jump_percent, options.thrift_percent) =
+            (Remat::Anywhere, JUMP_PERCENT, thrift_percent);
+        (options.hoist, options.weights) = (true, weights);
+        let flow = Flow::new(routine);
+        let estimated = Frequencies::estimate(routine, &flow, options.guesses);
+        let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
+        let measured = self.0.profile().map(measure);
+        let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
+            measured.blended(&estimated, ESTIMATE_SHARE)
+        });
+        let frequencies = frequencies.with_room_for(weights.load.max(weights.store));
+        let work = |block: &Block| {
+            frequencies
+                .block(block)
+                .saturating_mul(block.ops.len() as Weight)
+                / PRECISION
+        };
+        let tolerance = routine.blocks.values().map(work).sum();
+
+        let stage = Stage::new(routine, machine, (flow, &frequencies), &options);
+        let never_ran = |block: &Block| {
+            measured
+                .as_ref()
+                .is_some_and(|measured| measured.block(block) == 0)
+        };
+        let spilled = stage.spill(&stage.runs(u32::MAX, never_ran), |_, model, _| {
+            let model = model.reduced();
+            let mut market = Market::new(&model);
+            market.run(rounds, tolerance);
+            let locations = market.best;
+            (model, locations)
+        });
+        let mut allocated = stage.assign(spilled, EFFORT);
+        spillway_opt::remove_dead_code(&mut allocated, &machine);
+        hoist(&mut allocated, &frequencies, weights);
+        allocated
+    }
+}

@@ -1,0 +1,210 @@
+//! Simplify, and the choice among spill metrics.
+//!
+//! When simplify is stuck it removes the node that the metric likes least. Chaitin spills that
+//! node. Briggs pushes it anyway, and only select decides to spill.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use spillway_ir::{Class, PrimaryMap, SecondaryMap, VReg};
+
+use super::area::areas;
+use super::coalesce::careful_copies;
+use super::degrees::Degrees;
+use super::options::{Options, SpillCandidate};
+use super::select::Select;
+use super::stakes::Stakes;
+use crate::shared::colouring::{Colouring, Cost, Metric, Rounds};
+
+/// Each class gets the colouring, of those by each metric, whose spills cost least.
+pub(super) fn colour(
+    rounds: &Rounds,
+    costs: &PrimaryMap<VReg, Cost>,
+    options: &Options,
+) -> Colouring {
+    let needs_area =
+        options.spill_choice.is_some() || options.metrics.iter().any(|metric| metric.needs_area());
+    let colourer = Colourer {
+        areas: if needs_area {
+            areas(rounds)
+        } else {
+            SecondaryMap::new()
+        },
+        copies: careful_copies(rounds, options.coalescing),
+        rounds,
+        costs,
+        options,
+    };
+    let mut best = colourer.colour(options.metrics[0]);
+    for &metric in &options.metrics[1..] {
+        let rival = colourer.colour(metric);
+        Class::ALL
+            .into_iter()
+            .for_each(|class| colourer.keep_cheaper(&mut best, &rival, class));
+    }
+    best
+}
+
+struct Colourer<'a> {
+    rounds: &'a Rounds,
+    costs: &'a PrimaryMap<VReg, Cost>,
+    options: &'a Options,
+    areas: SecondaryMap<VReg, f64>,
+    /// Those that coalescing has left for select to remove.
+    copies: Vec<(VReg, VReg)>,
+}
+
+impl Colourer<'_> {
+    fn colour(&self, metric: Metric) -> Colouring {
+        let Self { rounds, costs, .. } = *self;
+        let mut stakes = (!rounds.machine.kind().is_regular()).then(|| Stakes::new(rounds, costs));
+        let mut degrees = Degrees::new(rounds);
+        let (stack, mut spilled) = if let Some(stakes) = &stakes {
+            costs
+                .keys()
+                .for_each(|node| degrees.restrict(node, stakes.allowed(node).len()));
+            self.simplify(degrees, metric, ByStake(stakes, BinaryHeap::new()))
+        } else {
+            self.simplify(degrees, metric, Vec::new())
+        };
+        let mut select = Select::new(rounds, &self.copies, self.options);
+        spilled.extend(
+            stack
+                .into_iter()
+                .rev()
+                .filter(|&node| !select.colour(node, stakes.as_mut())),
+        );
+        Colouring {
+            colours: select.colours,
+            spilled,
+        }
+    }
+
+    /// The nodes to colour, in order of removal, and those to spill.
+    fn simplify(
+        &self,
+        mut degrees: Degrees,
+        metric: Metric,
+        mut low: impl Unconstrained,
+    ) -> (Vec<VReg>, Vec<VReg>) {
+        let costs = self.costs;
+        let nodes = costs.keys().filter(|&node| costs[node] != Cost::Absent);
+        let (high, sure): (Vec<_>, Vec<_>) = nodes.partition(|&node| degrees.is_significant(node));
+        // These are cheaper to recompute than to keep, however many registers there are.
+        let mut spilled =
+            Vec::from_iter(costs.keys().filter(|&node| costs[node] == Cost::Negative));
+        sure.iter().chain(&spilled).for_each(|&node| low.push(node));
+        let candidate = |node: VReg, degrees: &Degrees| {
+            Reverse((self.rank(node, degrees.of(node), metric), node))
+        };
+        let mut candidates: BinaryHeap<_> = high.iter().map(|&n| candidate(n, &degrees)).collect();
+        let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
+        let mut stack = Vec::with_capacity(costs.len());
+        loop {
+            let (node, is_doomed) = if let Some(node) = low.pop() {
+                (node, false)
+            } else if let Some(least @ Reverse((_, node))) = candidates.pop() {
+                // Degrees only fall, so a stale key is too small, never too large.
+                let current = candidate(node, &degrees);
+                if !removed[node] && current != least {
+                    candidates.push(current);
+                    continue;
+                }
+                (node, !self.options.optimistic && costs[node] != Cost::Tiny)
+            } else {
+                return (stack, spilled);
+            };
+            if std::mem::replace(&mut removed[node], true) {
+                continue;
+            }
+            if is_doomed {
+                spilled.push(node);
+            } else if costs[node] != Cost::Negative {
+                stack.push(node);
+            }
+            for &neighbour in self.rounds.graph.neighbours(node) {
+                if degrees.lose_edge(neighbour, node) && !removed[neighbour] {
+                    low.push(neighbour);
+                }
+            }
+            // A plugged-in choice may fall with the degree.
+            if self.options.spill_choice.is_some() {
+                let neighbours = self.rounds.graph.neighbours(node).iter();
+                let waiting = neighbours.filter(|&&it| !removed[it] && degrees.is_significant(it));
+                candidates.extend(waiting.map(|&it| candidate(it, &degrees)));
+            }
+        }
+    }
+
+    /// The least is the first to be spilled.
+    #[inline]
+    fn rank(&self, node: VReg, degree: u32, metric: Metric) -> (u8, u64) {
+        let (Some(choice), Cost::Finite(cost)) = (self.options.spill_choice, self.costs[node])
+        else {
+            return self.costs[node].per(metric.divisor(degree, || self.areas[node]));
+        };
+        let key = choice(&SpillCandidate {
+            cost: cost.max(0.0),
+            degree: degree.max(1).into(),
+            area: self.areas[node].max(1.0),
+        });
+        // Bits that order as the floats do. A NaN's sign depends on the processor.
+        match key {
+            _ if key.is_nan() => (0, u64::MAX),
+            ..0.0 => (0, !key.to_bits()),
+            _ => (0, key.to_bits() | 1 << 63),
+        }
+    }
+
+    fn keep_cheaper(&self, best: &mut Colouring, rival: &Colouring, class: Class) {
+        let is_member = |&node: &VReg| self.rounds.code().vregs[node].class() == class;
+        let price = |colouring: &Colouring| {
+            let costs = colouring
+                .spilled
+                .iter()
+                .filter(|node| is_member(node))
+                .map(|&node| self.costs[node]);
+            costs.fold((0, 0.0), |(futile, total), cost| match cost {
+                Cost::Finite(cost) => (futile, total + cost),
+                _ => (futile + u32::from(!cost.is_finite()), total),
+            })
+        };
+        if price(rival) < price(best) {
+            best.spilled.retain(|node| !is_member(node));
+            best.spilled
+                .extend(rival.spilled.iter().copied().filter(is_member));
+            for node in self.costs.keys().filter(is_member) {
+                best.colours[node] = rival.colours[node];
+            }
+        }
+    }
+}
+
+/// The nodes that are sure of a colour.
+trait Unconstrained {
+    fn push(&mut self, node: VReg);
+    fn pop(&mut self) -> Option<VReg>;
+}
+
+impl Unconstrained for Vec<VReg> {
+    fn push(&mut self, node: VReg) {
+        Vec::push(self, node);
+    }
+
+    fn pop(&mut self) -> Option<VReg> {
+        Vec::pop(self)
+    }
+}
+
+/// Those to which the choice of colour matters least go first, and so choose last.
+struct ByStake<'a>(&'a Stakes<'a>, BinaryHeap<(Reverse<u64>, VReg)>);
+
+impl Unconstrained for ByStake<'_> {
+    fn push(&mut self, node: VReg) {
+        self.1.push((Reverse(self.0.stake(node).to_bits()), node));
+    }
+
+    fn pop(&mut self) -> Option<VReg> {
+        self.1.pop().map(|(_, node)| node)
+    }
+}

@@ -1,0 +1,101 @@
+//! Where registers differ, which one a range gets matters too.
+//!
+//! A range takes the cheapest, counting the code around calls, the saving of callee-saved registers
+//! and the copies to and from pinned ones. It is spilled if that is cheaper still.
+
+use spillway_ir::analysis::DepthWeights;
+use spillway_ir::{Class, PerClass, PrimaryMap, Reg, RegSet, VReg};
+
+use crate::shared::colouring::{Cost, Rounds};
+use crate::shared::convention::{Preferences, Prices};
+use crate::shared::spill::{CHEAP, Home, MEMORY, TRIPS};
+
+/// What a neighbour's wish counts for against a range's own: the neighbour may not get it anyway.
+const COURTESY: f64 = 0.5;
+
+pub(super) struct Stakes<'a> {
+    preferences: PrimaryMap<VReg, Preferences>,
+    /// What a caller-saved register would cost each range.
+    around_calls: PrimaryMap<VReg, f64>,
+    costs: &'a PrimaryMap<VReg, Cost>,
+    prices: PerClass<Prices>,
+    /// By register, for the range that is choosing.
+    extra: Vec<f64>,
+}
+
+impl<'a> Stakes<'a> {
+    pub(super) fn new(rounds: &Rounds, costs: &'a PrimaryMap<VReg, Cost>) -> Self {
+        let (ranges, machine) = (&rounds.ranges, &rounds.machine);
+        let analyses = (&rounds.liveness, &rounds.loops);
+        let mut preferences =
+            Preferences::find(&ranges.code, analyses, &DepthWeights::new(TRIPS), machine);
+        let around_calls = preferences.iter_mut().map(|(range, own)| {
+            let price = match ranges.facts[range].home {
+                Some(Home::Constant(_)) => CHEAP * own.crossing.calls,
+                _ => MEMORY * own.crossing.accesses(),
+            };
+            if costs[range].is_below(price) {
+                own.allowed = own.allowed - machine.call_clobbers(ranges.code.vregs[range].class());
+            }
+            price
+        });
+        Self {
+            around_calls: around_calls.collect(),
+            preferences,
+            costs,
+            prices: PerClass::from_fn(|class| Prices::new(machine, class, MEMORY)),
+            extra: vec![0.0; machine.k() as usize],
+        }
+    }
+
+    /// The registers that the range can have, and is better off in than in memory.
+    pub(super) fn allowed(&self, range: VReg) -> RegSet {
+        self.preferences[range].allowed
+    }
+
+    /// How much the best register saves over the worst.
+    pub(super) fn stake(&self, range: VReg) -> f64 {
+        let wishes = self.preferences[range].wishes.iter();
+        self.around_calls[range] + CHEAP * wishes.fold(0.0, |most, wish| wish.1.max(most))
+    }
+
+    /// `partners` are the colours at the other ends of its copies, and `waiting` its neighbours
+    /// that have yet to choose.
+    pub(super) fn choose(
+        &mut self,
+        range: VReg,
+        class: Class,
+        free: RegSet,
+        partners: impl Iterator<Item = Reg>,
+        waiting: impl Iterator<Item = VReg>,
+    ) -> Option<Reg> {
+        let (own, around_calls) = (&self.preferences[range], self.around_calls[range]);
+        self.extra.fill(0.0);
+        for other in waiting.map(|other| &self.preferences[other]) {
+            for &(reg, weight) in other
+                .wishes
+                .iter()
+                .filter(|wish| other.allowed.contains(wish.0))
+            {
+                self.extra[reg.index()] += COURTESY * CHEAP * weight;
+            }
+        }
+        for (reg, weight) in own
+            .wishes
+            .iter()
+            .copied()
+            .chain(partners.map(|reg| (reg, 1.0)))
+        {
+            self.extra[reg.index()] -= CHEAP * weight;
+        }
+        let prices = &mut self.prices[class];
+        let reg = prices.cheapest(free & own.allowed, around_calls, |reg| {
+            self.extra[reg.index()]
+        })?;
+        if self.costs[range].is_below(prices.of(reg, around_calls) - CHEAP * own.wish_for(reg)) {
+            return None;
+        }
+        prices.take(reg);
+        Some(reg)
+    }
+}

@@ -1,0 +1,62 @@
+//! Spilling everywhere: hands a solution of the problem to the assignment.
+
+use spillway_ir::{Machine, Operand, PerClass, Routine};
+
+use super::form::Form;
+use super::problem::Spills;
+use crate::shared::assignment::{Assignment, Role, Wish};
+
+pub(super) fn assign(
+    routine: &Routine,
+    machine: Machine,
+    form: &Form,
+    spills: &PerClass<Spills>,
+) -> Routine {
+    let mut assignment = Assignment::new(routine, machine);
+    let (mut entering, mut operands) = (form.entering.iter(), form.operands.iter());
+    let (mut residents, mut roles, mut point) = (Vec::new(), Vec::new(), 0);
+    for (&block, &count) in form.order.iter().zip(&form.entering_counts) {
+        let kept = entering
+            .by_ref()
+            .take(count as usize)
+            .filter(|&&(class, var)| !spills[class][var]);
+        residents.clear();
+        residents.extend(
+            kept.map(|&(class, var)| &form.values[class][var])
+                .map(|value| (value.name.register, &value.wish)),
+        );
+        assignment.enter(block, (&form.cfg, &form.loops), &residents);
+        point += 1;
+        for op in &routine.blocks[block].ops {
+            roles.clear();
+            let mut role = |operand: &Operand, point, is_result: bool| {
+                let (class, Some(&segment)) = (
+                    operand.ty.class(),
+                    operand.vreg().and_then(|_| operands.next()),
+                ) else {
+                    return Role::NONE;
+                };
+                let segment = form.problems[class].segments[segment as usize];
+                Role {
+                    is_resident: !spills[class][segment.var],
+                    dies: segment.end == point,
+                    wish: if is_result {
+                        &form.values[class][segment.var].wish
+                    } else {
+                        &Wish::NONE
+                    },
+                }
+            };
+            op.uses
+                .iter()
+                .for_each(|used| roles.push(role(used, point + 1, false)));
+            op.defs
+                .iter()
+                .for_each(|def| roles.push(role(def, point + 2, true)));
+            point += 2;
+            assignment.op(op, &roles);
+        }
+        assignment.leave(block);
+    }
+    assignment.finish(&form.liveness)
+}

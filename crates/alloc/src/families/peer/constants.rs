@@ -1,0 +1,73 @@
+//! Sinks constants to their uses. regalloc2 does not rematerialise, because Cranelift has done this
+//! before it runs.
+
+use spillway_ir::{BlockId, Op, Opcode, Operand, Reason, SecondaryMap, VReg};
+
+use super::strict::Strict;
+use crate::shared::spill::Home;
+
+/// Where constants are loaded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Placement {
+    /// Where the optimiser left them.
+    Kept,
+    /// Before the first use in each block.
+    PerBlock,
+    /// Before each operation that uses them.
+    PerUse,
+}
+
+/// A φ goes on reading the original, since a load on its edge could cost a jump.
+pub(super) fn place(mut strict: Strict, placement: Placement) -> Strict {
+    if placement == Placement::Kept {
+        return strict;
+    }
+    let mut constants = SecondaryMap::<VReg, Option<u64>>::new();
+    for op in strict.code.ops() {
+        if let (Opcode::Const(bits), Some(value)) = (op.opcode, op.defined_vregs().next()) {
+            constants[value] = Some(bits);
+        }
+    }
+    let mut feeds_phi = SecondaryMap::<VReg, bool>::new();
+    for phi in strict.phis.values().flatten() {
+        phi.arguments
+            .iter()
+            .for_each(|&(_, value)| feeds_phi[value] = true);
+    }
+    let is_sunk = |op: &Op| {
+        op.defined_vregs()
+            .any(|v| constants[v].is_some() && !feeds_phi[v])
+    };
+
+    // The latest load of each constant, and where it serves.
+    let mut loads = SecondaryMap::<VReg, Option<((BlockId, usize), Operand)>>::new();
+    for block in strict.code.blocks.keys() {
+        let mut ops = Vec::new();
+        let old = std::mem::take(&mut strict.code.blocks[block].ops);
+        for (at, mut op) in old.into_iter().filter(|op| !is_sunk(op)).enumerate() {
+            let scope = (
+                block,
+                if placement == Placement::PerUse {
+                    at
+                } else {
+                    0
+                },
+            );
+            for used in &mut op.uses {
+                let Some((value, bits)) = used.vreg().and_then(|v| Some((v, constants[v]?))) else {
+                    continue;
+                };
+                let loaded = loads[value].filter(|&(serves, _)| serves == scope);
+                *used = loaded.map(|(_, operand)| operand).unwrap_or_else(|| {
+                    let operand = strict.code.fresh(used.ty);
+                    ops.push(Home::Constant(bits).reload(operand, Reason::Sunk));
+                    operand
+                });
+                loads[value] = Some((scope, *used));
+            }
+            ops.push(op);
+        }
+        strict.code.blocks[block].ops = ops;
+    }
+    strict
+}

@@ -1,0 +1,126 @@
+//! regalloc2, Cranelift's register allocator, as a peer: Ion, its backtracking allocator, and its
+//! single-pass one.
+//!
+//! [`strict`] puts the routine in the form that regalloc2 demands and does best on, [`function`]
+//! describes that to it, and [`edits`] writes its answer back as code.
+
+mod constants;
+mod edits;
+mod function;
+mod strict;
+
+use std::cell::RefCell;
+use std::time::{Duration, Instant};
+
+use regalloc2::{Algorithm, Ctx, RegallocOptions};
+use spillway_ir::{Estimate, Machine, Routine};
+
+use crate::entry::{Reach, Start};
+use crate::shared::convention::shuffle;
+use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings};
+use constants::Placement;
+use function::{Function, environment};
+use strict::Strict;
+
+pub(crate) const ION: Entry = Entry {
+    name: "regalloc2",
+    description: "Cranelift's backtracking allocator, Ion, as a peer",
+    parameters: &[CONSTANTS],
+    presets: &[],
+    starts: &[],
+    reach: REACH,
+    needs: |_, _| 2,
+    start: Start::Static(|routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Ion))),
+};
+
+pub(crate) const FAST: Entry = Entry {
+    name: "regalloc2-fast",
+    description: "Cranelift's single-pass allocator, as a peer",
+    needs: |_, _| 3,
+    start: Start::Static(|routine, machine| {
+        Box::new(Peer::new(routine, machine, Algorithm::Fastalloc))
+    }),
+    ..ION
+};
+
+const REACH: Reach = Reach {
+    pairs: false,
+    registers: 63,
+    ..Reach::EVERY_MACHINE
+};
+
+const CONSTANTS: Parameter = Parameter::choice(
+    "constants",
+    "Where constants are loaded; `best` tries all three, and judges by loop depth",
+    &["best", "kept", "per-block", "per-use"],
+    0,
+);
+
+thread_local! {
+    /// regalloc2's buffers, which Cranelift too keeps from one routine to the next.
+    static CONTEXT: RefCell<Ctx> = RefCell::default();
+}
+
+struct Peer<'a> {
+    routine: &'a Routine,
+    machine: Machine,
+    algorithm: Algorithm,
+}
+
+impl<'a> Peer<'a> {
+    fn new(routine: &'a Routine, machine: Machine, algorithm: Algorithm) -> Self {
+        Self {
+            routine,
+            machine,
+            algorithm,
+        }
+    }
+
+    fn attempt(&self, strict: Strict) -> Result<(Routine, Duration), AllocError> {
+        let (function, environment) = (
+            Function::new(&strict, &self.machine, self.algorithm),
+            environment(&self.machine),
+        );
+        let options = RegallocOptions {
+            algorithm: self.algorithm,
+            validate_ssa: cfg!(debug_assertions),
+            verbose_log: false,
+        };
+        CONTEXT.with_borrow_mut(|context| {
+            let started = Instant::now();
+            let output = regalloc2::run_with_ctx(&function, &environment, &options, context);
+            let time = started.elapsed();
+            let output = output.map_err(|error| AllocError::Peer(error.to_string()))?;
+            let mut allocated = edits::apply(strict.code, &function, output, &self.machine);
+            if matches!(self.algorithm, Algorithm::Fastalloc) {
+                shuffle(&mut allocated, &self.machine);
+            }
+            Ok((allocated, time))
+        })
+    }
+}
+
+impl Allocator for Peer<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
+        use Placement::*;
+        let placements: &[Placement] = settings.choice(
+            &CONSTANTS,
+            &[&[Kept, PerBlock, PerUse], &[Kept], &[PerBlock], &[PerUse]],
+        );
+        let (strict, estimate) = (Strict::new(self.routine), Estimate::new(self.routine));
+        let attempts = placements
+            .iter()
+            .map(|&placement| self.attempt(constants::place(strict.clone(), placement)));
+        let attempts = attempts.collect::<Result<Vec<_>, _>>()?;
+        let best = attempts.into_iter().min_by_key(|(allocated, _)| {
+            let mut cleaned = allocated.clone();
+            spillway_opt::clean_up(&mut cleaned, &self.machine);
+            estimate.count(&cleaned).ops
+        });
+        let (allocated, time) = best.expect("every setting has a placement");
+        Ok(Allocation {
+            time: Some(time),
+            ..allocated.into()
+        })
+    }
+}

@@ -1,0 +1,69 @@
+//! SSA spilling and assignment (after Braun and Hack 2009).
+//!
+//! [`belady`] decides what is in a register at each point. Each spilled variable's loads and stores
+//! then move to where they run least, by minimum cut. Once that code is written the live values fit
+//! everywhere, so the shared assignment cannot fail, and only copies are left to avoid.
+
+mod belady;
+mod hoist;
+mod next_use;
+mod options;
+mod palette;
+mod sink;
+mod stage;
+
+use spillway_ir::{Machine, Routine};
+
+use crate::entry::{Reach, Start};
+use crate::shared::assignment::Effort;
+use crate::shared::flow::{Flow, Frequencies};
+use crate::shared::placement::Packing;
+use crate::{AllocError, Allocation, Allocator, Entry, Settings};
+use belady::Belady;
+pub(crate) use hoist::hoist;
+pub(crate) use options::{Options, Remat};
+pub(crate) use stage::Stage;
+
+pub(crate) const ENTRY: Entry = Entry {
+    name: "ssa",
+    description: "Braun and Hack's spiller, with spill code placed by minimum cut, and coalescing",
+    parameters: options::PARAMETERS,
+    presets: &[],
+    starts: &[],
+    reach: Reach::EVERY_MACHINE,
+    needs: |machine, class| palette::least(machine, class) * machine.widest(class),
+    start: Start::Static(|routine, machine| Box::new(Ssa { routine, machine })),
+};
+
+struct Ssa<'a> {
+    routine: &'a Routine,
+    machine: Machine,
+}
+
+impl Allocator for Ssa<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
+        let (options, flow) = (Options::new(settings), Flow::new(self.routine));
+        let frequencies = Frequencies::estimate(self.routine, &flow, options.guesses);
+        let stage = Stage::new(self.routine, self.machine, (flow, &frequencies), &options);
+        let joined = stage.runs(options.span, |_| true);
+        let spilled = stage.spill(&joined, |problem, model, class| {
+            let mut packing =
+                Packing::new(&model, Belady::new(problem, &model, &options).run(class));
+            if options.sweeps == 0 {
+                packing.place_stores();
+            }
+            _ = (0..options.sweeps).any(|_| packing.polish() == 0);
+            let locations = packing.locations;
+            (model, locations)
+        });
+        Ok(stage
+            .assign(
+                spilled,
+                Effort {
+                    strands: options.recolour,
+                    detours: 0,
+                },
+            )
+            .into())
+    }
+}

@@ -1,0 +1,77 @@
+//! The registers that a routine will use. A callee-saved one must earn its save and restore.
+
+use spillway_ir::{Class, Machine, PerClass, RegSet, Routine, Type, Weights};
+
+use crate::shared::flow::{Flow, Frequencies, Weight};
+use crate::shared::placement::{Pressure, Purpose, Rules};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Palette {
+    pub(crate) registers: PerClass<RegSet>,
+    machine: Machine,
+}
+
+/// Two operands, and beside them the two registers that a divide clobbers.
+pub(super) fn least(machine: &Machine, class: Class) -> u32 {
+    match class {
+        Class::Int if machine.kind().has_irregular_operations() => 4,
+        _ => 2,
+    }
+}
+
+impl Palette {
+    /// Where floats come in pairs, all take one if any does.
+    pub(crate) fn whole(routine: &Routine, machine: Machine) -> Self {
+        let has_f64 = routine.vregs.values().any(|&ty| ty == Type::F64);
+        let registers = PerClass::from_fn(|class| match has_f64 {
+            true => crate::shared::assignment::registers(&machine, class),
+            false => machine.allocatable(class),
+        });
+        Self { registers, machine }
+    }
+
+    pub(crate) fn preserved(&self, class: Class) -> RegSet {
+        self.registers[class] & self.machine.callee_saved(class)
+    }
+
+    pub(crate) fn rules(&self, jump_percent: u32, weights: Weights) -> Rules {
+        Rules {
+            purpose: Purpose::Code,
+            registers: PerClass::from_fn(|class| self.registers[class].len() as i32),
+            preserved: PerClass::from_fn(|class| self.preserved(class).len() as i32),
+            f64_width: 1,
+            jump_percent,
+            weights,
+        }
+    }
+
+    /// Without the callee-saved registers whose absence would cost at most `percent` of what
+    /// saving them does.
+    pub(crate) fn thrifty(
+        mut self,
+        (routine, flow, frequencies): (&Routine, &Flow, &Frequencies),
+        percent: u32,
+    ) -> Self {
+        let pressure = Pressure::new(routine, flow, &self.rules(0, Weights::default()));
+        let entry = frequencies.block(&routine.blocks[routine.entry()]);
+        for class in Class::ALL {
+            let (peaks, mut missing) = (pressure.peaks(flow, class), 0);
+            while let Some(last) = self.preserved(class).highest()
+                && self.registers[class].len() > least(&self.machine, class)
+            {
+                missing += 1;
+                let short = routine
+                    .blocks
+                    .values()
+                    .zip(&peaks)
+                    .filter(|&(_, peak)| peak + missing > 0);
+                let cost: Weight = short.map(|(block, _)| frequencies.block(block)).sum();
+                if cost > entry * Weight::from(percent) / 100 {
+                    break;
+                }
+                self.registers[class] = self.registers[class] - RegSet::of(last);
+            }
+        }
+        self
+    }
+}

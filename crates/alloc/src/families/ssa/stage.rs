@@ -1,0 +1,127 @@
+//! What comes before and after the choice of locations, in `ssa` and `best` alike.
+
+use std::borrow::Cow;
+
+use spillway_ir::{Block, Class, EntityRef, Machine, PerClass, Routine};
+
+use super::hoist::hoist;
+use super::options::{Options, Remat};
+use super::palette::Palette;
+use super::sink::sink;
+use crate::shared::assignment::{Effort, coalesced};
+use crate::shared::flow::{Flow, Frequencies};
+use crate::shared::placement::homes::{self, Homes};
+use crate::shared::placement::{Locations, Model, Pressure, Problem, Rules};
+
+/// A routine made ready for spilling.
+pub(crate) struct Stage<'a> {
+    routine: Cow<'a, Routine>,
+    machine: Machine,
+    flow: Flow,
+    frequencies: &'a Frequencies,
+    homes: Homes,
+    palette: Palette,
+    rules: Rules,
+}
+
+impl<'a> Stage<'a> {
+    pub(crate) fn new(
+        source: &'a Routine,
+        machine: Machine,
+        (mut flow, frequencies): (Flow, &'a Frequencies),
+        options: &Options,
+    ) -> Self {
+        let (mut routine, mut homes) = (Cow::Borrowed(source), Homes::new());
+        let mut palette = Palette::whole(source, machine);
+        if machine.kind().has_convention() {
+            palette = palette.thrifty((source, &flow, frequencies), options.thrift_percent);
+        }
+        let rules = palette.rules(options.jump_percent, options.weights);
+        if options.remat == Remat::Anywhere && homes::can_share_constants(source) {
+            homes::share_constants(routine.to_mut(), &flow, rules.registers, &mut homes);
+            flow.refresh(&routine);
+        }
+        if options.sink {
+            sink(&mut routine, &mut flow, frequencies);
+        }
+        if options.hoist {
+            hoist(routine.to_mut(), frequencies, options.weights);
+            flow.refresh(&routine);
+        }
+        if options.remat >= Remat::Constants {
+            homes::add_constants(&routine, &mut homes);
+        }
+        if options.remat >= Remat::Loads {
+            homes::add_rereads(&routine, &flow.liveness, &mut homes);
+        }
+        homes::limit_at_calls(&routine, rules.registers, source.vregs.len(), &mut homes);
+        Self {
+            routine,
+            machine,
+            flow,
+            frequencies,
+            homes,
+            palette,
+            rules,
+        }
+    }
+
+    /// For [`Problem::joined`]: runs of at most `span` blocks that are `wanted`, each within one loop.
+    pub(crate) fn runs(&self, span: u32, wanted: impl Fn(&Block) -> bool) -> Vec<bool> {
+        let (loops, mut length) = (&self.flow.loops, 1);
+        let mut joined = vec![false; self.routine.blocks.len()];
+        for pair in self.flow.order.windows(2) {
+            let is_level =
+                loops.depth(pair[0]) == loops.depth(pair[1]) && !loops.is_header(pair[1]);
+            let joins = is_level
+                && length < span
+                && pair.iter().all(|&id| wanted(&self.routine.blocks[id]));
+            (joined[pair[1].index()], length) = (joins, if joins { length + 1 } else { 1 });
+        }
+        joined
+    }
+
+    /// The routine with spill code, if it needs any. `place` may change the model that it solves.
+    pub(crate) fn spill(
+        &self,
+        joined: &[bool],
+        mut place: impl FnMut(&Problem, Model, Class) -> (Model, Locations),
+    ) -> Option<Routine> {
+        let problem = Problem {
+            routine: &self.routine,
+            flow: &self.flow,
+            frequencies: self.frequencies,
+            homes: &self.homes,
+            rules: &self.rules,
+            pressure: &Pressure::new(&self.routine, &self.flow, &self.rules),
+            joined,
+            callers_values: &PerClass::default(),
+        };
+        let placed = Class::ALL.map(|class| Some(place(&problem, problem.model(class)?, class)));
+        let all = placed
+            .iter()
+            .flatten()
+            .map(|(model, locations)| (model, locations));
+        placed
+            .iter()
+            .any(Option::is_some)
+            .then(|| problem.rewrite(all))
+    }
+
+    pub(crate) fn assign(mut self, spilled: Option<Routine>, effort: Effort) -> Routine {
+        match &spilled {
+            Some(routine) if routine.blocks.len() == self.routine.blocks.len() => {
+                self.flow.refresh(routine)
+            }
+            Some(routine) => self.flow = Flow::new(routine),
+            None => {}
+        }
+        let routine = spilled.as_ref().unwrap_or(&self.routine);
+        coalesced(
+            (routine, &self.flow, self.frequencies),
+            self.machine,
+            self.palette.registers,
+            effort,
+        )
+    }
+}

@@ -1,0 +1,401 @@
+//! SSA assignment (Hack 2006): a register for every value that a spiller has left room for.
+//!
+//! Under SSA, colouring the definitions in dominance order never needs more registers than values
+//! are live at once. The walk needs no renaming for that: each definition of a variable is a new
+//! value, and takes any free register. A block starts as one of its predecessors ended, and parallel
+//! copies on its other [`edges`] are the φs.
+//!
+//! To avoid those copies, a variable's values prefer one register, its *home*, which others keep
+//! out of while they can. A variable has one slot, since its values never overlap.
+//!
+//! [`coalesced`] avoids more of them: it colours all the [`strands`] first, and the walk obeys.
+
+mod coalesced;
+mod colour;
+mod edges;
+mod file;
+mod irregular;
+mod recolour;
+mod strands;
+
+use std::ops::Range;
+
+use spillway_ir::analysis::{Cfg, Liveness, Loops};
+use spillway_ir::{
+    Block, BlockId, Class, EntityRef, Machine, Op, Opcode, Operand, Origin, PerClass, Place,
+    PrimaryMap, Reason, Reg, RegSet, Routine, Slot, VReg,
+};
+
+use crate::shared::convention::{save_across_calls, shuffle};
+pub(crate) use coalesced::coalesced;
+use file::File;
+pub(crate) use recolour::Effort;
+
+/// The registers that values of a class can have. Where some take a pair, all do.
+pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
+    machine.allocatable(class).starts(machine.widest(class))
+}
+
+/// What bears on a value's choice of register.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Wish {
+    /// The one that it takes if that is free.
+    pub(crate) chosen: Option<Reg>,
+    /// Where an operation wants it.
+    pub(crate) register: Option<Reg>,
+    /// A variable that it is copied to.
+    pub(crate) partner: Option<VReg>,
+    /// The point in the walk of its variable's next value.
+    pub(crate) next_definition: Option<u32>,
+    pub(crate) crosses_call: bool,
+}
+
+impl Wish {
+    pub(crate) const NONE: Wish = Wish {
+        chosen: None,
+        register: None,
+        partner: None,
+        next_definition: None,
+        crosses_call: false,
+    };
+}
+
+/// What the spiller says of one operand.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Role<'a> {
+    /// Whether the value lives in a register, and not just passes through one here.
+    pub(crate) is_resident: bool,
+    /// Whether it is dead after the operation.
+    pub(crate) dies: bool,
+    /// Of a result.
+    pub(crate) wish: &'a Wish,
+}
+
+impl Role<'_> {
+    /// Of an operand that is a slot.
+    pub(crate) const NONE: Self = Role {
+        is_resident: false,
+        dies: false,
+        wish: &Wish::NONE,
+    };
+}
+
+#[derive(Clone, Copy, Default)]
+struct Variable {
+    register: Option<Reg>,
+    home: Option<Reg>,
+    slot: Option<Slot>,
+    /// Where it was at the end of the predecessor that is being looked at.
+    before: Option<Reg>,
+}
+
+/// Takes the blocks so that each comes after its dominators, and each block's operations in order.
+pub(crate) struct Assignment<'a> {
+    source: &'a Routine,
+    machine: Machine,
+    files: PerClass<File>,
+    variables: Vec<Variable>,
+    slots: usize,
+    /// Of the block in hand.
+    ops: Vec<Op>,
+    blocks: PrimaryMap<BlockId, Block>,
+    /// What the registers hold at the ends of blocks, and where each block's head and tail lie there.
+    ends: Vec<(VReg, Reg)>,
+    heads: Vec<Range<usize>>,
+    tails: Vec<Option<Range<usize>>>,
+}
+
+impl<'a> Assignment<'a> {
+    pub(crate) fn new(source: &'a Routine, machine: Machine) -> Self {
+        let blocks = source.blocks.len();
+        Self {
+            files: PerClass::from_fn(|class| File::new(&machine, class)),
+            variables: vec![Variable::default(); source.vregs.len()],
+            slots: if machine.kind().is_regular() {
+                0
+            } else {
+                source.slot_count()
+            },
+            ops: Vec::new(),
+            blocks: (0..blocks).map(|_| Block::default()).collect(),
+            ends: Vec::with_capacity(16 * blocks),
+            heads: vec![0..0; blocks],
+            tails: vec![None; blocks],
+            source,
+            machine,
+        }
+    }
+
+    /// For a routine that names slots of its own. It may need registers beyond `palette` for
+    /// irregular operations, and only for those.
+    fn with_spill_code(source: &'a Routine, machine: Machine, palette: PerClass<RegSet>) -> Self {
+        let mut assignment = Self::new(source, machine);
+        assignment.slots = source.slot_count();
+        for class in Class::ALL {
+            let file = &mut assignment.files[class];
+            file.all |= palette[class];
+            file.free = file.all;
+        }
+        assignment
+    }
+
+    /// Begins a block with every live variable in the register that is given.
+    fn enter_with(&mut self, block: BlockId, residents: impl Iterator<Item = (VReg, Reg)>) {
+        for (variable, reg) in residents {
+            self.occupy(self.source.vregs[variable].class(), variable, reg);
+        }
+        self.begin(block);
+    }
+
+    /// Begins a block with these variables in registers. The other live ones are in their slots.
+    pub(crate) fn enter(
+        &mut self,
+        block: BlockId,
+        (cfg, loops): (&Cfg, &Loops),
+        residents: &[(VReg, &Wish)],
+    ) {
+        let done = cfg
+            .predecessors(block)
+            .filter(|before| self.tails[before.index()].is_some());
+        let busiest = done.max_by_key(|&before| loops.depth(before));
+        let tail = busiest
+            .and_then(|before| self.tails[before.index()].clone())
+            .unwrap_or(0..0);
+        self.recall(tail.clone());
+        for (variable, wish) in residents {
+            if let Some(reg) = self.variables[variable.index()].before {
+                self.variables[variable.index()].home = Some(reg);
+                self.settle(self.source.operand(*variable), *variable, reg, wish);
+            }
+        }
+        for (variable, wish) in residents {
+            if self.variables[variable.index()].register.is_none() {
+                self.define(self.source.operand(*variable), *variable, wish, None);
+            }
+        }
+        self.ends[tail]
+            .iter()
+            .for_each(|(variable, _)| self.variables[variable.index()].before = None);
+        self.begin(block);
+    }
+
+    fn begin(&mut self, block: BlockId) {
+        self.heads[block.index()] = self.snapshot();
+        self.ops
+            .reserve(self.source.blocks[block].ops.len() * 3 / 2);
+    }
+
+    /// `roles` has one for each operand.
+    #[inline]
+    pub(crate) fn op(&mut self, op: &Op, roles: &[Role]) {
+        let (mut new, (used, defined)) = (op.clone(), roles.split_at(op.uses.len()));
+        // A copy can be the load or the store itself.
+        let takes_slots = op.opcode.takes_slots()
+            || op.opcode == Opcode::Copy
+                && roles.iter().any(|role| role.is_resident)
+                && !op.defs[0].is_slot();
+        let demands = op.constraints.as_deref().filter(|_| !takes_slots);
+        match demands {
+            Some(demands) => self.meet(&mut new, demands, used),
+            None => {
+                for operand in &mut new.uses {
+                    let Some(variable) = operand.vreg() else {
+                        continue;
+                    };
+                    if !takes_slots {
+                        self.fetch(*operand, variable, self.files[operand.ty.class()].all);
+                    }
+                    operand.place = self.place(variable);
+                }
+            }
+        }
+        self.release_unneeded(&op.uses, used);
+        let source = new.as_copy().and_then(|(from, _)| register_of(from));
+        for (nth, role) in defined.iter().enumerate() {
+            let Some(variable) = op.defs[nth].vreg() else {
+                continue;
+            };
+            if let Some(reg) =
+                demands.and_then(|demands| irregular::result_register(&new, demands, nth))
+            {
+                self.settle(op.defs[nth], variable, reg, role.wish);
+            } else if role.is_resident {
+                self.define(op.defs[nth], variable, role.wish, source);
+            } else if !takes_slots {
+                self.lend(
+                    op.defs[nth],
+                    variable,
+                    self.files[op.defs[nth].ty.class()].all,
+                    source,
+                );
+            }
+            new.defs[nth].place = self.place(variable);
+        }
+        if let Origin::Inserted(_, reason) = op.origin {
+            new = new.inserted(reason);
+        }
+        self.ops.push(new);
+        for (&def, _) in op
+            .defs
+            .iter()
+            .zip(defined)
+            .filter(|(_, role)| !role.is_resident)
+        {
+            if let Some(variable) = def
+                .vreg()
+                .filter(|it| self.variables[it.index()].register.is_some())
+            {
+                let (from, to) = (self.place(variable), Place::Slot(self.slot(variable)));
+                self.transfer(def, from, to, Reason::Spilled);
+            }
+        }
+        self.release_unneeded(&op.defs, defined);
+    }
+
+    pub(crate) fn leave(&mut self, block: BlockId) {
+        let tail = self.snapshot();
+        self.ends[tail.clone()]
+            .iter()
+            .for_each(|(variable, _)| self.variables[variable.index()].register = None);
+        Class::ALL
+            .into_iter()
+            .for_each(|class| self.files[class].free = self.files[class].all);
+        self.tails[block.index()] = Some(tail);
+        let original = &self.source.blocks[block];
+        self.blocks[block] = Block {
+            ops: std::mem::take(&mut self.ops),
+            successors: original.successors.clone(),
+            origin: original.origin,
+        };
+    }
+
+    pub(crate) fn finish(mut self, liveness: &Liveness) -> Routine {
+        let code = self.edge_code(liveness);
+        let mut routine = Routine::new(self.source.name.clone(), self.source.results.clone());
+        routine.blocks = self.blocks;
+        spillway_opt::edges::insert_on_edges(&mut routine, code);
+        save_across_calls(&mut routine, &self.machine);
+        shuffle(&mut routine, &self.machine);
+        routine
+    }
+
+    fn snapshot(&mut self) -> Range<usize> {
+        let first = self.ends.len();
+        Class::ALL
+            .into_iter()
+            .for_each(|class| self.ends.extend(self.files[class].held()));
+        first..self.ends.len()
+    }
+
+    fn recall(&mut self, tail: Range<usize>) {
+        for &(variable, reg) in &self.ends[tail] {
+            self.variables[variable.index()].before = Some(reg);
+        }
+    }
+
+    fn fresh_slot(&mut self) -> Slot {
+        self.slots += 1;
+        Slot::new(self.slots - 1)
+    }
+
+    fn slot(&mut self, variable: VReg) -> Slot {
+        let slot = self.variables[variable.index()]
+            .slot
+            .unwrap_or_else(|| self.fresh_slot());
+        *self.variables[variable.index()].slot.insert(slot)
+    }
+
+    #[inline]
+    fn place(&mut self, variable: VReg) -> Place {
+        let register = self.variables[variable.index()].register;
+        register.map_or_else(|| Place::Slot(self.slot(variable)), Place::Register)
+    }
+
+    #[inline]
+    fn transfer(&mut self, like: Operand, from: Place, to: Place, reason: Reason) {
+        let [from, to] = [from, to].map(|place| Operand::new(place, like.ty));
+        self.ops.push(Op::copy(from, to).inserted(reason));
+    }
+
+    #[inline]
+    fn occupy(&mut self, class: Class, variable: VReg, reg: Reg) {
+        let file = &mut self.files[class];
+        file.free = file.free - RegSet::of(reg);
+        file.holders[reg.index()] = variable;
+        self.variables[variable.index()].register = Some(reg);
+    }
+
+    #[inline]
+    fn release(&mut self, class: Class, variable: VReg) {
+        if let Some(reg) = self.variables[variable.index()].register.take() {
+            self.files[class].free |= RegSet::of(reg);
+        }
+    }
+
+    #[inline]
+    fn release_unneeded(&mut self, operands: &[Operand], roles: &[Role]) {
+        for (operand, role) in operands.iter().zip(roles) {
+            if let Some(variable) = operand.vreg().filter(|_| role.dies || !role.is_resident) {
+                self.release(operand.ty.class(), variable);
+            }
+        }
+    }
+
+    /// Puts a new value in a register, which becomes its variable's home if it has none.
+    #[inline]
+    fn settle(&mut self, like: Operand, variable: VReg, reg: Reg, wish: &Wish) {
+        self.occupy(like.ty.class(), variable, reg);
+        let home = *self.variables[variable.index()].home.get_or_insert(reg);
+        self.files[like.ty.class()].claim(home, variable, wish.next_definition);
+    }
+
+    #[inline]
+    fn define(&mut self, like: Operand, variable: VReg, wish: &Wish, source: Option<Reg>) {
+        let class = like.ty.class();
+        if let Some(reg) = wish
+            .chosen
+            .filter(|&reg| self.files[class].free.contains(reg))
+        {
+            return self.occupy(class, variable, reg);
+        }
+        let home = |variable: VReg| self.variables[variable.index()].home;
+        let (file, homes) = (
+            &self.files[like.ty.class()],
+            [home(variable), wish.partner.and_then(home)],
+        );
+        let reg = file.choose(file.all, wish, homes, source);
+        self.settle(like, variable, reg, wish);
+    }
+
+    /// A register for the length of one operation.
+    #[inline]
+    fn lend(&mut self, like: Operand, variable: VReg, allowed: RegSet, source: Option<Reg>) -> Reg {
+        let reg = self.files[like.ty.class()].choose(allowed, &Wish::NONE, [None; 2], source);
+        self.occupy(like.ty.class(), variable, reg);
+        reg
+    }
+
+    /// Loads the variable, unless it is in a register.
+    #[inline(always)]
+    fn fetch(&mut self, like: Operand, variable: VReg, allowed: RegSet) {
+        if self.variables[variable.index()].register.is_none() {
+            let (from, to) = (
+                self.slot(variable),
+                self.lend(like, variable, allowed, None),
+            );
+            self.transfer(
+                like,
+                Place::Slot(from),
+                Place::Register(to),
+                Reason::Spilled,
+            );
+        }
+    }
+}
+
+fn register_of(operand: Operand) -> Option<Reg> {
+    match operand.place {
+        Place::Register(reg) => Some(reg),
+        _ => None,
+    }
+}

@@ -1,0 +1,8 @@
+//! What several families, or a family and the bound, have in common. Nothing here knows a family.
+
+pub(crate) mod assignment;
+pub(crate) mod colouring;
+pub(crate) mod convention;
+pub(crate) mod flow;
+pub(crate) mod placement;
+pub(crate) mod spill;

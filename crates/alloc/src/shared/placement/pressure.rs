@@ -1,0 +1,126 @@
+//! The points of a routine, and those where the live values do not fit.
+//!
+//! Blocks lie in the order of the flow. Each has a point at its head, and each operation one for
+//! its uses and one for its results. Under a calling convention a call has a third between them,
+//! where only callee-saved registers count.
+
+use fixedbitset::FixedBitSet;
+use spillway_ir::analysis::SparseSet;
+use spillway_ir::{Class, EntityRef, Op, PerClass, Routine, VReg};
+
+use super::Rules;
+use crate::shared::flow::Flow;
+
+pub(crate) struct Pressure {
+    /// At each point, by how many registers the live values exceed those there are.
+    excess: Vec<PerClass<i32>>,
+    /// The point of each block's head, in the order of the flow, and then the number of points.
+    heads: Vec<u32>,
+    /// For each operand in turn, whether its value is dead once it has been read or written.
+    dying: FixedBitSet,
+}
+
+/// Whether the operation has the third point.
+#[inline]
+pub(super) fn is_crossed(op: &Op) -> bool {
+    op.constraints.is_some() && op.opcode.is_call()
+}
+
+impl Pressure {
+    pub(crate) fn new(routine: &Routine, flow: &Flow, rules: &Rules) -> Self {
+        let (mut heads, mut points, mut operands) =
+            (Vec::with_capacity(flow.order.len() + 1), 0, 0);
+        for &block in &flow.order {
+            heads.push(points as u32);
+            points += 1;
+            for op in &routine.blocks[block].ops {
+                points += 2 + usize::from(is_crossed(op));
+                operands += op.uses.len() + op.defs.len();
+            }
+        }
+        heads.push(points as u32);
+        let (mut excess, mut dying) = (
+            Vec::with_capacity(points),
+            FixedBitSet::with_capacity(operands),
+        );
+        let mut live = SparseSet::<VReg>::new(routine.vregs.len());
+        let width = |variable: VReg| i32::from(rules.width(routine.vregs[variable]));
+        let class = |variable: VReg| routine.vregs[variable].class();
+        for &block in flow.order.iter().rev() {
+            live.reset(flow.liveness.live_out(block));
+            let mut over = PerClass::from_fn(|class| -rules.registers[class]);
+            live.members()
+                .iter()
+                .for_each(|&v| over[class(v)] += width(v));
+            for op in routine.blocks[block].ops.iter().rev() {
+                let mut at_results = over;
+                for def in op.defs.iter().rev() {
+                    operands -= 1;
+                    match def.vreg() {
+                        Some(v) if live.remove(v) => over[class(v)] -= width(v),
+                        Some(v) => {
+                            at_results[class(v)] += width(v);
+                            dying.insert(operands);
+                        }
+                        None => {}
+                    }
+                }
+                excess.push(at_results);
+                if is_crossed(op) {
+                    let lost = |class| rules.registers[class] - rules.preserved[class];
+                    excess.push(PerClass::from_fn(|class| over[class] + lost(class)));
+                }
+                // Of two reads of one value, the later is the last.
+                for used in op.uses.iter().rev() {
+                    operands -= 1;
+                    if let Some(v) = used.vreg().filter(|&v| live.insert(v)) {
+                        over[class(v)] += width(v);
+                        dying.insert(operands);
+                    }
+                }
+                excess.push(PerClass::from_fn(|class| {
+                    over[class] + rules.set_aside(op, class)
+                }));
+            }
+            excess.push(over);
+        }
+        excess.reverse();
+        Self {
+            excess,
+            heads,
+            dying,
+        }
+    }
+
+    #[inline]
+    pub(super) fn dies(&self, operand: usize) -> bool {
+        self.dying.contains(operand)
+    }
+
+    /// For each point and for the end, how many tight points come before it.
+    pub(crate) fn tight_before(&self, class: Class) -> Vec<u32> {
+        let mut before = Vec::with_capacity(self.excess.len() + 1);
+        let mut count = 0;
+        before.push(0);
+        before.extend(self.excess.iter().map(|excess| {
+            count += u32::from(excess[class] > 0);
+            count
+        }));
+        before
+    }
+
+    /// The greatest excess in each block, by its id.
+    pub(crate) fn peaks(&self, flow: &Flow, class: Class) -> Vec<i32> {
+        let mut peaks = vec![0; flow.cfg.block_count()];
+        for (block, ends) in flow.order.iter().zip(self.heads.windows(2)) {
+            let own = &self.excess[ends[0] as usize..ends[1] as usize];
+            peaks[block.index()] = own.iter().map(|excess| excess[class]).max().unwrap_or(0);
+        }
+        peaks
+    }
+
+    /// The point of each block's head, in the order of the flow, and then the number of points.
+    pub(crate) fn heads(&self) -> &[u32] {
+        &self.heads
+    }
+}
