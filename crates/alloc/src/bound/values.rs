@@ -46,7 +46,7 @@ pub(super) fn in_values(source: &Routine) -> (Routine, Homes) {
             .ops
             .retain(|op| !matches!(op.opcode, Opcode::Const(_) | Opcode::Copy));
     }
-    let mut relays = BTreeMap::new();
+    let mut copies = BTreeMap::new();
     let is_needed =
         |phi: ValueId| leaders[phi.index()] == phi && values.tags[phi].constant().is_none();
     for flow in values
@@ -56,15 +56,15 @@ pub(super) fn in_values(source: &Routine) -> (Routine, Homes) {
     {
         let (from, to) = (names[flow.argument.index()], names[flow.phi.index()]);
         if from != to {
-            let relay: &mut Op = relays
+            let copy: &mut Op = copies
                 .entry(flow.edge)
                 .or_insert_with(|| Op::new(Opcode::Copy, &[], &[]));
-            relay.uses.push(from);
-            relay.defs.push(to);
+            copy.uses.push(from);
+            copy.defs.push(to);
         }
     }
-    let relays = relays.into_iter().map(|(edge, relay)| (edge, vec![relay]));
-    spillway_opt::edges::insert_on_edges(&mut routine, relays.collect());
+    let copies = copies.into_iter().map(|(edge, copy)| (edge, vec![copy]));
+    spillway_opt::edges::insert_on_edges(&mut routine, copies.collect());
     (routine, homes)
 }
 

@@ -1,16 +1,16 @@
 //! The least cost that we can reach on a given profile: executed operations, with spill code weighted.
 //!
-//! It is `ssa` with real frequencies, and with a [`Market`] in place of Belady's rule. Copies, jumps
+//! It is `ssa` with real frequencies, and with a [`Lagrangian`] in place of Belady's rule. Copies, jumps
 //! and callee-saved registers are beyond the model, so several allocations are made, and counted.
 
 use spillway_ir::{Block, Estimate, Routine, RoutineProfile, Weights, count};
 
 use crate::entry::Start;
-use crate::families::ssa::{self, Options, Remat, Stage, hoist};
+use crate::families::ssa::{self, Options, Prepared, Remat, hoist};
 use crate::families::{briggs, decoupled, priority};
 use crate::shared::assignment::Effort;
 use crate::shared::flow::{Flow, Frequencies, Weight};
-use crate::shared::placement::Market;
+use crate::shared::placement::Lagrangian;
 use crate::{AllocError, Allocation, Allocator, Entry, Lowered, Parameter, Settings};
 
 pub(crate) const ENTRY: Entry = Entry {
@@ -29,7 +29,7 @@ pub(crate) const BUDGET: Parameter = Parameter::integer(
 );
 
 /// The other allocators that get a turn, with their settings. The likeliest to win come first.
-const RIVALS: [(&Entry, &str); 6] = [
+const PORTFOLIO: [(&Entry, &str); 6] = [
     (&ssa::ENTRY, ""),
     (&briggs::ENTRY, ""),
     (&priority::ENTRY, priority::ENGINEERED.settings),
@@ -37,19 +37,19 @@ const RIVALS: [(&Entry, &str); 6] = [
     (&briggs::CHAITIN, ""),
     (&priority::ENTRY, priority::CLASSIC.settings),
 ];
-const TRIALS_PER_RIVAL: u32 = 10;
+const TRIALS_PER_TURN: u32 = 10;
 
 /// What the static estimate weighs beside the profile, so that code that never ran is not ruined.
 const ESTIMATE_SHARE: f64 = 0.001;
-/// A market closes within one part in so many of the routine's count.
+/// The relaxation stops once its gap is within one part in so many of the routine's count.
 const PRECISION: Weight = 10_000;
 /// A jump is often shared between two loads or stores.
 const JUMP_PERCENT: u32 = 50;
-/// Under a calling convention, each is tried.
-const THRIFT_PERCENTS: [u32; 3] = [300, 100, 1500];
+/// Settings of `ssa`'s `thrift`. Under a calling convention, each is tried.
+const CALLEE_SAVED_PERCENTS: [u32; 3] = [300, 100, 1500];
 const EFFORT: Effort = Effort {
-    strands: 256,
-    detours: 2,
+    segments: 256,
+    indirect_sweeps: 2,
 };
 
 struct Best<'a>(&'a Lowered<'a>);
@@ -61,28 +61,29 @@ impl Allocator for Best<'_> {
         if profile.is_some_and(|profile| profile.entries == 0) {
             return ssa::ENTRY
                 .start(lowered)?
-                .allocate(&Settings::defaults(ssa::ENTRY.parameters));
+                .allocate(&ssa::ENTRY.settings(""));
         }
-        let rivals = RIVALS
+        let others = PORTFOLIO
             .iter()
             .filter(|(entry, _)| entry.accepts(lowered, &machine).is_ok());
-        let rivals = Vec::from_iter(rivals.take((budget / TRIALS_PER_RIVAL) as usize));
-        let rounds = budget - rivals.len() as u32;
-        let markets = if machine.kind().has_convention() {
-            rounds.min(THRIFT_PERCENTS.len() as u32)
+        let others = Vec::from_iter(others.take((budget / TRIALS_PER_TURN) as usize));
+        let rounds = budget - others.len() as u32;
+        let pools = if machine.kind().has_convention() {
+            rounds.min(CALLEE_SAVED_PERCENTS.len() as u32)
         } else {
             1
         };
         // The allocation for unit weights competes too, so stating weights never raises their cost.
         let weights = lowered.weights();
-        let mut pricings = vec![weights, Weights::default()];
-        pricings.dedup();
-        let own = pricings.into_iter().flat_map(|priced| {
-            let thrifts = THRIFT_PERCENTS[..markets as usize].iter();
-            thrifts.map(move |&thrift| (thrift, priced))
+        let mut objectives = vec![weights, Weights::default()];
+        objectives.dedup();
+        let own = objectives.into_iter().flat_map(|objective| {
+            let percents = CALLEE_SAVED_PERCENTS[..pools as usize].iter();
+            percents.map(move |&percent| (percent, objective))
         });
-        let own = own.map(|(thrift, priced)| self.by_market(thrift, rounds / markets, priced));
-        let theirs = rivals.iter().filter_map(|(entry, list)| {
+        let own =
+            own.map(|(percent, objective)| self.by_relaxation(percent, rounds / pools, objective));
+        let theirs = others.iter().filter_map(|(entry, list)| {
             let allocation = entry.start(lowered).ok()?.allocate(&entry.settings(list));
             Some(allocation.ok()?.routine)
         });
@@ -99,13 +100,18 @@ impl Allocator for Best<'_> {
 }
 
 impl Best<'_> {
-    fn by_market(&self, thrift_percent: u32, rounds: u32, weights: Weights) -> Routine {
-        let (routine, machine, mut options) = (&**self.0, self.0.machine(), Options::default());
-        (options.remat, options.jump_percent, options.thrift_percent) =
-            (Remat::Anywhere, JUMP_PERCENT, thrift_percent);
-        (options.hoist, options.weights) = (true, weights);
+    fn by_relaxation(&self, callee_saved_percent: u32, rounds: u32, weights: Weights) -> Routine {
+        let (routine, machine) = (&**self.0, self.0.machine());
+        let options = Options {
+            remat: Remat::Anywhere,
+            hoist: true,
+            jump_percent: JUMP_PERCENT,
+            callee_saved_percent,
+            weights,
+            ..Options::default()
+        };
         let flow = Flow::new(routine);
-        let estimated = Frequencies::estimate(routine, &flow, options.guesses);
+        let estimated = Frequencies::estimate(routine, &flow, options.heuristics);
         let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
         let measured = self.0.profile().map(measure);
         let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
@@ -120,20 +126,20 @@ impl Best<'_> {
         };
         let tolerance = routine.blocks.values().map(work).sum();
 
-        let stage = Stage::new(routine, machine, (flow, &frequencies), &options);
+        let prepared = Prepared::new(routine, machine, flow, &frequencies, &options);
         let never_ran = |block: &Block| {
             measured
                 .as_ref()
                 .is_some_and(|measured| measured.block(block) == 0)
         };
-        let spilled = stage.spill(&stage.runs(u32::MAX, never_ran), |_, model, _| {
+        let spilled = prepared.spill(&prepared.runs(u32::MAX, never_ran), |_, model, _| {
             let model = model.reduced();
-            let mut market = Market::new(&model);
-            market.run(rounds, tolerance);
-            let locations = market.best;
+            let mut lagrangian = Lagrangian::new(&model);
+            lagrangian.run(rounds, tolerance);
+            let locations = lagrangian.incumbent;
             (model, locations)
         });
-        let mut allocated = stage.assign(spilled, EFFORT);
+        let mut allocated = prepared.assign(spilled, EFFORT);
         spillway_opt::remove_dead_code(&mut allocated, &machine);
         hoist(&mut allocated, &frequencies, weights);
         allocated

@@ -9,9 +9,9 @@ use spillway_ir::{
 pub(crate) type Weight = i64;
 
 /// No frequency is greater, so that a routine's costs can be summed.
-const HEAVIEST: Weight = 1 << 40;
+const MAX_WEIGHT: Weight = 1 << 40;
 
-/// What one execution weighs, if nothing then exceeds [`HEAVIEST`].
+/// What one execution weighs, if nothing then exceeds [`MAX_WEIGHT`].
 const UNIT: Weight = 1 << 10;
 
 #[derive(Clone)]
@@ -63,9 +63,17 @@ pub(crate) struct Frequencies {
     edges: Vec<Weight>,
 }
 
+/// A routine with its control flow and frequencies.
+#[derive(Clone, Copy)]
+pub(crate) struct WeightedRoutine<'a> {
+    pub(crate) routine: &'a Routine,
+    pub(crate) flow: &'a Flow,
+    pub(crate) frequencies: &'a Frequencies,
+}
+
 /// What an estimate takes for granted.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Guesses {
+pub(crate) struct LoopHeuristics {
     /// Of a loop, each time that it is entered.
     pub(crate) trips: f64,
     /// A branch is so many times likelier to enter a loop than to pass it by.
@@ -73,7 +81,7 @@ pub(crate) struct Guesses {
 }
 
 /// The odds of a branch to code that can only trap.
-const DOOMED: f64 = 1.0 / 64.0;
+const TRAP_ODDS: f64 = 1.0 / 64.0;
 
 impl Frequencies {
     #[inline]
@@ -91,15 +99,15 @@ impl Frequencies {
     }
 
     /// Each branch shares out its block's frequency, and a loop's exits share that of its entries.
-    pub(crate) fn estimate(routine: &Routine, flow: &Flow, guesses: Guesses) -> Self {
+    pub(crate) fn estimate(routine: &Routine, flow: &Flow, heuristics: LoopHeuristics) -> Self {
         let (count, loops) = (routine.blocks.len(), &flow.loops);
         let mut odds = vec![1.0; count];
         for &id in flow.order.iter().rev() {
             let block = &routine.blocks[id];
             let traps = block.ops.last().is_some_and(|op| op.opcode == Opcode::Trap);
-            let is_doomed = |target: BlockId| odds[target.index()] == DOOMED;
-            if traps || !block.successors.is_empty() && block.targets().all(is_doomed) {
-                odds[id.index()] = DOOMED;
+            let only_traps = |target: BlockId| odds[target.index()] == TRAP_ODDS;
+            if traps || !block.successors.is_empty() && block.targets().all(only_traps) {
+                odds[id.index()] = TRAP_ODDS;
             }
         }
         let mut exit_odds = vec![0.0; count];
@@ -119,7 +127,7 @@ impl Frequencies {
             };
             loops.depth(beyond).max(loops.depth(to)) > loops.depth(from)
         };
-        let whole = |frequency: f64| (frequency as Weight).clamp(1, HEAVIEST);
+        let whole = |frequency: f64| (frequency as Weight).clamp(1, MAX_WEIGHT);
         let (mut entries, mut exits) = (vec![0.0; count], Vec::new());
         let (mut blocks, mut edges) = (vec![0; count], vec![0; routine.edge_count()]);
         entries[routine.entry().index()] = UNIT as f64;
@@ -129,16 +137,16 @@ impl Frequencies {
             let block = &routine.blocks[id];
             entries[id.index()] = arriving[id.index()];
             let trips = if loops.is_header(id) {
-                guesses.trips
+                heuristics.trips
             } else {
                 1.0
             };
-            let frequency = (entries[id.index()] * trips).min(HEAVIEST as f64);
+            let frequency = (entries[id.index()] * trips).min(MAX_WEIGHT as f64);
             blocks[id.index()] = whole(frequency);
             let own_odds = |to: BlockId| {
                 odds[to.index()]
                     * if enters_loop(id, to) {
-                        guesses.entering
+                        heuristics.entering
                     } else {
                         1.0
                     }
@@ -190,9 +198,9 @@ impl Frequencies {
             *block = block.saturating_sub(stops);
         }
         let most = blocks.iter().copied().max().unwrap_or(0).max(1);
-        let unit = (HEAVIEST as u64 / most).clamp(1, UNIT as u64);
+        let unit = (MAX_WEIGHT as u64 / most).clamp(1, UNIT as u64);
         let weigh = |counts: Vec<u64>| {
-            let weight = |count: u64| (count * unit).min(HEAVIEST as u64) as Weight;
+            let weight = |count: u64| (count * unit).min(MAX_WEIGHT as u64) as Weight;
             counts.into_iter().map(weight).collect()
         };
         let (blocks, edges) = (weigh(blocks), weigh(edges));
@@ -202,7 +210,7 @@ impl Frequencies {
     /// Scaled down if need be, so that costs can still be summed once they are multiplied by `factor`.
     pub(crate) fn with_room_for(mut self, factor: u32) -> Self {
         let most = self.blocks.iter().chain(&self.edges).copied().max();
-        let divisor = (most.unwrap_or(0) as u64 * u64::from(factor)).div_ceil(HEAVIEST as u64);
+        let divisor = (most.unwrap_or(0) as u64 * u64::from(factor)).div_ceil(MAX_WEIGHT as u64);
         if divisor > 1 {
             for frequency in self.blocks.iter_mut().chain(&mut self.edges) {
                 *frequency = (*frequency / divisor as Weight).max(1);
@@ -217,7 +225,7 @@ impl Frequencies {
         let scale = share * total(self) / total(other);
         let add = |own: &[Weight], other: &[Weight]| {
             let sum = |(own, &other): (&Weight, &Weight)| {
-                (own + 1 + (other as f64 * scale) as Weight).min(HEAVIEST)
+                (own + 1 + (other as f64 * scale) as Weight).min(MAX_WEIGHT)
             };
             own.iter().zip(other).map(sum).collect()
         };

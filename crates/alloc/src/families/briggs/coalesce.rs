@@ -10,15 +10,15 @@ use super::options::{Coalescing, Options};
 use crate::shared::colouring::Rounds;
 
 /// Whether the copy may go only if that cannot cost a colour.
-fn needs_care(op: &Op, coalescing: Coalescing) -> bool {
+fn is_conservative(op: &Op, coalescing: Coalescing) -> bool {
     coalescing != Coalescing::Aggressive
         || matches!(op.origin, Origin::Inserted(_, Reason::RematSplit))
 }
 
 /// The two ends of each such copy, innermost loops first.
-pub(super) fn careful_copies(rounds: &Rounds, coalescing: Coalescing) -> Vec<(VReg, VReg)> {
+pub(super) fn conservative_copies(rounds: &Rounds, coalescing: Coalescing) -> Vec<(VReg, VReg)> {
     copies(rounds.code(), &rounds.loops, |op| {
-        needs_care(op, coalescing)
+        is_conservative(op, coalescing)
     })
 }
 
@@ -35,7 +35,7 @@ pub(super) fn coalesce(rounds: &mut Rounds, options: &Options) {
 
 fn aggressively(rounds: &mut Rounds, coalescing: Coalescing) -> bool {
     let copies = copies(rounds.code(), &rounds.loops, |op| {
-        !needs_care(op, coalescing)
+        !is_conservative(op, coalescing)
     });
     merge_all(rounds, &copies)
 }
@@ -53,7 +53,7 @@ fn merge_all(rounds: &mut Rounds, copies: &[(VReg, VReg)]) -> bool {
 }
 
 fn conservatively(rounds: &mut Rounds, coalescing: Coalescing) -> bool {
-    let copies = careful_copies(rounds, coalescing);
+    let copies = conservative_copies(rounds, coalescing);
     if copies.is_empty() {
         return false;
     }
@@ -82,15 +82,15 @@ fn iteratively(rounds: &mut Rounds, class: Class, options: &Options) {
     if search.is_finished() && safe.is_empty() {
         return;
     }
-    let bold = search.past_spills(&rounds.planner().spill_costs(options.sharing).0);
+    let speculative = search.past_spills(&rounds.planner().spill_costs(options.sharing).0);
     if merge_all(rounds, &safe) {
         rounds.rebuild();
     }
-    if bold.is_empty() {
+    if speculative.is_empty() {
         return;
     }
     let mut trial = rounds.clone();
-    merge_all(&mut trial, &bold);
+    merge_all(&mut trial, &speculative);
     trial.rebuild();
     let (costs, _) = trial.planner().spill_costs(options.sharing);
     let spilled = colour(&trial, &costs, options).spilled;

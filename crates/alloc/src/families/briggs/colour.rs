@@ -9,12 +9,12 @@ use std::collections::BinaryHeap;
 use spillway_ir::{Class, PrimaryMap, SecondaryMap, VReg};
 
 use super::area::areas;
-use super::coalesce::careful_copies;
+use super::coalesce::conservative_copies;
+use super::colour_costs::ColourCosts;
 use super::degrees::Degrees;
 use super::options::{Options, SpillCandidate};
 use super::select::Select;
-use super::stakes::Stakes;
-use crate::shared::colouring::{Colouring, Cost, Metric, Rounds};
+use crate::shared::colouring::{Colouring, Cost, Rounds, SpillMetric};
 
 /// Each class gets the colouring, of those by each metric, whose spills cost least.
 pub(super) fn colour(
@@ -30,7 +30,7 @@ pub(super) fn colour(
         } else {
             SecondaryMap::new()
         },
-        copies: careful_copies(rounds, options.coalescing),
+        copies: conservative_copies(rounds, options.coalescing),
         rounds,
         costs,
         options,
@@ -55,15 +55,16 @@ struct Colourer<'a> {
 }
 
 impl Colourer<'_> {
-    fn colour(&self, metric: Metric) -> Colouring {
+    fn colour(&self, metric: SpillMetric) -> Colouring {
         let Self { rounds, costs, .. } = *self;
-        let mut stakes = (!rounds.machine.kind().is_regular()).then(|| Stakes::new(rounds, costs));
+        let mut colour_costs =
+            (!rounds.machine.kind().is_regular()).then(|| ColourCosts::new(rounds, costs));
         let mut degrees = Degrees::new(rounds);
-        let (stack, mut spilled) = if let Some(stakes) = &stakes {
+        let (stack, mut spilled) = if let Some(colour_costs) = &colour_costs {
             costs
                 .keys()
-                .for_each(|node| degrees.restrict(node, stakes.allowed(node).len()));
-            self.simplify(degrees, metric, ByStake(stakes, BinaryHeap::new()))
+                .for_each(|node| degrees.restrict(node, colour_costs.allowed(node).len()));
+            self.simplify(degrees, metric, ByBenefit(colour_costs, BinaryHeap::new()))
         } else {
             self.simplify(degrees, metric, Vec::new())
         };
@@ -72,7 +73,7 @@ impl Colourer<'_> {
             stack
                 .into_iter()
                 .rev()
-                .filter(|&node| !select.colour(node, stakes.as_mut())),
+                .filter(|&node| !select.colour(node, colour_costs.as_mut())),
         );
         Colouring {
             colours: select.colours,
@@ -84,7 +85,7 @@ impl Colourer<'_> {
     fn simplify(
         &self,
         mut degrees: Degrees,
-        metric: Metric,
+        metric: SpillMetric,
         mut low: impl Unconstrained,
     ) -> (Vec<VReg>, Vec<VReg>) {
         let costs = self.costs;
@@ -101,7 +102,7 @@ impl Colourer<'_> {
         let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
         let mut stack = Vec::with_capacity(costs.len());
         loop {
-            let (node, is_doomed) = if let Some(node) = low.pop() {
+            let (node, must_spill) = if let Some(node) = low.pop() {
                 (node, false)
             } else if let Some(least @ Reverse((_, node))) = candidates.pop() {
                 // Degrees only fall, so a stale key is too small, never too large.
@@ -117,7 +118,7 @@ impl Colourer<'_> {
             if std::mem::replace(&mut removed[node], true) {
                 continue;
             }
-            if is_doomed {
+            if must_spill {
                 spilled.push(node);
             } else if costs[node] != Cost::Negative {
                 stack.push(node);
@@ -138,7 +139,7 @@ impl Colourer<'_> {
 
     /// The least is the first to be spilled.
     #[inline]
-    fn rank(&self, node: VReg, degree: u32, metric: Metric) -> (u8, u64) {
+    fn rank(&self, node: VReg, degree: u32, metric: SpillMetric) -> (u8, u64) {
         let (Some(choice), Cost::Finite(cost)) = (self.options.spill_choice, self.costs[node])
         else {
             return self.costs[node].per(metric.divisor(degree, || self.areas[node]));
@@ -197,11 +198,11 @@ impl Unconstrained for Vec<VReg> {
 }
 
 /// Those to which the choice of colour matters least go first, and so choose last.
-struct ByStake<'a>(&'a Stakes<'a>, BinaryHeap<(Reverse<u64>, VReg)>);
+struct ByBenefit<'a>(&'a ColourCosts<'a>, BinaryHeap<(Reverse<u64>, VReg)>);
 
-impl Unconstrained for ByStake<'_> {
+impl Unconstrained for ByBenefit<'_> {
     fn push(&mut self, node: VReg) {
-        self.1.push((Reverse(self.0.stake(node).to_bits()), node));
+        self.1.push((Reverse(self.0.benefit(node).to_bits()), node));
     }
 
     fn pop(&mut self) -> Option<VReg> {

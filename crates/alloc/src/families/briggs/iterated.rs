@@ -11,7 +11,7 @@ use std::collections::BinaryHeap;
 use spillway_ir::analysis::Interference;
 use spillway_ir::{Class, PrimaryMap, SecondaryMap, VReg};
 
-use super::coalesce::careful_copies;
+use super::coalesce::conservative_copies;
 use super::degrees::Degrees;
 use super::options::Coalescing;
 use crate::shared::colouring::{Cost, Rounds};
@@ -53,7 +53,7 @@ impl Iterated {
     pub(super) fn new(rounds: &Rounds, class: Class) -> Self {
         let is_member = |&node: &VReg| rounds.code().vregs[node].class() == class;
         let members = Vec::from_iter(rounds.code().vregs.keys().filter(is_member));
-        let mut copies = careful_copies(rounds, Coalescing::Iterated);
+        let mut copies = conservative_copies(rounds, Coalescing::Iterated);
         copies.retain(|(from, _)| is_member(from));
         let mut nodes = SecondaryMap::<VReg, Node>::new();
         for (index, &(from, to)) in copies.iter().enumerate() {

@@ -7,11 +7,11 @@
 mod area;
 mod coalesce;
 mod colour;
+mod colour_costs;
 mod degrees;
 mod iterated;
 mod options;
 mod select;
-mod stakes;
 
 use spillway_ir::{Class, Machine, Routine, VReg};
 
@@ -44,7 +44,7 @@ pub(crate) const CHAITIN: Entry = Entry {
 
 /// After this many rounds, spilled ranges stop sharing reloads. Each spill then leaves only ranges
 /// that are sure of a colour, so the rounds end.
-const PATIENT_ROUNDS: u32 = 12;
+const SHARING_ROUNDS: u32 = 12;
 
 fn start<'a>(
     routine: &'a Routine,
@@ -89,7 +89,7 @@ impl Allocator for Briggs<'_> {
             if colouring.spilled.is_empty() {
                 break colouring;
             }
-            let unshared = |&range: &VReg| round > PATIENT_ROUNDS || !costs[range].is_finite();
+            let unshared = |&range: &VReg| round > SHARING_ROUNDS || !costs[range].is_finite();
             planner.stop_sharing(
                 &mut plan,
                 colouring.spilled.iter().copied().filter(unshared),

@@ -1,6 +1,6 @@
 //! The parameters of `briggs` and `chaitin`.
 
-use crate::shared::colouring::{Metric, Remat, Sharing};
+use crate::shared::colouring::{Remat, Sharing, SpillMetric};
 use crate::{Parameter, Settings};
 
 pub(super) const OF_BRIGGS: &[Parameter] = &[
@@ -47,7 +47,7 @@ const LOOKAHEAD: Parameter = Parameter::flag(
     true,
 );
 const METRIC_NAMES: [&str; 6] = {
-    let [a, b, c, d, e] = Metric::NAMES;
+    let [a, b, c, d, e] = SpillMetric::NAMES;
     [a, b, c, d, e, "best-of-three"]
 };
 pub(crate) const METRIC: Parameter = Parameter::choice(
@@ -88,14 +88,14 @@ pub(super) struct Options {
     pub(super) bias: bool,
     pub(super) lookahead: bool,
     /// Each round tries them all.
-    pub(super) metrics: &'static [Metric],
+    pub(super) metrics: &'static [SpillMetric],
     /// Ranks the ranges of finite cost in their place.
     pub(super) spill_choice: Option<SpillChoice>,
 }
 
 impl Options {
     pub(super) fn chaitin(settings: &Settings) -> Self {
-        let all: &[Metric] = &Metric::ALL;
+        let all: &[SpillMetric] = &SpillMetric::ALL;
         let metrics = [
             &all[0..1],
             &all[1..2],
@@ -117,7 +117,7 @@ impl Options {
             lookahead: false,
             metrics: settings
                 .optional_choice(&METRIC, &metrics)
-                .unwrap_or(&[Metric::Degree]),
+                .unwrap_or(&[SpillMetric::Degree]),
             spill_choice: None,
         }
     }

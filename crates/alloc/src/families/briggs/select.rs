@@ -3,8 +3,8 @@
 use spillway_ir::analysis::Lists;
 use spillway_ir::{PrimaryMap, Reg, RegSet, VReg};
 
+use super::colour_costs::ColourCosts;
 use super::options::Options;
-use super::stakes::Stakes;
 use crate::shared::colouring::{Rounds, free};
 
 pub(super) struct Select<'a> {
@@ -28,9 +28,9 @@ impl<'a> Select<'a> {
     }
 
     /// Returns whether the node got a colour.
-    pub(super) fn colour(&mut self, node: VReg, stakes: Option<&mut Stakes>) -> bool {
-        let colour = match stakes {
-            Some(stakes) => self.choose_by_price(node, stakes),
+    pub(super) fn colour(&mut self, node: VReg, colour_costs: Option<&mut ColourCosts>) -> bool {
+        let colour = match colour_costs {
+            Some(colour_costs) => self.choose_by_cost(node, colour_costs),
             None => self.choose(node),
         };
         self.colours[node] = colour.map_or(RegSet::EMPTY, |colour| {
@@ -45,11 +45,11 @@ impl<'a> Select<'a> {
         partners.filter_map(|&partner| self.colours[partner].lowest())
     }
 
-    fn choose_by_price(&self, node: VReg, stakes: &mut Stakes) -> Option<Reg> {
+    fn choose_by_cost(&self, node: VReg, colour_costs: &mut ColourCosts) -> Option<Reg> {
         let neighbours = self.rounds.graph.neighbours(node).iter().copied();
         let waiting = neighbours.filter(|&other| self.colours[other].is_empty());
         let class = self.rounds.code().vregs[node].class();
-        stakes.choose(node, class, self.free(node), self.biases(node), waiting)
+        colour_costs.choose(node, class, self.free(node), self.biases(node), waiting)
     }
 
     fn width(&self, node: VReg) -> u32 {

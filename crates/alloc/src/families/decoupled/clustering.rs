@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 use spillway_ir::analysis::FirstFit;
 
-use super::problem::{Problem, Spills, Var};
+use super::problem::{SpillProblem, Spills, Var};
 use super::tight::Tight;
 
 /// A bit set of points for each cluster is quickest, but there may be a cluster for every candidate.
@@ -13,7 +13,7 @@ const MOST_COVER_BITS: usize = 1 << 30;
 
 /// Keeps the heaviest cluster for each register, less any member that would leave the spilled
 /// variables no room.
-pub(super) fn clustering(problem: &Problem, mut tight: Tight, registers: u32) -> Spills {
+pub(super) fn clustering(problem: &SpillProblem, mut tight: Tight, registers: u32) -> Spills {
     for var in clusters(problem, &tight)
         .into_iter()
         .take(registers as usize)
@@ -28,7 +28,7 @@ pub(super) fn clustering(problem: &Problem, mut tight: Tight, registers: u32) ->
 
 /// In order of falling cost, each candidate joins the first cluster that it does not interfere with.
 /// The heaviest cluster comes first.
-pub(super) fn clusters(problem: &Problem, tight: &Tight) -> Vec<Vec<Var>> {
+pub(super) fn clusters(problem: &SpillProblem, tight: &Tight) -> Vec<Vec<Var>> {
     let mut candidates = tight.candidates.clone();
     candidates.sort_by_key(|&var| Reverse(problem.costs[var]));
     let is_small = candidates.len() * tight.room.len() <= MOST_COVER_BITS;

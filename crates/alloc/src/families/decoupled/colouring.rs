@@ -10,10 +10,13 @@ use spillway_ir::analysis::Lists;
 use spillway_ir::limits::{MAX_INTERFERENCES, TooManyInterferences};
 use spillway_ir::{EntityRef, RegSet};
 
-use super::problem::{Point, Problem, Segment, Spills, Var};
+use super::problem::{Point, Segment, SpillProblem, Spills, Var};
 use crate::shared::colouring::Cost;
 
-pub(super) fn colouring(problem: &Problem, registers: u32) -> Result<Spills, TooManyInterferences> {
+pub(super) fn colouring(
+    problem: &SpillProblem,
+    registers: u32,
+) -> Result<Spills, TooManyInterferences> {
     let mut occupied = vec![0; problem.costs.len()];
     problem
         .segments
@@ -50,7 +53,7 @@ pub(super) fn colouring(problem: &Problem, registers: u32) -> Result<Spills, Too
 
 /// The variables keep their numbers, and the references to spilled ones come after them.
 fn interference(
-    problem: &Problem,
+    problem: &SpillProblem,
     spills: &Spills,
 ) -> Result<(usize, Lists<Var, Var>), TooManyInterferences> {
     let mut is_defined = vec![false; problem.costs.len()];

@@ -4,7 +4,7 @@ use spillway_ir::{Machine, Operand, PerClass, Routine};
 
 use super::form::Form;
 use super::problem::Spills;
-use crate::shared::assignment::{Assignment, Role, Wish};
+use crate::shared::assignment::{Assignment, Hint, OperandInfo};
 
 pub(super) fn assign(
     routine: &Routine,
@@ -14,7 +14,7 @@ pub(super) fn assign(
 ) -> Routine {
     let mut assignment = Assignment::new(routine, machine);
     let (mut entering, mut operands) = (form.entering.iter(), form.operands.iter());
-    let (mut residents, mut roles, mut point) = (Vec::new(), Vec::new(), 0);
+    let (mut residents, mut infos, mut point) = (Vec::new(), Vec::new(), 0);
     for (&block, &count) in form.order.iter().zip(&form.entering_counts) {
         let kept = entering
             .by_ref()
@@ -23,38 +23,38 @@ pub(super) fn assign(
         residents.clear();
         residents.extend(
             kept.map(|&(class, var)| &form.values[class][var])
-                .map(|value| (value.name.register, &value.wish)),
+                .map(|value| (value.name.register, &value.hint)),
         );
-        assignment.enter(block, (&form.cfg, &form.loops), &residents);
+        assignment.enter(block, &form.cfg, &form.loops, &residents);
         point += 1;
         for op in &routine.blocks[block].ops {
-            roles.clear();
-            let mut role = |operand: &Operand, point, is_result: bool| {
+            infos.clear();
+            let mut info = |operand: &Operand, point, is_result: bool| {
                 let (class, Some(&segment)) = (
                     operand.ty.class(),
                     operand.vreg().and_then(|_| operands.next()),
                 ) else {
-                    return Role::NONE;
+                    return OperandInfo::NONE;
                 };
                 let segment = form.problems[class].segments[segment as usize];
-                Role {
+                OperandInfo {
                     is_resident: !spills[class][segment.var],
                     dies: segment.end == point,
-                    wish: if is_result {
-                        &form.values[class][segment.var].wish
+                    hint: if is_result {
+                        &form.values[class][segment.var].hint
                     } else {
-                        &Wish::NONE
+                        &Hint::NONE
                     },
                 }
             };
             op.uses
                 .iter()
-                .for_each(|used| roles.push(role(used, point + 1, false)));
+                .for_each(|used| infos.push(info(used, point + 1, false)));
             op.defs
                 .iter()
-                .for_each(|def| roles.push(role(def, point + 2, true)));
+                .for_each(|def| infos.push(info(def, point + 2, true)));
             point += 2;
-            assignment.op(op, &roles);
+            assignment.op(op, &infos);
         }
         assignment.leave(block);
     }

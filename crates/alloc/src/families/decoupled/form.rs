@@ -11,14 +11,14 @@ use spillway_ir::{
     PerClass, PrimaryMap, Routine, VReg, ValueName,
 };
 
-use super::problem::{Point, Problem, Segment, Var};
-use crate::shared::assignment::Wish;
+use super::problem::{Point, Segment, SpillProblem, Var};
+use crate::shared::assignment::Hint;
 use crate::shared::spill::TRIPS;
 
-pub(super) struct Value {
+pub(super) struct SsaValue {
     pub(super) name: ValueName,
-    pub(super) wish: Wish,
-    /// Its latest, in [`Problem::segments`].
+    pub(super) hint: Hint,
+    /// Its latest, in [`SpillProblem::segments`].
     segment: u32,
 }
 
@@ -27,8 +27,8 @@ pub(super) struct Form {
     pub(super) loops: Loops,
     pub(super) liveness: Liveness,
     pub(super) order: Vec<BlockId>,
-    pub(super) problems: PerClass<Problem>,
-    pub(super) values: PerClass<PrimaryMap<Var, Value>>,
+    pub(super) problems: PerClass<SpillProblem>,
+    pub(super) values: PerClass<PrimaryMap<Var, SsaValue>>,
     /// The values live into the blocks, block after block, and how many each block has.
     pub(super) entering: Vec<(Class, Var)>,
     pub(super) entering_counts: Vec<u32>,
@@ -51,11 +51,11 @@ impl Form {
             vars: vec![None; ssa.registers.len()],
             current: vec![Var::new(0); variables],
             latest: vec![None; variables],
-            problems: PerClass::from_fn(|_| Problem {
+            problems: PerClass::from_fn(|_| SpillProblem {
                 costs: PrimaryMap::with_capacity(variables),
                 segments: Vec::with_capacity(variables),
                 references: Vec::with_capacity(2 * variables),
-                ..Problem::default()
+                ..SpillProblem::default()
             }),
             values: PerClass::from_fn(|_| PrimaryMap::with_capacity(variables)),
             entering: Vec::with_capacity(16 * order.len()),
@@ -154,8 +154,8 @@ struct Walk<'a> {
     /// By register: the value that it holds here, and the last that the walk has defined.
     current: Vec<Var>,
     latest: Vec<Option<Var>>,
-    problems: PerClass<Problem>,
-    values: PerClass<PrimaryMap<Var, Value>>,
+    problems: PerClass<SpillProblem>,
+    values: PerClass<PrimaryMap<Var, SsaValue>>,
     entering: Vec<(Class, Var)>,
     operands: Vec<u32>,
     calls: Vec<Point>,
@@ -210,16 +210,16 @@ impl Walk<'_> {
             start: self.point,
             end: self.point + 1,
         });
-        values.push(Value {
+        values.push(SsaValue {
             name: ValueName {
                 register,
                 definition,
             },
-            wish: Wish::NONE,
+            hint: Hint::NONE,
             segment,
         });
         if let Some(before) = self.latest[register.index()].replace(var) {
-            values[before].wish.next_definition = Some(self.point);
+            values[before].hint.next_definition = Some(self.point);
         }
         (self.current[register.index()], self.vars[value.index()]) = (var, Some(var));
     }
@@ -245,9 +245,9 @@ impl Walk<'_> {
             }
         }
         if let Some((from, to)) = op.as_copy() {
-            self.wish_of(from)
+            self.hint_of(from)
                 .into_iter()
-                .for_each(|wish| wish.partner = to.vreg());
+                .for_each(|hint| hint.partner = to.vreg());
         }
         self.note_fixed(op, 0, &op.uses);
         self.calls.extend(op.opcode.is_call().then_some(self.point));
@@ -291,9 +291,9 @@ impl Walk<'_> {
         true
     }
 
-    fn wish_of(&mut self, operand: Operand) -> Option<&mut Wish> {
+    fn hint_of(&mut self, operand: Operand) -> Option<&mut Hint> {
         let var = self.current[operand.vreg()?.index()];
-        Some(&mut self.values[operand.ty.class()][var].wish)
+        Some(&mut self.values[operand.ty.class()][var].hint)
     }
 
     /// `operands` are those of `op` from the `first` on.
@@ -303,8 +303,8 @@ impl Walk<'_> {
             return;
         };
         for (&operand, constraint) in operands.iter().zip(demands.iter().skip(first)) {
-            if let (Constraint::Fixed(reg), Some(wish)) = (constraint, self.wish_of(operand)) {
-                wish.register.get_or_insert(reg);
+            if let (Constraint::Fixed(reg), Some(hint)) = (constraint, self.hint_of(operand)) {
+                hint.register.get_or_insert(reg);
             }
         }
     }
@@ -328,7 +328,7 @@ impl Walk<'_> {
                 let next = self
                     .calls
                     .get(self.calls.partition_point(|&call| call < segment.start));
-                self.values[class][segment.var].wish.crosses_call |=
+                self.values[class][segment.var].hint.crosses_call |=
                     next.is_some_and(|call| call + 1 < segment.end);
             }
         }

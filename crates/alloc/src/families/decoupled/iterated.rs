@@ -3,14 +3,14 @@
 
 use spillway_ilp::Limits;
 
-use super::optimal::Model;
-use super::problem::{Problem, Spills, Var};
+use super::optimal::SpillIlp;
+use super::problem::{SpillProblem, Spills, Var};
 use super::tight::Tight;
 use crate::AllocError;
 
 /// A layer takes `step` registers. For one that needs no solver.
 pub(super) fn iterated_optimal(
-    problem: &Problem,
+    problem: &SpillProblem,
     mut tight: Tight,
     step: u32,
     limits: Limits,
@@ -22,7 +22,7 @@ pub(super) fn iterated_optimal(
         }
         let mut layer = heaviest_stable_set(problem, &tight);
         if step > 1 {
-            let model = Model::new(problem, &tight, step)?;
+            let model = SpillIlp::new(problem, &tight, step)?;
             let start = Vec::from_iter(
                 tight
                     .candidates
@@ -46,7 +46,7 @@ pub(super) fn iterated_optimal(
 /// The reverse order of definition is a perfect elimination order, in which a variable's later
 /// neighbours are those live at its definition. So what is subtracted from a variable is what was
 /// pushed at the points where it lives, and sums over points stand in for the edges.
-pub(super) fn heaviest_stable_set(problem: &Problem, tight: &Tight) -> Vec<Var> {
+pub(super) fn heaviest_stable_set(problem: &SpillProblem, tight: &Tight) -> Vec<Var> {
     // The residual weight pushed at each point or a later one, known from `known` on.
     let (mut pushed, mut known) = (vec![0u128; tight.room.len() + 1], tight.room.len());
     let mut stack = Vec::new();

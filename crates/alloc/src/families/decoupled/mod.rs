@@ -32,7 +32,7 @@ pub(crate) use entries::{CLUSTERING, COLOURING, ITERATED, LINEAR_SCAN, OPTIMAL, 
 use form::Form;
 use metrics::Findings;
 pub use offline::{Annotated, SpillModel, annotate};
-use problem::{Problem, Spills};
+use problem::{SpillProblem, Spills};
 pub(crate) use rescheduling::RESCHEDULING;
 use scan::{Scan, Victim};
 use tight::Tight;
@@ -54,7 +54,7 @@ impl Offline {
         annotated: 0,
     };
 
-    fn add(&mut self, problem: &Problem, stage: &split::Stage) {
+    fn add(&mut self, problem: &SpillProblem, stage: &split::OfflineStage) {
         let count = |set: &Spills| set.values().filter(|&&is_member| is_member).count() as u32;
         self.spilled += count(&stage.spills);
         self.cost = self.cost.saturating_add(problem.cost(&stage.spills));
@@ -164,7 +164,7 @@ impl<'a> Decoupled<'a> {
     /// The annotation for `k` registers, or for the machine's own if that is 0.
     fn offline(
         &mut self,
-        problem: &Problem,
+        problem: &SpillProblem,
         class: Class,
         k: u32,
         limits: Limits,

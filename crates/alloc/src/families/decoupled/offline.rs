@@ -5,7 +5,7 @@ use spillway_ir::{Class, ValueName};
 
 use super::entries::{OPTIMAL, SPLIT, limits};
 use super::form::Form;
-use super::optimal::Model;
+use super::optimal::SpillIlp;
 use super::tight::Tight;
 use super::{Offline, registers, split};
 use crate::{AllocError, Lowered, Settings};
@@ -58,7 +58,7 @@ impl SpillModel {
         for class in Class::ALL {
             let problem = &form.problems[class];
             if let Some(tight) = Tight::new(problem, registers(&machine, class)) {
-                let model = Model::new(problem, &tight, u32::MAX)?;
+                let model = SpillIlp::new(problem, &tight, u32::MAX)?;
                 let name = |&var| {
                     format!("{prefix}_{}", form.values[class][var].name).replace('@', "_at_")
                 };

@@ -5,14 +5,14 @@ use rustc_hash::FxHashSet;
 use spillway_ilp::{Limits, Program, Row, Variable};
 
 use super::iterated::iterated_optimal;
-use super::problem::{Problem, Spills, Var};
+use super::problem::{SpillProblem, Spills, Var};
 use super::tight::Tight;
 use crate::AllocError;
 
 /// Of a class's program, before the rows that others imply are dropped.
 const MAX_COEFFICIENTS: u64 = 50_000_000;
 
-pub(super) struct Model {
+pub(super) struct SpillIlp {
     pub(super) program: Program,
     /// What the program's variables stand for.
     pub(super) candidates: Vec<Var>,
@@ -31,9 +31,13 @@ fn implies(row: &Row, other: &Row) -> bool {
     outside.nth(slack as usize).is_none()
 }
 
-impl Model {
+impl SpillIlp {
     /// For keeping at most `most` more of the candidates at any point.
-    pub(super) fn new(problem: &Problem, tight: &Tight, most: u32) -> Result<Self, AllocError> {
+    pub(super) fn new(
+        problem: &SpillProblem,
+        tight: &Tight,
+        most: u32,
+    ) -> Result<Self, AllocError> {
         if tight.occupancy > MAX_COEFFICIENTS {
             return Err(AllocError::Coefficients {
                 found: tight.occupancy,
@@ -78,14 +82,14 @@ impl Model {
 
 /// The cheapest spills found within the limits, and a cost that none is below.
 pub(super) fn optimal(
-    problem: &Problem,
+    problem: &SpillProblem,
     registers: u32,
     limits: Limits,
 ) -> Result<(Spills, u64), AllocError> {
     let Some(tight) = Tight::new(problem, registers) else {
         return Ok((problem.no_spills(), 0));
     };
-    let model = Model::new(problem, &tight, u32::MAX)?;
+    let model = SpillIlp::new(problem, &tight, u32::MAX)?;
     let mut spills = iterated_optimal(problem, tight, 1, limits)?;
     let solution = model.program.solve(&model.values(&spills), limits);
     model
@@ -99,7 +103,7 @@ pub(super) fn optimal(
 /// Diouf's inclusion property: whether some optimum with one more register spills only what some
 /// optimum with `registers` does. `spills` is one of the latter. `None` if the limits leave it open.
 pub(super) fn nests(
-    problem: &Problem,
+    problem: &SpillProblem,
     registers: u32,
     spills: &Spills,
     limits: Limits,
@@ -113,7 +117,7 @@ pub(super) fn nests(
     }
     // Optima are not unique, so the two problems are solved as one.
     let [outer, inner] = [registers, registers + 1]
-        .map(|count| Model::new(problem, &Tight::new(problem, count)?, u32::MAX).ok());
+        .map(|count| SpillIlp::new(problem, &Tight::new(problem, count)?, u32::MAX).ok());
     let (outer, inner) = outer.zip(inner)?;
     let both = spills.keys().map(|var| spills[var] || fewer[var]).collect();
     let start = [outer.values(&both), inner.values(&fewer)].concat();

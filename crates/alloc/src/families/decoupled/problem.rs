@@ -24,7 +24,7 @@ pub(super) struct Segment {
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Problem {
+pub(super) struct SpillProblem {
     pub(super) points: Point,
     /// Of spilling each variable. None is 0.
     pub(super) costs: PrimaryMap<Var, u64>,
@@ -38,7 +38,7 @@ pub(super) struct Problem {
 /// Whether each variable is spilled.
 pub(super) type Spills = PrimaryMap<Var, bool>;
 
-impl Problem {
+impl SpillProblem {
     pub(super) fn no_spills(&self) -> Spills {
         vec![false; self.costs.len()].into()
     }

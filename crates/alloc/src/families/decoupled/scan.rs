@@ -3,7 +3,7 @@
 
 use spillway_ir::EntityRef;
 
-use super::problem::{Point, Problem, Segment, Spills, Var};
+use super::problem::{Point, Segment, SpillProblem, Spills, Var};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Victim {
@@ -16,13 +16,13 @@ impl Victim {
 }
 
 pub(super) struct Scan<'a> {
-    problem: &'a Problem,
+    problem: &'a SpillProblem,
     intervals: Vec<Segment>,
     has_holes: bool,
 }
 
 impl<'a> Scan<'a> {
-    pub(super) fn new(problem: &'a Problem, has_holes: bool) -> Self {
+    pub(super) fn new(problem: &'a SpillProblem, has_holes: bool) -> Self {
         Self {
             intervals: problem.intervals(),
             problem,

@@ -7,7 +7,7 @@
 use spillway_ilp::Limits;
 
 use super::optimal::optimal;
-use super::problem::{Problem, Spills, Var};
+use super::problem::{SpillProblem, Spills, Var};
 use super::scan::{Scan, Victim};
 use crate::AllocError;
 
@@ -15,26 +15,26 @@ fn rank(scan: &Scan, var: Var, preferred: &Spills) -> impl Ord + use<> {
     (preferred[var], scan.rank(Victim::FurthestEnd, var))
 }
 
-pub(super) fn online(problem: &Problem, registers: u32, annotated: &Spills) -> Spills {
+pub(super) fn online(problem: &SpillProblem, registers: u32, annotated: &Spills) -> Spills {
     let scan = Scan::new(problem, false);
     scan.run(problem.no_spills(), registers, |var| {
         rank(&scan, var, annotated)
     })
 }
 
-pub(super) struct Stage {
+pub(super) struct OfflineStage {
     pub(super) spills: Spills,
     pub(super) is_optimal: bool,
     pub(super) annotated: Spills,
 }
 
 pub(super) fn offline(
-    problem: &Problem,
+    problem: &SpillProblem,
     registers: u32,
     limits: Limits,
-) -> Result<Stage, AllocError> {
+) -> Result<OfflineStage, AllocError> {
     let (spills, bound) = optimal(&problem.without_holes(), registers, limits)?;
-    Ok(Stage {
+    Ok(OfflineStage {
         is_optimal: bound == problem.cost(&spills),
         annotated: compress(problem, registers, &spills),
         spills,
@@ -44,7 +44,7 @@ pub(super) fn offline(
 /// The annotation with which the scan spills nothing outside `wanted`, which is a solution.
 ///
 /// A new annotation also changes the scan's earlier choices, so it is replayed until none is added.
-pub(super) fn compress(problem: &Problem, registers: u32, wanted: &Spills) -> Spills {
+pub(super) fn compress(problem: &SpillProblem, registers: u32, wanted: &Spills) -> Spills {
     let (scan, mut annotated, mut changed) = (Scan::new(problem, false), problem.no_spills(), true);
     while std::mem::take(&mut changed) {
         scan.run_choosing(problem.no_spills(), registers, |eligible, _, spills| {

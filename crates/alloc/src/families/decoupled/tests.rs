@@ -10,7 +10,7 @@ use super::colouring::colouring;
 use super::form::Form;
 use super::iterated::{heaviest_stable_set, iterated_optimal};
 use super::optimal::{nests, optimal};
-use super::problem::{Problem, Segment, Spills, Var};
+use super::problem::{Segment, SpillProblem, Spills, Var};
 use super::scan::{Scan, Victim};
 use super::split;
 use super::tight::Tight;
@@ -21,9 +21,9 @@ const AMPLE: Limits = Limits {
 };
 
 /// Each variable is its cost and its live points.
-fn problem(mut variables: Vec<(u64, Vec<u32>)>) -> Problem {
+fn problem(mut variables: Vec<(u64, Vec<u32>)>) -> SpillProblem {
     variables.sort_by_key(|(_, points)| points[0]);
-    let mut problem = Problem::default();
+    let mut problem = SpillProblem::default();
     for (cost, points) in variables {
         let var = problem.costs.push(cost);
         let runs = points.chunk_by(|a, b| a + 1 == *b);
@@ -39,7 +39,7 @@ fn problem(mut variables: Vec<(u64, Vec<u32>)>) -> Problem {
 }
 
 /// As under SSA, each variable lives in a subtree of the dominator tree.
-fn random_problem(rng: &mut ChaCha8Rng) -> Problem {
+fn random_problem(rng: &mut ChaCha8Rng) -> SpillProblem {
     let parents = Vec::from_iter((0..12u32).map(|point| {
         point.saturating_sub(1 + rng.random_range(0..5) / 3 * rng.random_range(1..4))
     }));
@@ -67,13 +67,13 @@ fn random_problem(rng: &mut ChaCha8Rng) -> Problem {
     problem
 }
 
-fn subsets(problem: &Problem) -> impl Iterator<Item = Spills> {
+fn subsets(problem: &SpillProblem) -> impl Iterator<Item = Spills> {
     let count = problem.costs.len();
     (0..1u32 << count).map(move |bits| (0..count).map(|at| bits >> at & 1 == 1).collect())
 }
 
 /// By the definition, which shares nothing with the spillers.
-fn fits(problem: &Problem, registers: u32, spills: &Spills) -> bool {
+fn fits(problem: &SpillProblem, registers: u32, spills: &Spills) -> bool {
     (0..problem.points).all(|point| {
         let live = problem
             .segments
@@ -86,7 +86,7 @@ fn fits(problem: &Problem, registers: u32, spills: &Spills) -> bool {
     })
 }
 
-fn optima(problem: &Problem, registers: u32) -> Vec<Spills> {
+fn optima(problem: &SpillProblem, registers: u32) -> Vec<Spills> {
     let mut all =
         Vec::from_iter(subsets(problem).filter(|spills| fits(problem, registers, spills)));
     let least = all.iter().map(|spills| problem.cost(spills)).min();
@@ -98,7 +98,7 @@ fn is_within(inner: &Spills, outer: &Spills) -> bool {
     inner.keys().all(|var| outer[var] || !inner[var])
 }
 
-fn cases(count: u64) -> impl Iterator<Item = (u64, Problem, u32)> {
+fn cases(count: u64) -> impl Iterator<Item = (u64, SpillProblem, u32)> {
     (0..count).map(|seed| {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         (seed, random_problem(&mut rng), rng.random_range(2..5))

@@ -9,7 +9,7 @@ use std::ops::Range;
 use spillway_ir::EntityRef;
 use spillway_ir::analysis::Lists;
 
-use super::problem::{Problem, Spills, Var};
+use super::problem::{SpillProblem, Spills, Var};
 
 /// The room at a point that cannot overflow.
 const LOOSE: u32 = u32::MAX / 2;
@@ -39,7 +39,7 @@ fn counts(flags: impl Iterator<Item = bool>) -> Vec<u32> {
 
 impl Tight {
     /// `None` if nothing need be spilled.
-    pub(super) fn new(problem: &Problem, registers: u32) -> Option<Self> {
+    pub(super) fn new(problem: &SpillProblem, registers: u32) -> Option<Self> {
         let pressure = problem.pressure(&problem.no_spills());
         pressure.iter().find(|&&load| load > registers)?;
         let mut is_left = Vec::from_iter(pressure.iter().map(|&load| load > registers));

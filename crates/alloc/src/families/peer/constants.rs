@@ -8,7 +8,7 @@ use crate::shared::spill::Home;
 
 /// Where constants are loaded.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Placement {
+pub(super) enum ConstantPlacement {
     /// Where the optimiser left them.
     Kept,
     /// Before the first use in each block.
@@ -18,8 +18,8 @@ pub(super) enum Placement {
 }
 
 /// A φ goes on reading the original, since a load on its edge could cost a jump.
-pub(super) fn place(mut strict: Strict, placement: Placement) -> Strict {
-    if placement == Placement::Kept {
+pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict {
+    if placement == ConstantPlacement::Kept {
         return strict;
     }
     let mut constants = SecondaryMap::<VReg, Option<u64>>::new();
@@ -47,7 +47,7 @@ pub(super) fn place(mut strict: Strict, placement: Placement) -> Strict {
         for (at, mut op) in old.into_iter().filter(|op| !is_sunk(op)).enumerate() {
             let scope = (
                 block,
-                if placement == Placement::PerUse {
+                if placement == ConstantPlacement::PerUse {
                     at
                 } else {
                     0

@@ -18,7 +18,7 @@ use spillway_ir::{Estimate, Machine, Routine};
 use crate::entry::{Reach, Start};
 use crate::shared::convention::shuffle;
 use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings};
-use constants::Placement;
+use constants::ConstantPlacement;
 use function::{Function, environment};
 use strict::Strict;
 
@@ -102,8 +102,8 @@ impl<'a> Peer<'a> {
 
 impl Allocator for Peer<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
-        use Placement::*;
-        let placements: &[Placement] = settings.choice(
+        use ConstantPlacement::*;
+        let placements: &[ConstantPlacement] = settings.choice(
             &CONSTANTS,
             &[&[Kept, PerBlock, PerUse], &[Kept], &[PerBlock], &[PerUse]],
         );

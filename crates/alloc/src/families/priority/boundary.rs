@@ -7,7 +7,7 @@
 
 use spillway_ir::BlockId;
 
-use super::Problem;
+use super::ColouringProblem;
 use super::bits::{Dense, Segment, Word, members};
 use super::families::FamilyId;
 use super::segments::{IN, OUT};
@@ -33,7 +33,7 @@ impl Boundary {
     /// Marks a piece. `also_defined` are segments that it enters with a value newer than the slot.
     pub(super) fn mark(
         &mut self,
-        problem: Problem,
+        problem: ColouringProblem,
         family: FamilyId,
         words: &[Word],
         also_defined: &[Segment],
@@ -41,7 +41,7 @@ impl Boundary {
         self.inside.wipe(&self.spread);
         self.inside.spread(words);
         words.clone_into(&mut self.spread);
-        let Problem {
+        let ColouringProblem {
             shape,
             segments,
             units,
@@ -93,7 +93,7 @@ impl Boundary {
     }
 }
 
-impl Problem<'_> {
+impl ColouringProblem<'_> {
     /// Those of `candidates`, in one of its words, that have a predecessor outside the piece `inside`.
     #[inline]
     pub(super) fn entries(&self, inside: &Dense, index: usize, candidates: u64) -> u64 {

@@ -10,7 +10,7 @@ use super::colouring::Colouring;
 use super::families::{Families, FamilyId, Role};
 use super::graph::PieceId;
 use super::shape::{Position, Shape};
-use crate::shared::convention::{Crossing, Prices};
+use crate::shared::convention::{CallCrossings, RegisterCosts};
 
 /// How the families of one class meet the convention.
 pub(super) struct Calls {
@@ -65,15 +65,16 @@ impl Calls {
     }
 
     /// In loads and stores, as savings are.
-    pub(super) fn prices(&self) -> Prices {
-        Prices::new(&self.machine, self.class, 1.0)
+    pub(super) fn register_costs(&self) -> RegisterCosts {
+        RegisterCosts::new(&self.machine, self.class, 1.0)
     }
 }
 
 impl Colouring<'_> {
     /// Those of `free` that cost the piece least: none, if it is better off in memory.
     pub(super) fn cheapest(&self, id: PieceId, free: RegSet) -> RegSet {
-        let (Some(calls), Some(prices)) = (self.problem.calls, &self.state.prices) else {
+        let (Some(calls), Some(register_costs)) = (self.problem.calls, &self.state.register_costs)
+        else {
             return free;
         };
         let (problem, piece, words) = (
@@ -82,7 +83,7 @@ impl Colouring<'_> {
             self.state.graph.words(id),
         );
         let weight = |segment| self.state.weights.at(problem.segments.depth(segment));
-        let (mut crossing, mut savings, mut wishes) = (Crossing::default(), 0.0, Vec::new());
+        let (mut crossing, mut savings, mut hints) = (CallCrossings::default(), 0.0, Vec::new());
         for segment in calls.crossed[piece.family]
             .iter()
             .map(|&at| problem.segments.at(at))
@@ -106,7 +107,7 @@ impl Colouring<'_> {
             } else {
                 weight(segment)
             };
-            wishes.extend(calls.passed_in[index].map(|reg| (reg, weight(segment))));
+            hints.extend(calls.passed_in[index].map(|reg| (reg, weight(segment))));
         });
         // A piece that is split off is loaded at least once.
         crossing.definitions = crossing.definitions.max(1.0);
@@ -116,14 +117,14 @@ impl Colouring<'_> {
             crossing.accesses()
         };
         let copies = |reg| {
-            -wishes
+            -hints
                 .iter()
-                .filter(|wish| wish.0 == reg)
-                .map(|wish| wish.1)
+                .filter(|hint| hint.0 == reg)
+                .map(|hint| hint.1)
                 .sum::<f64>()
         };
-        let price = |reg| prices.of(reg, around_calls) + copies(reg);
-        let Some(best) = prices.cheapest(free, around_calls, copies) else {
+        let price = |reg| register_costs.of(reg, around_calls) + copies(reg);
+        let Some(best) = register_costs.cheapest(free, around_calls, copies) else {
             return free;
         };
         let clobbered = calls.machine.call_clobbers(calls.class);

@@ -10,13 +10,13 @@ use std::collections::BinaryHeap;
 use spillway_ir::analysis::DepthWeights;
 use spillway_ir::{EntityRef, Reg, RegSet};
 
+use super::ColouringProblem;
 use super::LiveRange;
-use super::Problem;
 use super::bits::{Dense, Word};
 use super::boundary::Boundary;
 use super::graph::{Degree, Graph, Piece, PieceId, Probe, Status};
 use super::split::SplitBuffers;
-use crate::shared::convention::Prices;
+use crate::shared::convention::RegisterCosts;
 
 /// All that a colouring changes. It is kept between runs for the sake of its memory.
 #[derive(Default)]
@@ -35,13 +35,13 @@ pub(super) struct State {
     /// Constrained ranges that are not yet in the queue.
     pending: Vec<PieceId>,
     stack: Vec<PieceId>,
-    /// Ranges that have become unconstrained and wait to be simplified.
+    /// InitialRanges that have become unconstrained and wait to be simplified.
     simplifiable: Vec<PieceId>,
     pub(super) neighbours: Vec<PieceId>,
     exhausted: Vec<PieceId>,
     pub(super) weights: DepthWeights,
     /// Only under a calling convention.
-    pub(super) prices: Option<Prices>,
+    pub(super) register_costs: Option<RegisterCosts>,
     pub(super) boundary: Boundary,
     /// Boxed, because each split borrows them by taking them.
     pub(super) split: Option<Box<SplitBuffers>>,
@@ -49,7 +49,7 @@ pub(super) struct State {
 }
 
 pub(super) struct Colouring<'a> {
-    pub(super) problem: Problem<'a>,
+    pub(super) problem: ColouringProblem<'a>,
     pub(super) colours: RegSet,
     /// One more than the highest colour.
     registers: usize,
@@ -60,7 +60,7 @@ pub(super) struct Colouring<'a> {
 
 impl<'a> Colouring<'a> {
     pub(super) fn new(
-        problem: Problem<'a>,
+        problem: ColouringProblem<'a>,
         colours: RegSet,
         initial: &mut Graph,
         state: &'a mut State,
@@ -68,10 +68,10 @@ impl<'a> Colouring<'a> {
         let words = problem.segments.words();
         let capacity = [1, 2].map(|width| colours.starts(width).len());
         let widths = problem.families.widths.iter();
-        let crowd = widths
+        let threshold = widths
             .map(|&width| capacity[width as usize - 1] + width)
             .max();
-        state.graph.reset_to(initial, crowd.unwrap_or(0));
+        state.graph.reset_to(initial, threshold.unwrap_or(0));
         state.queue.clear();
         for list in [
             &mut state.pending,
@@ -95,7 +95,7 @@ impl<'a> Colouring<'a> {
         state.boundary.reset(words);
         state.split.get_or_insert_default().reset(words);
         state.splits = 0;
-        state.prices = problem.calls.map(|calls| calls.prices());
+        state.register_costs = problem.calls.map(|calls| calls.register_costs());
         state.weights = DepthWeights::new(problem.options.loop_weight.into());
         Self {
             problem,
@@ -245,9 +245,9 @@ impl<'a> Colouring<'a> {
         };
         let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
         state
-            .prices
+            .register_costs
             .iter_mut()
-            .for_each(|prices| prices.take(colour));
+            .for_each(|register_costs| register_costs.take(colour));
         state.graph.pieces[id].status = Status::Coloured(colour);
         for word in state.graph.words(id) {
             state.used_in_word[word.index()] |= taken;
@@ -290,7 +290,7 @@ impl<'a> Colouring<'a> {
         graph.relieve(id, |word| word.mask);
         graph.neighbours_within(
             id,
-            |word, calm| Probe::all(word.mask & calm),
+            |word, unsaturated| Probe::all(word.mask & unsaturated),
             &mut neighbours,
         );
         for &neighbour in &neighbours {
@@ -308,7 +308,7 @@ impl<'a> Colouring<'a> {
         graph.pieces[id].degree = match degree {
             _ if !status.is_candidate() => return,
             Degree::Exactly(degree) => Degree::Exactly(degree + gained - lost),
-            Degree::Crowded(segment) if graph.crowding.is_crowded(segment) => return,
+            Degree::Saturated(segment) if graph.saturation.is_saturated(segment) => return,
             _ => graph.assess(id),
         };
         if self.is_constrained(id) != (status == Status::Constrained) {

@@ -10,7 +10,7 @@ use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{BlockId, Machine, Operand, Place, Reason, Reg};
 use spillway_opt::parallel_copy::{Move, sequence};
 
-use super::Problem;
+use super::ColouringProblem;
 use super::bits::Segment;
 use super::colouring::Colouring;
 use super::families::FamilyId;
@@ -20,7 +20,7 @@ use crate::shared::spill::{Home, Transfer};
 
 /// Where boundary code goes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Site {
+pub(super) enum BoundarySite {
     /// Before the segment's first operation: a cut, or the top of a block.
     Cut(Segment),
     /// Before the terminator.
@@ -44,7 +44,7 @@ pub(super) enum Action {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Crossing {
-    pub(super) site: Site,
+    pub(super) site: BoundarySite,
     pub(super) family: FamilyId,
     pub(super) action: Action,
 }
@@ -98,7 +98,7 @@ pub(super) fn place(
     for here in crossings.chunk_by(|a, b| a.site == b.site) {
         instantiate(problem, here, machine, &mut ops);
         match here[0].site {
-            Site::Edge(edge) => code.on_edges.extend(ops.drain(..).map(|op| (edge, op))),
+            BoundarySite::Edge(edge) => code.on_edges.extend(ops.drain(..).map(|op| (edge, op))),
             site => code
                 .inside
                 .extend(ops.drain(..).map(|op| (site.position(problem), op))),
@@ -116,7 +116,7 @@ fn insert_loads_and_stores(
     crossings: &mut Vec<Crossing>,
 ) {
     let (problem, state) = (colouring.problem, &mut *colouring.state);
-    let Problem {
+    let ColouringProblem {
         shape,
         segments,
         families,
@@ -154,28 +154,34 @@ fn insert_loads_and_stores(
         {
             for &edge in shape.cfg.incoming(segments.block(entry)) {
                 if !inside(segments.tail(edge.from)) {
-                    add(Site::Edge(edge), load_from(segments.tail(edge.from)));
+                    add(
+                        BoundarySite::Edge(edge),
+                        load_from(segments.tail(edge.from)),
+                    );
                 }
             }
         } else if options.aggressive_motion {
-            add(Site::Cut(entry), load_from(entry.previous()));
+            add(BoundarySite::Cut(entry), load_from(entry.previous()));
         } else {
-            add(Site::Cut(entry), Action::Load(colour, own_home));
+            add(BoundarySite::Cut(entry), Action::Load(colour, own_home));
         }
     }
     for &exit in &state.boundary.stores {
         let from = segments.block(exit);
         if !segments.tails.contains(exit) {
-            add(Site::Cut(exit.next()), Action::Store(colour));
+            add(BoundarySite::Cut(exit.next()), Action::Store(colour));
         } else if options.aggressive_motion || segments.successors(exit).iter().any(|&s| inside(s))
         {
             for (&head, index) in segments.successors(exit).iter().zip(0..) {
                 if !inside(head) && problem.is_live_in(family, segments.block(head)) {
-                    add(Site::Edge(EdgeRef { from, index }), Action::Store(colour));
+                    add(
+                        BoundarySite::Edge(EdgeRef { from, index }),
+                        Action::Store(colour),
+                    );
                 }
             }
         } else {
-            add(Site::Bottom(from), Action::Store(colour));
+            add(BoundarySite::Bottom(from), Action::Store(colour));
         }
     }
 }
@@ -192,7 +198,12 @@ fn constant_in(graph: &Graph, piece: PieceId, segment: Segment) -> Option<u64> {
 }
 
 /// The code for one site, whose crossings are sorted by family.
-fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut Vec<Transfer>) {
+fn instantiate(
+    problem: ColouringProblem,
+    here: &[Crossing],
+    machine: &Machine,
+    ops: &mut Vec<Transfer>,
+) {
     let mut copies: Vec<Move> = Vec::new();
     let (mut replaced, mut loads) = (Vec::new(), SmallVec::<[Transfer; 8]>::new());
     for of_family in here.chunk_by(|a, b| a.family == b.family) {
@@ -244,23 +255,23 @@ fn instantiate(problem: Problem, here: &[Crossing], machine: &Machine, ops: &mut
     ops.extend(loads);
 }
 
-impl Site {
+impl BoundarySite {
     /// The operation that the site's code precedes, or for an edge follows.
-    fn position(self, problem: Problem) -> Position {
+    fn position(self, problem: ColouringProblem) -> Position {
         match self {
-            Site::Cut(segment) => problem.segments.start(segment),
-            Site::Bottom(from) | Site::Edge(EdgeRef { from, .. }) => {
+            BoundarySite::Cut(segment) => problem.segments.start(segment),
+            BoundarySite::Bottom(from) | BoundarySite::Edge(EdgeRef { from, .. }) => {
                 problem.shape.positions(from).end - 1
             }
         }
     }
 
     /// The segment in which the site's code takes effect.
-    fn destination(self, problem: Problem) -> Segment {
+    fn destination(self, problem: ColouringProblem) -> Segment {
         match self {
-            Site::Cut(segment) => segment,
-            Site::Bottom(block) => problem.segments.tail(block),
-            Site::Edge(EdgeRef { from, index }) => {
+            BoundarySite::Cut(segment) => segment,
+            BoundarySite::Bottom(block) => problem.segments.tail(block),
+            BoundarySite::Edge(EdgeRef { from, index }) => {
                 let edge = problem.shape.routine.blocks[from].successors[index as usize];
                 problem.segments.head(edge.target)
             }

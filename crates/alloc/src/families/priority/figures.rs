@@ -89,7 +89,7 @@ fn insertions(body: &str, settings: &str, k: u32) -> Vec<Vec<Insertion>> {
         .collect()
 }
 
-/// Ranges in order of definition: A, B, F, C, D, E.
+/// InitialRanges in order of definition: A, B, F, C, D, E.
 const FIGURE_3_1: &str = "
 L0: loadI 1 => r1
     loadI 2 => r2

@@ -10,7 +10,7 @@ use super::shape::Shape;
 use super::tally::Tally;
 
 /// A profile, laid out by position.
-pub(super) struct Frequencies {
+pub(super) struct ProfileCounts {
     pub(super) profile: RoutineProfile,
     /// How often each operation starts, and how often it finishes.
     pub(super) ops: Vec<(u64, u64)>,
@@ -35,7 +35,7 @@ fn may_vanish(op: &Op) -> bool {
     matches!(op.opcode, Opcode::Copy | Opcode::Const(_))
 }
 
-impl Frequencies {
+impl ProfileCounts {
     pub(super) fn new(shape: &Shape, profile: &RoutineProfile) -> Self {
         let routine = shape.routine;
         let mut this = Self {

@@ -2,15 +2,15 @@
 //!
 //! Two ranges interfere when they share a segment. So each word of segments lists the ranges in it
 //! with their masks, and a range's neighbours are found by scanning the lists of its own words. A
-//! split then costs only the words that it moves. Ranges that run on from the previous word are listed
+//! split then costs only the words that it moves. InitialRanges that run on from the previous word are listed
 //! apart, so that a scan along many words meets each long range once.
 
 use cranelift_entity::entity_impl;
 use spillway_ir::{EntityRef, Machine, PrimaryMap, Reg, RegSet};
 
 use super::bits::{Segment, Word};
-use super::crowding::Crowding;
 use super::families::FamilyId;
+use super::saturation::Saturation;
 
 /// A live range: a family, or a piece split from one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -40,8 +40,8 @@ impl Status {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Degree {
     Unknown,
-    /// Enough to constrain it, as this crowded segment shows.
-    Crowded(Segment),
+    /// Enough to constrain it, as this saturated segment shows.
+    Saturated(Segment),
     Exactly(u32),
 }
 
@@ -76,7 +76,7 @@ struct Occupant {
 
 /// Where one of [`Graph::words`] is among the occupants.
 #[derive(Clone, Copy, Debug, Default)]
-struct Seat {
+struct ListPosition {
     list: u32,
     index: u32,
 }
@@ -113,9 +113,9 @@ impl Probe<0> {
 #[derive(Debug, Default)]
 pub(super) struct Graph {
     pub(super) pieces: PrimaryMap<PieceId, Piece>,
-    pub(super) crowding: Crowding,
+    pub(super) saturation: Saturation,
     words: Vec<Word>,
-    seats: Vec<Seat>,
+    positions: Vec<ListPosition>,
     /// Two lists for each word: see [`list_for`].
     occupants: Vec<Vec<Occupant>>,
     /// For each piece, the last search that met it, plus a bit for each set that it was seen in.
@@ -133,32 +133,32 @@ impl Graph {
         Self {
             pieces: PrimaryMap::with_capacity(pieces),
             // No segment holds two pieces of a family.
-            crowding: Crowding::new(words, 2 * pieces as u32 + Machine::MAX_REGISTERS + 2),
+            saturation: Saturation::new(words, 2 * pieces as u32 + Machine::MAX_REGISTERS + 2),
             words: Vec::with_capacity(2 * pieces),
-            seats: Vec::with_capacity(2 * pieces),
+            positions: Vec::with_capacity(2 * pieces),
             occupants: vec![Vec::new(); 2 * words],
             ..Self::default()
         }
     }
 
-    /// Becomes a copy of `other`, in the memory that it already has, with segments crowded from this
+    /// Becomes a copy of `other`, in the memory that it already has, with segments saturated from this
     /// pressure on. The exact degrees that this takes are left in `other` for the next copy.
-    pub(super) fn reset_to(&mut self, other: &mut Graph, crowd: u32) {
-        other.crowding.set_threshold(crowd);
+    pub(super) fn reset_to(&mut self, other: &mut Graph, threshold: u32) {
+        other.saturation.set_threshold(threshold);
         self.pieces.clear();
         for id in other.pieces.keys() {
-            let crowded = other.crowding.first_crowded(other.words(id));
-            if crowded.is_none() && other.pieces[id].degree == Degree::Unknown {
+            let saturated = other.saturation.first_saturated(other.words(id));
+            if saturated.is_none() && other.pieces[id].degree == Degree::Unknown {
                 other.pieces[id].degree = other.assess(id);
             }
             let piece = other.pieces[id];
-            let degree = crowded.map_or(piece.degree, Degree::Crowded);
+            let degree = saturated.map_or(piece.degree, Degree::Saturated);
             self.pieces.push(Piece { degree, ..piece });
         }
         self.words.clone_from(&other.words);
         self.occupants.clone_from(&other.occupants);
-        self.seats.clone_from(&other.seats);
-        self.crowding.reset_to(&other.crowding);
+        self.positions.clone_from(&other.positions);
+        self.saturation.reset_to(&other.saturation);
     }
 
     /// Adds a constrained piece, but not to the pressure. It joins the family of `relative`, if there is one.
@@ -176,9 +176,10 @@ impl Graph {
         });
         let start = self.words.len() as u32;
         self.words.extend(words);
-        self.seats.resize(self.words.len(), Seat::default());
+        self.positions
+            .resize(self.words.len(), ListPosition::default());
         for (nth, &word) in words.iter().enumerate() {
-            self.seat(
+            self.add_occupant(
                 start as usize + nth,
                 id,
                 list_for(word, words[..nth].last()),
@@ -200,7 +201,7 @@ impl Graph {
     }
 
     /// Takes the piece's width off the pressure of the segments that `leaves` picks from each word.
-    /// Returns whether any of them is no longer crowded.
+    /// Returns whether any of them is no longer saturated.
     #[inline]
     pub(super) fn relieve(&mut self, piece: PieceId, leaves: impl Fn(Word) -> u64) -> bool {
         let Piece {
@@ -208,18 +209,18 @@ impl Graph {
             width,
             ..
         } = self.pieces[piece];
-        let mut calmed = false;
+        let mut was_relieved = false;
         for &word in &self.words[start as usize..end as usize] {
             let mask = leaves(word);
-            calmed |= mask != 0 && self.crowding.remove(Word { mask, ..word }, width);
+            was_relieved |= mask != 0 && self.saturation.remove(Word { mask, ..word }, width);
         }
-        calmed
+        was_relieved
     }
 
     /// Works out a piece's degree, as far as it matters.
     pub(super) fn assess(&mut self, piece: PieceId) -> Degree {
-        match self.crowding.first_crowded(self.words(piece)) {
-            Some(segment) => Degree::Crowded(segment),
+        match self.saturation.first_saturated(self.words(piece)) {
+            Some(segment) => Degree::Saturated(segment),
             None => {
                 let count = self.search(piece, |word, _| Probe::all(word.mask));
                 Degree::Exactly(
@@ -265,8 +266,8 @@ impl Graph {
                 [(id, self.pieces[new].words), (new, self.pieces[id].words)]
             {
                 self.pieces[piece].words = (start, end);
-                for seat in &self.seats[start as usize..end as usize] {
-                    self.occupants[seat.list as usize][seat.index as usize].piece = piece;
+                for position in &self.positions[start as usize..end as usize] {
+                    self.occupants[position.list as usize][position.index as usize].piece = piece;
                 }
             }
         }
@@ -283,17 +284,18 @@ impl Graph {
                 self.vacate(at);
                 continue;
             };
-            let (seat, list) = (
-                self.seats[at],
+            let (position, list) = (
+                self.positions[at],
                 list_for(word, self.words[start as usize..next].last()),
             );
             self.words[next] = word;
-            if seat.list == list {
-                let occupant = &mut self.occupants[list as usize][seat.index as usize];
-                (occupant.mask, occupant.word, self.seats[next]) = (word.mask, next as u32, seat);
+            if position.list == list {
+                let occupant = &mut self.occupants[list as usize][position.index as usize];
+                (occupant.mask, occupant.word, self.positions[next]) =
+                    (word.mask, next as u32, position);
             } else {
                 self.vacate(at);
-                self.seat(next, piece, list);
+                self.add_occupant(next, piece, list);
             }
             next += 1;
         }
@@ -308,9 +310,9 @@ impl Graph {
     }
 
     #[inline]
-    fn seat(&mut self, word: usize, piece: PieceId, list: u32) {
+    fn add_occupant(&mut self, word: usize, piece: PieceId, list: u32) {
         let occupants = &mut self.occupants[list as usize];
-        self.seats[word] = Seat {
+        self.positions[word] = ListPosition {
             list,
             index: occupants.len() as u32,
         };
@@ -323,11 +325,11 @@ impl Graph {
 
     #[inline]
     fn vacate(&mut self, word: usize) {
-        let seat = self.seats[word];
-        let occupants = &mut self.occupants[seat.list as usize];
-        occupants.swap_remove(seat.index as usize);
-        if let Some(moved) = occupants.get(seat.index as usize) {
-            self.seats[moved.word as usize] = seat;
+        let position = self.positions[word];
+        let occupants = &mut self.occupants[position.list as usize];
+        occupants.swap_remove(position.index as usize);
+        if let Some(moved) = occupants.get(position.index as usize) {
+            self.positions[moved.word as usize] = position;
         }
     }
 
@@ -337,7 +339,7 @@ impl Graph {
     }
 
     /// Lists the neighbours that `piece` meets in part of itself. `pick` is given each word, with
-    /// the segments there that are not crowded.
+    /// the segments there that are not saturated.
     #[inline]
     pub(super) fn neighbours_within<const N: usize>(
         &mut self,
@@ -376,7 +378,7 @@ impl Graph {
                 within,
                 unless,
                 sets,
-            } = pick(word, self.crowding.calm(word.index()));
+            } = pick(word, self.saturation.unsaturated(word.index()));
             if within == 0 {
                 continue;
             }

@@ -1,6 +1,6 @@
 //! The initial live ranges (Algorithm 8), with their constant parts split off (Algorithm 16).
 
-use super::Problem;
+use super::ColouringProblem;
 use super::bits::{Word, narrow};
 use super::families::Span;
 use super::graph::Graph;
@@ -9,7 +9,7 @@ use super::units::run;
 /// A part of a family, and the constant that it holds throughout.
 type Part = (Vec<Word>, Option<u64>);
 
-pub(super) fn build(problem: Problem) -> Graph {
+pub(super) fn build(problem: ColouringProblem) -> Graph {
     let families = problem.families.list.iter();
     let families = families.filter(|(_, family)| !family.is_local || problem.options.global_locals);
     let mut graph = Graph::new(problem.segments.words(), problem.families.list.len());
@@ -22,7 +22,7 @@ pub(super) fn build(problem: Problem) -> Graph {
             relative = Some(piece);
             words
                 .iter()
-                .for_each(|&word| graph.crowding.add(word, family.width));
+                .for_each(|&word| graph.saturation.add(word, family.width));
         };
         whole.clear();
         whole.extend(problem.units.words(id));
@@ -47,7 +47,7 @@ pub(super) fn build(problem: Problem) -> Graph {
 ///
 /// Algorithm 16 assumes one SSA name to a unit. A segment that holds two sets goes to a part that
 /// is not constant, or else the value that it takes in or hands on would be recomputed wrongly.
-fn split_by_tags(problem: Problem, whole: &[Word], mut spans: Vec<Span>) -> Vec<Part> {
+fn split_by_tags(problem: ColouringProblem, whole: &[Word], mut spans: Vec<Span>) -> Vec<Part> {
     spans.sort_by_key(|span| span.remat_set);
     let mut parts: Vec<Part> = Vec::new();
     let (mut seen, mut shared) = (vec![0; whole.len()], vec![0; whole.len()]);
@@ -80,7 +80,7 @@ fn split_by_tags(problem: Problem, whole: &[Word], mut spans: Vec<Span>) -> Vec<
 }
 
 /// The segments of some of a family's spans, which must ascend.
-fn cover(problem: Problem, whole: &[Word], spans: &[Span]) -> Vec<Word> {
+fn cover(problem: ColouringProblem, whole: &[Word], spans: &[Span]) -> Vec<Word> {
     let mut words: Vec<Word> = Vec::new();
     for span in spans {
         for (index, mask) in run(

@@ -22,7 +22,7 @@ fn set(words: &[Word]) -> Set {
     words.iter().flat_map(|word| word.members()).collect()
 }
 
-fn edges(problem: Problem) -> Vec<(Segment, Segment)> {
+fn edges(problem: ColouringProblem) -> Vec<(Segment, Segment)> {
     let out_of = |from| {
         problem
             .segments
@@ -71,8 +71,8 @@ fn assert_degrees_and_forbidden_sets(colouring: &Colouring) {
             let constrained = degree >= colouring.colours.starts(piece.width).len();
             assert_eq!(piece.status == Status::Constrained, constrained);
             match piece.degree {
-                Degree::Crowded(segment) => {
-                    assert!(segments.contains(&segment) && graph.crowding.is_crowded(segment))
+                Degree::Saturated(segment) => {
+                    assert!(segments.contains(&segment) && graph.saturation.is_saturated(segment))
                 }
                 exact => assert_eq!(exact, Degree::Exactly(degree)),
             }

@@ -9,10 +9,10 @@ use cranelift_entity::packed_option::PackedOption;
 use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{BlockId, Operand, Place, Reason, Reg, RegSet};
 
-use super::Problem;
+use super::ColouringProblem;
 use super::bits::{Segment, members};
 use super::colouring::Colouring;
-use super::crossings::{Action, Crossing, Site};
+use super::crossings::{Action, BoundarySite, Crossing};
 use super::families::{FamilyId, Reference, Role};
 use super::graph::{Graph, PieceId, Status};
 use super::shape::Position;
@@ -39,7 +39,7 @@ struct Arrival {
 }
 
 struct Local<'a> {
-    problem: Problem<'a>,
+    problem: ColouringProblem<'a>,
     graph: &'a Graph,
     /// The piece of each reference that is in memory, if that piece is rematerialisable.
     owners: Vec<PackedOption<PieceId>>,
@@ -117,7 +117,7 @@ fn arrivals(colouring: &Colouring) -> Vec<Arrival> {
 impl Local<'_> {
     /// Gives each reference its piece's colour, or else its slot for now.
     fn place_globally(&mut self) {
-        let Problem {
+        let ColouringProblem {
             families, units, ..
         } = self.problem;
         let slots = families
@@ -152,7 +152,7 @@ impl Local<'_> {
         let Place::Slot(slot) = self.out.places[reference] else {
             return None;
         };
-        let Problem {
+        let ColouringProblem {
             families, options, ..
         } = self.problem;
         let constant = match self.owners[reference].expand() {
@@ -303,7 +303,7 @@ impl Local<'_> {
         if self.temporaries.holding(arrival.family).is_none() {
             return;
         }
-        let site = Site::Cut(arrival.segment);
+        let site = BoundarySite::Cut(arrival.segment);
         self.temporaries.release(
             |held| held.family == arrival.family,
             |held| {
@@ -321,7 +321,7 @@ impl Local<'_> {
         if !self.problem.options.promotion {
             return self.evict(terminator, Reason::BlockEnd, |_| true);
         }
-        let Problem {
+        let ColouringProblem {
             shape, segments, ..
         } = self.problem;
         self.temporaries.release(
@@ -334,7 +334,7 @@ impl Local<'_> {
                             .arrivals
                             .binary_search_by_key(&key, |a| (a.segment, a.family));
                         let promoted = found.ok().map(|at| self.arrivals[at].piece);
-                        let site = Site::Edge(EdgeRef { from: block, index });
+                        let site = BoundarySite::Edge(EdgeRef { from: block, index });
                         self.out.crossings.extend(hand_over(site, held, promoted));
                     }
                 }
@@ -344,7 +344,7 @@ impl Local<'_> {
 }
 
 /// How a value leaves its temporary: by a copy to the `promoted` piece, or else through its slot.
-fn hand_over(site: Site, held: &Resident, promoted: Option<PieceId>) -> Option<Crossing> {
+fn hand_over(site: BoundarySite, held: &Resident, promoted: Option<PieceId>) -> Option<Crossing> {
     let action = match promoted {
         Some(piece) => Action::Promote {
             from: held.register,

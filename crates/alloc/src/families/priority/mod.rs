@@ -22,7 +22,6 @@ mod calls;
 mod colour_choice;
 mod colouring;
 mod crossings;
-mod crowding;
 mod emit;
 mod families;
 #[cfg(test)]
@@ -36,6 +35,7 @@ mod invariants;
 mod local;
 mod options;
 mod reachability;
+mod saturation;
 mod segments;
 mod shape;
 mod split;
@@ -58,7 +58,7 @@ use calls::Calls;
 use colouring::{Colouring, State};
 use emit::ClassPlan;
 use families::Families;
-use frequencies::Frequencies;
+use frequencies::ProfileCounts;
 use graph::Graph;
 pub use options::LiveRange;
 use options::{ColourChoice, Options, Registers};
@@ -109,7 +109,7 @@ pub(crate) fn ordered_by(
 const REMEMBERED_TALLIES: usize = 10_000;
 
 /// The units, and the initial graph without rematerialisation and with it.
-type Ranges = (Units, [Option<Graph>; 2]);
+type InitialRanges = (Units, [Option<Graph>; 2]);
 
 struct Priority<'a> {
     shape: Shape<'a>,
@@ -123,9 +123,9 @@ struct Priority<'a> {
     /// By block size.
     cuts: FxHashMap<u32, Segments>,
     /// By class, block size and global locals.
-    ranges: FxHashMap<(Class, u32, bool), Ranges>,
+    ranges: FxHashMap<(Class, u32, bool), InitialRanges>,
     /// The last profile that was counted with, and each class's tallies under it.
-    counted: Option<(Frequencies, FxHashMap<Options, Tally>)>,
+    counted: Option<(ProfileCounts, FxHashMap<Options, Tally>)>,
     tallier: Tallier,
     /// Buffers that each colouring reuses.
     state: Option<Box<State>>,
@@ -146,7 +146,7 @@ impl Drop for Priority<'_> {
 
 /// All that is known of one class of a routine before it is coloured.
 #[derive(Clone, Copy)]
-struct Problem<'a> {
+struct ColouringProblem<'a> {
     shape: &'a Shape<'a>,
     families: &'a Families,
     calls: Option<&'a Calls>,
@@ -208,7 +208,7 @@ impl<'a> Priority<'a> {
                 vacant.insert((Units::new(families, segments, global_locals)?, [None, None]))
             }
         };
-        let problem = Problem {
+        let problem = ColouringProblem {
             shape,
             families,
             calls: self.calls.as_ref().map(|calls| &calls[class]),
@@ -299,8 +299,12 @@ impl Priority<'_> {
         let known = self.counted.take().filter(|(frequencies, tallies)| {
             frequencies.profile == *profile && tallies.len() < REMEMBERED_TALLIES
         });
-        let (frequencies, mut tallies) =
-            known.unwrap_or_else(|| (Frequencies::new(&self.shape, profile), FxHashMap::default()));
+        let (frequencies, mut tallies) = known.unwrap_or_else(|| {
+            (
+                ProfileCounts::new(&self.shape, profile),
+                FxHashMap::default(),
+            )
+        });
         let mut options = Options::both(settings);
         for class in Class::ALL {
             self.drop_idle_settings(&mut options[class]);

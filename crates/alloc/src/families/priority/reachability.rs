@@ -9,13 +9,13 @@ use spillway_ir::{BlockId, EntityRef, Routine};
 
 /// Numbered from the last in topological order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Component(u32);
-entity_impl!(Component);
+struct Scc(u32);
+entity_impl!(Scc);
 
 pub(super) struct Reachability {
-    components: Vec<Component>,
+    components: Vec<Scc>,
     /// The first and last of each run, ascending.
-    reached: Lists<Component, (Component, Component)>,
+    reached: Lists<Scc, (Scc, Scc)>,
 }
 
 impl Reachability {
@@ -33,11 +33,11 @@ impl Reachability {
                 }
             }
         }
-        let mut components = vec![Component(0); roots.len()];
+        let mut components = vec![Scc(0); roots.len()];
         let mut reached = Lists::with_capacity(roots.len(), 2 * roots.len());
         let mut runs = Vec::new();
         let groups = members.chunk_by(|a, b| roots[a.index()] == roots[b.index()]);
-        for (blocks, own) in groups.rev().zip((0..).map(Component)) {
+        for (blocks, own) in groups.rev().zip((0..).map(Scc)) {
             blocks
                 .iter()
                 .for_each(|block| components[block.index()] = own);

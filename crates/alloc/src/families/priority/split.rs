@@ -195,7 +195,7 @@ impl Colouring<'_> {
     /// range's was exact.
     ///
     /// The larger of the two inherits the old range's neighbours, so only those in the segments
-    /// outside it are looked at, and of those only the ones that are not crowded.
+    /// outside it are looked at, and of those only the ones that are not saturated.
     fn find_changes(
         &mut self,
         id: PieceId,
@@ -220,13 +220,13 @@ impl Colouring<'_> {
         in_larger.spread(larger);
         in_smaller.spread(smaller);
         let (graph, neighbours) = (&mut self.state.graph, &mut self.state.neighbours);
-        let calmed = graph.relieve(id, |word| {
+        let was_relieved = graph.relieve(id, |word| {
             word.mask & !in_larger[word.index()] & !in_smaller[word.index()]
         });
-        let outside = |word: Word, calm: u64| Probe {
-            within: word.mask & calm & !in_larger[word.index()],
+        let outside = |word: Word, unsaturated: u64| Probe {
+            within: word.mask & unsaturated & !in_larger[word.index()],
             // With no smaller piece, nothing changes for a neighbour of the larger.
-            unless: if smaller.is_empty() && !calmed {
+            unless: if smaller.is_empty() && !was_relieved {
                 in_larger[word.index()]
             } else {
                 0
@@ -253,7 +253,7 @@ impl Colouring<'_> {
                 *of_smaller += gained * piece.weight;
                 *of_larger -= lost * piece.weight;
             }
-            if (is_exact && gained != lost) || (!is_exact && calmed) {
+            if (is_exact && gained != lost) || (!is_exact && was_relieved) {
                 changes.push((neighbour, gained * width, lost * width));
             }
         }

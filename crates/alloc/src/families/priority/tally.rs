@@ -9,14 +9,14 @@ use spillway_ir::{BlockId, Counts, EntityRef, Machine, Operand, Place};
 
 use super::emit::ClassPlan;
 use super::families::{Families, Role};
-use super::frequencies::{Frequencies, edge_index};
+use super::frequencies::{ProfileCounts, edge_index};
 use super::shape::{Position, Shape};
 use crate::shared::spill::{Source, Transfer};
 
 /// What one class adds to the lasting operations, after the clean-up.
 pub(super) struct Tally {
     pub(super) counts: Counts,
-    /// Which of [`Frequencies::jumps`] the class's code calls for.
+    /// Which of [`ProfileCounts::jumps`] the class's code calls for.
     pub(super) needs_jump: FixedBitSet,
 }
 
@@ -67,7 +67,7 @@ impl Tallier {
         families: &Families,
         plan: &ClassPlan,
         machine: &Machine,
-        frequencies: &Frequencies,
+        frequencies: &ProfileCounts,
     ) -> Tally {
         let mut tally = Tally {
             counts: self.list_steps(shape, families, plan, machine, frequencies),
@@ -106,7 +106,7 @@ impl Tallier {
         families: &Families,
         plan: &ClassPlan,
         machine: &Machine,
-        frequencies: &Frequencies,
+        frequencies: &ProfileCounts,
     ) -> Counts {
         self.steps.clear();
         self.slots.clear();
@@ -169,7 +169,7 @@ impl Tallier {
         streams: &mut [&[(Position, Transfer)]; 2],
         upto: Position,
         machine: &Machine,
-        frequencies: &Frequencies,
+        frequencies: &ProfileCounts,
     ) {
         loop {
             let next = streams.map(|stream| stream.first().map_or(Position::MAX, |&(at, _)| at));

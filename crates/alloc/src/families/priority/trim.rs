@@ -4,7 +4,7 @@
 //! its references. Those segments go back to memory. Algorithm 14 walks one way; here both pieces
 //! are walked both ways, before interferences and boundaries are worked out.
 
-use super::Problem;
+use super::ColouringProblem;
 use super::bits::{Dense, Word, narrow};
 use super::flood::{Direction, Flood};
 
@@ -21,7 +21,7 @@ impl Trimmer {
         self.flood.reset(words);
     }
 
-    pub(super) fn trim(&mut self, problem: Problem, words: &mut Vec<Word>) {
+    pub(super) fn trim(&mut self, problem: ColouringProblem, words: &mut Vec<Word>) {
         let critical = |word: Word| word.mask & problem.units.of(word).referenced();
         for direction in [Direction::Up, Direction::Down] {
             if words.iter().all(|&word| critical(word) == word.mask) {

@@ -12,7 +12,7 @@ use spillway_ir::{Class, EntityRef};
 use super::next_use::{NextUse, next_uses};
 use super::options::Options;
 use crate::shared::flow::Weight;
-use crate::shared::placement::{Location, Locations, Model, NodeId, Problem, Site};
+use crate::shared::placement::{Location, Locations, Model, NodeId, PlacementProblem, SpillSite};
 
 /// For more evictions at one point, a queue is quicker than a search for each.
 const MOST_SEARCHES: usize = 4;
@@ -22,7 +22,7 @@ struct Point(u32);
 cranelift_entity::entity_impl!(Point);
 
 pub(super) struct Belady<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a PlacementProblem<'a>,
     model: &'a Model,
     options: &'a Options,
     next: Vec<NextUse>,
@@ -39,7 +39,11 @@ pub(super) struct Belady<'a> {
 }
 
 impl<'a> Belady<'a> {
-    pub(super) fn new(problem: &'a Problem<'a>, model: &'a Model, options: &'a Options) -> Self {
+    pub(super) fn new(
+        problem: &'a PlacementProblem<'a>,
+        model: &'a Model,
+        options: &'a Options,
+    ) -> Self {
         let mut store_costs = vec![0; problem.routine.vregs.len()];
         for link in model.links.iter().filter(|link| link.dirty == NodeId::IN) {
             store_costs[link.variable.index()] += link.store;
@@ -60,16 +64,8 @@ impl<'a> Belady<'a> {
     }
 
     pub(super) fn run(mut self, class: Class) -> Locations {
-        let (
-            model,
-            Problem {
-                routine,
-                flow,
-                frequencies,
-                pressure,
-                ..
-            },
-        ) = (self.model, *self.problem);
+        let (model, flow, pressure) = (self.model, self.problem.flow, self.problem.pressure);
+        let (routine, frequencies) = (self.problem.routine, self.problem.frequencies);
         let (mut peaks, tight) = (pressure.peaks(flow, class), pressure.tight_before(class));
         flow.raise_headers(&mut peaks);
         let own = (2..model.nodes.len()).map(NodeId::new);
@@ -92,7 +88,10 @@ impl<'a> Belady<'a> {
                     }
                 }
                 if tight[point as usize] < tight[point as usize + 1] {
-                    self.limit(model.room[tight[point as usize] as usize] as usize, point);
+                    self.limit(
+                        model.capacity[tight[point as usize] as usize] as usize,
+                        point,
+                    );
                 }
             }
             self.is_done[block.index()] = true;
@@ -105,7 +104,7 @@ impl<'a> Belady<'a> {
         let (mut held, mut all) = (0, 0);
         for &at in &self.arriving[node] {
             let link = &self.model.links[at as usize];
-            if !matches!(link.site, Site::Edge(edge) if !self.is_done[edge.from.index()]) {
+            if !matches!(link.site, SpillSite::Edge(edge) if !self.is_done[edge.from.index()]) {
                 held += link.load * Weight::from(self.at[link.held].is_held());
                 all += link.load;
             }
@@ -163,15 +162,15 @@ impl<'a> Belady<'a> {
         self.store_costs[self.model.nodes[node].variable.index()] = 0;
     }
 
-    fn limit(&mut self, room: usize, point: u32) {
-        if self.working_set.len() > room {
+    fn limit(&mut self, capacity: usize, point: u32) {
+        if self.working_set.len() > capacity {
             self.working_set
                 .retain(|&node| self.model.nodes[node].span.end > point);
         }
-        if self.working_set.len() > room + MOST_SEARCHES {
-            return self.evict_furthest(self.working_set.len() - room, point);
+        if self.working_set.len() > capacity + MOST_SEARCHES {
+            return self.evict_furthest(self.working_set.len() - capacity, point);
         }
-        while self.working_set.len() > room {
+        while self.working_set.len() > capacity {
             let furthest = (0..self.working_set.len())
                 .max_by_key(|&at| self.distance(self.working_set[at], point));
             let node = self.working_set.swap_remove(furthest.unwrap_or(0));

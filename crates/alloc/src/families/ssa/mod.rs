@@ -8,9 +8,9 @@ mod belady;
 mod hoist;
 mod next_use;
 mod options;
-mod palette;
+mod pool;
+mod prepared;
 mod sink;
-mod stage;
 
 use spillway_ir::{Machine, Routine};
 
@@ -22,7 +22,7 @@ use crate::{AllocError, Allocation, Allocator, Entry, Settings};
 use belady::Belady;
 pub(crate) use hoist::hoist;
 pub(crate) use options::{Options, Remat};
-pub(crate) use stage::Stage;
+pub(crate) use prepared::Prepared;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "ssa",
@@ -31,7 +31,7 @@ pub(crate) const ENTRY: Entry = Entry {
     presets: &[],
     starts: &[],
     reach: Reach::EVERY_MACHINE,
-    needs: |machine, class| palette::least(machine, class) * machine.widest(class),
+    needs: |machine, class| pool::fewest_registers(machine, class) * machine.widest(class),
     start: Start::Static(|routine, machine| Box::new(Ssa { routine, machine })),
 };
 
@@ -43,27 +43,27 @@ struct Ssa<'a> {
 impl Allocator for Ssa<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let (options, flow) = (Options::new(settings), Flow::new(self.routine));
-        let frequencies = Frequencies::estimate(self.routine, &flow, options.guesses);
-        let stage = Stage::new(self.routine, self.machine, (flow, &frequencies), &options);
-        let joined = stage.runs(options.span, |_| true);
-        let spilled = stage.spill(&joined, |problem, model, class| {
+        let frequencies = Frequencies::estimate(self.routine, &flow, options.heuristics);
+        let prepared = Prepared::new(self.routine, self.machine, flow, &frequencies, &options);
+        let joined = prepared.runs(options.span, |_| true);
+        let spilled = prepared.spill(&joined, |problem, model, class| {
             let mut packing =
                 Packing::new(&model, Belady::new(problem, &model, &options).run(class));
             if options.sweeps == 0 {
                 packing.place_stores();
             }
-            _ = (0..options.sweeps).any(|_| packing.polish() == 0);
+            for _ in 0..options.sweeps {
+                if packing.improve() == 0 {
+                    break;
+                }
+            }
             let locations = packing.locations;
             (model, locations)
         });
-        Ok(stage
-            .assign(
-                spilled,
-                Effort {
-                    strands: options.recolour,
-                    detours: 0,
-                },
-            )
-            .into())
+        let effort = Effort {
+            segments: options.recolour,
+            indirect_sweeps: 0,
+        };
+        Ok(prepared.assign(spilled, effort).into())
     }
 }

@@ -7,7 +7,7 @@ use spillway_ir::analysis::Lists;
 use spillway_ir::{BlockId, EntityRef, Routine};
 
 use crate::shared::flow::Flow;
-use crate::shared::placement::{Model, NodeId, Problem, Site};
+use crate::shared::placement::{Model, NodeId, PlacementProblem, SpillSite};
 
 /// From the end of a node. The lesser is the nearer.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,14 +42,14 @@ fn crossings(routine: &Routine, flow: &Flow) -> Lists<BlockId, (u32, u32)> {
     all
 }
 
-pub(super) fn next_uses(problem: &Problem, model: &Model) -> Vec<NextUse> {
+pub(super) fn next_uses(problem: &PlacementProblem, model: &Model) -> Vec<NextUse> {
     let crossings = crossings(problem.routine, problem.flow);
     let mut next = vec![NEVER; model.nodes.len()];
-    for family in &model.families {
+    for component in &model.components {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
             for link in model
-                .links(family)
+                .links(component)
                 .iter()
                 .rev()
                 .filter(|link| !link.held.is_fixed())
@@ -65,7 +65,7 @@ pub(super) fn next_uses(problem: &Problem, model: &Model) -> Vec<NextUse> {
                 way.points = way
                     .points
                     .saturating_add(model.nodes[link.to].span.len() as u32);
-                if let Site::Edge(edge) = link.site {
+                if let SpillSite::Edge(edge) = link.site {
                     let (left, entered) = crossings[edge.from][edge.index as usize];
                     way.exits = way.exits.saturating_sub(entered) + left;
                 }

@@ -2,7 +2,7 @@
 
 use spillway_ir::Weights;
 
-use crate::shared::flow::Guesses;
+use crate::shared::flow::LoopHeuristics;
 use crate::{Parameter, Settings};
 
 const LOOP_WEIGHT: Parameter = Parameter::integer(
@@ -120,17 +120,17 @@ pub(crate) enum Remat {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Options {
-    pub(crate) guesses: Guesses,
-    pub(super) loop_exit: u32,
-    pub(super) sink: bool,
+    pub(crate) heuristics: LoopHeuristics,
+    pub(crate) loop_exit: u32,
+    pub(crate) sink: bool,
     pub(crate) hoist: bool,
     pub(crate) remat: Remat,
-    pub(super) remat_percent: u32,
-    pub(super) store_weight: u32,
+    pub(crate) remat_percent: u32,
+    pub(crate) store_weight: u32,
     pub(crate) span: u32,
-    pub(super) join_percent: u32,
+    pub(crate) join_percent: u32,
     pub(crate) jump_percent: u32,
-    pub(crate) thrift_percent: u32,
+    pub(crate) callee_saved_percent: u32,
     pub(crate) sweeps: u32,
     pub(crate) recolour: u32,
     /// It is no parameter, and only `best` changes it.
@@ -140,7 +140,7 @@ pub(crate) struct Options {
 impl Options {
     pub(super) fn new(settings: &Settings) -> Self {
         Self {
-            guesses: Guesses {
+            heuristics: LoopHeuristics {
                 trips: settings.integer(&LOOP_WEIGHT).into(),
                 entering: settings.integer(&LOOP_ODDS).into(),
             },
@@ -156,7 +156,7 @@ impl Options {
             span: settings.integer(&SPAN),
             join_percent: settings.integer(&JOIN),
             jump_percent: settings.integer(&JUMP),
-            thrift_percent: settings.integer(&THRIFT),
+            callee_saved_percent: settings.integer(&THRIFT),
             sweeps: settings.integer(&SWEEPS),
             recolour: settings.integer(&RECOLOUR),
             weights: Weights::default(),

@@ -14,7 +14,7 @@ use crate::shared::flow::{Flow, Frequencies, Weight};
 const HORIZON: usize = 200;
 
 #[derive(Clone, Copy)]
-enum Landing {
+enum Destination {
     Before(BlockId, usize),
     On(EdgeRef),
 }
@@ -51,14 +51,14 @@ impl Move {
 struct Search<'a> {
     flow: &'a Flow,
     frequencies: &'a Frequencies,
-    landings: Vec<Landing>,
+    destinations: Vec<Destination>,
     horizon: usize,
 }
 
 impl Search<'_> {
-    /// Adds the cheapest landings from the operation at `start` on, and gives their cost.
-    fn descend(&mut self, routine: &Routine, it: Move, (id, start): (BlockId, usize)) -> Weight {
-        let (block, first) = (&routine.blocks[id], self.landings.len());
+    /// Adds the cheapest destinations from the operation at `start` on, and gives their cost.
+    fn descend(&mut self, routine: &Routine, it: Move, id: BlockId, start: usize) -> Weight {
+        let (block, first) = (&routine.blocks[id], self.destinations.len());
         let (here, last) = (self.frequencies.block(block), block.ops.len() - 1);
         let conflict = (start..=last).find(|&at| {
             self.horizon = self.horizon.saturating_sub(1);
@@ -70,21 +70,22 @@ impl Search<'_> {
                 if !self.flow.liveness.is_live_in(edge.target, it.to) {
                 } else if self.flow.is_critical(block, edge) {
                     below += 2 * self.frequencies.edge(edge);
-                    self.landings.push(Landing::On(EdgeRef { from: id, index }));
+                    self.destinations
+                        .push(Destination::On(EdgeRef { from: id, index }));
                 } else {
-                    below += self.descend(routine, it, (edge.target, 0));
+                    below += self.descend(routine, it, edge.target, 0);
                 }
             }
             // Estimates are rounded, so a split that only ties is no gain.
-            if below + (self.landings.len() - first) as Weight <= here
-                || below <= here && self.landings.len() == first + 1
+            if below + (self.destinations.len() - first) as Weight <= here
+                || below <= here && self.destinations.len() == first + 1
             {
                 return below;
             }
-            self.landings.truncate(first);
+            self.destinations.truncate(first);
         }
-        self.landings
-            .push(Landing::Before(id, conflict.unwrap_or(last)));
+        self.destinations
+            .push(Destination::Before(id, conflict.unwrap_or(last)));
         here
     }
 }
@@ -94,7 +95,7 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
     let mut search = Search {
         flow,
         frequencies,
-        landings: Vec::new(),
+        destinations: Vec::new(),
         horizon: 0,
     };
     // The last block that read or wrote each variable. Sources have grown past what liveness knows.
@@ -121,12 +122,11 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
             match Move::of(op).filter(is_free) {
                 Some(it) => {
                     let last = routine.blocks[id].ops.len() - 1;
-                    (search.horizon, _) = (HORIZON, search.landings.clear());
-                    search.descend(routine, it, (id, last));
-                    let leaves =
-                        !matches!(search.landings[..], [Landing::Before(block, _)] if block == id);
+                    (search.horizon, _) = (HORIZON, search.destinations.clear());
+                    search.descend(routine, it, id, last);
+                    let leaves = !matches!(search.destinations[..], [Destination::Before(block, _)] if block == id);
                     if leaves || is_past_work {
-                        moved.push((at, leaves.then(|| search.landings.clone())));
+                        moved.push((at, leaves.then(|| search.destinations.clone())));
                     }
                     it.from
                         .filter(|_| leaves)
@@ -151,29 +151,29 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
 }
 
 /// The operations of one block that move, last first, are independent of one another. One without
-/// landings goes to the end of the block. Returns whether any leaves it.
+/// destinations goes to the end of the block. Returns whether any leaves it.
 fn relocate(
     routine: &mut Routine,
     id: BlockId,
-    moved: &mut Vec<(usize, Option<Vec<Landing>>)>,
+    moved: &mut Vec<(usize, Option<Vec<Destination>>)>,
     on_edges: &mut BTreeMap<EdgeRef, Vec<Op>>,
 ) -> bool {
     let (mut staying, mut arrivals) = (Vec::new(), Vec::new());
-    let has_left = moved.iter().any(|(_, landings)| landings.is_some());
+    let has_left = moved.iter().any(|(_, destinations)| destinations.is_some());
     let mut positions = 0..;
     routine.blocks[id].ops.retain(|op| {
         let at = positions.next();
-        let Some((_, landings)) = moved.pop_if(|(next, _)| Some(*next) == at) else {
+        let Some((_, destinations)) = moved.pop_if(|(next, _)| Some(*next) == at) else {
             return true;
         };
         let op = op.clone().inserted(Reason::Sunk);
-        for landing in landings.iter().flatten() {
-            match *landing {
-                Landing::Before(block, at) => arrivals.push((block, at, op.clone())),
-                Landing::On(edge) => on_edges.entry(edge).or_default().insert(0, op.clone()),
+        for destination in destinations.iter().flatten() {
+            match *destination {
+                Destination::Before(block, at) => arrivals.push((block, at, op.clone())),
+                Destination::On(edge) => on_edges.entry(edge).or_default().insert(0, op.clone()),
             }
         }
-        staying.extend(landings.is_none().then_some(op));
+        staying.extend(destinations.is_none().then_some(op));
         false
     });
     routine.blocks[id].append(staying);

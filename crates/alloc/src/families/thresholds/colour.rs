@@ -1,14 +1,11 @@
 //! Simplifying and finding colours (§3.1).
 
-use spillway_ir::analysis::DepthWeights;
 use spillway_ir::{PerClass, PrimaryMap, Reg, RegSet, VReg};
 
 use super::costs::Costs;
 use super::degrees::Degrees;
 use super::threshold::Threshold;
-use crate::shared::colouring::{Colouring, Cost, Metric, Rounds, free};
-use crate::shared::convention::Preferences;
-use crate::shared::spill::TRIPS;
+use crate::shared::colouring::{Colouring, Cost, Rounds, SpillMetric, free};
 
 /// An ordinary range takes the first free colour and a tiny one the last, which keeps the tiny ones
 /// in few registers. The colours of a `settled` round come before any other but the tiny ones'.
@@ -16,7 +13,7 @@ pub(super) fn colour(
     rounds: &Rounds,
     costs: &Costs,
     thresholds: &mut PerClass<Threshold>,
-    metric: Metric,
+    metric: SpillMetric,
     settled: Option<&Colouring>,
 ) -> Colouring {
     let (types, allowed) = (&rounds.code().vregs, allowed(rounds));
@@ -61,8 +58,7 @@ fn allowed(rounds: &Rounds) -> PrimaryMap<VReg, RegSet> {
             .map(|ty| machine.allocatable(ty.class()))
             .collect();
     }
-    let (analyses, weights) = ((&rounds.liveness, &rounds.loops), DepthWeights::new(TRIPS));
-    let preferences = Preferences::find(rounds.code(), analyses, &weights, machine);
+    let preferences = rounds.preferences();
     let registers = preferences
         .iter()
         .map(|(range, own)| match own.crossing.calls > 0.0 {
@@ -78,7 +74,7 @@ fn simplify(
     rounds: &Rounds,
     costs: &Costs,
     thresholds: &mut PerClass<Threshold>,
-    metric: Metric,
+    metric: SpillMetric,
     allowed: &PrimaryMap<VReg, RegSet>,
 ) -> Vec<VReg> {
     let (types, graph, mut degrees) = (&rounds.code().vregs, &rounds.graph, Degrees::new(rounds));

@@ -18,7 +18,7 @@ struct Node {
 pub(super) struct Degrees {
     nodes: PrimaryMap<VReg, Node>,
     /// The tiny neighbours of each tiny range.
-    rivals: Lists<VReg, VReg>,
+    tiny_neighbours: Lists<VReg, VReg>,
     /// The tiny ones among the neighbours being counted.
     met: SparseSet<VReg>,
 }
@@ -26,13 +26,13 @@ pub(super) struct Degrees {
 impl Degrees {
     pub(super) fn new(rounds: &Rounds) -> Self {
         let facts = &rounds.ranges.facts;
-        let mut rivals = Lists::with_capacity(facts.len(), 0);
+        let mut tiny_neighbours = Lists::with_capacity(facts.len(), 0);
         let nodes = rounds.code().vregs.iter().map(|(node, &ty)| {
             if facts[node].tiny {
                 let neighbours = rounds.graph.neighbours(node).iter().copied();
-                rivals.extend(neighbours.filter(|&other| facts[other].tiny));
+                tiny_neighbours.extend(neighbours.filter(|&other| facts[other].tiny));
             }
-            rivals.close();
+            tiny_neighbours.close();
             Node {
                 width: rounds.machine.width(ty) as u8,
                 is_tiny: facts[node].tiny,
@@ -40,7 +40,7 @@ impl Degrees {
         });
         Self {
             nodes: nodes.collect(),
-            rivals,
+            tiny_neighbours,
             met: SparseSet::new(facts.len()),
         }
     }
@@ -71,12 +71,12 @@ impl Degrees {
             }
         }
         let need = |&tiny: &VReg| {
-            let rivals = self.rivals[tiny]
+            let tiny_neighbours = self.tiny_neighbours[tiny]
                 .iter()
-                .filter(|&&rival| self.met.contains(rival));
+                .filter(|&&other| self.met.contains(other));
             self.edge(node, tiny)
-                + rivals
-                    .map(|&rival| self.edge(node, rival))
+                + tiny_neighbours
+                    .map(|&other| self.edge(node, other))
                     .max()
                     .unwrap_or(0)
         };

@@ -16,7 +16,7 @@ use spillway_ir::{Class, Insertion, Machine, Origin, PerClass, Reason, Routine};
 use spillway_results::Trace;
 
 use crate::entry::{Reach, Start};
-use crate::shared::colouring::{Metric, Remat, Rounds};
+use crate::shared::colouring::{Remat, Rounds, SpillMetric};
 use crate::{
     AllocError, Allocation, Allocator, Domain, Entry, Parameter, Preset, Region, Settings, Value,
 };
@@ -78,7 +78,7 @@ const SIMPLIFY: [Parameter; 2] = [
 const METRIC: Parameter = Parameter::choice(
     "metric",
     "Constrained ranges are coloured in falling order of this",
-    Metric::NAMES.split_at(3).0,
+    SpillMetric::NAMES.split_at(3).0,
     1,
 );
 
@@ -99,7 +99,7 @@ impl Allocator for Thresholds<'_> {
                 Threshold::new(settings.threshold(&parameters[class as usize], registers))
             })
         });
-        let metric = settings.choice(&METRIC, &Metric::ALL);
+        let metric = settings.choice(&METRIC, &SpillMetric::ALL);
         let mut rounds = Rounds::new(self.routine, self.machine, Remat::None)?;
         let mut trace = begin_trace(&rounds);
         let (mut round, mut settled, mut coalesced) = (0, None, Vec::new());

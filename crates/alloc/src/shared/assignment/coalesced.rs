@@ -3,53 +3,54 @@
 use spillway_ir::{EntityRef, Machine, PerClass, RegSet, Routine};
 
 use super::recolour::{Effort, recolour};
-use super::strands::{StrandId, Strands};
-use super::{Assignment, Role, Wish, colour};
-use crate::shared::flow::{Flow, Frequencies};
+use super::segments::{LiveSegments, SegmentId};
+use super::{Assignment, Hint, OperandInfo, colour};
+use crate::shared::flow::WeightedRoutine;
 
-/// The live values must fit into `palette` at every point.
+/// The live values must fit into `pool` at every point.
 pub(crate) fn coalesced(
-    (routine, flow, frequencies): (&Routine, &Flow, &Frequencies),
+    code: WeightedRoutine,
     machine: Machine,
-    palette: PerClass<RegSet>,
+    pool: PerClass<RegSet>,
     effort: Effort,
 ) -> Routine {
-    let mut strands = Strands::new((routine, flow, frequencies), &machine);
-    let mut colours = colour::colour(&mut strands, palette);
-    recolour(&strands, &mut colours, palette, effort);
+    let WeightedRoutine { routine, flow, .. } = code;
+    let mut segments = LiveSegments::new(code, &machine);
+    let mut colours = colour::colour(&mut segments, pool);
+    recolour(&segments, &mut colours, pool, effort);
 
-    let wishes = Vec::from_iter(colours.iter().map(|&reg| Wish {
+    let hints = Vec::from_iter(colours.iter().map(|&reg| Hint {
         chosen: Some(reg),
-        ..Wish::NONE
+        ..Hint::NONE
     }));
-    let mut assignment = Assignment::with_spill_code(routine, machine, palette);
-    let (mut operands, mut roles, mut point) = (strands.operands.iter(), Vec::new(), 0);
+    let mut assignment = Assignment::with_spill_code(routine, machine, pool);
+    let (mut operands, mut infos, mut point) = (segments.operands.iter(), Vec::new(), 0);
     for &block in &flow.order {
-        let heads = strands.heads[block.index()].clone();
+        let heads = segments.heads[block.index()].clone();
         assignment.enter_with(
             block,
-            heads.map(|at| (strands.all[StrandId::new(at)].variable, colours[at])),
+            heads.map(|at| (segments.all[SegmentId::new(at)].variable, colours[at])),
         );
         point += 1;
         for op in &routine.blocks[block].ops {
-            roles.clear();
+            infos.clear();
             for (nth, operand) in op.operands().enumerate() {
                 let Some(&id) = operand.vreg().and_then(|_| operands.next()) else {
-                    roles.push(Role::NONE);
+                    infos.push(OperandInfo::NONE);
                     continue;
                 };
-                let (strand, is_result) = (&strands.all[id], nth >= op.uses.len());
+                let (segment, is_result) = (&segments.all[id], nth >= op.uses.len());
                 let dies = match is_result {
-                    true => strand.end == point + 1 && !strand.is_read_last,
-                    false => strand.end == point || op.defs.contains(operand),
+                    true => segment.end == point + 1 && !segment.is_read_last,
+                    false => segment.end == point || op.defs.contains(operand),
                 };
-                roles.push(Role {
+                infos.push(OperandInfo {
                     is_resident: true,
                     dies,
-                    wish: &wishes[id.index()],
+                    hint: &hints[id.index()],
                 });
             }
-            assignment.op(op, &roles);
+            assignment.op(op, &infos);
             point += 1;
         }
         assignment.leave(block);

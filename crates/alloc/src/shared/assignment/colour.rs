@@ -1,48 +1,48 @@
-//! A first colour for every strand, in the order of their starts, so that one is always free.
+//! A first colour for every segment, in the order of their starts, so that one is always free.
 //!
-//! The first strand of a web reserves its colour for all the others, and later choices keep out of
+//! The first segment of a web reserves its colour for all the others, and later choices keep out of
 //! reservations where they can.
 
 use spillway_ir::analysis::Lists;
 use spillway_ir::{Class, EntityRef, PerClass, Reg, RegSet};
 
-use super::strands::{StrandId, Strands};
+use super::segments::{LiveSegments, SegmentId};
 use crate::shared::flow::Weight;
 
-/// How far ahead a strand looks for the reservation that it would fit most closely.
+/// How far ahead a segment looks for the reservation that it would fit most closely.
 const LOOKAHEAD: usize = 24;
 
 struct Colourer<'a> {
-    strands: &'a Strands,
-    palette: PerClass<RegSet>,
-    /// Each strand's web, named by its first strand, and each web's strands.
-    webs: Vec<StrandId>,
-    members: Lists<StrandId, StrandId>,
-    /// A strand's own, or else its web's reservation.
+    segments: &'a LiveSegments,
+    pool: PerClass<RegSet>,
+    /// Each segment's web, named by its first segment, and each web's segments.
+    webs: Vec<SegmentId>,
+    members: Lists<SegmentId, SegmentId>,
+    /// A segment's own, or else its web's reservation.
     colours: Vec<Option<Reg>>,
     reserved: Vec<PerClass<RegSet>>,
-    /// Where the strand that has each colour ends.
+    /// Where the segment that has each colour ends.
     busy_until: PerClass<[u32; 128]>,
     busy: PerClass<RegSet>,
     costs: [Weight; 128],
 }
 
-pub(super) fn colour(strands: &mut Strands, palette: PerClass<RegSet>) -> Vec<Reg> {
-    let ids = (0..strands.all.len()).map(StrandId::new);
-    let webs = Vec::from_iter(ids.clone().map(|id| strands.webs.find(id)));
+pub(super) fn colour(segments: &mut LiveSegments, pool: PerClass<RegSet>) -> Vec<Reg> {
+    let ids = (0..segments.all.len()).map(SegmentId::new);
+    let webs = Vec::from_iter(ids.clone().map(|id| segments.webs.find(id)));
     let mut colourer = Colourer {
         members: Lists::group_all(webs.len(), ids.map(|id| (webs[id.index()], id))),
         colours: vec![None; webs.len()],
-        reserved: vec![PerClass::default(); strands.points + LOOKAHEAD],
+        reserved: vec![PerClass::default(); segments.points + LOOKAHEAD],
         busy_until: PerClass::new([0; 128], [0; 128]),
         busy: PerClass::default(),
         costs: [0; 128],
-        strands,
-        palette,
+        segments,
+        pool,
         webs,
     };
     let (mut first, mut waiting) = (0, Vec::new());
-    for together in strands
+    for together in segments
         .all
         .values()
         .as_slice()
@@ -50,7 +50,7 @@ pub(super) fn colour(strands: &mut Strands, palette: PerClass<RegSet>) -> Vec<Re
     {
         colourer.expire(together[0].start);
         // Those that can go on as they were choose first.
-        for id in (first..first + together.len()).map(StrandId::new) {
+        for id in (first..first + together.len()).map(SegmentId::new) {
             match colourer.inherited(id) {
                 Some(colour) => colourer.give(id, colour),
                 None => waiting.push(id),
@@ -77,18 +77,18 @@ impl Colourer<'_> {
     }
 
     #[inline]
-    fn free(&self, id: StrandId) -> RegSet {
-        let class = self.strands.all[id].class;
-        self.palette[class] - self.busy[class]
+    fn free(&self, id: SegmentId) -> RegSet {
+        let class = self.segments.all[id].class;
+        self.pool[class] - self.busy[class]
     }
 
     /// The colour that its web had on the heaviest way in, or else the one reserved.
     #[inline]
-    fn inherited(&self, id: StrandId) -> Option<Reg> {
+    fn inherited(&self, id: SegmentId) -> Option<Reg> {
         let reserved = self.colours[id.index()]?;
         let is_earlier =
-            |other: StrandId| other < id && self.webs[other.index()] == self.webs[id.index()];
-        let earlier = self.strands.affinities[id]
+            |other: SegmentId| other < id && self.webs[other.index()] == self.webs[id.index()];
+        let earlier = self.segments.affinities[id]
             .iter()
             .filter(|(other, _)| is_earlier(*other));
         let heaviest = earlier.max_by_key(|(_, weight)| weight);
@@ -99,16 +99,16 @@ impl Colourer<'_> {
     }
 
     #[inline]
-    fn reserved_along(&self, id: StrandId) -> RegSet {
-        let strand = &self.strands.all[id];
-        self.reserved[strand.points()]
+    fn reserved_along(&self, id: SegmentId) -> RegSet {
+        let segment = &self.segments.all[id];
+        self.reserved[segment.points()]
             .iter()
-            .fold(RegSet::EMPTY, |all, here| all | here[strand.class])
+            .fold(RegSet::EMPTY, |all, here| all | here[segment.class])
     }
 
-    fn choose(&mut self, id: StrandId) -> Reg {
-        let (strands, free) = (self.strands, self.free(id));
-        let is_alone = strands.affinities[id].is_empty() && strands.likings[id].is_empty();
+    fn choose(&mut self, id: SegmentId) -> Reg {
+        let (segments, free) = (self.segments, self.free(id));
+        let is_alone = segments.affinities[id].is_empty() && segments.preferences[id].is_empty();
         let mut best = if is_alone {
             free - self.reserved_along(id)
         } else {
@@ -117,10 +117,10 @@ impl Colourer<'_> {
         if best.is_empty() {
             best = free;
         }
-        let strand = &strands.all[id];
-        let mut ahead = self.reserved[strand.end as usize..][..LOOKAHEAD]
+        let segment = &segments.all[id];
+        let mut ahead = self.reserved[segment.end as usize..][..LOOKAHEAD]
             .iter()
-            .map(|here| here[strand.class] & best);
+            .map(|here| here[segment.class] & best);
         let closest = if best.has_several() {
             ahead.find(|set| !set.is_empty())
         } else {
@@ -132,9 +132,9 @@ impl Colourer<'_> {
             .expect("the spiller leaves room")
     }
 
-    /// For all of the strand's web, if it is the first.
-    fn cheapest(&mut self, id: StrandId, free: RegSet) -> RegSet {
-        let (strands, own) = (self.strands, [id]);
+    /// For all of the segment's web, if it is the first.
+    fn cheapest(&mut self, id: SegmentId, free: RegSet) -> RegSet {
+        let (segments, own) = (self.segments, [id]);
         free.iter().for_each(|reg| self.costs[reg.index()] = 0);
         let members = if self.members[id].is_empty() {
             &own
@@ -143,14 +143,14 @@ impl Colourer<'_> {
         };
         for &member in members {
             for reg in (self.reserved_along(member) & free).iter() {
-                self.costs[reg.index()] += strands.all[member].weight;
+                self.costs[reg.index()] += segments.all[member].weight;
             }
-            for liking in &strands.likings[member] {
-                (free - liking.registers)
+            for preference in &segments.preferences[member] {
+                (free - preference.registers)
                     .iter()
-                    .for_each(|reg| self.costs[reg.index()] += liking.weight);
+                    .for_each(|reg| self.costs[reg.index()] += preference.weight);
             }
-            for &(other, weight) in &strands.affinities[member] {
+            for &(other, weight) in &segments.affinities[member] {
                 if let Some(reg) = self.colours[other.index()] {
                     self.costs[reg.index()] -= weight;
                 }
@@ -163,15 +163,15 @@ impl Colourer<'_> {
     }
 
     #[inline]
-    fn give(&mut self, id: StrandId, colour: Reg) {
-        let strand = &self.strands.all[id];
-        self.busy[strand.class] |= RegSet::of(colour);
-        self.busy_until[strand.class][colour.index()] = strand.end;
+    fn give(&mut self, id: SegmentId, colour: Reg) {
+        let segment = &self.segments.all[id];
+        self.busy[segment.class] |= RegSet::of(colour);
+        self.busy_until[segment.class][colour.index()] = segment.end;
         self.colours[id.index()] = Some(colour);
         for &member in self.members[id].iter().skip(1) {
             self.colours[member.index()] = Some(colour);
-            for here in &mut self.reserved[self.strands.all[member].points()] {
-                here[strand.class] |= RegSet::of(colour);
+            for here in &mut self.reserved[self.segments.all[member].points()] {
+                here[segment.class] |= RegSet::of(colour);
             }
         }
     }

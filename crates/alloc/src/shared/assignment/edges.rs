@@ -12,7 +12,7 @@ use spillway_opt::parallel_copy::{Move, sequence};
 use super::Assignment;
 
 #[derive(Default)]
-struct Crossing {
+struct EdgeMoves {
     stores: Vec<Move>,
     copies: Vec<Move>,
     loads: Vec<Move>,
@@ -27,8 +27,8 @@ impl Assignment<'_> {
             for (target, index) in block.targets().zip(0..) {
                 let tail = self.tails[from.index()].clone().unwrap_or(0..0);
                 if self.ends[tail.clone()] != self.ends[self.heads[target.index()].clone()] {
-                    let crossing = self.crossing(tail, target, liveness);
-                    let ops = self.order(crossing);
+                    let moves = self.moves(tail, target, liveness);
+                    let ops = self.order(moves);
                     code.extend((!ops.is_empty()).then_some((EdgeRef { from, index }, ops)));
                 }
             }
@@ -36,9 +36,9 @@ impl Assignment<'_> {
         code
     }
 
-    fn crossing(&mut self, tail: Range<usize>, target: BlockId, liveness: &Liveness) -> Crossing {
-        let (mut crossing, types) = (Crossing::default(), &self.source.vregs);
-        self.recall(tail.clone());
+    fn moves(&mut self, tail: Range<usize>, target: BlockId, liveness: &Liveness) -> EdgeMoves {
+        let (mut moves, types) = (EdgeMoves::default(), &self.source.vregs);
+        self.load_predecessor(tail.clone());
         for at in self.heads[target.index()].clone() {
             let (variable, wanted) = self.ends[at];
             let ends = |from| {
@@ -49,12 +49,12 @@ impl Assignment<'_> {
             };
             match self.variables[variable.index()].before.take() {
                 Some(held) => {
-                    crossing.busy[types[variable].class()] |= RegSet::of(held) | RegSet::of(wanted);
-                    crossing
+                    moves.busy[types[variable].class()] |= RegSet::of(held) | RegSet::of(wanted);
+                    moves
                         .copies
                         .extend((held != wanted).then(|| ends(Place::Register(held))));
                 }
-                None => crossing.loads.push(ends(Place::Slot(self.slot(variable)))),
+                None => moves.loads.push(ends(Place::Slot(self.slot(variable)))),
             }
         }
         for at in tail {
@@ -63,41 +63,34 @@ impl Assignment<'_> {
                 && liveness.is_live_in(target, variable)
             {
                 let places = [Place::Register(held), Place::Slot(self.slot(variable))];
-                crossing.stores.push(
+                moves.stores.push(
                     places
                         .map(|place| Operand::new(place, types[variable]))
                         .into(),
                 );
             }
         }
-        crossing
+        moves
     }
 
     /// A cycle goes through a slot only if no register is free.
-    fn order(
-        &mut self,
-        Crossing {
-            stores,
-            copies,
-            loads,
-            busy,
-        }: Crossing,
-    ) -> Vec<Op> {
+    fn order(&mut self, moves: EdgeMoves) -> Vec<Op> {
         let copies = sequence(
-            &copies,
+            &moves.copies,
             |_| 1,
             |ty| {
-                let free = (self.files[ty.class()].all - busy[ty.class()]).lowest();
+                let free = (self.files[ty.class()].all - moves.busy[ty.class()]).lowest();
                 Some(Operand::new(
                     free.map_or_else(|| Place::Slot(self.fresh_slot()), Place::Register),
                     ty,
                 ))
             },
         );
-        let all = stores
+        let all = moves
+            .stores
             .into_iter()
             .chain(copies.into_iter().flatten())
-            .chain(loads);
+            .chain(moves.loads);
         all.map(|(from, to)| Op::copy(from, to).inserted(Reason::Boundary))
             .collect()
     }

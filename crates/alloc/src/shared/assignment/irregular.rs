@@ -7,7 +7,7 @@ use spillway_ir::{
     Class, Constraint, Constraints, EntityRef, Op, Place, Reason, Reg, RegSet, VReg,
 };
 
-use super::{Assignment, Role, register_of};
+use super::{Assignment, OperandInfo, register_of};
 
 /// Of an operation whose uses are in their places.
 pub(super) fn result_register(op: &Op, demands: &Constraints, nth: usize) -> Option<Reg> {
@@ -19,14 +19,19 @@ pub(super) fn result_register(op: &Op, demands: &Constraints, nth: usize) -> Opt
 
 impl Assignment<'_> {
     /// Puts the uses in their places.
-    pub(super) fn meet(&mut self, op: &mut Op, demands: &Constraints, roles: &[Role]) {
+    pub(super) fn meet_constraints(
+        &mut self,
+        op: &mut Op,
+        demands: &Constraints,
+        infos: &[OperandInfo],
+    ) {
         for class in Class::ALL {
             for reg in (demands.clobbers[class] - self.files[class].free).iter() {
                 let holder = self.files[class].holders[reg.index()];
                 let mut reads =
                     (0..op.uses.len()).filter(|&nth| op.uses[nth].vreg() == Some(holder));
                 let is_spent =
-                    |nth: usize| demands.uses[nth] == Constraint::Fixed(reg) && roles[nth].dies;
+                    |nth: usize| demands.uses[nth] == Constraint::Fixed(reg) && infos[nth].dies;
                 if !(reads.next().is_some_and(is_spent) && reads.next().is_none()) {
                     self.relocate(holder, self.files[class].all - demands.clobbers[class]);
                 }
@@ -37,7 +42,7 @@ impl Assignment<'_> {
                 .vreg()
                 .filter(|_| demands.clobbers[used.ty.class()].is_empty())
             {
-                self.fetch(*used, variable, self.files[used.ty.class()].all);
+                self.ensure_in_register(*used, variable, self.files[used.ty.class()].all);
             }
         }
         for (used, constraint) in op.uses.iter_mut().zip(&demands.uses) {
@@ -55,7 +60,7 @@ impl Assignment<'_> {
                 Constraint::Subset(set) => set,
                 _ => continue,
             };
-            self.fetch(*used, variable, allowed);
+            self.ensure_in_register(*used, variable, allowed);
             self.relocate(variable, allowed);
         }
         for used in &mut op.uses {
@@ -87,7 +92,7 @@ impl Assignment<'_> {
             self.relocate(occupant, elsewhere);
         }
         self.release(class, variable);
-        let to = self.lend(like, variable, allowed, None);
+        let to = self.take_scratch(like, variable, allowed, None);
         self.transfer(like, from, Place::Register(to), Reason::Fixed);
     }
 }

@@ -5,18 +5,18 @@
 //! value, and takes any free register. A block starts as one of its predecessors ended, and parallel
 //! copies on its other [`edges`] are the φs.
 //!
-//! To avoid those copies, a variable's values prefer one register, its *home*, which others keep
+//! To avoid those copies, a variable's values prefer one register, its *preferred*, which others keep
 //! out of while they can. A variable has one slot, since its values never overlap.
 //!
-//! [`coalesced`] avoids more of them: it colours all the [`strands`] first, and the walk obeys.
+//! [`coalesced`] avoids more of them: it colours all the [`segments`] first, and the walk obeys.
 
 mod coalesced;
 mod colour;
 mod edges;
-mod file;
 mod irregular;
 mod recolour;
-mod strands;
+mod register_file;
+mod segments;
 
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ use spillway_ir::{
 
 use crate::shared::convention::{save_across_calls, shuffle};
 pub(crate) use coalesced::coalesced;
-use file::File;
 pub(crate) use recolour::Effort;
+use register_file::RegisterFile;
 
 /// The registers that values of a class can have. Where some take a pair, all do.
 pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
@@ -38,7 +38,7 @@ pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
 
 /// What bears on a value's choice of register.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Wish {
+pub(crate) struct Hint {
     /// The one that it takes if that is free.
     pub(crate) chosen: Option<Reg>,
     /// Where an operation wants it.
@@ -50,8 +50,8 @@ pub(crate) struct Wish {
     pub(crate) crosses_call: bool,
 }
 
-impl Wish {
-    pub(crate) const NONE: Wish = Wish {
+impl Hint {
+    pub(crate) const NONE: Hint = Hint {
         chosen: None,
         register: None,
         partner: None,
@@ -62,28 +62,29 @@ impl Wish {
 
 /// What the spiller says of one operand.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Role<'a> {
+pub(crate) struct OperandInfo<'a> {
     /// Whether the value lives in a register, and not just passes through one here.
     pub(crate) is_resident: bool,
     /// Whether it is dead after the operation.
     pub(crate) dies: bool,
     /// Of a result.
-    pub(crate) wish: &'a Wish,
+    pub(crate) hint: &'a Hint,
 }
 
-impl Role<'_> {
+impl OperandInfo<'_> {
     /// Of an operand that is a slot.
-    pub(crate) const NONE: Self = Role {
+    pub(crate) const NONE: Self = OperandInfo {
         is_resident: false,
         dies: false,
-        wish: &Wish::NONE,
+        hint: &Hint::NONE,
     };
 }
 
 #[derive(Clone, Copy, Default)]
 struct Variable {
     register: Option<Reg>,
-    home: Option<Reg>,
+    /// The register that all its values try to take, so that edges need no copies.
+    preferred: Option<Reg>,
     slot: Option<Slot>,
     /// Where it was at the end of the predecessor that is being looked at.
     before: Option<Reg>,
@@ -93,7 +94,7 @@ struct Variable {
 pub(crate) struct Assignment<'a> {
     source: &'a Routine,
     machine: Machine,
-    files: PerClass<File>,
+    files: PerClass<RegisterFile>,
     variables: Vec<Variable>,
     slots: usize,
     /// Of the block in hand.
@@ -109,7 +110,7 @@ impl<'a> Assignment<'a> {
     pub(crate) fn new(source: &'a Routine, machine: Machine) -> Self {
         let blocks = source.blocks.len();
         Self {
-            files: PerClass::from_fn(|class| File::new(&machine, class)),
+            files: PerClass::from_fn(|class| RegisterFile::new(&machine, class)),
             variables: vec![Variable::default(); source.vregs.len()],
             slots: if machine.kind().is_regular() {
                 0
@@ -126,14 +127,14 @@ impl<'a> Assignment<'a> {
         }
     }
 
-    /// For a routine that names slots of its own. It may need registers beyond `palette` for
+    /// For a routine that names slots of its own. It may need registers beyond `pool` for
     /// irregular operations, and only for those.
-    fn with_spill_code(source: &'a Routine, machine: Machine, palette: PerClass<RegSet>) -> Self {
+    fn with_spill_code(source: &'a Routine, machine: Machine, pool: PerClass<RegSet>) -> Self {
         let mut assignment = Self::new(source, machine);
         assignment.slots = source.slot_count();
         for class in Class::ALL {
             let file = &mut assignment.files[class];
-            file.all |= palette[class];
+            file.all |= pool[class];
             file.free = file.all;
         }
         assignment
@@ -151,8 +152,9 @@ impl<'a> Assignment<'a> {
     pub(crate) fn enter(
         &mut self,
         block: BlockId,
-        (cfg, loops): (&Cfg, &Loops),
-        residents: &[(VReg, &Wish)],
+        cfg: &Cfg,
+        loops: &Loops,
+        residents: &[(VReg, &Hint)],
     ) {
         let done = cfg
             .predecessors(block)
@@ -161,16 +163,16 @@ impl<'a> Assignment<'a> {
         let tail = busiest
             .and_then(|before| self.tails[before.index()].clone())
             .unwrap_or(0..0);
-        self.recall(tail.clone());
-        for (variable, wish) in residents {
+        self.load_predecessor(tail.clone());
+        for (variable, hint) in residents {
             if let Some(reg) = self.variables[variable.index()].before {
-                self.variables[variable.index()].home = Some(reg);
-                self.settle(self.source.operand(*variable), *variable, reg, wish);
+                self.variables[variable.index()].preferred = Some(reg);
+                self.bind(self.source.operand(*variable), *variable, reg, hint);
             }
         }
-        for (variable, wish) in residents {
+        for (variable, hint) in residents {
             if self.variables[variable.index()].register.is_none() {
-                self.define(self.source.operand(*variable), *variable, wish, None);
+                self.define(self.source.operand(*variable), *variable, hint, None);
             }
         }
         self.ends[tail]
@@ -185,25 +187,29 @@ impl<'a> Assignment<'a> {
             .reserve(self.source.blocks[block].ops.len() * 3 / 2);
     }
 
-    /// `roles` has one for each operand.
+    /// `infos` has one for each operand.
     #[inline]
-    pub(crate) fn op(&mut self, op: &Op, roles: &[Role]) {
-        let (mut new, (used, defined)) = (op.clone(), roles.split_at(op.uses.len()));
+    pub(crate) fn op(&mut self, op: &Op, infos: &[OperandInfo]) {
+        let (mut new, (used, defined)) = (op.clone(), infos.split_at(op.uses.len()));
         // A copy can be the load or the store itself.
         let takes_slots = op.opcode.takes_slots()
             || op.opcode == Opcode::Copy
-                && roles.iter().any(|role| role.is_resident)
+                && infos.iter().any(|info| info.is_resident)
                 && !op.defs[0].is_slot();
         let demands = op.constraints.as_deref().filter(|_| !takes_slots);
         match demands {
-            Some(demands) => self.meet(&mut new, demands, used),
+            Some(demands) => self.meet_constraints(&mut new, demands, used),
             None => {
                 for operand in &mut new.uses {
                     let Some(variable) = operand.vreg() else {
                         continue;
                     };
                     if !takes_slots {
-                        self.fetch(*operand, variable, self.files[operand.ty.class()].all);
+                        self.ensure_in_register(
+                            *operand,
+                            variable,
+                            self.files[operand.ty.class()].all,
+                        );
                     }
                     operand.place = self.place(variable);
                 }
@@ -211,18 +217,18 @@ impl<'a> Assignment<'a> {
         }
         self.release_unneeded(&op.uses, used);
         let source = new.as_copy().and_then(|(from, _)| register_of(from));
-        for (nth, role) in defined.iter().enumerate() {
+        for (nth, info) in defined.iter().enumerate() {
             let Some(variable) = op.defs[nth].vreg() else {
                 continue;
             };
             if let Some(reg) =
                 demands.and_then(|demands| irregular::result_register(&new, demands, nth))
             {
-                self.settle(op.defs[nth], variable, reg, role.wish);
-            } else if role.is_resident {
-                self.define(op.defs[nth], variable, role.wish, source);
+                self.bind(op.defs[nth], variable, reg, info.hint);
+            } else if info.is_resident {
+                self.define(op.defs[nth], variable, info.hint, source);
             } else if !takes_slots {
-                self.lend(
+                self.take_scratch(
                     op.defs[nth],
                     variable,
                     self.files[op.defs[nth].ty.class()].all,
@@ -239,7 +245,7 @@ impl<'a> Assignment<'a> {
             .defs
             .iter()
             .zip(defined)
-            .filter(|(_, role)| !role.is_resident)
+            .filter(|(_, info)| !info.is_resident)
         {
             if let Some(variable) = def
                 .vreg()
@@ -287,7 +293,7 @@ impl<'a> Assignment<'a> {
         first..self.ends.len()
     }
 
-    fn recall(&mut self, tail: Range<usize>) {
+    fn load_predecessor(&mut self, tail: Range<usize>) {
         for &(variable, reg) in &self.ends[tail] {
             self.variables[variable.index()].before = Some(reg);
         }
@@ -333,55 +339,63 @@ impl<'a> Assignment<'a> {
     }
 
     #[inline]
-    fn release_unneeded(&mut self, operands: &[Operand], roles: &[Role]) {
-        for (operand, role) in operands.iter().zip(roles) {
-            if let Some(variable) = operand.vreg().filter(|_| role.dies || !role.is_resident) {
+    fn release_unneeded(&mut self, operands: &[Operand], infos: &[OperandInfo]) {
+        for (operand, info) in operands.iter().zip(infos) {
+            if let Some(variable) = operand.vreg().filter(|_| info.dies || !info.is_resident) {
                 self.release(operand.ty.class(), variable);
             }
         }
     }
 
-    /// Puts a new value in a register, which becomes its variable's home if it has none.
+    /// Puts a new value in a register, which its variable then prefers, unless it prefers another.
     #[inline]
-    fn settle(&mut self, like: Operand, variable: VReg, reg: Reg, wish: &Wish) {
+    fn bind(&mut self, like: Operand, variable: VReg, reg: Reg, hint: &Hint) {
         self.occupy(like.ty.class(), variable, reg);
-        let home = *self.variables[variable.index()].home.get_or_insert(reg);
-        self.files[like.ty.class()].claim(home, variable, wish.next_definition);
+        let preferred = *self.variables[variable.index()]
+            .preferred
+            .get_or_insert(reg);
+        self.files[like.ty.class()].reserve(preferred, variable, hint.next_definition);
     }
 
     #[inline]
-    fn define(&mut self, like: Operand, variable: VReg, wish: &Wish, source: Option<Reg>) {
+    fn define(&mut self, like: Operand, variable: VReg, hint: &Hint, source: Option<Reg>) {
         let class = like.ty.class();
-        if let Some(reg) = wish
+        if let Some(reg) = hint
             .chosen
             .filter(|&reg| self.files[class].free.contains(reg))
         {
             return self.occupy(class, variable, reg);
         }
-        let home = |variable: VReg| self.variables[variable.index()].home;
-        let (file, homes) = (
+        let preferred_by = |variable: VReg| self.variables[variable.index()].preferred;
+        let (file, preferred) = (
             &self.files[like.ty.class()],
-            [home(variable), wish.partner.and_then(home)],
+            [preferred_by(variable), hint.partner.and_then(preferred_by)],
         );
-        let reg = file.choose(file.all, wish, homes, source);
-        self.settle(like, variable, reg, wish);
+        let reg = file.choose(file.all, hint, preferred, source);
+        self.bind(like, variable, reg, hint);
     }
 
     /// A register for the length of one operation.
     #[inline]
-    fn lend(&mut self, like: Operand, variable: VReg, allowed: RegSet, source: Option<Reg>) -> Reg {
-        let reg = self.files[like.ty.class()].choose(allowed, &Wish::NONE, [None; 2], source);
+    fn take_scratch(
+        &mut self,
+        like: Operand,
+        variable: VReg,
+        allowed: RegSet,
+        source: Option<Reg>,
+    ) -> Reg {
+        let reg = self.files[like.ty.class()].choose(allowed, &Hint::NONE, [None; 2], source);
         self.occupy(like.ty.class(), variable, reg);
         reg
     }
 
     /// Loads the variable, unless it is in a register.
     #[inline(always)]
-    fn fetch(&mut self, like: Operand, variable: VReg, allowed: RegSet) {
+    fn ensure_in_register(&mut self, like: Operand, variable: VReg, allowed: RegSet) {
         if self.variables[variable.index()].register.is_none() {
             let (from, to) = (
                 self.slot(variable),
-                self.lend(like, variable, allowed, None),
+                self.take_scratch(like, variable, allowed, None),
             );
             self.transfer(
                 like,

@@ -1,134 +1,139 @@
 //! Coalescing by recolouring: a colouring stays valid throughout, and
 //! each step removes copies.
 //!
-//! A step exchanges two colours on a set of strands. The set must hold every strand of either colour
+//! A step exchanges two colours on a set of segments. The set must hold every segment of either colour
 //! that overlaps one of its own, and it grows along its heaviest affinity for as long as that might pay.
 
 use std::collections::BinaryHeap;
 
 use spillway_ir::{Class, EntityRef, PerClass, Reg, RegSet};
 
-use super::strands::{StrandId, Strands};
+use super::segments::{LiveSegments, SegmentId};
 use crate::shared::flow::Weight;
 
-/// How hard to try.
+/// The limits of the search.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Effort {
     /// The most that one step recolours.
-    pub(crate) strands: u32,
+    pub(crate) segments: u32,
     /// How many sweeps may also go by way of a third colour.
-    pub(crate) detours: u32,
+    pub(crate) indirect_sweeps: u32,
 }
 
-const NOBODY: u32 = u32::MAX;
+const FREE: u32 = u32::MAX;
 
 struct Recolourer<'a> {
-    strands: &'a Strands,
+    segments: &'a LiveSegments,
     colours: &'a mut [Reg],
-    /// The strand of each colour at each point, colour by colour.
+    /// The segment of each colour at each point, colour by colour.
     holders: Vec<u32>,
     limit: usize,
-    /// The set, in the order that it grew, and for each strand the last search that took it.
-    set: Vec<StrandId>,
+    /// The set, in the order that it grew, and for each segment the last search that took it.
+    set: Vec<SegmentId>,
     taken_by: Vec<u32>,
     search: u32,
-    frontier: BinaryHeap<(Weight, StrandId)>,
+    frontier: BinaryHeap<(Weight, SegmentId)>,
 }
 
 pub(super) fn recolour(
-    strands: &Strands,
+    segments: &LiveSegments,
     colours: &mut [Reg],
-    palette: PerClass<RegSet>,
+    pool: PerClass<RegSet>,
     effort: Effort,
 ) {
-    for class in Class::ALL.into_iter().filter(|_| effort.strands > 0) {
-        let mut wishes = unmet(strands, colours, class, palette[class]);
-        let Some(highest) = palette[class].highest().filter(|_| !wishes.is_empty()) else {
+    for class in Class::ALL.into_iter().filter(|_| effort.segments > 0) {
+        let mut goals = unmet(segments, colours, class, pool[class]);
+        let Some(highest) = pool[class].highest().filter(|_| !goals.is_empty()) else {
             continue;
         };
         let mut recolourer = Recolourer {
-            holders: vec![NOBODY; (highest.index() + 1) * strands.points],
-            limit: effort.strands as usize,
+            holders: vec![FREE; (highest.index() + 1) * segments.points],
+            limit: effort.segments as usize,
             set: Vec::new(),
-            taken_by: vec![0; strands.all.len()],
+            taken_by: vec![0; segments.all.len()],
             search: 0,
             frontier: BinaryHeap::new(),
-            strands,
+            segments,
             colours,
         };
-        for (id, _) in strands
+        for (id, _) in segments
             .all
             .iter()
-            .filter(|(_, strand)| strand.class == class)
+            .filter(|(_, segment)| segment.class == class)
         {
             recolourer.mark(id, id.as_u32());
         }
-        for sweep in 0..=effort.detours + 1 {
+        for sweep in 0..=effort.indirect_sweeps + 1 {
             let thirds = if sweep < 2 {
                 RegSet::EMPTY
             } else {
-                palette[class]
+                pool[class]
             };
-            let gain: Weight = wishes
+            let gain: Weight = goals
                 .iter()
-                .map(|&wish| recolourer.grant(wish, thirds))
+                .map(|&goal| recolourer.pursue(goal, thirds))
                 .sum();
-            if gain == 0 && (sweep >= 2 || effort.detours == 0) {
+            if gain == 0 && (sweep >= 2 || effort.indirect_sweeps == 0) {
                 break;
             }
-            wishes = unmet(strands, recolourer.colours, class, palette[class]);
+            goals = unmet(segments, recolourer.colours, class, pool[class]);
         }
     }
 }
 
-/// What a strand would gain by.
+/// An affinity or a preference that the colouring does not meet.
 #[derive(Clone, Copy)]
-enum Wish {
-    Join(StrandId, StrandId),
-    Take(StrandId, RegSet),
+enum Goal {
+    Affinity(SegmentId, SegmentId),
+    Preference(SegmentId, RegSet),
 }
 
 /// The heaviest first.
-fn unmet(strands: &Strands, colours: &[Reg], class: Class, palette: RegSet) -> Vec<Wish> {
+fn unmet(segments: &LiveSegments, colours: &[Reg], class: Class, pool: RegSet) -> Vec<Goal> {
     let mut found = Vec::new();
-    for (id, _) in strands
+    for (id, _) in segments
         .all
         .iter()
-        .filter(|(_, strand)| strand.class == class)
+        .filter(|(_, segment)| segment.class == class)
     {
-        for &(other, weight) in &strands.affinities[id] {
+        for &(other, weight) in &segments.affinities[id] {
             if id < other && colours[id.index()] != colours[other.index()] {
-                found.push((weight, Wish::Join(id, other)));
+                found.push((weight, Goal::Affinity(id, other)));
             }
         }
-        for liking in strands.likings[id]
+        for preference in segments.preferences[id]
             .iter()
             .filter(|it| !it.registers.contains(colours[id.index()]))
         {
-            found.push((liking.weight, Wish::Take(id, liking.registers & palette)));
+            found.push((
+                preference.weight,
+                Goal::Preference(id, preference.registers & pool),
+            ));
         }
     }
     found.sort_by_key(|&(weight, _)| -weight);
-    found.into_iter().map(|(_, wish)| wish).collect()
+    found.into_iter().map(|(_, goal)| goal).collect()
 }
 
 impl Recolourer<'_> {
-    fn colour(&self, id: StrandId) -> Reg {
+    fn colour(&self, id: SegmentId) -> Reg {
         self.colours[id.index()]
     }
 
-    fn mark(&mut self, id: StrandId, holder: u32) {
-        let row = self.colour(id).index() * self.strands.points;
-        self.holders[row..][self.strands.all[id].points()].fill(holder);
+    fn mark(&mut self, id: SegmentId, holder: u32) {
+        let row = self.colour(id).index() * self.segments.points;
+        self.holders[row..][self.segments.all[id].points()].fill(holder);
     }
 
-    /// Returns the gain.
-    fn grant(&mut self, wish: Wish, thirds: RegSet) -> Weight {
-        let gain = self.directly(wish);
-        let ends = match wish {
+    /// Takes one step, or failing that two by way of one of `thirds`. Returns the gain.
+    fn pursue(&mut self, goal: Goal, thirds: RegSet) -> Weight {
+        let gain = self.step(goal, 0);
+        let ends = match goal {
             _ if gain > 0 => return gain,
-            Wish::Join(a, b) if self.colour(a) != self.colour(b) => [Some(a), Some(b)],
-            Wish::Take(id, registers) if !registers.contains(self.colour(id)) => [Some(id), None],
+            Goal::Affinity(a, b) if self.colour(a) != self.colour(b) => [Some(a), Some(b)],
+            Goal::Preference(id, registers) if !registers.contains(self.colour(id)) => {
+                [Some(id), None]
+            }
             _ => return 0,
         };
         for id in ends.into_iter().flatten() {
@@ -137,7 +142,7 @@ impl Recolourer<'_> {
                 let (loss, size) = self.grow(id, third, None);
                 let moved = self.set[..size].to_vec();
                 self.exchange(&moved, pair);
-                let gain = self.directly_above(wish, -loss);
+                let gain = self.step(goal, -loss);
                 if gain + loss > 0 {
                     return gain + loss;
                 }
@@ -147,14 +152,10 @@ impl Recolourer<'_> {
         0
     }
 
-    fn directly(&mut self, wish: Wish) -> Weight {
-        self.directly_above(wish, 0)
-    }
-
-    /// Takes a step towards the wish, if one gains more than `least`. Returns the gain, or `least`.
-    fn directly_above(&mut self, wish: Wish, least: Weight) -> Weight {
+    /// Takes a step towards the goal, if one gains more than `least`. Returns the gain, or `least`.
+    fn step(&mut self, goal: Goal, least: Weight) -> Weight {
         let mut best = (least, Vec::new(), [Reg(0); 2]);
-        let mut consider = |this: &mut Self, id: StrandId, colour: Reg, stop| {
+        let mut consider = |this: &mut Self, id: SegmentId, colour: Reg, stop| {
             if this.colour(id) != colour {
                 let (gain, size) = this.grow(id, colour, stop);
                 if gain > best.0 && size > 0 {
@@ -162,24 +163,24 @@ impl Recolourer<'_> {
                 }
             }
         };
-        match wish {
-            Wish::Join(a, b) => {
+        match goal {
+            Goal::Affinity(a, b) => {
                 consider(self, a, self.colour(b), Some(b));
                 consider(self, b, self.colour(a), Some(a));
             }
-            Wish::Take(id, registers) if !registers.contains(self.colour(id)) => {
+            Goal::Preference(id, registers) if !registers.contains(self.colour(id)) => {
                 registers
                     .iter()
                     .for_each(|colour| consider(self, id, colour, None));
             }
-            Wish::Take(..) => {}
+            Goal::Preference(..) => {}
         }
         self.exchange(&best.1, best.2);
         best.0
     }
 
-    fn exchange(&mut self, moved: &[StrandId], [a, b]: [Reg; 2]) {
-        moved.iter().for_each(|&id| self.mark(id, NOBODY));
+    fn exchange(&mut self, moved: &[SegmentId], [a, b]: [Reg; 2]) {
+        moved.iter().for_each(|&id| self.mark(id, FREE));
         for &id in moved {
             self.colours[id.index()] = if self.colour(id) == a { b } else { a };
             self.mark(id, id.as_u32());
@@ -188,7 +189,7 @@ impl Recolourer<'_> {
 
     /// Grows a set from `seed`, which is to take `colour`, without reaching `stop`. Gives the best
     /// gain on the way and the size of the set that has it, which is 0 if there is no such set.
-    fn grow(&mut self, seed: StrandId, colour: Reg, stop: Option<StrandId>) -> (Weight, usize) {
+    fn grow(&mut self, seed: SegmentId, colour: Reg, stop: Option<SegmentId>) -> (Weight, usize) {
         let pair = [self.colour(seed), colour];
         self.search += 2;
         self.set.clear();
@@ -202,7 +203,7 @@ impl Recolourer<'_> {
                     return best;
                 }
                 next += 1;
-                gain += self.turn(id, pair);
+                gain += self.flip(id, pair);
             }
             if gain > best.0 || best.1 == 0 {
                 best = (gain, next);
@@ -212,46 +213,46 @@ impl Recolourer<'_> {
     }
 
     #[inline]
-    fn take(&mut self, id: StrandId) {
+    fn take(&mut self, id: SegmentId) {
         if self.taken_by[id.index()] < self.search {
             self.taken_by[id.index()] = self.search;
             self.set.push(id);
         }
     }
 
-    /// Takes what the strand's other colour displaces. Gives the gain of its own change.
+    /// Takes what the segment's other colour displaces. Gives the gain of its own change.
     #[inline]
-    fn turn(&mut self, id: StrandId, [a, b]: [Reg; 2]) -> Weight {
-        let (strands, old) = (self.strands, self.colour(id));
+    fn flip(&mut self, id: SegmentId, [a, b]: [Reg; 2]) -> Weight {
+        let (segments, old) = (self.segments, self.colour(id));
         let other_of = |colour| if colour == a { b } else { a };
-        let (new, strand) = (other_of(old), &strands.all[id]);
-        let (row, mut point) = (new.index() * strands.points, strand.start);
-        while point < strand.end {
+        let (new, segment) = (other_of(old), &segments.all[id]);
+        let (row, mut point) = (new.index() * segments.points, segment.start);
+        while point < segment.end {
             point = match self.holders[row + point as usize] {
-                NOBODY => point + 1,
+                FREE => point + 1,
                 holder => {
-                    self.take(StrandId::from_u32(holder));
-                    strands.all[StrandId::from_u32(holder)].end
+                    self.take(SegmentId::from_u32(holder));
+                    segments.all[SegmentId::from_u32(holder)].end
                 }
             };
         }
         self.taken_by[id.index()] = self.search + 1;
         let mut gain = 0;
-        for &(other, weight) in &strands.affinities[id] {
-            let has_turned = self.taken_by[other.index()] > self.search;
-            let theirs = if has_turned {
+        for &(other, weight) in &segments.affinities[id] {
+            let has_flipped = self.taken_by[other.index()] > self.search;
+            let theirs = if has_flipped {
                 other_of(self.colour(other))
             } else {
                 self.colour(other)
             };
             gain += weight * (Weight::from(theirs == new) - Weight::from(theirs == old));
-            if theirs == old && !has_turned {
+            if theirs == old && !has_flipped {
                 self.frontier.push((weight, other));
             }
         }
-        for liking in &strands.likings[id] {
-            let likes = |colour| Weight::from(liking.registers.contains(colour));
-            gain += liking.weight * (likes(new) - likes(old));
+        for preference in &segments.preferences[id] {
+            let is_preferred = |colour| Weight::from(preference.registers.contains(colour));
+            gain += preference.weight * (is_preferred(new) - is_preferred(old));
         }
         gain
     }

@@ -47,7 +47,7 @@ impl Cost {
 
 /// What a cost is divided by. The last three are Bernstein's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Metric {
+pub(crate) enum SpillMetric {
     One,
     Degree,
     DegreeSquared,
@@ -55,7 +55,7 @@ pub(crate) enum Metric {
     AreaDegreeSquared,
 }
 
-impl Metric {
+impl SpillMetric {
     /// As users write them, in the order of [`Self::ALL`].
     pub(crate) const NAMES: [&str; 5] = [
         "cost",
@@ -64,27 +64,30 @@ impl Metric {
         "cost-per-area-degree",
         "cost-per-area-degree-squared",
     ];
-    pub(crate) const ALL: [Metric; 5] = [
-        Metric::One,
-        Metric::Degree,
-        Metric::DegreeSquared,
-        Metric::AreaDegree,
-        Metric::AreaDegreeSquared,
+    pub(crate) const ALL: [SpillMetric; 5] = [
+        SpillMetric::One,
+        SpillMetric::Degree,
+        SpillMetric::DegreeSquared,
+        SpillMetric::AreaDegree,
+        SpillMetric::AreaDegreeSquared,
     ];
 
     pub(crate) fn needs_area(self) -> bool {
-        matches!(self, Metric::AreaDegree | Metric::AreaDegreeSquared)
+        matches!(
+            self,
+            SpillMetric::AreaDegree | SpillMetric::AreaDegreeSquared
+        )
     }
 
     #[inline]
     pub(crate) fn divisor(self, degree: u32, area: impl Fn() -> f64) -> f64 {
         let degree = f64::from(degree.max(1));
         match self {
-            Metric::One => 1.0,
-            Metric::Degree => degree,
-            Metric::DegreeSquared => degree * degree,
-            Metric::AreaDegree => area().max(1.0) * degree,
-            Metric::AreaDegreeSquared => area().max(1.0) * degree * degree,
+            SpillMetric::One => 1.0,
+            SpillMetric::Degree => degree,
+            SpillMetric::DegreeSquared => degree * degree,
+            SpillMetric::AreaDegree => area().max(1.0) * degree,
+            SpillMetric::AreaDegreeSquared => area().max(1.0) * degree * degree,
         }
     }
 }

@@ -16,8 +16,8 @@ use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Machine, PerClass, Place, PrimaryMap, RegSet, Routine, VReg};
 use spillway_opt::coalesce::rename;
 
-use crate::shared::convention::pin;
-pub(crate) use cost::{Cost, Metric};
+use crate::shared::convention::{Preferences, pin};
+pub(crate) use cost::{Cost, SpillMetric};
 pub(crate) use ranges::Ranges;
 pub(crate) use renumber::Remat;
 pub(crate) use rereads::rereadable;
@@ -69,6 +69,10 @@ impl Rounds {
 
     pub(crate) fn planner(&self) -> Planner<'_> {
         Planner::new(&self.ranges, &self.liveness, &self.loops)
+    }
+
+    pub(crate) fn preferences(&self) -> PrimaryMap<VReg, Preferences> {
+        Preferences::find(self.code(), &self.liveness, &self.loops, &self.machine)
     }
 
     /// The nodes that a copy joins, if they could be one.

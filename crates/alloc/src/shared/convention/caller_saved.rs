@@ -10,14 +10,14 @@ use spillway_ir::{
     SecondaryMap, Type, VReg,
 };
 
-use super::{Crossing, Slots};
+use super::{CallCrossings, Slots};
 use crate::shared::spill::{Home, TRIPS};
 
 /// One value's stay in one clobbered register.
 struct Web {
     register: Operand,
     tag: Tag,
-    crossing: Crossing,
+    crossing: CallCrossings,
     slot: Option<Operand>,
     /// The block in which its slot is known to be current.
     stored_in: Option<BlockId>,
@@ -113,7 +113,7 @@ fn find_webs(routine: &Routine, cfg: &Cfg, machine: &Machine) -> (Routine, Prima
                 webs.push(Web {
                     register: Operand::new(Place::Register(reg), operand.ty),
                     tag: Tag::Top,
-                    crossing: Crossing::default(),
+                    crossing: CallCrossings::default(),
                     slot: None,
                     stored_in: None,
                 })

@@ -8,7 +8,7 @@
 //! - by ignoring those of calls, and letting [`shuffle`] move the values afterwards.
 //!
 //! A value may stay in a register that a call clobbers. [`save_across_calls`] then stores and
-//! reloads it, and [`Prices`] weighs that against a callee-saved register.
+//! reloads it, and [`RegisterCosts`] weighs that against a callee-saved register.
 
 mod caller_saved;
 mod lower;
@@ -20,7 +20,7 @@ mod targeting;
 pub(crate) use caller_saved::save_across_calls;
 pub use lower::{Lowered, lower};
 pub(crate) use pin::pin;
-pub(crate) use preferences::{Crossing, Preferences, Prices};
+pub(crate) use preferences::{CallCrossings, Preferences, RegisterCosts};
 pub(crate) use shuffle::shuffle;
 
 use spillway_ir::{Class, EntityRef, Machine, Op, Operand, Place, RegSet, Routine, Slot, Type};

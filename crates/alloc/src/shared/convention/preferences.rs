@@ -12,15 +12,16 @@ use spillway_ir::{
 };
 
 use super::clobbers;
+use crate::shared::spill::TRIPS;
 
 /// How often a range lives through a call, and how often it is defined.
 #[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Crossing {
+pub(crate) struct CallCrossings {
     pub(crate) calls: f64,
     pub(crate) definitions: f64,
 }
 
-impl Crossing {
+impl CallCrossings {
     /// Whether it is cheaper to store after each definition than before each call.
     pub(crate) fn stores_early(self) -> bool {
         self.definitions < self.calls
@@ -33,7 +34,7 @@ impl Crossing {
 }
 
 /// What each register of one class costs, as more of them come into use.
-pub(crate) struct Prices {
+pub(crate) struct RegisterCosts {
     clobbered: RegSet,
     /// The callee-saved registers that no range has yet.
     unsaved: RegSet,
@@ -41,7 +42,7 @@ pub(crate) struct Prices {
     memory: f64,
 }
 
-impl Prices {
+impl RegisterCosts {
     pub(crate) fn new(machine: &Machine, class: Class, memory: f64) -> Self {
         Self {
             clobbered: machine.call_clobbers(class),
@@ -91,23 +92,24 @@ impl Prices {
 pub(crate) struct Preferences {
     /// Those that its operands accept, and that nothing pinned or clobbered needs meanwhile.
     pub(crate) allowed: RegSet,
-    pub(crate) crossing: Crossing,
+    pub(crate) crossing: CallCrossings,
     /// The registers that it is copied to or from, and how often.
-    pub(crate) wishes: SmallVec<[(Reg, f64); 2]>,
+    pub(crate) hints: SmallVec<[(Reg, f64); 2]>,
 }
 
 impl Preferences {
     /// Of each virtual register of a routine that has been pinned.
     pub(crate) fn find(
         code: &Routine,
-        (liveness, loops): (&Liveness, &Loops),
-        weights: &DepthWeights,
+        liveness: &Liveness,
+        loops: &Loops,
         machine: &Machine,
     ) -> PrimaryMap<VReg, Self> {
+        let weights = DepthWeights::new(TRIPS);
         let all = code.vregs.values().map(|ty| Self {
             allowed: machine.allocatable(ty.class()),
-            crossing: Crossing::default(),
-            wishes: SmallVec::new(),
+            crossing: CallCrossings::default(),
+            hints: SmallVec::new(),
         });
         let mut walk = Walk {
             machine,
@@ -134,9 +136,9 @@ impl Preferences {
     }
 
     /// How often a copy would go if the range had this register.
-    pub(crate) fn wish_for(&self, reg: Reg) -> f64 {
-        let wishes = self.wishes.iter().filter(|wish| wish.0 == reg);
-        wishes.map(|wish| wish.1).sum()
+    pub(crate) fn hint_weight(&self, reg: Reg) -> f64 {
+        let hints = self.hints.iter().filter(|hint| hint.0 == reg);
+        hints.map(|hint| hint.1).sum()
     }
 }
 
@@ -196,10 +198,10 @@ impl Walk<'_> {
             && let (Place::Virtual(range), Place::Register(reg))
             | (Place::Register(reg), Place::Virtual(range)) = (from.place, to.place)
         {
-            let wishes = &mut self.all[range].wishes;
-            match wishes.iter_mut().find(|wish| wish.0 == reg) {
-                Some(wish) => wish.1 += weight,
-                None => wishes.push((reg, weight)),
+            let hints = &mut self.all[range].hints;
+            match hints.iter_mut().find(|hint| hint.0 == reg) {
+                Some(hint) => hint.1 += weight,
+                None => hints.push((reg, weight)),
             }
         }
     }

@@ -80,7 +80,8 @@ struct Constants(FxHashMap<(u64, Type), VReg>);
 impl Constants {
     fn operand(
         &mut self,
-        (bits, ty): (u64, Type),
+        bits: u64,
+        ty: Type,
         types: &mut PrimaryMap<VReg, Type>,
         homes: &mut Homes,
     ) -> Operand {
@@ -120,7 +121,7 @@ pub(crate) fn share_constants(
                     *op = Op::constant(bits, op.defs[0]).inserted(Reason::Sunk);
                     break;
                 }
-                *used = constants.operand((bits, used.ty), &mut routine.vregs, homes);
+                *used = constants.operand(bits, used.ty, &mut routine.vregs, homes);
             }
             op.defined_vregs().for_each(|_| _ = named.next());
         }

@@ -1,46 +1,43 @@
 //! Where each value is at each point: the problem behind `ssa`, `best` and the lower bound.
 //!
-//! A [`Problem`] gives a [`Model`] for each class. Only the room at its tight points ties one
+//! A [`PlacementProblem`] gives a [`Model`] for each class. Only the capacity at its tight points ties one
 //! variable to another, so each alone is a minimum [`cut`]. A [`Packing`] places them one at a time
-//! into the room that is left, and a [`Market`] lets them bid for it.
+//! into the capacity that is left, and a [`Lagrangian`] lets them bid for it.
 
-mod build;
-mod cut;
-mod fuse;
+mod builder;
+mod code_model;
+mod crossover;
 pub(crate) mod homes;
-mod market;
+mod ilp;
+mod lagrangian;
+mod min_cut;
 mod model;
 mod packing;
 mod pressure;
-mod program;
 mod reduce;
 mod rewrite;
 
 use spillway_ir::{Class, Constraint, Op, PerClass, Routine, Type, VReg, Weights};
 
 use crate::shared::flow::{Flow, Frequencies};
+use crate::shared::spill::Home;
+pub(crate) use builder::Builder;
 use homes::Homes;
-pub(crate) use market::Market;
-pub(crate) use model::{Location, Locations, Model, NodeId, Site};
+pub(crate) use lagrangian::Lagrangian;
+pub(crate) use model::{Location, Locations, Model, NodeId, SpillSite};
 pub(crate) use packing::Packing;
 pub(crate) use pressure::Pressure;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Purpose {
-    /// Any locations that fit can be written as code.
-    Code,
-    /// Any allocation gives locations that fit, and that cost no more.
-    Bound,
-}
-
+/// The registers that a model has, and what its spill code costs.
 #[derive(Clone, Copy)]
 pub(crate) struct Rules {
-    pub(crate) purpose: Purpose,
     pub(crate) registers: PerClass<i32>,
     /// How many of those a call leaves alone.
     pub(crate) preserved: PerClass<i32>,
     /// How many of those an f64 takes.
     pub(crate) f64_width: u8,
+    /// Whether the registers that an operation clobbers are kept clear even of its operands.
+    pub(crate) reserves_clobbers: bool,
     /// How much of a critical edge's jump each load or store there pays for.
     pub(crate) jump_percent: u32,
     /// What a load and a store cost, where a constant, a copy or a jump costs 1.
@@ -53,11 +50,10 @@ impl Rules {
         if ty == Type::F64 { self.f64_width } else { 1 }
     }
 
-    /// The registers that an operation clobbers are kept clear even of its operands.
     #[inline]
-    fn set_aside(&self, op: &Op, class: Class) -> i32 {
+    fn reserved_clobbers(&self, op: &Op, class: Class) -> i32 {
         match &op.constraints {
-            Some(own) if self.purpose == Purpose::Code => own.clobbers[class].len() as i32,
+            Some(own) if self.reserves_clobbers => own.clobbers[class].len() as i32,
             _ => 0,
         }
     }
@@ -65,23 +61,25 @@ impl Rules {
 
 /// A lowered routine, with all that its models are built from.
 #[derive(Clone, Copy)]
-pub(crate) struct Problem<'a> {
+pub(crate) struct PlacementProblem<'a> {
     pub(crate) routine: &'a Routine,
     pub(crate) flow: &'a Flow,
     pub(crate) frequencies: &'a Frequencies,
     pub(crate) homes: &'a Homes,
     pub(crate) rules: &'a Rules,
     pub(crate) pressure: &'a Pressure,
-    /// By block, whether a variable that neither it nor the block before it in the order refers to
-    /// has one location in both. That makes the model smaller and coarser.
-    pub(crate) joined: &'a [bool],
-    /// For a bound, an unused variable for what the caller left in each callee-saved register.
-    pub(crate) callers_values: &'a PerClass<Vec<VReg>>,
+}
+
+impl PlacementProblem<'_> {
+    #[inline]
+    pub(crate) fn is_constant(&self, variable: VReg) -> bool {
+        matches!(self.homes[variable], Some(Home::Constant(_)))
+    }
 }
 
 /// The results that an operation leaves on the stack.
 #[inline]
-fn on_stack(op: &Op) -> impl Iterator<Item = VReg> {
+pub(crate) fn on_stack(op: &Op) -> impl Iterator<Item = VReg> {
     let pairs = op
         .constraints
         .iter()

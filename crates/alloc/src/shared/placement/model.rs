@@ -2,7 +2,7 @@
 //! allowed in both as in Colombet et al. 2011).
 //!
 //! A variable's life is cut at its references and at the ends of blocks. Frequency is constant
-//! between two cuts, so it never pays to hold a register for only part of the way, and each stretch
+//! between two min_cut, so it never pays to hold a register for only part of the way, and each piece
 //! is one [`Node`] with one [`Location`]. [`Link`]s price the loads and stores between nodes.
 
 use std::ops::Range;
@@ -53,17 +53,16 @@ pub(crate) type Locations = PrimaryMap<NodeId, Location>;
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) variable: VReg,
-    /// Where it starts, and whether that is at the head.
+    /// Where it starts.
     pub(crate) block: BlockId,
-    pub(crate) is_head: bool,
     /// The registers that it takes.
     pub(crate) width: u8,
     /// Its points, tight or not.
     pub(crate) span: Range<u32>,
-    /// The tight ones, as indices into [`Model::room`].
+    /// The tight ones, as indices into [`Model::capacity`].
     pub(crate) points: Range<u32>,
     /// What holding it costs: a copy that would otherwise take over its register.
-    pub(crate) rent: Weight,
+    pub(crate) hold_cost: Weight,
 }
 
 impl Node {
@@ -75,7 +74,7 @@ impl Node {
 
 /// Where a link's code goes. Operations are numbered in the order of the flow.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Site {
+pub(crate) enum SpillSite {
     Before(u32),
     /// The operation may reuse the register, so a store goes before it, and a load after.
     AfterUse(u32),
@@ -97,7 +96,7 @@ pub(crate) struct Link {
     /// What its load would cost, and its store.
     pub(crate) load: Weight,
     pub(crate) store: Weight,
-    pub(crate) site: Site,
+    pub(crate) site: SpillSite,
 }
 
 impl Link {
@@ -137,12 +136,12 @@ impl Link {
 
 /// Nodes that no link joins to any others: one variable's, unless copies are free.
 #[derive(Clone, Debug)]
-pub(crate) struct Family {
+pub(crate) struct Component {
     pub(super) nodes: Range<usize>,
     pub(super) links: Range<usize>,
 }
 
-impl Family {
+impl Component {
     #[inline]
     pub(crate) fn nodes(&self) -> impl DoubleEndedIterator<Item = NodeId> + Clone + use<> {
         self.nodes.clone().map(NodeId::new)
@@ -152,25 +151,27 @@ impl Family {
 #[derive(Clone, Debug)]
 pub(crate) struct Model {
     /// For each tight point, the registers that its operation's own operands leave.
-    pub(crate) room: Vec<i32>,
-    /// Family by family, after the two fixed ones. So are the links, each family's in the order of the flow.
+    pub(crate) capacity: Vec<i32>,
+    /// Component by component, after the two fixed ones.
     pub(crate) nodes: PrimaryMap<NodeId, Node>,
+    /// Component by component, and within each in the order of the flow.
     pub(crate) links: Vec<Link>,
-    pub(crate) families: Vec<Family>,
+    pub(crate) components: Vec<Component>,
     /// Whether it decides for each variable. The others stay in registers.
     pub(super) is_tracked: Vec<bool>,
 }
 
 impl Model {
-    /// Sorts nodes and links into families. `kin` joins the variables that links do.
+    /// Sorts nodes and links into components. `connected` joins the variables that links do.
     pub(super) fn new(
-        room: Vec<i32>,
+        capacity: Vec<i32>,
         nodes: &PrimaryMap<NodeId, Node>,
         links: &[Link],
-        (is_tracked, kin): (Vec<bool>, &mut UnionFind<VReg>),
+        is_tracked: Vec<bool>,
+        mut connected: UnionFind<VReg>,
     ) -> Self {
         let variables = is_tracked.len();
-        let roots = Vec::from_iter((0..variables).map(|at| kin.find(VReg::new(at))));
+        let roots = Vec::from_iter((0..variables).map(|at| connected.find(VReg::new(at))));
         let own = (2..nodes.len()).map(NodeId::new);
         let members = own.map(|id| (roots[nodes[id].variable.index()], id));
         let members = Lists::group_all(variables, members);
@@ -186,23 +187,23 @@ impl Model {
             .items()
             .iter()
             .map(|&at| links[at as usize].renamed(|id| renamed[id.index()]));
-        let families = (0..variables).map(VReg::new).filter_map(|root| {
+        let components = (0..variables).map(VReg::new).filter_map(|root| {
             let (nodes, links) = (members.range(root), numbers.range(root));
             let nodes = nodes.start + 2..nodes.end + 2;
-            (!nodes.is_empty() || !links.is_empty()).then_some(Family { nodes, links })
+            (!nodes.is_empty() || !links.is_empty()).then_some(Component { nodes, links })
         });
         Self {
-            room,
+            capacity,
             is_tracked,
             nodes: sorted,
             links: links.collect(),
-            families: families.collect(),
+            components: components.collect(),
         }
     }
 
     #[inline]
-    pub(crate) fn links(&self, family: &Family) -> &[Link] {
-        &self.links[family.links.clone()]
+    pub(crate) fn links(&self, component: &Component) -> &[Link] {
+        &self.links[component.links.clone()]
     }
 
     /// Every node in memory, which always fits.
@@ -215,39 +216,39 @@ impl Model {
     }
 
     #[inline]
-    pub(crate) fn family_cost(&self, family: &Family, at: &Locations) -> Weight {
-        let held = family.nodes().filter(|&node| at[node].is_held());
-        let rents: Weight = held.map(|node| self.nodes[node].rent).sum();
-        rents
+    pub(crate) fn component_cost(&self, component: &Component, at: &Locations) -> Weight {
+        let held = component.nodes().filter(|&node| at[node].is_held());
+        let hold_costs: Weight = held.map(|node| self.nodes[node].hold_cost).sum();
+        hold_costs
             + self
-                .links(family)
+                .links(component)
                 .iter()
                 .map(|link| link.cost(at))
                 .sum::<Weight>()
     }
 
     pub(crate) fn cost(&self, at: &Locations) -> Weight {
-        self.families
+        self.components
             .iter()
-            .map(|family| self.family_cost(family, at))
+            .map(|component| self.component_cost(component, at))
             .sum()
     }
 
     /// The registers that are left at each tight point, if these nodes are held.
-    pub(crate) fn spare(&self, is_held: impl Fn(NodeId) -> bool) -> Vec<i32> {
-        let mut changes = vec![0; self.room.len() + 1];
+    pub(crate) fn slack(&self, is_held: impl Fn(NodeId) -> bool) -> Vec<i32> {
+        let mut changes = vec![0; self.capacity.len() + 1];
         for (_, node) in self.nodes.iter().filter(|&(id, _)| is_held(id)) {
             changes[node.points.start as usize] += i32::from(node.width);
             changes[node.points.end as usize] -= i32::from(node.width);
         }
-        let spare = self
-            .room
+        let slack = self
+            .capacity
             .iter()
             .zip(changes)
-            .scan(0, |taken, (room, change)| {
+            .scan(0, |taken, (capacity, change)| {
                 *taken += change;
-                Some(room - *taken)
+                Some(capacity - *taken)
             });
-        spare.collect()
+        slack.collect()
     }
 }

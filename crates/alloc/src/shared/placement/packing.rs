@@ -1,33 +1,33 @@
-//! Locations that fit, and the move that improves them: take one family out, and put it back by
-//! minimum cut into the room that the others leave.
+//! Locations that fit, and the move that improves them: take one component out, and put it back by
+//! minimum cut into the capacity that the others leave.
 
 use fixedbitset::FixedBitSet;
 
-use super::cut::{Cuts, PRICELESS};
-use super::model::{Family, Location, Locations, Model, Node, NodeId};
+use super::min_cut::{INFINITE_COST, MinCut};
+use super::model::{Component, Location, Locations, Model, Node, NodeId};
 use crate::shared::flow::Weight;
 
 pub(crate) struct Packing<'a> {
     model: &'a Model,
     pub(crate) locations: Locations,
-    spare: Vec<i32>,
+    slack: Vec<i32>,
     full: FixedBitSet,
-    cuts: Cuts,
+    min_cut: MinCut,
 }
 
 impl<'a> Packing<'a> {
     /// `locations` must fit.
     pub(crate) fn new(model: &'a Model, locations: Locations) -> Self {
-        let spare = model.spare(|node| locations[node].is_held());
-        debug_assert!(spare.iter().all(|&spare| spare >= 0));
-        let mut full = FixedBitSet::with_capacity(spare.len());
-        full.extend((0..spare.len()).filter(|&point| spare[point] == 0));
+        let slack = model.slack(|node| locations[node].is_held());
+        debug_assert!(slack.iter().all(|&slack| slack >= 0));
+        let mut full = FixedBitSet::with_capacity(slack.len());
+        full.extend((0..slack.len()).filter(|&point| slack[point] == 0));
         Self {
             model,
             locations,
-            spare,
+            slack,
             full,
-            cuts: Cuts::default(),
+            min_cut: MinCut::default(),
         }
     }
 
@@ -36,88 +36,90 @@ impl<'a> Packing<'a> {
         match node.width {
             _ if node.points.is_empty() => true,
             1 => !self.full.contains_any_in_range(node.points()),
-            width => self.spare[node.points()]
+            width => self.slack[node.points()]
                 .iter()
-                .all(|&spare| spare >= width.into()),
+                .all(|&slack| slack >= width.into()),
         }
     }
 
     #[inline]
     fn change(&mut self, node: &Node, sign: i32) {
         for point in node.points() {
-            self.spare[point] += sign * i32::from(node.width);
-            self.full.set(point, self.spare[point] == 0);
+            self.slack[point] += sign * i32::from(node.width);
+            self.full.set(point, self.slack[point] == 0);
         }
     }
 
-    /// Moves the family to memory.
-    fn remove(&mut self, family: &Family) {
-        for id in family.nodes() {
+    /// Moves the component to memory.
+    fn remove(&mut self, component: &Component) {
+        for id in component.nodes() {
             if std::mem::replace(&mut self.locations[id], Location::Memory).is_held() {
                 self.change(&self.model.nodes[id], 1);
             }
         }
     }
 
-    /// Gives the family its cheapest locations that fit, at these prices.
-    pub(super) fn place(&mut self, family: &Family, price: impl Fn(NodeId) -> Weight) {
-        self.remove(family);
-        let (model, mut barred) = (self.model, Vec::new());
-        // Two nodes of one family may each fit where both do not, if copies are free.
+    /// Gives the component its cheapest locations that fit, at these penalties.
+    pub(super) fn place(&mut self, component: &Component, penalty: impl Fn(NodeId) -> Weight) {
+        self.remove(component);
+        let (model, mut excluded) = (self.model, Vec::new());
+        // Two nodes of one component may each fit where both do not, if copies are free.
         loop {
-            let (mut cuts, mut locations) = (
-                std::mem::take(&mut self.cuts),
+            let (mut min_cut, mut locations) = (
+                std::mem::take(&mut self.min_cut),
                 std::mem::take(&mut self.locations),
             );
-            let is_allowed = |id| self.fits(&model.nodes[id]) && !barred.contains(&id);
-            cuts.cut(
-                (model, family),
-                |id| is_allowed(id).then(|| price(id)),
+            let is_allowed = |id| self.fits(&model.nodes[id]) && !excluded.contains(&id);
+            min_cut.cut(
+                model,
+                component,
+                |id| is_allowed(id).then(|| penalty(id)),
                 &mut locations,
             );
-            (self.cuts, self.locations) = (cuts, locations);
-            let before = barred.len();
-            for id in family.nodes() {
+            (self.min_cut, self.locations) = (min_cut, locations);
+            let before = excluded.len();
+            for id in component.nodes() {
                 if !self.locations[id].is_held() {
                 } else if self.fits(&model.nodes[id]) {
                     self.change(&model.nodes[id], -1);
                 } else {
                     self.locations[id] = Location::Memory;
-                    barred.push(id);
+                    excluded.push(id);
                 }
             }
-            if barred.len() == before {
+            if excluded.len() == before {
                 return;
             }
-            self.remove(family);
+            self.remove(component);
         }
     }
 
     /// Moves only the stores, to where they run least.
     pub(crate) fn place_stores(&mut self) {
         let (model, before) = (self.model, self.locations.clone());
-        let price = |node: NodeId| before[node].is_held().then_some(-PRICELESS);
-        for family in model
-            .families
+        let penalty = |node: NodeId| before[node].is_held().then_some(-INFINITE_COST);
+        for component in model
+            .components
             .iter()
-            .filter(|family| model.family_cost(family, &before) > 0)
+            .filter(|component| model.component_cost(component, &before) > 0)
         {
-            self.cuts.cut((model, family), price, &mut self.locations);
+            self.min_cut
+                .cut(model, component, penalty, &mut self.locations);
         }
     }
 
-    /// Places each family again that costs anything, the dearest first. Returns the gain.
-    pub(crate) fn polish(&mut self) -> Weight {
+    /// Places each component again that costs anything, the costliest first. Returns the gain.
+    pub(crate) fn improve(&mut self) -> Weight {
         let model = self.model;
         let costs = model
-            .families
+            .components
             .iter()
-            .map(|family| (model.family_cost(family, &self.locations), family));
+            .map(|component| (model.component_cost(component, &self.locations), component));
         let mut costly = Vec::from_iter(costs.filter(|&(cost, _)| cost > 0));
         costly.sort_by_key(|&(cost, _)| -cost);
-        let gains = costly.into_iter().map(|(cost, family)| {
-            self.place(family, |_| 0);
-            cost - model.family_cost(family, &self.locations)
+        let gains = costly.into_iter().map(|(cost, component)| {
+            self.place(component, |_| 0);
+            cost - model.component_cost(component, &self.locations)
         });
         gains.sum()
     }

@@ -22,7 +22,7 @@ pub(crate) struct Pressure {
 
 /// Whether the operation has the third point.
 #[inline]
-pub(super) fn is_crossed(op: &Op) -> bool {
+pub(super) fn has_call_point(op: &Op) -> bool {
     op.constraints.is_some() && op.opcode.is_call()
 }
 
@@ -34,7 +34,7 @@ impl Pressure {
             heads.push(points as u32);
             points += 1;
             for op in &routine.blocks[block].ops {
-                points += 2 + usize::from(is_crossed(op));
+                points += 2 + usize::from(has_call_point(op));
                 operands += op.uses.len() + op.defs.len();
             }
         }
@@ -66,7 +66,7 @@ impl Pressure {
                     }
                 }
                 excess.push(at_results);
-                if is_crossed(op) {
+                if has_call_point(op) {
                     let lost = |class| rules.registers[class] - rules.preserved[class];
                     excess.push(PerClass::from_fn(|class| over[class] + lost(class)));
                 }
@@ -79,7 +79,7 @@ impl Pressure {
                     }
                 }
                 excess.push(PerClass::from_fn(|class| {
-                    over[class] + rules.set_aside(op, class)
+                    over[class] + rules.reserved_clobbers(op, class)
                 }));
             }
             excess.push(over);

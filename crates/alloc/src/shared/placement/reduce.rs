@@ -1,39 +1,39 @@
 //! A smaller model with the same optimum.
 //!
-//! Costs are submodular, so a node that its family leaves in memory when registers are free can stay
-//! there at any price. A point goes if what is left fits, or if its neighbour is the tighter.
+//! Costs are submodular, so a node that its component leaves in memory when registers are free can stay
+//! there at any penalty. A point goes if what is left fits, or if its neighbour is the tighter.
 
 use spillway_ir::{EntityRef, PrimaryMap};
 
-use super::cut::Cuts;
-use super::model::{Family, Link, Model, NodeId};
+use super::min_cut::MinCut;
+use super::model::{Component, Link, Model, NodeId};
 
 impl Model {
     pub(crate) fn reduced(&self) -> Model {
-        let (mut cuts, mut wanted) = (Cuts::default(), self.in_memory());
-        for family in &self.families {
-            cuts.cut((self, family), |_| Some(0), &mut wanted);
+        let (mut min_cut, mut wanted) = (MinCut::default(), self.in_memory());
+        for component in &self.components {
+            min_cut.cut(self, component, |_| Some(0), &mut wanted);
         }
         let mut smaller = Model {
-            room: self.room.clone(),
+            capacity: self.capacity.clone(),
             nodes: PrimaryMap::from_iter(self.nodes.values().take(2).cloned()),
             links: Vec::new(),
             is_tracked: self.is_tracked.clone(),
-            families: Vec::new(),
+            components: Vec::new(),
         };
         let mut renamed = vec![NodeId::OUT; self.nodes.len()];
         renamed[NodeId::IN.index()] = NodeId::IN;
-        for family in &self.families {
+        for component in &self.components {
             let (nodes, links) = (smaller.nodes.len(), smaller.links.len());
-            for node in family.nodes().filter(|&node| wanted[node].is_held()) {
+            for node in component.nodes().filter(|&node| wanted[node].is_held()) {
                 renamed[node.index()] = smaller.nodes.push(self.nodes[node].clone());
             }
             let kept = self
-                .links(family)
+                .links(component)
                 .iter()
                 .map(|link| link.renamed(|id| renamed[id.index()]));
             smaller.links.extend(kept.filter(Link::can_cost));
-            smaller.families.push(Family {
+            smaller.components.push(Component {
                 nodes: nodes..smaller.nodes.len(),
                 links: links..smaller.links.len(),
             });
@@ -43,7 +43,7 @@ impl Model {
     }
 
     fn drop_slack_points(&mut self) {
-        let count = self.room.len();
+        let count = self.capacity.len();
         let (mut starts, mut ends) = (vec![false; count + 1], vec![false; count + 1]);
         for node in self.nodes.values().filter(|node| !node.points.is_empty()) {
             (
@@ -51,19 +51,19 @@ impl Model {
                 ends[node.points.end as usize],
             ) = (true, true);
         }
-        let mut kept = Vec::from_iter(self.spare(|_| true).iter().map(|&spare| spare < 0));
+        let mut kept = Vec::from_iter(self.slack(|_| true).iter().map(|&slack| slack < 0));
         // The last point that is kept, and whether any node has started or ended since.
         let (mut last, mut has_started, mut has_ended) = (None::<usize>, false, false);
         for point in 0..count {
             (has_started, has_ended) = (has_started | starts[point], has_ended | ends[point]);
             match last {
                 _ if !kept[point] => {}
-                Some(last) if !has_started && self.room[last] <= self.room[point] => {
+                Some(last) if !has_started && self.capacity[last] <= self.capacity[point] => {
                     kept[point] = false
                 }
                 _ => {
-                    if let Some(last) =
-                        last.filter(|&last| !has_ended && self.room[point] <= self.room[last])
+                    if let Some(last) = last
+                        .filter(|&last| !has_ended && self.capacity[point] <= self.capacity[last])
                     {
                         kept[last] = false;
                     }
@@ -77,6 +77,6 @@ impl Model {
             node.points = before[node.points.start as usize]..before[node.points.end as usize];
         }
         let mut kept = kept.into_iter();
-        self.room.retain(|_| kept.next() == Some(true));
+        self.capacity.retain(|_| kept.next() == Some(true));
     }
 }

@@ -6,8 +6,8 @@ use spillway_ir::{
     Block, EntityRef, Op, Opcode, Operand, Origin, Place, Reason, Routine, SecondaryMap, Slot, VReg,
 };
 
-use super::Problem;
-use super::model::{Locations, Model, Site};
+use super::PlacementProblem;
+use super::model::{Locations, Model, SpillSite};
 use crate::shared::spill::{Home, store};
 
 /// In the order that they take before one operation. The last two change the operation itself.
@@ -21,13 +21,13 @@ enum Action {
 }
 
 struct Writer<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a PlacementProblem<'a>,
     slots: SecondaryMap<VReg, Option<Slot>>,
     slot_count: usize,
     models: Vec<&'a Model>,
 }
 
-impl Problem<'_> {
+impl PlacementProblem<'_> {
     /// Takes each class that has a model.
     pub(crate) fn rewrite<'m>(
         &self,
@@ -42,18 +42,20 @@ impl Problem<'_> {
                     at_ops.extend(is_needed.then_some((op, action, variable)))
                 };
                 match link.site {
-                    Site::Before(op) => {
+                    SpillSite::Before(op) => {
                         add(stores, op, Action::Store);
                         add(loads, op, Action::Load);
                     }
-                    Site::AfterUse(op) => {
+                    SpillSite::AfterUse(op) => {
                         add(stores, op, Action::StoreOperand);
                         add(loads, op + 1, Action::Load);
                     }
-                    Site::Operand(op) => add(loads, op, Action::ReadSlot),
-                    Site::Result(op) if at[link.to].is_held() => add(stores, op + 1, Action::Store),
-                    Site::Result(op) => add(true, op, Action::WriteSlot),
-                    Site::Edge(edge) => {
+                    SpillSite::Operand(op) => add(loads, op, Action::ReadSlot),
+                    SpillSite::Result(op) if at[link.to].is_held() => {
+                        add(stores, op + 1, Action::Store)
+                    }
+                    SpillSite::Result(op) => add(true, op, Action::WriteSlot),
+                    SpillSite::Edge(edge) => {
                         on_edges.extend(stores.then_some((edge, Action::Store, variable)));
                         on_edges.extend(loads.then_some((edge, Action::Load, variable)));
                     }

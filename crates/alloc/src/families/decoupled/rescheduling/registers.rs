@@ -7,7 +7,7 @@ use spillway_ir::analysis::Lists;
 use spillway_sched::Node;
 
 use super::Options;
-use crate::families::decoupled::problem::{Point, Problem, Segment, Spills, Var};
+use crate::families::decoupled::problem::{Point, Segment, SpillProblem, Spills, Var};
 use crate::families::decoupled::scan::{Scan, highest, split_while};
 
 /// What the block in hand does with a value.
@@ -22,7 +22,7 @@ pub(super) struct Local {
 }
 
 pub(super) struct Registers<'a> {
-    pub(super) problem: &'a Problem,
+    pub(super) problem: &'a SpillProblem,
     pub(super) scan: &'a Scan<'a>,
     pub(super) count: usize,
     /// The live values that are not spilled.
@@ -40,7 +40,7 @@ pub(super) struct Registers<'a> {
 
 impl<'a> Registers<'a> {
     pub(super) fn new(
-        problem: &'a Problem,
+        problem: &'a SpillProblem,
         scan: &'a Scan<'a>,
         count: u32,
         options: Options,

@@ -52,15 +52,10 @@ pub(super) fn sweep(
             &mut routine.blocks[id],
             weights.at(form.loops.depth(id)) as u64,
         );
-        let mut uses = describe(
-            &block.ops,
-            &mut operands,
-            (ends[id], weight),
-            &mut registers,
-        );
+        let mut uses = describe(&block.ops, &mut operands, ends[id], weight, &mut registers);
         let graph = Graph::new(&block.ops, machine);
         uses.resize_with(graph.node_count(), Operands::default);
-        let order = Sweep::new((&graph, &uses), &mut registers, machine, weight, options).run();
+        let order = Sweep::new(&graph, &uses, &mut registers, machine, weight, options).run();
         for &(class, segment) in uses.iter().flat_map(|op| op.read.iter().chain(&op.defined)) {
             registers[class].locals[segment.var] = Local::default();
         }
@@ -82,7 +77,8 @@ pub(super) struct Operands {
 fn describe<'a>(
     ops: &[Op],
     segments: &mut impl Iterator<Item = &'a u32>,
-    (end, weight): (Point, u64),
+    end: Point,
+    weight: u64,
     registers: &mut PerClass<Registers>,
 ) -> Vec<Operands> {
     let describe = |(at, op): (usize, &Op)| {
@@ -156,7 +152,8 @@ impl Need {
 
 impl<'a, 'b> Sweep<'a, 'b> {
     fn new(
-        (graph, operands): (&'a Graph, &'a [Operands]),
+        graph: &'a Graph,
+        operands: &'a [Operands],
         registers: &'a mut PerClass<Registers<'b>>,
         machine: &'a Machine,
         weight: u64,

@@ -2,9 +2,9 @@
 
 use spillway_ir::{Class, Machine, Reg, RegSet, VReg};
 
-use super::Wish;
+use super::Hint;
 
-pub(super) struct File {
+pub(super) struct RegisterFile {
     /// Where values come in pairs, the first of each.
     pub(super) all: RegSet,
     pub(super) free: RegSet,
@@ -12,23 +12,23 @@ pub(super) struct File {
     pub(super) holders: Vec<VReg>,
     /// Those that calls leave alone, if the others they do not.
     preserved: RegSet,
-    /// The homes of variables that are yet to be defined again.
-    claimed: RegSet,
-    /// Of each claimed register, that variable and the point of its next definition.
-    claims: Vec<(VReg, u32)>,
+    /// The preferred registers of variables that are yet to be defined again.
+    reserved: RegSet,
+    /// Of each reserved register, that variable and the point of its next definition.
+    reservations: Vec<(VReg, u32)>,
 }
 
-impl File {
+impl RegisterFile {
     pub(super) fn new(machine: &Machine, class: Class) -> Self {
-        let (all, nobody) = (super::registers(machine, class), VReg::from_u32(0));
+        let (all, unset) = (super::registers(machine, class), VReg::from_u32(0));
         let size = machine.size(class) as usize;
         Self {
             all,
             free: all,
-            holders: vec![nobody; size],
+            holders: vec![unset; size],
             preserved: machine.callee_saved(class),
-            claimed: RegSet::EMPTY,
-            claims: vec![(nobody, 0); size],
+            reserved: RegSet::EMPTY,
+            reservations: vec![(unset, 0); size],
         }
     }
 
@@ -42,40 +42,44 @@ impl File {
 
     /// Keeps the register for the variable's next definition, or lets it go if there is none.
     #[inline]
-    pub(super) fn claim(&mut self, home: Reg, variable: VReg, next_definition: Option<u32>) {
+    pub(super) fn reserve(&mut self, preferred: Reg, variable: VReg, next_definition: Option<u32>) {
         if let Some(point) = next_definition {
-            self.claimed |= RegSet::of(home);
-            self.claims[home.index()] = (variable, point);
-        } else if self.claims[home.index()].0 == variable {
-            self.claimed = self.claimed - RegSet::of(home);
+            self.reserved |= RegSet::of(preferred);
+            self.reservations[preferred.index()] = (variable, point);
+        } else if self.reservations[preferred.index()].0 == variable {
+            self.reserved = self.reserved - RegSet::of(preferred);
         }
     }
 
-    /// A free register among `allowed`, of which there must be one. `homes` are those that would
+    /// A free register among `allowed`, of which there must be one. `preferred` are those that would
     /// save a copy on an edge, and `source` one that would save a copy here.
     #[inline]
     pub(super) fn choose(
         &self,
         allowed: RegSet,
-        wish: &Wish,
-        homes: [Option<Reg>; 2],
+        hint: &Hint,
+        preferred: [Option<Reg>; 2],
         source: Option<Reg>,
     ) -> Reg {
         let free = self.free & allowed;
-        let cheap = if wish.crosses_call {
+        let cheap = if hint.crosses_call {
             free & self.preserved
         } else {
             free - self.preserved
         };
         let cheap = if cheap.is_empty() { free } else { cheap };
         let within = |reg: Option<Reg>, set: RegSet| reg.filter(|&reg| set.contains(reg));
-        let unclaimed = cheap - self.claimed;
-        within(homes[0], free)
-            .or_else(|| within(source, if wish.crosses_call { cheap } else { free }))
-            .or_else(|| within(homes[1], free))
-            .or_else(|| within(wish.register, unclaimed))
-            .or_else(|| unclaimed.lowest())
-            .or_else(|| cheap.iter().max_by_key(|reg| self.claims[reg.index()].1))
+        let unreserved = cheap - self.reserved;
+        within(preferred[0], free)
+            .or_else(|| within(source, if hint.crosses_call { cheap } else { free }))
+            .or_else(|| within(preferred[1], free))
+            .or_else(|| within(hint.register, unreserved))
+            .or_else(|| unreserved.lowest())
+            .or_else(|| {
+                cheap
+                    .iter()
+                    .max_by_key(|reg| self.reservations[reg.index()].1)
+            })
             .expect("the spiller leaves room")
     }
 }

@@ -11,7 +11,7 @@ use crate::shared::flow::Weight;
 
 impl Model {
     /// Both must fit. `best` still does afterwards, and costs no more than either did.
-    pub(super) fn fuse(&self, best: &mut Locations, other: &Locations) {
+    pub(super) fn crossover(&self, best: &mut Locations, other: &Locations) {
         let differing = Vec::from_iter(self.nodes.keys().filter(|&node| best[node] != other[node]));
         let mut groups = UnionFind::<NodeId>::new(self.nodes.len());
         let moves = |&node: &NodeId| {
@@ -36,8 +36,9 @@ impl Model {
             changes.extend(group.map(|group| (group, link.cost(other) - link.cost(best))));
         }
         for &node in &differing {
-            let rent = |at: &Locations| Weight::from(at[node].is_held()) * self.nodes[node].rent;
-            changes.push((node, rent(other) - rent(best)));
+            let hold_cost =
+                |at: &Locations| Weight::from(at[node].is_held()) * self.nodes[node].hold_cost;
+            changes.push((node, hold_cost(other) - hold_cost(best)));
         }
         let mut losses = SecondaryMap::<NodeId, Weight>::new();
         for (node, change) in changes {

@@ -1,22 +1,22 @@
 //! How many registers' worth of ranges each segment holds.
 //!
-//! A range that touches a *crowded* segment is constrained, whatever its other neighbours are. So
-//! its degree need not be kept, and a change among crowded segments need be told to nobody.
-//! Pressure only falls, so a range that has left the crowd never rejoins it.
+//! A range that touches a *saturated* segment is constrained, whatever its other neighbours are. So
+//! its degree need not be kept, and a change among saturated segments need be told to nobody.
+//! Pressure only falls, so a range that no longer touches one never will again.
 //!
 //! The counters are bit-sliced: each word of segments has one mask for each binary digit.
 
 use super::bits::{Segment, Word, members};
 
 #[derive(Debug, Default)]
-pub(super) struct Crowding {
+pub(super) struct Saturation {
     /// For each word, the digits of pressure less the threshold. The last is the sign.
     digits: Vec<u64>,
     places: usize,
     threshold: u32,
 }
 
-impl Crowding {
+impl Saturation {
     /// `most` bounds every pressure and threshold.
     pub(super) fn new(words: usize, most: u32) -> Self {
         let places = most.ilog2() as usize + 2;
@@ -27,12 +27,12 @@ impl Crowding {
         }
     }
 
-    pub(super) fn reset_to(&mut self, other: &Crowding) {
+    pub(super) fn reset_to(&mut self, other: &Saturation) {
         self.digits.clone_from(&other.digits);
         (self.places, self.threshold) = (other.places, other.threshold);
     }
 
-    /// Makes a segment crowded if its pressure is at least this.
+    /// Makes a segment saturated if its pressure is at least this.
     pub(super) fn set_threshold(&mut self, threshold: u32) {
         let change =
             i64::from(std::mem::replace(&mut self.threshold, threshold)) - i64::from(threshold);
@@ -53,12 +53,12 @@ impl Crowding {
         self.ripple(word, width, 0);
     }
 
-    /// Returns whether that left any segment no longer crowded.
+    /// Returns whether that left any segment no longer saturated.
     #[inline]
     pub(super) fn remove(&mut self, word: Word, width: u32) -> bool {
-        let before = self.calm(word.index());
+        let before = self.unsaturated(word.index());
         self.ripple(word, width, u64::MAX);
-        self.calm(word.index()) != before
+        self.unsaturated(word.index()) != before
     }
 
     /// A borrow is a carry among the inverted digits. A width of 2 starts one place up.
@@ -71,21 +71,21 @@ impl Crowding {
         }
     }
 
-    /// The segments of a word that are not crowded.
+    /// The segments of a word that are not saturated.
     #[inline]
-    pub(super) fn calm(&self, word: usize) -> u64 {
+    pub(super) fn unsaturated(&self, word: usize) -> u64 {
         self.digits[(word + 1) * self.places - 1]
     }
 
     #[inline]
-    pub(super) fn is_crowded(&self, segment: Segment) -> bool {
-        self.calm(segment.word()) & segment.bit() == 0
+    pub(super) fn is_saturated(&self, segment: Segment) -> bool {
+        self.unsaturated(segment.word()) & segment.bit() == 0
     }
 
     #[inline]
-    pub(super) fn first_crowded(&self, words: &[Word]) -> Option<Segment> {
-        let crowded =
-            |word: &Word| members(word.index(), word.mask & !self.calm(word.index())).next();
-        words.iter().find_map(crowded)
+    pub(super) fn first_saturated(&self, words: &[Word]) -> Option<Segment> {
+        let saturated =
+            |word: &Word| members(word.index(), word.mask & !self.unsaturated(word.index())).next();
+        words.iter().find_map(saturated)
     }
 }

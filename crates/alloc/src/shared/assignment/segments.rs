@@ -1,24 +1,24 @@
-//! A routine whose live values fit, cut into *strands*: one value's stay in a register within one
-//! block. Strands that overlap must differ in colour, and every *affinity* that joins two colours
+//! A routine whose live values fit, cut into *segments*: one value's stay in a register within one
+//! block. LiveSegments that overlap must differ in colour, and every *affinity* that joins two colours
 //! costs a copy.
 //!
-//! A block has a point for its head and one for each operation's results. A strand covers those at
+//! A block has a point for its head and one for each operation's results. A segment covers those at
 //! which it is live, and that of its definition.
 
 use std::ops::Range;
 
 use cranelift_entity::entity_impl;
 use spillway_ir::analysis::{Lists, UnionFind};
-use spillway_ir::{Class, Constraint, EntityRef, Machine, Op, PrimaryMap, RegSet, Routine, VReg};
+use spillway_ir::{Class, Constraint, EntityRef, Machine, Op, PrimaryMap, RegSet, VReg};
 
 use crate::shared::convention::clobbers;
-use crate::shared::flow::{Flow, Frequencies, Weight};
+use crate::shared::flow::{Weight, WeightedRoutine};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct StrandId(u32);
-entity_impl!(StrandId);
+pub(super) struct SegmentId(u32);
+entity_impl!(SegmentId);
 
-pub(super) struct Strand {
+pub(super) struct LiveSegment {
     pub(super) variable: VReg,
     pub(super) class: Class,
     pub(super) start: u32,
@@ -29,65 +29,63 @@ pub(super) struct Strand {
     pub(super) weight: Weight,
 }
 
-impl Strand {
+impl LiveSegment {
     #[inline]
     pub(super) fn points(&self) -> Range<usize> {
         self.start as usize..self.end as usize
     }
 }
 
-/// A strand costs `weight` unless it has one of `registers`.
+/// A segment costs `weight` unless it has one of `registers`.
 #[derive(Clone, Copy)]
-pub(super) struct Liking {
+pub(super) struct Preference {
     pub(super) registers: RegSet,
     pub(super) weight: Weight,
 }
 
-pub(super) struct Strands {
+pub(super) struct LiveSegments {
     /// In the order of their starts.
-    pub(super) all: PrimaryMap<StrandId, Strand>,
+    pub(super) all: PrimaryMap<SegmentId, LiveSegment>,
     pub(super) points: usize,
     /// Those that start at each block's head, by the block's id.
     pub(super) heads: Vec<Range<usize>>,
     /// That of each virtual operand, in the order of the flow.
-    pub(super) operands: Vec<StrandId>,
-    pub(super) affinities: Lists<StrandId, (StrandId, Weight)>,
-    pub(super) likings: Lists<StrandId, Liking>,
-    /// The strands that edges join.
-    pub(super) webs: UnionFind<StrandId>,
+    pub(super) operands: Vec<SegmentId>,
+    pub(super) affinities: Lists<SegmentId, (SegmentId, Weight)>,
+    pub(super) preferences: Lists<SegmentId, Preference>,
+    /// The segments that edges join.
+    pub(super) webs: UnionFind<SegmentId>,
 }
 
 struct Walk<'a> {
     machine: &'a Machine,
-    all: PrimaryMap<StrandId, Strand>,
-    current: Vec<StrandId>,
-    operands: Vec<StrandId>,
-    pairs: Vec<(StrandId, StrandId, Weight)>,
-    likings: Vec<(StrandId, Liking)>,
+    all: PrimaryMap<SegmentId, LiveSegment>,
+    current: Vec<SegmentId>,
+    operands: Vec<SegmentId>,
+    pairs: Vec<(SegmentId, SegmentId, Weight)>,
+    preferences: Vec<(SegmentId, Preference)>,
     /// In the block so far, the point of each operation that clobbers, with what it leaves.
     clobbering: Vec<(u32, [RegSet; 2])>,
     point: u32,
     weight: Weight,
 }
 
-impl Strands {
-    pub(super) fn new(
-        (routine, flow, frequencies): (&Routine, &Flow, &Frequencies),
-        machine: &Machine,
-    ) -> Self {
+impl LiveSegments {
+    pub(super) fn new(code: WeightedRoutine, machine: &Machine) -> Self {
+        let (routine, flow, frequencies) = (code.routine, code.flow, code.frequencies);
         let variables = routine.vregs.len();
         let mut walk = Walk {
             machine,
             all: PrimaryMap::with_capacity(2 * variables + 4 * routine.blocks.len()),
-            current: vec![StrandId(0); variables],
+            current: vec![SegmentId(0); variables],
             operands: Vec::with_capacity(4 * variables),
             pairs: Vec::new(),
-            likings: Vec::new(),
+            preferences: Vec::new(),
             clobbering: Vec::new(),
             point: 0,
             weight: 0,
         };
-        // Each edge's strands wait in `leaving` until its target has heads.
+        // Each edge's segments wait in `leaving` until its target has heads.
         let (mut heads, mut leaving, mut edges) =
             (vec![0..0; routine.blocks.len()], Vec::new(), Vec::new());
         for &id in &flow.order {
@@ -113,7 +111,7 @@ impl Strands {
             all,
             operands,
             mut pairs,
-            likings,
+            preferences,
             point,
             ..
         } = walk;
@@ -122,7 +120,7 @@ impl Strands {
         for (target, weight) in edges {
             for (head, tail) in heads[target.index()]
                 .clone()
-                .map(StrandId::new)
+                .map(SegmentId::new)
                 .zip(&mut leaving)
             {
                 webs.union(tail, head);
@@ -134,7 +132,7 @@ impl Strands {
             .flat_map(|&(a, b, weight)| [(a, (b, weight)), (b, (a, weight))]);
         Self {
             affinities: Lists::group_all(all.len(), both_ways),
-            likings: Lists::group(all.len(), &likings),
+            preferences: Lists::group(all.len(), &preferences),
             points: point as usize,
             all,
             heads,
@@ -146,9 +144,9 @@ impl Strands {
 
 impl Walk<'_> {
     #[inline]
-    fn start(&mut self, variable: VReg, class: Class) -> StrandId {
+    fn start(&mut self, variable: VReg, class: Class) -> SegmentId {
         let (start, weight) = (self.point, self.weight);
-        let strand = self.all.push(Strand {
+        let segment = self.all.push(LiveSegment {
             variable,
             class,
             start,
@@ -156,26 +154,26 @@ impl Walk<'_> {
             is_read_last: false,
             weight,
         });
-        self.current[variable.index()] = strand;
-        strand
+        self.current[variable.index()] = segment;
+        segment
     }
 
     #[inline]
     fn op(&mut self, op: &Op) {
         let first = self.operands.len();
         for variable in op.used_vregs() {
-            let strand = self.current[variable.index()];
-            (self.all[strand].end, self.all[strand].is_read_last) = (self.point, true);
-            self.operands.push(strand);
+            let segment = self.current[variable.index()];
+            (self.all[segment].end, self.all[segment].is_read_last) = (self.point, true);
+            self.operands.push(segment);
         }
         for def in &op.defs {
             if let Some(variable) = def.vreg() {
-                let strand = match op.tied_use() {
+                let segment = match op.tied_use() {
                     Some(_) => self.current[variable.index()],
                     None => self.start(variable, def.ty.class()),
                 };
-                (self.all[strand].end, self.all[strand].is_read_last) = (self.point + 1, false);
-                self.operands.push(strand);
+                (self.all[segment].end, self.all[segment].is_read_last) = (self.point + 1, false);
+                self.operands.push(segment);
             }
         }
         if let (Some(_), &[from, to]) = (op.as_copy(), &self.operands[first..]) {
@@ -193,15 +191,15 @@ impl Walk<'_> {
             .operands()
             .zip(constraints)
             .filter(|(operand, _)| operand.vreg().is_some());
-        for ((_, constraint), &strand) in named.zip(&self.operands[first..]) {
+        for ((_, constraint), &segment) in named.zip(&self.operands[first..]) {
             let registers = match constraint {
                 Constraint::Fixed(reg) => RegSet::of(reg),
                 Constraint::Subset(set) => set,
                 _ => continue,
             };
-            self.likings.push((
-                strand,
-                Liking {
+            self.preferences.push((
+                segment,
+                Preference {
                     registers,
                     weight: self.weight,
                 },
@@ -215,24 +213,26 @@ impl Walk<'_> {
         }
     }
 
-    /// A clobbered register costs a store and a load, or two copies. The block's strands start at `first`.
+    /// A clobbered register costs a store and a load, or two copies. The block's segments start at `first`.
     fn avoid_clobbers(&mut self, first: usize) {
         if self.clobbering.is_empty() {
             return;
         }
-        for id in (first..self.all.len()).map(StrandId::new) {
-            let (strand, mine) = (&self.all[id], self.likings.len());
+        for id in (first..self.all.len()).map(SegmentId::new) {
+            let (segment, mine) = (&self.all[id], self.preferences.len());
             let later = &self.clobbering[self
                 .clobbering
-                .partition_point(|&(point, _)| point <= strand.start)..];
-            for (_, left) in later.iter().take_while(|&&(point, _)| point < strand.end) {
-                let (registers, weight) = (left[strand.class as usize], 2 * self.weight);
-                match self.likings[mine..]
+                .partition_point(|&(point, _)| point <= segment.start)..];
+            for (_, left) in later.iter().take_while(|&&(point, _)| point < segment.end) {
+                let (registers, weight) = (left[segment.class as usize], 2 * self.weight);
+                match self.preferences[mine..]
                     .iter_mut()
                     .find(|(_, it)| it.registers == registers)
                 {
-                    Some((_, liking)) => liking.weight += weight,
-                    None => self.likings.push((id, Liking { registers, weight })),
+                    Some((_, preference)) => preference.weight += weight,
+                    None => self
+                        .preferences
+                        .push((id, Preference { registers, weight })),
                 }
             }
         }

@@ -82,13 +82,13 @@ impl Model {
             fixed: 0,
         };
         let mut terms = vec![[Term::Constant(true); 2], [Term::Constant(false); 2]];
-        let mut crowds = vec![Vec::new(); self.room.len()];
-        for family in &self.families {
+        let mut members = vec![Vec::new(); self.capacity.len()];
+        for component in &self.components {
             let can_be_dirty = self
-                .links(family)
+                .links(component)
                 .iter()
                 .any(|link| link.dirty == NodeId::IN);
-            for id in family.nodes() {
+            for id in component.nodes() {
                 let (node, is_out) = (&self.nodes[id], !start[id].is_held());
                 let (out, mut clean) = (writer.variable(0, is_out), Term::Constant(true));
                 if can_be_dirty {
@@ -97,13 +97,13 @@ impl Model {
                     clean = Term::Variable(variable);
                 }
                 terms.push([Term::Variable(out), clean]);
-                writer.charge(node.rent, Term::Constant(true), Term::Variable(out));
-                node.points().for_each(|point| crowds[point].push(out));
+                writer.charge(node.hold_cost, Term::Constant(true), Term::Variable(out));
+                node.points().for_each(|point| members[point].push(out));
                 // A row has no coefficient of 2.
                 if node.width > 1 && !node.points.is_empty() {
                     let twin = writer.variable(0, is_out);
                     writer.require(out, twin);
-                    node.points().for_each(|point| crowds[point].push(twin));
+                    node.points().for_each(|point| members[point].push(twin));
                 }
             }
         }
@@ -113,8 +113,8 @@ impl Model {
             writer.charge(link.load, held[0], to[0]);
             writer.charge(link.store, to[1], dirty[1]);
         }
-        for (plus, &room) in crowds.into_iter().zip(&self.room) {
-            let least = (plus.len() as i32 - room).max(0) as u64;
+        for (plus, &capacity) in members.into_iter().zip(&self.capacity) {
+            let least = (plus.len() as i32 - capacity).max(0) as u64;
             writer.program.rows.push(Row {
                 plus,
                 least,

@@ -2,41 +2,47 @@
 
 use std::borrow::Cow;
 
-use spillway_ir::{Block, Class, EntityRef, Machine, PerClass, Routine};
+use spillway_ir::{Block, Class, EntityRef, Machine, Routine};
 
 use super::hoist::hoist;
 use super::options::{Options, Remat};
-use super::palette::Palette;
+use super::pool::RegisterPool;
 use super::sink::sink;
 use crate::shared::assignment::{Effort, coalesced};
-use crate::shared::flow::{Flow, Frequencies};
+use crate::shared::flow::{Flow, Frequencies, WeightedRoutine};
 use crate::shared::placement::homes::{self, Homes};
-use crate::shared::placement::{Locations, Model, Pressure, Problem, Rules};
+use crate::shared::placement::{Locations, Model, PlacementProblem, Pressure, Rules};
 
 /// A routine made ready for spilling.
-pub(crate) struct Stage<'a> {
+pub(crate) struct Prepared<'a> {
     routine: Cow<'a, Routine>,
     machine: Machine,
     flow: Flow,
     frequencies: &'a Frequencies,
     homes: Homes,
-    palette: Palette,
+    pool: RegisterPool,
     rules: Rules,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> Prepared<'a> {
     pub(crate) fn new(
         source: &'a Routine,
         machine: Machine,
-        (mut flow, frequencies): (Flow, &'a Frequencies),
+        mut flow: Flow,
+        frequencies: &'a Frequencies,
         options: &Options,
     ) -> Self {
         let (mut routine, mut homes) = (Cow::Borrowed(source), Homes::new());
-        let mut palette = Palette::whole(source, machine);
+        let mut pool = RegisterPool::whole(source, machine);
         if machine.kind().has_convention() {
-            palette = palette.thrifty((source, &flow, frequencies), options.thrift_percent);
+            let code = WeightedRoutine {
+                routine: source,
+                flow: &flow,
+                frequencies,
+            };
+            pool = pool.without_unprofitable(code, options.callee_saved_percent);
         }
-        let rules = palette.rules(options.jump_percent, options.weights);
+        let rules = pool.rules(options.jump_percent, options.weights);
         if options.remat == Remat::Anywhere && homes::can_share_constants(source) {
             homes::share_constants(routine.to_mut(), &flow, rules.registers, &mut homes);
             flow.refresh(&routine);
@@ -61,12 +67,12 @@ impl<'a> Stage<'a> {
             flow,
             frequencies,
             homes,
-            palette,
+            pool,
             rules,
         }
     }
 
-    /// For [`Problem::joined`]: runs of at most `span` blocks that are `wanted`, each within one loop.
+    /// Which blocks the model joins: runs of at most `span` blocks that are `wanted`, each within one loop.
     pub(crate) fn runs(&self, span: u32, wanted: impl Fn(&Block) -> bool) -> Vec<bool> {
         let (loops, mut length) = (&self.flow.loops, 1);
         let mut joined = vec![false; self.routine.blocks.len()];
@@ -85,19 +91,18 @@ impl<'a> Stage<'a> {
     pub(crate) fn spill(
         &self,
         joined: &[bool],
-        mut place: impl FnMut(&Problem, Model, Class) -> (Model, Locations),
+        mut place: impl FnMut(&PlacementProblem, Model, Class) -> (Model, Locations),
     ) -> Option<Routine> {
-        let problem = Problem {
+        let problem = PlacementProblem {
             routine: &self.routine,
             flow: &self.flow,
             frequencies: self.frequencies,
             homes: &self.homes,
             rules: &self.rules,
             pressure: &Pressure::new(&self.routine, &self.flow, &self.rules),
-            joined,
-            callers_values: &PerClass::default(),
         };
-        let placed = Class::ALL.map(|class| Some(place(&problem, problem.model(class)?, class)));
+        let placed = Class::ALL
+            .map(|class| Some(place(&problem, problem.code_model(class, joined)?, class)));
         let all = placed
             .iter()
             .flatten()
@@ -116,12 +121,11 @@ impl<'a> Stage<'a> {
             Some(routine) => self.flow = Flow::new(routine),
             None => {}
         }
-        let routine = spilled.as_ref().unwrap_or(&self.routine);
-        coalesced(
-            (routine, &self.flow, self.frequencies),
-            self.machine,
-            self.palette.registers,
-            effort,
-        )
+        let code = WeightedRoutine {
+            routine: spilled.as_ref().unwrap_or(&self.routine),
+            flow: &self.flow,
+            frequencies: self.frequencies,
+        };
+        coalesced(code, self.machine, self.pool.registers, effort)
     }
 }

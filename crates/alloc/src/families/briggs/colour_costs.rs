@@ -3,32 +3,29 @@
 //! A range takes the cheapest, counting the code around calls, the saving of callee-saved registers
 //! and the copies to and from pinned ones. It is spilled if that is cheaper still.
 
-use spillway_ir::analysis::DepthWeights;
 use spillway_ir::{Class, PerClass, PrimaryMap, Reg, RegSet, VReg};
 
 use crate::shared::colouring::{Cost, Rounds};
-use crate::shared::convention::{Preferences, Prices};
-use crate::shared::spill::{CHEAP, Home, MEMORY, TRIPS};
+use crate::shared::convention::{Preferences, RegisterCosts};
+use crate::shared::spill::{CHEAP, Home, MEMORY};
 
-/// What a neighbour's wish counts for against a range's own: the neighbour may not get it anyway.
-const COURTESY: f64 = 0.5;
+/// What a neighbour's hint counts for against a range's own: the neighbour may not get it anyway.
+const NEIGHBOUR_HINT_WEIGHT: f64 = 0.5;
 
-pub(super) struct Stakes<'a> {
+pub(super) struct ColourCosts<'a> {
     preferences: PrimaryMap<VReg, Preferences>,
     /// What a caller-saved register would cost each range.
     around_calls: PrimaryMap<VReg, f64>,
     costs: &'a PrimaryMap<VReg, Cost>,
-    prices: PerClass<Prices>,
+    register_costs: PerClass<RegisterCosts>,
     /// By register, for the range that is choosing.
     extra: Vec<f64>,
 }
 
-impl<'a> Stakes<'a> {
+impl<'a> ColourCosts<'a> {
     pub(super) fn new(rounds: &Rounds, costs: &'a PrimaryMap<VReg, Cost>) -> Self {
         let (ranges, machine) = (&rounds.ranges, &rounds.machine);
-        let analyses = (&rounds.liveness, &rounds.loops);
-        let mut preferences =
-            Preferences::find(&ranges.code, analyses, &DepthWeights::new(TRIPS), machine);
+        let mut preferences = rounds.preferences();
         let around_calls = preferences.iter_mut().map(|(range, own)| {
             let price = match ranges.facts[range].home {
                 Some(Home::Constant(_)) => CHEAP * own.crossing.calls,
@@ -43,7 +40,7 @@ impl<'a> Stakes<'a> {
             around_calls: around_calls.collect(),
             preferences,
             costs,
-            prices: PerClass::from_fn(|class| Prices::new(machine, class, MEMORY)),
+            register_costs: PerClass::from_fn(|class| RegisterCosts::new(machine, class, MEMORY)),
             extra: vec![0.0; machine.k() as usize],
         }
     }
@@ -54,9 +51,9 @@ impl<'a> Stakes<'a> {
     }
 
     /// How much the best register saves over the worst.
-    pub(super) fn stake(&self, range: VReg) -> f64 {
-        let wishes = self.preferences[range].wishes.iter();
-        self.around_calls[range] + CHEAP * wishes.fold(0.0, |most, wish| wish.1.max(most))
+    pub(super) fn benefit(&self, range: VReg) -> f64 {
+        let hints = self.preferences[range].hints.iter();
+        self.around_calls[range] + CHEAP * hints.fold(0.0, |most, hint| hint.1.max(most))
     }
 
     /// `partners` are the colours at the other ends of its copies, and `waiting` its neighbours
@@ -73,29 +70,31 @@ impl<'a> Stakes<'a> {
         self.extra.fill(0.0);
         for other in waiting.map(|other| &self.preferences[other]) {
             for &(reg, weight) in other
-                .wishes
+                .hints
                 .iter()
-                .filter(|wish| other.allowed.contains(wish.0))
+                .filter(|hint| other.allowed.contains(hint.0))
             {
-                self.extra[reg.index()] += COURTESY * CHEAP * weight;
+                self.extra[reg.index()] += NEIGHBOUR_HINT_WEIGHT * CHEAP * weight;
             }
         }
         for (reg, weight) in own
-            .wishes
+            .hints
             .iter()
             .copied()
             .chain(partners.map(|reg| (reg, 1.0)))
         {
             self.extra[reg.index()] -= CHEAP * weight;
         }
-        let prices = &mut self.prices[class];
-        let reg = prices.cheapest(free & own.allowed, around_calls, |reg| {
+        let register_costs = &mut self.register_costs[class];
+        let reg = register_costs.cheapest(free & own.allowed, around_calls, |reg| {
             self.extra[reg.index()]
         })?;
-        if self.costs[range].is_below(prices.of(reg, around_calls) - CHEAP * own.wish_for(reg)) {
+        if self.costs[range]
+            .is_below(register_costs.of(reg, around_calls) - CHEAP * own.hint_weight(reg))
+        {
             return None;
         }
-        prices.take(reg);
+        register_costs.take(reg);
         Some(reg)
     }
 }

@@ -1,18 +1,18 @@
-//! The cheapest locations for one family, given a price for holding each node: a minimum cut.
+//! The cheapest locations for one component, given a penalty for holding each node: a minimum cut.
 //!
 //! A node has two vertices, *held* and *dirty*, which are true on the sink's side. A link's load is
 //! an arc forwards between held vertices, its store one backwards between dirty ones, and an arc
-//! that cannot be cut keeps a dirty node held. Prices are supplies, and uses and definitions demands.
+//! that cannot be cut keeps a dirty node held. Penalties are supplies, and uses and definitions demands.
 
 use std::ops::Range;
 
 use spillway_ir::{EntityRef, SecondaryMap};
 
-use super::model::{Family, Link, Location, Locations, Model, NodeId};
+use super::model::{Component, Link, Location, Locations, Model, NodeId};
 use crate::shared::flow::Weight;
 
 /// More than any node can save.
-pub(super) const PRICELESS: Weight = 1 << 54;
+pub(super) const INFINITE_COST: Weight = 1 << 54;
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -21,7 +21,7 @@ struct Arc {
     to: u32,
     /// The arc that goes the other way.
     twin: u32,
-    spare: Weight,
+    residual: Weight,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -42,21 +42,21 @@ struct Network {
     pending: Vec<(usize, usize, Weight)>,
 }
 
-/// Cuts each family afresh, in a network of only the nodes that it may hold. Like [`WarmCuts`], it
+/// MinCut each component afresh, in a network of only the nodes that it may hold. Like [`IncrementalMinCut`], it
 /// gives the cheapest locations, and among those the ones that hold least.
 #[derive(Default)]
-pub(super) struct Cuts {
+pub(super) struct MinCut {
     network: Network,
-    /// For each of the family's nodes, its number in the network.
+    /// For each of the component's nodes, its number in the network.
     names: Vec<NodeId>,
 }
 
-/// Keeps every family's flow, so that a small change in prices takes little work.
-pub(super) struct WarmCuts<'a> {
+/// Keeps every component's flow, so that a small change in penalties takes little work.
+pub(super) struct IncrementalMinCut<'a> {
     model: &'a Model,
     network: Network,
     /// What each node's excess includes.
-    prices: SecondaryMap<NodeId, Weight>,
+    penalties: SecondaryMap<NodeId, Weight>,
     is_solved: Vec<bool>,
 }
 
@@ -68,12 +68,13 @@ fn dirty(node: NodeId) -> usize {
     2 * node.index() + 1
 }
 
-impl Cuts {
-    /// A node without a price stays in memory.
+impl MinCut {
+    /// A node without a penalty stays in memory.
     pub(super) fn cut(
         &mut self,
-        (model, family): (&Model, &Family),
-        mut price: impl FnMut(NodeId) -> Option<Weight>,
+        model: &Model,
+        component: &Component,
+        mut penalty: impl FnMut(NodeId) -> Option<Weight>,
         at: &mut Locations,
     ) {
         let Self { network, names } = self;
@@ -81,11 +82,11 @@ impl Cuts {
         network.vertices.resize(4, Vertex::default());
         network.arcs.clear();
         names.clear();
-        names.extend(family.nodes().map(|node| {
-            let Some(price) = price(node) else {
+        names.extend(component.nodes().map(|node| {
+            let Some(penalty) = penalty(node) else {
                 return NodeId::OUT;
             };
-            let excess = price + model.nodes[node].rent;
+            let excess = penalty + model.nodes[node].hold_cost;
             network.vertices.extend([
                 Vertex {
                     excess,
@@ -101,16 +102,16 @@ impl Cuts {
                 if node.is_fixed() {
                     node
                 } else {
-                    names[node.index() - family.nodes.start]
+                    names[node.index() - component.nodes.start]
                 }
             };
             network.build(
                 nodes.clone(),
-                model.links(family).iter().map(|link| link.renamed(name)),
+                model.links(component).iter().map(|link| link.renamed(name)),
             );
             network.solve(nodes);
         }
-        for (node, &name) in family.nodes().zip(&*names) {
+        for (node, &name) in component.nodes().zip(&*names) {
             at[node] = if name == NodeId::OUT {
                 Location::Memory
             } else {
@@ -120,40 +121,43 @@ impl Cuts {
     }
 }
 
-impl<'a> WarmCuts<'a> {
+impl<'a> IncrementalMinCut<'a> {
     pub(super) fn new(model: &'a Model) -> Self {
         let mut network = Network {
             vertices: vec![Vertex::default(); 2 * model.nodes.len()],
             ..Network::default()
         };
         for (id, node) in &model.nodes {
-            network.vertices[held(id)].excess = node.rent;
+            network.vertices[held(id)].excess = node.hold_cost;
         }
-        for family in &model.families {
-            network.build(family.nodes.clone(), model.links(family).iter().copied());
+        for component in &model.components {
+            network.build(
+                component.nodes.clone(),
+                model.links(component).iter().copied(),
+            );
         }
         Self {
             model,
             network,
-            prices: SecondaryMap::new(),
-            is_solved: vec![false; model.families.len()],
+            penalties: SecondaryMap::new(),
+            is_solved: vec![false; model.components.len()],
         }
     }
 
-    /// Of every family.
-    pub(super) fn cut(&mut self, price: impl Fn(NodeId) -> Weight, at: &mut Locations) {
-        for (family, is_solved) in self.model.families.iter().zip(&mut self.is_solved) {
-            for node in family.nodes() {
-                let price = price(node);
-                let rise = price - std::mem::replace(&mut self.prices[node], price);
+    /// Of every component.
+    pub(super) fn cut(&mut self, penalty: impl Fn(NodeId) -> Weight, at: &mut Locations) {
+        for (component, is_solved) in self.model.components.iter().zip(&mut self.is_solved) {
+            for node in component.nodes() {
+                let penalty = penalty(node);
+                let rise = penalty - std::mem::replace(&mut self.penalties[node], penalty);
                 let vertex = &mut self.network.vertices[held(node)];
                 // Neither more supply out of reach, nor more demand within it, moves the cut.
                 *is_solved &= rise == 0 || (vertex.distance == UNREACHED) == (rise > 0);
                 vertex.excess += rise;
             }
             if !std::mem::replace(is_solved, true) {
-                self.network.solve(family.nodes.clone());
-                family
+                self.network.solve(component.nodes.clone());
+                component
                     .nodes()
                     .for_each(|node| at[node] = self.network.location(node));
             }
@@ -183,7 +187,7 @@ impl Network {
         }
         if can_be_dirty {
             let own = nodes.clone().map(NodeId::new);
-            pending.extend(own.map(|node| (held(node), dirty(node), 4 * PRICELESS)));
+            pending.extend(own.map(|node| (held(node), dirty(node), 4 * INFINITE_COST)));
         }
         for &(from, to, _) in pending.iter() {
             vertices[from].end += 1;
@@ -195,7 +199,7 @@ impl Network {
             next += std::mem::replace(&mut vertex.end, next);
         }
         self.arcs.resize(next as usize, Arc::default());
-        for (from, to, spare) in pending.drain(..) {
+        for (from, to, residual) in pending.drain(..) {
             let [there, back] = [from, to].map(|vertex| {
                 vertices[vertex].end += 1;
                 vertices[vertex].end - 1
@@ -203,18 +207,18 @@ impl Network {
             self.arcs[there as usize] = Arc {
                 to: to as u32,
                 twin: back,
-                spare,
+                residual,
             };
             self.arcs[back as usize] = Arc {
                 to: from as u32,
                 twin: there,
-                spare: 0,
+                residual: 0,
             };
         }
     }
 
     fn solve(&mut self, nodes: Range<usize>) {
-        while self.measure(nodes.clone()) {
+        while self.label_distances(nodes.clone()) {
             self.push();
         }
     }
@@ -231,7 +235,7 @@ impl Network {
 
     /// Searches back from the demands. Returns whether that reaches any supply.
     #[inline]
-    fn measure(&mut self, nodes: Range<usize>) -> bool {
+    fn label_distances(&mut self, nodes: Range<usize>) -> bool {
         self.queue.clear();
         for at in 2 * nodes.start..2 * nodes.end {
             let vertex = &mut self.vertices[at];
@@ -252,7 +256,7 @@ impl Network {
             is_supplied |= excess > 0;
             for arc in &self.arcs[first as usize..end as usize] {
                 let other = &mut self.vertices[arc.to as usize];
-                if other.distance == UNREACHED && self.arcs[arc.twin as usize].spare > 0 {
+                if other.distance == UNREACHED && self.arcs[arc.twin as usize].residual > 0 {
                     other.distance = distance + 1;
                     self.queue.push(arc.to);
                 }
@@ -275,13 +279,13 @@ impl Network {
                 if excess <= 0 {
                     break;
                 }
-                let Arc { to, twin, spare } = self.arcs[index];
+                let Arc { to, twin, residual } = self.arcs[index];
                 let other = &mut self.vertices[to as usize];
                 if other.distance < distance {
-                    let moved = excess.min(spare);
+                    let moved = excess.min(residual);
                     (excess, other.excess) = (excess - moved, other.excess + moved);
-                    self.arcs[index].spare -= moved;
-                    self.arcs[twin as usize].spare += moved;
+                    self.arcs[index].residual -= moved;
+                    self.arcs[twin as usize].residual += moved;
                 }
             }
             self.vertices[at as usize].excess = excess;

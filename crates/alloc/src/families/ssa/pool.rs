@@ -2,24 +2,24 @@
 
 use spillway_ir::{Class, Machine, PerClass, RegSet, Routine, Type, Weights};
 
-use crate::shared::flow::{Flow, Frequencies, Weight};
-use crate::shared::placement::{Pressure, Purpose, Rules};
+use crate::shared::flow::{Weight, WeightedRoutine};
+use crate::shared::placement::{Pressure, Rules};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Palette {
+pub(crate) struct RegisterPool {
     pub(crate) registers: PerClass<RegSet>,
     machine: Machine,
 }
 
 /// Two operands, and beside them the two registers that a divide clobbers.
-pub(super) fn least(machine: &Machine, class: Class) -> u32 {
+pub(super) fn fewest_registers(machine: &Machine, class: Class) -> u32 {
     match class {
         Class::Int if machine.kind().has_irregular_operations() => 4,
         _ => 2,
     }
 }
 
-impl Palette {
+impl RegisterPool {
     /// Where floats come in pairs, all take one if any does.
     pub(crate) fn whole(routine: &Routine, machine: Machine) -> Self {
         let has_f64 = routine.vregs.values().any(|&ty| ty == Type::F64);
@@ -36,10 +36,10 @@ impl Palette {
 
     pub(crate) fn rules(&self, jump_percent: u32, weights: Weights) -> Rules {
         Rules {
-            purpose: Purpose::Code,
             registers: PerClass::from_fn(|class| self.registers[class].len() as i32),
             preserved: PerClass::from_fn(|class| self.preserved(class).len() as i32),
             f64_width: 1,
+            reserves_clobbers: true,
             jump_percent,
             weights,
         }
@@ -47,17 +47,14 @@ impl Palette {
 
     /// Without the callee-saved registers whose absence would cost at most `percent` of what
     /// saving them does.
-    pub(crate) fn thrifty(
-        mut self,
-        (routine, flow, frequencies): (&Routine, &Flow, &Frequencies),
-        percent: u32,
-    ) -> Self {
+    pub(crate) fn without_unprofitable(mut self, code: WeightedRoutine, percent: u32) -> Self {
+        let (routine, flow, frequencies) = (code.routine, code.flow, code.frequencies);
         let pressure = Pressure::new(routine, flow, &self.rules(0, Weights::default()));
         let entry = frequencies.block(&routine.blocks[routine.entry()]);
         for class in Class::ALL {
             let (peaks, mut missing) = (pressure.peaks(flow, class), 0);
             while let Some(last) = self.preserved(class).highest()
-                && self.registers[class].len() > least(&self.machine, class)
+                && self.registers[class].len() > fewest_registers(&self.machine, class)
             {
                 missing += 1;
                 let short = routine
