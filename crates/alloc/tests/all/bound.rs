@@ -1,4 +1,4 @@
-//! The lower bound: exact where the answer is known, and never above an allocation.
+//! The lower bound: never above an allocation. The file tests have cases whose answer is known.
 
 use std::ops::Range;
 
@@ -6,39 +6,10 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use spillway_alloc::{Bound, BoundKind};
 use spillway_check::{generate, shapes};
-use spillway_ir::{EntityRef, Machine, MachineKind, RoutineId};
+use spillway_ir::{EntityRef, RoutineId};
 
 use crate::properties::random_machine;
-use crate::support::{Reference, counts_under, main_routine, quick_specs, random_settings};
-
-/// How far the optimum is above the unallocated count, with `k - 1` integer registers.
-fn excess(body: &str, input: &str, k: u32) -> i64 {
-    let (reference, main) = (main_routine(body, input), RoutineId::new(0));
-    let Bound { ops, kind } =
-        reference.bound(main, Machine::new(MachineKind::thesis(), k).unwrap());
-    assert_eq!(kind, BoundKind::Optimum);
-    ops as i64 - reference.execution.counts[main].ops as i64
-}
-
-#[test]
-fn a_value_is_stored_once_however_often_it_is_loaded() {
-    let crowd = "read => r2\n read => r3\n add r2, r3 => r2\n write r2\n write r1\n";
-    let body = format!("read => r1\n {crowd} {crowd} ret");
-    assert_eq!([3, 4].map(|k| excess(&body, "1 2 3 4 5", k)), [3, 0]);
-    assert_eq!(counts_under("best", &body, "1 2 3 4 5", 3).ops, 12 + 3);
-}
-
-#[test]
-fn a_constant_is_recomputed_and_needs_no_store() {
-    let body = "loadI 7 => r1\n write r1\n read => r2\n read => r3\n add r2, r3 => r2\n write r2\n write r1\n ret";
-    assert_eq!([3, 4].map(|k| excess(body, "1 2", k)), [1, 0]);
-}
-
-#[test]
-fn copies_and_repeated_constants_cost_nothing() {
-    let body = "read => r1\n copy r1 => r2\n loadI 7 => r3\n write r3\n loadI 7 => r4\n write r4\n write r1\n write r2\n ret";
-    assert_eq!(excess(body, "1", 3), -2);
-}
+use crate::support::{Reference, machine, main_routine, quick_specs, random_settings};
 
 /// Gives how many routines that ran have an allocation at their bound, and how many ran.
 fn assert_none_below(reference: &Reference, name: &str, rng: &mut ChaCha8Rng) -> [usize; 2] {
@@ -50,9 +21,7 @@ fn assert_none_below(reference: &Reference, name: &str, rng: &mut ChaCha8Rng) ->
         .filter(|spec| !spec.reorders() && reference.suits(spec, &machine))
     {
         for spec in [random_settings(&named, &machine, rng), named] {
-            let counts = reference
-                .judge(&reference.allocate(&spec, machine))
-                .unwrap();
+            let counts = reference.counts(&spec, machine);
             for ((counts, &bound), is_met) in counts.iter().zip(&bounds).zip(&mut is_met) {
                 assert!(
                     counts.ops >= bound,
@@ -115,8 +84,7 @@ fn with_too_many_constants_it_is_weaker_and_says_so() {
         String::from_iter((0..720).map(step))
     );
     let (reference, main) = (main_routine(&body, "1 2"), RoutineId::new(0));
-    let Bound { ops, kind } =
-        reference.bound(main, Machine::new(MachineKind::thesis(), 3).unwrap());
+    let Bound { ops, kind } = reference.bound(main, machine("thesis", 3));
     assert_eq!(
         (ops + 720, kind),
         (reference.execution.counts[main].ops, BoundKind::Dual)

@@ -146,9 +146,7 @@ fn each_refinement_of_colouring_changes_some_count_and_no_output() {
     let references = names.map(|kernel| reference(kernel, true, 0).with_phi_copies());
     let counts = |text: &str| {
         let spec = text.parse().unwrap();
-        references
-            .each_ref()
-            .map(|it| it.judge(&it.allocate(&spec, thesis(8))).unwrap())
+        references.each_ref().map(|it| it.counts(&spec, thesis(8)))
     };
     let settings = "remat=none remat=chaitin close-references=off optimistic=off coalescing=conservative \
                     coalescing=iterated coalescing=conservative,bias=off coalescing=conservative,lookahead=off \

@@ -3,9 +3,9 @@
 use spillway_alloc::Spec;
 use spillway_check::{Problem, check};
 use spillway_interp::capture;
-use spillway_ir::{Counts, Machine, MachineKind, text};
+use spillway_ir::{Machine, MachineKind, text};
 
-use crate::support::{Reference, spill_code};
+use crate::support::Reference;
 
 fn whole(name: &str) -> Machine {
     Machine::whole(MachineKind::from_name(name).unwrap()).unwrap()
@@ -14,13 +14,6 @@ fn whole(name: &str) -> Machine {
 fn reference(routines: &str, input: &str) -> Reference {
     let source = format!(".iloc 1\n.memory 1\n.start main\n{routines}");
     Reference::new(text::parse(&source).unwrap(), false, input.as_bytes())
-}
-
-/// Of the first routine.
-fn counts(allocator: &str, machine: &str, routines: &str, input: &str) -> Counts {
-    let reference = reference(routines, input);
-    let allocated = reference.allocate(&allocator.parse().unwrap(), whole(machine));
-    reference.judge(&allocated).unwrap()[0]
 }
 
 /// `work` does one of everything, with many values live.
@@ -182,44 +175,13 @@ fn allocated_and_unallocated_routines_call_each_other() {
 }
 
 #[test]
-fn a_value_across_calls_in_a_loop_takes_a_callee_saved_register() {
-    let routines = ".routine main\n read => r1\n jump -> L1
-        L1: memSize => r2\n write r2\n subI r1, 1 => r1\n cbr r1 -> L1, L2\n L2: ret";
-    for allocator in ["briggs", "engineered"] {
-        let counts = counts(allocator, "riscv64", routines, "50");
-        assert_eq!(
-            (counts.loads, counts.stores, counts.saves, counts.restores),
-            (0, 0, 1, 1),
-            "{allocator}"
-        );
-    }
-}
-
-#[test]
-fn a_busy_value_stays_in_a_caller_saved_register_around_a_rare_call() {
-    let routines = ".routine main\n read => d1\n read => r2\n jump -> L1
-        L1: add d1, d1 => d1\n subI r2, 1 => r2\n cbr r2 -> L1, L2\n L2: write d1\n ret";
-    let counts = counts("briggs", "x86-64", routines, "1.5 20");
-    assert_eq!((spill_code(counts), counts.saves), ([1, 1, 0, 0], 0));
-}
-
-#[test]
 fn a_leaf_works_in_the_registers_of_its_arguments() {
     let routines = ".routine f -> i32\n enter => r1, r2\n add r2, r1 => r3\n ret r3
         .routine main\n read => r1\n call f, r1, r1 => r2\n write r2\n ret";
     // These two take the first free register, whatever the copies are.
     let targets = |spec: &Spec| !["regalloc2-fast", "thresholds"].contains(&spec.entry().name);
-    for spec in Spec::serving(whole("riscv64").kind()).filter(targets) {
-        assert_eq!(
-            counts(&spec.to_string(), "riscv64", routines, "4").ops,
-            2,
-            "{spec}"
-        );
+    let (reference, machine) = (reference(routines, "4"), whole("riscv64"));
+    for spec in Spec::serving(machine.kind()).filter(targets) {
+        assert_eq!(reference.counts(&spec, machine)[0].ops, 2, "{spec}");
     }
-    // One copy, since the result goes in neither argument's register.
-    assert_eq!(counts("briggs", "x86-64", routines, "4").ops, 3);
-    assert_eq!(
-        spill_code(counts("briggs", "x86-32", routines, "4")),
-        [2, 0, 0, 0]
-    );
 }

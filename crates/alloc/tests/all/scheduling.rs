@@ -31,17 +31,14 @@ fn order(routine: &Routine) -> Vec<usize> {
     origins.collect()
 }
 
-fn cycles(program: &Program, machine: Machine) -> u64 {
+/// Of each routine.
+fn cycles(program: &Program, machine: Machine, mut input: &[u8]) -> Vec<u64> {
     let limits = Limits {
         timed_on: Some(*machine.pipeline()),
         ..Limits::default()
     };
-    run(program, &mut &[][..], &mut Vec::new(), &limits)
-        .unwrap()
-        .cycles
-        .unwrap()
-        .values()
-        .sum()
+    let execution = run(program, &mut input, &mut Vec::new(), &limits).unwrap();
+    execution.cycles.unwrap().values().copied().collect()
 }
 
 /// Goodman and Hsu's block, numbered as on the poster. `r0` holds the address of the variables.
@@ -94,13 +91,11 @@ fn a_value_that_only_lives_through_a_loop_is_spilled_to_keep_the_loop_s_schedule
         let allocated = reference.allocate(&spec.parse().unwrap(), flat(8));
         (
             reference.judge(&allocated).unwrap()[0].loads,
-            cycles(&allocated, flat(8)),
+            cycles(&allocated, flat(8), &[])[0],
         )
     };
-    let (weighed, never) = (
-        outcome("rescheduling"),
-        outcome("rescheduling:stall-weight=0"),
-    );
+    let weighed = outcome("rescheduling");
+    let never = outcome("rescheduling:stall-weight=0");
     assert_eq!((weighed.0, never.0), (1, 0));
     assert!(weighed.1 < never.1, "{weighed:?} {never:?}");
 }
@@ -132,19 +127,7 @@ fn every_setting_of_rescheduling_changes_some_cycles() {
         let allocated =
             reference.allocate(&format!("rescheduling:{setting}").parse().unwrap(), flat(8));
         reference.judge(&allocated).unwrap();
-        let limits = Limits {
-            timed_on: Some(Default::default()),
-            ..Limits::default()
-        };
-        let cycles = run(
-            &allocated,
-            &mut &reference.input[..],
-            &mut Vec::new(),
-            &limits,
-        )
-        .unwrap()
-        .cycles;
-        Vec::from_iter(cycles.unwrap().values().copied())
+        cycles(&allocated, flat(8), &reference.input)
     });
     assert_eq!(
         BTreeSet::from_iter(orders).len(),
@@ -171,7 +154,7 @@ fn each_scheduler_serves_its_goal() {
         scheduler.inspect(|&scheduler| schedule(main, scheduler, &flat(5)));
         (
             peak_pressure(main, |_| 1)[Class::Int],
-            cycles(&program, flat(5)),
+            cycles(&program, flat(5), &[])[0],
         )
     };
     // Each sum stalls for 4 cycles, unless others fill them. The last store takes 4 to land.

@@ -3,33 +3,48 @@
 use std::ops::Deref;
 
 use rand::Rng;
-use spillway_alloc::{Bound, Lowered, Spec, Tuning, bound, lower};
+use spillway_alloc::{Bound, Spec, Tuning, bound, lower};
 use spillway_check::{check, check_order};
 use spillway_interp::{End, Execution, capture};
 use spillway_ir::{
     Counts, Machine, MachineKind, PrimaryMap, Program, Routine, RoutineId, count, text, verify,
 };
+use spillway_results::Trace;
 use spillway_search::Point;
 
-/// A prepared program, with its run.
+/// A program, with its run.
 pub(crate) struct Reference {
     pub(crate) program: Program,
     pub(crate) input: Vec<u8>,
     pub(crate) execution: Execution,
     pub(crate) output: Vec<u8>,
+    is_prepared: bool,
 }
 
 impl Reference {
     pub(crate) fn new(mut program: Program, optimise: bool, input: &[u8]) -> Self {
         let (raw, raw_output) = capture(&program, input).unwrap();
         spillway_opt::prepare(&mut program, optimise);
+        let prepared = Self::as_written(program, input);
+        assert_eq!(
+            (&prepared.execution.end, &prepared.output),
+            (&raw.end, &raw_output)
+        );
+        Self {
+            is_prepared: true,
+            ..prepared
+        }
+    }
+
+    /// Without preparation, which would merge blocks.
+    pub(crate) fn as_written(program: Program, input: &[u8]) -> Self {
         let (execution, output) = capture(&program, input).unwrap();
-        assert_eq!((&execution.end, &output), (&raw.end, &raw_output));
         Self {
             program,
             input: input.to_vec(),
             execution,
             output,
+            is_prepared: false,
         }
     }
 
@@ -56,6 +71,7 @@ impl Reference {
 
     pub(crate) fn allocate(&self, spec: &Spec, machine: Machine) -> Allocated {
         let (mut program, mut stages) = (self.program.clone(), PrimaryMap::new());
+        let mut traces = PrimaryMap::new();
         program.machine = Some(machine);
         for (id, routine) in &self.program.routines {
             let profile = &self.execution.profile[id];
@@ -63,13 +79,13 @@ impl Reference {
                 .lower(routine, machine)
                 .unwrap()
                 .guided_by(Some(profile));
-            let trial = spec
-                .entry()
-                .start(&lowered)
-                .unwrap()
-                .count(spec.settings(), profile);
-            let [reordered, allocated] = finish(&lowered, spec);
-            if let Some(trial) = trial {
+            let start = || spec.entry().start(&lowered).unwrap();
+            let allocation = start().allocate(spec.settings()).unwrap();
+            let allocated = cleaned_up(allocation.routine, &machine);
+            // A trial takes it that no blocks are left to merge.
+            if self.is_prepared
+                && let Some(trial) = start().count(spec.settings(), profile)
+            {
                 assert_eq!(
                     trial,
                     Ok(count(&allocated, profile)),
@@ -80,11 +96,16 @@ impl Reference {
             if spec.scheduling().after {
                 spillway_sched::post_schedule(&mut program.routines[id], &machine);
             }
+            let reordered = allocation
+                .reordered
+                .unwrap_or_else(|| lowered.input().clone());
             stages.push([reordered, allocated]);
+            traces.push(allocation.trace);
         }
         Allocated {
             program,
             stages,
+            traces,
             is_reordered: spec.reorders(),
         }
     }
@@ -100,6 +121,12 @@ impl Reference {
     pub(crate) fn suits(&self, spec: &Spec, machine: &Machine) -> bool {
         let mut routines = self.program.routines.values();
         routines.all(|routine| spec.entry().accepts(routine, machine).is_ok())
+    }
+
+    /// Each routine's counts. The allocation must be right.
+    pub(crate) fn counts(&self, spec: &Spec, machine: Machine) -> Vec<Counts> {
+        let verdict = self.judge(&self.allocate(spec, machine));
+        verdict.unwrap_or_else(|why| panic!("{spec} on {machine:?}: {why}"))
     }
 
     /// Each routine's counts, or what is wrong with the allocation.
@@ -135,6 +162,7 @@ pub(crate) struct Allocated {
     pub(crate) program: Program,
     /// Each routine in the order that was allocated, and its allocation before any more scheduling.
     pub(crate) stages: PrimaryMap<RoutineId, [Routine; 2]>,
+    pub(crate) traces: PrimaryMap<RoutineId, Option<Trace>>,
     is_reordered: bool,
 }
 
@@ -147,22 +175,19 @@ impl Deref for Allocated {
 }
 
 pub(crate) fn allocate(routine: &Routine, spec: &Spec, machine: Machine) -> Routine {
-    let [_, allocated] = finish(&lower(routine, machine).unwrap(), spec);
-    allocated
+    let lowered = lower(routine, machine).unwrap();
+    let allocation = spec
+        .entry()
+        .start(&lowered)
+        .unwrap()
+        .allocate(spec.settings());
+    cleaned_up(allocation.unwrap().routine, &machine)
 }
 
-fn finish(lowered: &Lowered, spec: &Spec) -> [Routine; 2] {
-    let mut allocator = spec.entry().start(lowered).unwrap();
-    let allocation = allocator.allocate(spec.settings()).unwrap();
-    let mut allocated = allocation.routine;
-    spillway_opt::clean_up(&mut allocated, &lowered.machine());
+fn cleaned_up(mut allocated: Routine, machine: &Machine) -> Routine {
+    spillway_opt::clean_up(&mut allocated, machine);
     spillway_opt::share_slots(&mut allocated);
-    [
-        allocation
-            .reordered
-            .unwrap_or_else(|| lowered.input().clone()),
-        allocated,
-    ]
+    allocated
 }
 
 pub(crate) fn random_settings(family: &Spec, machine: &Machine, rng: &mut impl Rng) -> Spec {
@@ -178,12 +203,8 @@ pub(crate) fn main_routine(body: &str, input: &str) -> Reference {
     Reference::new(text::parse(&source).unwrap(), false, input.as_bytes())
 }
 
-/// What `body` executes as the whole of a program, with `k - 1` integer registers.
-pub(crate) fn counts_under(allocator: &str, body: &str, input: &str, k: u32) -> Counts {
-    let reference = main_routine(body, input);
-    let machine = Machine::new(MachineKind::thesis(), k).unwrap();
-    let allocated = reference.allocate(&allocator.parse().unwrap(), machine);
-    reference.judge(&allocated).unwrap()[0]
+pub(crate) fn machine(name: &str, k: u32) -> Machine {
+    Machine::new(MachineKind::from_name(name).unwrap(), k).unwrap()
 }
 
 pub(crate) fn spill_code(counts: Counts) -> [u64; 4] {

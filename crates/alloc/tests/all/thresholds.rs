@@ -4,65 +4,17 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use spillway_alloc::{Spec, lower};
 use spillway_check::generate;
-use spillway_ir::{Class, Machine, MachineKind, Op, Place, Routine};
+use spillway_ir::{Class, EntityRef, Machine, MachineKind, Routine, RoutineId};
 use spillway_results::Trace;
 
-use crate::support::{Reference, main_routine, random_settings};
+use crate::support::{Reference, machine, main_routine, random_settings};
 
 /// With `k - 1` integer registers.
-fn allocate(allocator: &str, body: &str, k: u32) -> (Routine, Trace) {
-    let (reference, spec) = (
-        main_routine(body, "1 2 3 4 5 6"),
-        allocator.parse::<Spec>().unwrap(),
-    );
-    let machine = Machine::new(MachineKind::flat(), k).unwrap();
-    reference
-        .judge(&reference.allocate(&spec, machine))
-        .unwrap();
-    let lowered = lower(reference.program.routines.values().next().unwrap(), machine).unwrap();
-    let mut allocator = spec.entry().start(&lowered).unwrap();
-    let allocation = allocator.allocate(spec.settings()).unwrap();
-    (allocation.routine, allocation.trace.unwrap())
-}
-
-#[test]
-fn a_copy_goes_if_the_merged_degree_is_below_the_threshold() {
-    // r2 meets r1 and r3, and r4 meets r1 and r5.
-    let body = "read => r1\n read => r3\n read => r2\n write r3\n copy r2 => r4\n read => r5\n
-                write r4\n write r5\n write r1\n ret";
-    let coalesced = |threshold: &str| {
-        allocate(&format!("thresholds:coalesce-int={threshold}"), body, 8)
-            .1
-            .coalesced
-            .len()
-    };
-    assert_eq!(["0", "3", "4", "k", "inf"].map(coalesced), [0, 0, 1, 1, 1]);
-    assert_eq!(allocate("thresholds", body, 8).1.degrees, [4, 2, 2, 2, 2]);
-}
-
-/// r1 is cheapest, and r2 to r4 take the three registers while it lives.
-const CROWDED: &str = "read => r1\n read => r2\n read => r3\n read => r4\n
-    add r2, r2 => r2\n add r3, r3 => r3\n add r4, r4 => r4\n write r2\n write r3\n write r4\n
-    addI r1, 1 => r5\n write r5\n ret";
-
-#[test]
-fn the_cheapest_range_is_spilled_and_its_tiny_range_takes_the_last_colour() {
-    let (routine, trace) = allocate("thresholds:metric=cost", CROWDED, 4);
-    assert_eq!(
-        (
-            trace.spilled.len(),
-            trace.spill_cost,
-            trace.loads,
-            trace.stores
-        ),
-        (1, 2, 1, 1)
-    );
-    let (_, reloaded) = routine
-        .ops()
-        .filter_map(Op::as_copy)
-        .find(|(from, _)| from.is_slot())
-        .unwrap();
-    assert!(matches!(reloaded.place, Place::Register(reg) if reg.index() == 3));
+fn trace(allocator: &str, body: &str, k: u32) -> Trace {
+    let reference = main_routine(body, "1 2 3 4 5 6");
+    let allocated = reference.allocate(&allocator.parse().unwrap(), machine("flat", k));
+    reference.judge(&allocated).unwrap();
+    allocated.traces[RoutineId::new(0)].clone().unwrap()
 }
 
 #[test]
@@ -74,7 +26,7 @@ fn tiny_neighbours_count_as_the_registers_that_they_need() {
             "read => r1\n read => r2\n read => r3\n read => r4\n read => r5\n {crowd}
              read => r6\n copy r6 => r7\n {uses}\n write r7\n ret"
         );
-        let (_, trace) = allocate(
+        let trace = trace(
             &format!("thresholds:metric=cost,coalesce-int={threshold}"),
             &body,
             4,
@@ -90,12 +42,10 @@ fn tiny_neighbours_count_as_the_registers_that_they_need() {
 #[test]
 fn a_long_block_of_equal_ranges_settles() {
     let each = |line: fn(u32) -> String| String::from_iter((1..20).map(line));
-    let (start, end) = (
-        each(|n| format!("addI r0, {n} => r{n}\n")),
-        each(|n| format!("write r{n}\n")),
-    );
+    let start = each(|n| format!("addI r0, {n} => r{n}\n"));
+    let end = each(|n| format!("write r{n}\n"));
     let steps = each(|n| format!("add r0, r{n} => r{n}\n")).repeat(400);
-    let (_, trace) = allocate(
+    let trace = trace(
         "conservative",
         &format!("read => r0\n{start}{steps}{end}ret"),
         16,

@@ -1,8 +1,8 @@
 //! The worked examples of the thesis's chapters 3 and 4. Where only a caption survives, the control
-//! flow is rebuilt to fit it.
+//! flow is rebuilt to fit it. Those that show finished code are file tests, `priority_*.iloc`.
 
 use spillway_ir::analysis::EdgeRef;
-use spillway_ir::{BlockId, EntityRef, Insertion, MachineKind, Op, Origin, Reg, RegSet, text};
+use spillway_ir::{BlockId, EntityRef, MachineKind, Reg, RegSet, text};
 
 use super::bits::narrow;
 use super::families::FamilyId;
@@ -67,29 +67,7 @@ fn is_colourable(graph: &[Vec<usize>], colours: usize) -> bool {
     })
 }
 
-/// The cleaned-up allocation, as the kinds of operation inserted into each block.
-fn insertions(body: &str, settings: &str, k: u32) -> Vec<Vec<Insertion>> {
-    let (input, machine) = (routine(body), machine(k));
-    let spec: Spec = format!("priority:{settings}").parse().unwrap();
-    let mut allocated = Priority::new(&input, machine)
-        .allocate(spec.settings())
-        .unwrap()
-        .routine;
-    spillway_opt::clean_up(&mut allocated, &machine);
-    spillway_check::check(&input, &allocated, &machine).unwrap();
-    let kind = |op: &Op| match op.origin {
-        Origin::Inserted(kind, _) => Some(kind),
-        _ if op.as_copy().is_some_and(|(from, _)| from.is_slot()) => Some(Insertion::Load),
-        _ if op.as_copy().is_some() => Some(Insertion::Copy),
-        _ => None,
-    };
-    let blocks = allocated.blocks.values();
-    blocks
-        .map(|block| block.ops.iter().filter_map(kind).collect())
-        .collect()
-}
-
-/// InitialRanges in order of definition: A, B, F, C, D, E.
+/// Ranges in order of definition: A, B, F, C, D, E.
 const FIGURE_3_1: &str = "
 L0: loadI 1 => r1
     loadI 2 => r2
@@ -209,10 +187,8 @@ fn figures_3_8_and_3_9_boundary_code_is_marked_and_moved() {
             .iter()
             .map(|(at, op)| (*at, is_load(op)))
             .collect();
-        let (top_of_a, bottom_of_d) = (
-            problem.shape.positions(a).start,
-            problem.shape.positions(d).end - 1,
-        );
+        let top_of_a = problem.shape.positions(a).start;
+        let bottom_of_d = problem.shape.positions(d).end - 1;
         assert_eq!(inside, [(top_of_a, true), (bottom_of_d, false)]);
         let edges: Vec<_> = code
             .on_edges
@@ -246,10 +222,9 @@ fn figure_4_1_trimming_drops_blocks_between_no_references() {
     let pieces = |settings| {
         with_ranges(body, settings, 1, |mut colouring| {
             let x = PieceId::new(0);
-            [1, 2]
-                .map(PieceId::new)
-                .into_iter()
-                .for_each(|other| colouring.assign_colour(other));
+            for other in [1, 2].map(PieceId::new) {
+                colouring.assign_colour(other);
+            }
             let start = colouring.splitting_point(x).unwrap();
             colouring.split(x, start);
             [blocks(&colouring, 3), blocks(&colouring, 0)]
@@ -283,25 +258,12 @@ L3: write r1
     ret";
 
 #[test]
-fn figures_4_2_and_4_3_the_constant_part_is_split_off_and_recomputed() {
-    use Insertion::*;
+fn figures_4_2_and_4_3_the_constant_part_is_split_off() {
     with_ranges(FIGURE_4_3, "z", 1, |colouring| {
         let constant = |piece| colouring.state.graph.pieces[PieceId::new(piece)].constant;
         assert_eq!((constant(1), blocks(&colouring, 1)), (Some(1), vec![0, 1]));
         assert_eq!((constant(2), blocks(&colouring, 2)), (None, vec![2, 3]));
     });
-    // The definition and its store are dead, and the edge into the other part recomputes.
-    let expected = [vec![Remat], vec![], vec![], vec![Remat, Jump]];
-    assert_eq!(insertions(FIGURE_4_3, "z", 4), expected);
-}
-
-#[test]
-fn figure_4_4_a_rematerialised_constant_is_still_stored_for_a_later_load() {
-    use Insertion::*;
-    // The other definition's block loses its colour too, so the last use is a piece of its own.
-    let busy = format!("L2: read => r3\n{}", "write r3\n".repeat(9));
-    let inserted = insertions(&FIGURE_4_3.replace("L2:", &busy), "z,g", 4);
-    assert_eq!(inserted, [vec![Store, Remat], vec![Store], vec![Load]]);
 }
 
 #[test]
@@ -387,23 +349,6 @@ fn figure_4_6_simplification_colours_the_path_that_priority_order_cannot() {
 }
 
 #[test]
-fn figure_4_7_a_copy_from_memory_loads_straight_into_its_destination() {
-    let body = "
-    L0: read => r1
-        read => r3
-        cbr r3 -> L1, L3
-    L1: copy r1 => r2
-        write r2
-        cbr r2 -> L2, L3
-    L2: write r2
-        write r2
-        write r2
-        ret
-    L3: ret";
-    assert_eq!(insertions(body, "u=1,x=log", 4)[1], [Insertion::Load]);
-}
-
-#[test]
 fn figures_4_8_and_4_9_trimming_cuts_five_splits_to_one() {
     let mut body = "L0: read => r0\n jump -> L1\n".to_owned();
     for n in 1..=4 {
@@ -431,25 +376,4 @@ fn figures_4_8_and_4_9_trimming_cuts_five_splits_to_one() {
     assert_eq!(splits("g"), (5, 4));
     assert_eq!(splits("g,t"), (1, 0));
     assert_eq!(splits("g,u=2").0, 2);
-}
-
-#[test]
-fn promotion_copies_from_a_temporary_where_a_piece_would_load() {
-    use Insertion::*;
-    let body = "
-    L0: read => r2
-        addI r2, 1 => r1
-        write r2
-        write r2
-        write r2
-        write r2
-        write r2
-        cbr r2 -> L1, L2
-    L1: write r1
-        write r1
-        write r1
-        ret
-    L2: ret";
-    assert_eq!(insertions(body, "g", 4), [vec![Store], vec![Load], vec![]]);
-    assert_eq!(insertions(body, "g,n", 4), [vec![], vec![Copy], vec![]]);
 }
