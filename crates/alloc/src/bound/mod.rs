@@ -1,7 +1,32 @@
-//! A count that no allocation of a routine can go below. `docs/bound.md` has the assumptions.
+//! A count of executed operations that no allocation of a routine can go below, on one profile.
 //!
-//! The operations that must stay are counted as they are. The loads, stores and rematerialisations
-//! are the cheapest [`placement`](crate::shared::placement) of the routine's [`values`], with free copies.
+//! The operations that must stay are counted as they are: all but copies, constants, and the jumps
+//! of blocks that hold nothing else. To those is added the least cost of loads, stores and
+//! rematerialisations. Values that are equal on every path become one variable ([`numbering`],
+//! [`values`]), and [`model`] poses their [placement](crate::shared::placement) with free copies.
+//! That file says why no allocation is below the model's optimum.
+//!
+//! Lagrangian relaxation then gives a bound on that optimum, in exact integers, and feasible
+//! solutions above it. If a gap is left, branch and bound gets the model, within limits that are not
+//! times. What is reported is always the proved side, and [`BoundKind`] says whether the two met.
+//!
+//! It holds for an allocation that keeps the branches, and the other operations in their blocks and
+//! order, and that adds only copies, spill code, constants and jumps. `docs/bound.md` lists the
+//! assumptions in full. The profile must be that of the lowered routine's input.
+//!
+//! # Example
+//!
+//! With `enter` and `ret`, these are 12 operations that must stay. With two registers, r1 cannot be
+//! in one at either `add`. One store serves both of its loads, so the bound is 15, and `best` reaches
+//! it. With three registers the bound is 12 (`tests/files/bound_one_store.iloc`).
+//!
+//! ```text
+//! read => r1                                                      a store
+//! read => r2;  read => r3;  add r2, r3 => r2;  write r2
+//! write r1                                                        a load
+//! read => r2;  read => r3;  add r2, r3 => r2;  write r2
+//! write r1                                                        a load
+//! ```
 
 mod model;
 mod numbering;
@@ -9,7 +34,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 use spillway_ilp::Limits;
-use spillway_ir::{Opcode, Routine, RoutineProfile, count};
+use spillway_ir::{Routine, RoutineProfile, count};
 
 use crate::Lowered;
 use crate::shared::flow::{Frequencies, Weight};
@@ -76,9 +101,7 @@ pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
 fn fixed_operations(lowered: &Routine, profile: &RoutineProfile) -> u64 {
     let mut routine = lowered.clone();
     for block in routine.blocks.values_mut() {
-        block
-            .ops
-            .retain(|op| !matches!(op.opcode, Opcode::Const(_) | Opcode::Copy));
+        block.ops.retain(|op| !values::may_be_deleted(op));
         if block.ops.len() == 1 && block.ends_in_jump() {
             block.ops.clear();
         }

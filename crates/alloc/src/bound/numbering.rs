@@ -5,29 +5,23 @@ use rustc_hash::FxHashMap;
 use spillway_ir::analysis::{Lists, ValueId, Values};
 use spillway_ir::{EntityRef, Routine};
 
+use crate::shared::edges::target;
+use crate::shared::values::operations;
+
 /// For each value, the first that it equals.
 pub(super) fn leaders(routine: &Routine, values: &Values) -> Vec<ValueId> {
     let count = values.registers.len();
     let (mut sources, mut joins) = (vec![None; count], vec![None; count]);
-    for (id, block) in &routine.blocks {
-        let mut named = values.operands(id);
-        for op in &block.ops {
-            let own;
-            (own, named) = named.split_at(op.operands().filter_map(|it| it.vreg()).count());
-            if let (Some(_), &[from, to]) = (op.as_copy(), own) {
-                sources[to.index()] = Some(from);
-            }
+    for (op, named) in operations(routine, values) {
+        if let (Some(_), &[from, to]) = (op.as_copy(), named) {
+            sources[to.index()] = Some(from);
         }
     }
-    for flow in &values.phi_arguments {
-        let edge = routine.blocks[flow.edge.from].successors[flow.edge.index as usize];
-        joins[flow.phi.index()] = Some(edge.target);
+    let flows = values.phi_arguments.iter();
+    for flow in flows.clone() {
+        joins[flow.phi.index()] = Some(target(routine, flow.edge));
     }
-    let arguments = values
-        .phi_arguments
-        .iter()
-        .map(|flow| (flow.phi, flow.argument));
-    let arguments = Lists::group_all(count, arguments);
+    let arguments = Lists::group_all(count, flows.map(|flow| (flow.phi, flow.argument)));
 
     let mut constants = FxHashMap::default();
     let mut known = Vec::from_iter(values.registers.iter().map(|(value, &register)| {
@@ -40,12 +34,8 @@ pub(super) fn leaders(routine: &Routine, values: &Values) -> Vec<ValueId> {
             None => (!is_derived).then_some(value),
         }
     }));
-    let open = Vec::from_iter(
-        values
-            .registers
-            .keys()
-            .filter(|value| known[value.index()].is_none()),
-    );
+    let all = values.registers.keys();
+    let open = Vec::from_iter(all.filter(|value| known[value.index()].is_none()));
     let mut has_changed = true;
     while std::mem::take(&mut has_changed) {
         let mut phis = FxHashMap::default();
@@ -56,18 +46,14 @@ pub(super) fn leaders(routine: &Routine, values: &Values) -> Vec<ValueId> {
                 (None, first) if reaching.iter().flatten().all(|it| Some(it) == first) => {
                     first.copied()
                 }
-                _ => Some(
-                    *phis
-                        .entry((joins[value.index()], reaching))
-                        .or_insert(value),
-                ),
+                _ => {
+                    let key = (joins[value.index()], reaching);
+                    Some(*phis.entry(key).or_insert(value))
+                }
             };
             has_changed |= std::mem::replace(&mut known[value.index()], found) != found;
         }
     }
-    values
-        .registers
-        .keys()
-        .map(|value| known[value.index()].unwrap_or(value))
-        .collect()
+    let leader = |value: ValueId| known[value.index()].unwrap_or(value);
+    values.registers.keys().map(leader).collect()
 }

@@ -3,69 +3,61 @@
 //!
 //! Copies and the definitions of constants are gone, and an edge's φs are one parallel copy.
 
-use std::collections::BTreeMap;
-
-use spillway_ir::analysis::{Cfg, Liveness, ValueId, Values};
+use spillway_ir::analysis::{Cfg, Liveness, Values};
 use spillway_ir::{Access, EntityRef, Op, Opcode, Operand, Place, PrimaryMap, Routine, Slot};
 
 use super::numbering::leaders;
+use crate::shared::edges::by_edge;
 use crate::shared::placement::homes::Homes;
 use crate::shared::spill::Home;
+use crate::shared::values::operands_mut;
 
 pub(super) fn in_values(source: &Routine) -> (Routine, Homes) {
     let cfg = Cfg::new(source);
     let values = Values::new(source, &cfg, &Liveness::new(source, &cfg));
     let leaders = leaders(source, &values);
-    let (mut types, mut homes, mut names) =
-        (PrimaryMap::new(), Homes::new(), Vec::<Operand>::new());
+    let (mut types, mut homes) = (PrimaryMap::new(), Homes::new());
+    let mut names = Vec::<Operand>::new();
     for (value, &register) in &values.registers {
-        let name = names
-            .get(leaders[value.index()].index())
-            .copied()
-            .unwrap_or_else(|| {
-                let variable = types.push(source.vregs[register]);
-                homes[variable] = values.tags[value].constant().map(Home::Constant);
-                Operand::virt(variable, source.vregs[register])
-            });
-        names.push(name);
+        let leaders_name = names.get(leaders[value.index()].index()).copied();
+        names.push(leaders_name.unwrap_or_else(|| {
+            let variable = types.push(source.vregs[register]);
+            homes[variable] = values.tags[value].constant().map(Home::Constant);
+            Operand::virt(variable, source.vregs[register])
+        }));
     }
     let mut routine = Routine {
         vregs: types,
         ..source.clone()
     };
     for (id, block) in routine.blocks.iter_mut() {
-        let mut named = values.operands(id).iter();
-        for op in &mut block.ops {
-            let operands = op.operands_mut().filter(|operand| operand.vreg().is_some());
-            operands
-                .zip(&mut named)
-                .for_each(|(operand, value)| *operand = names[value.index()]);
-            note_reread(op, &mut homes);
+        for (operand, value) in operands_mut(block, values.operands(id)) {
+            *operand = names[value.index()];
         }
-        block
-            .ops
-            .retain(|op| !matches!(op.opcode, Opcode::Const(_) | Opcode::Copy));
+        block.ops.iter().for_each(|op| note_reread(op, &mut homes));
+        block.ops.retain(|op| !may_be_deleted(op));
     }
-    let mut copies = BTreeMap::new();
-    let is_needed =
-        |phi: ValueId| leaders[phi.index()] == phi && values.tags[phi].constant().is_none();
-    for flow in values
-        .phi_arguments
-        .iter()
-        .filter(|flow| is_needed(flow.phi))
-    {
+    let mut copies = Vec::new();
+    for flow in &values.phi_arguments {
         let (from, to) = (names[flow.argument.index()], names[flow.phi.index()]);
-        if from != to {
-            let copy: &mut Op = copies
-                .entry(flow.edge)
-                .or_insert_with(|| Op::new(Opcode::Copy, &[], &[]));
-            copy.uses.push(from);
-            copy.defs.push(to);
+        let is_leader = leaders[flow.phi.index()] == flow.phi;
+        if is_leader && values.tags[flow.phi].constant().is_none() && from != to {
+            copies.push((flow.edge, Op::copy(from, to)));
         }
     }
-    let copies = copies.into_iter().map(|(edge, copy)| (edge, vec![copy]));
-    spillway_opt::edges::insert_on_edges(&mut routine, copies.collect());
+    let parallel = by_edge(copies).into_iter().map(|(edge, copies)| {
+        let mut all = Op::new(Opcode::Copy, &[], &[]);
+        all.uses.extend(copies.iter().map(|copy| copy.uses[0]));
+        all.defs.extend(copies.iter().map(|copy| copy.defs[0]));
+        (edge, vec![all])
+    });
+    spillway_opt::edges::insert_on_edges(&mut routine, parallel.collect());
     (routine, homes)
+}
+
+/// Whether an allocator might delete the operation.
+pub(super) fn may_be_deleted(op: &Op) -> bool {
+    matches!(op.opcode, Opcode::Const(_) | Opcode::Copy)
 }
 
 /// What comes from a constant address is taken to stay there, so it never needs a store.
@@ -81,10 +73,7 @@ fn note_reread(op: &Op, homes: &mut Homes) {
 /// Makes every use of a constant free.
 pub(super) fn forget_constants(routine: &mut Routine, homes: &Homes) {
     for used in routine.ops_mut().flat_map(|op| &mut op.uses) {
-        if used
-            .vreg()
-            .is_some_and(|variable| matches!(homes[variable], Some(Home::Constant(_))))
-        {
+        if let Some(Home::Constant(_)) = used.vreg().and_then(|variable| homes[variable]) {
             used.place = Place::Slot(Slot::new(0));
         }
     }

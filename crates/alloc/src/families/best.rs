@@ -1,7 +1,9 @@
-//! The least cost that we can reach on a given profile: executed operations, with spill code weighted.
+//! The least cost that we can reach on a given profile: executed operations, with spill code
+//! weighted.
 //!
-//! It is `ssa` with real frequencies, and with a [`Lagrangian`] in place of Belady's rule. Copies, jumps
-//! and callee-saved registers are beyond the model, so several allocations are made, and counted.
+//! It is `ssa` with real frequencies, and with [`Lagrangian`] relaxation in place of Belady's rule.
+//! Copies, jumps and callee-saved registers are beyond the model. So it makes several allocations,
+//! adds those of a portfolio of other allocators, and keeps the one that counts least.
 
 use spillway_ir::{Block, Estimate, Routine, RoutineProfile, Weights, count};
 
@@ -119,19 +121,13 @@ impl Best<'_> {
         });
         let frequencies = frequencies.with_room_for(weights.load.max(weights.store));
         let work = |block: &Block| {
-            frequencies
-                .block(block)
-                .saturating_mul(block.ops.len() as Weight)
-                / PRECISION
+            let ops = block.ops.len() as Weight;
+            frequencies.block(block).saturating_mul(ops) / PRECISION
         };
         let tolerance = routine.blocks.values().map(work).sum();
 
         let prepared = Prepared::new(routine, machine, flow, &frequencies, &options);
-        let never_ran = |block: &Block| {
-            measured
-                .as_ref()
-                .is_some_and(|measured| measured.block(block) == 0)
-        };
+        let never_ran = |block: &Block| measured.as_ref().is_some_and(|it| it.block(block) == 0);
         let spilled = prepared.spill(&prepared.runs(u32::MAX, never_ran), |_, model, _| {
             let model = model.reduced();
             let mut lagrangian = Lagrangian::new(&model);

@@ -3,6 +3,10 @@
 pub(crate) mod assignment;
 pub(crate) mod colouring;
 pub(crate) mod convention;
+pub(crate) mod edges;
 pub(crate) mod flow;
 pub(crate) mod placement;
+pub(crate) mod sort;
 pub(crate) mod spill;
+pub(crate) mod sums;
+pub(crate) mod values;

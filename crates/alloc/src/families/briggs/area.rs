@@ -25,11 +25,8 @@ pub(super) fn areas(rounds: &Rounds) -> SecondaryMap<VReg, f64> {
                 for def in op.defined_vregs().filter(|&def| live.remove(def)) {
                     areas[def] += weight * (total - since[def]) as f64;
                 }
-                for used in op
-                    .used_vregs()
-                    .filter(is_member)
-                    .filter(|&used| live.insert(used))
-                {
+                let members = op.used_vregs().filter(is_member);
+                for used in members.filter(|&used| live.insert(used)) {
                     since[used] = total;
                 }
             }

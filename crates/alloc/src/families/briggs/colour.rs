@@ -38,9 +38,9 @@ pub(super) fn colour(
     let mut best = colourer.colour(options.metrics[0]);
     for &metric in &options.metrics[1..] {
         let rival = colourer.colour(metric);
-        Class::ALL
-            .into_iter()
-            .for_each(|class| colourer.keep_cheaper(&mut best, &rival, class));
+        for class in Class::ALL {
+            colourer.keep_cheaper(&mut best, &rival, class);
+        }
     }
     best
 }

@@ -69,20 +69,12 @@ impl<'a> ColourCosts<'a> {
         let (own, around_calls) = (&self.preferences[range], self.around_calls[range]);
         self.extra.fill(0.0);
         for other in waiting.map(|other| &self.preferences[other]) {
-            for &(reg, weight) in other
-                .hints
-                .iter()
-                .filter(|hint| other.allowed.contains(hint.0))
-            {
+            for &(reg, weight) in other.hints.iter().filter(|it| other.allowed.contains(it.0)) {
                 self.extra[reg.index()] += NEIGHBOUR_HINT_WEIGHT * CHEAP * weight;
             }
         }
-        for (reg, weight) in own
-            .hints
-            .iter()
-            .copied()
-            .chain(partners.map(|reg| (reg, 1.0)))
-        {
+        let biases = partners.map(|reg| (reg, 1.0));
+        for (reg, weight) in own.hints.iter().copied().chain(biases) {
             self.extra[reg.index()] -= CHEAP * weight;
         }
         let register_costs = &mut self.register_costs[class];

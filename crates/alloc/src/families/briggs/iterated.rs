@@ -15,6 +15,7 @@ use super::coalesce::conservative_copies;
 use super::degrees::Degrees;
 use super::options::Coalescing;
 use crate::shared::colouring::{Cost, Rounds};
+use crate::shared::sort::sort_by_rank;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum State {
@@ -110,7 +111,10 @@ impl Iterated {
             }
         }
         let mut candidates = std::mem::take(&mut self.members);
-        candidates.sort_by_key(|&node| totals[node].per(self.degrees.of(node).max(1).into()));
+        sort_by_rank(&mut candidates, |&node| {
+            let (tier, cost) = totals[node].per(self.degrees.of(node).max(1).into());
+            i128::from(tier) << 64 | i128::from(cost)
+        });
         let mut merges = Vec::new();
         for node in candidates {
             if !self.nodes[node].is_gone && !self.is_finished() {
@@ -218,8 +222,8 @@ impl Iterated {
         self.merges.push((from, to));
         self.settle(index);
         self.enable_moves(node);
-        shared
-            .into_iter()
-            .for_each(|both| self.lose_edge(both, node));
+        for both in shared {
+            self.lose_edge(both, node);
+        }
     }
 }

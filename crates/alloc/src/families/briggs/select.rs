@@ -78,12 +78,8 @@ impl<'a> Select<'a> {
         for &partner in partners.filter(|&&p| self.colours[p].is_empty()) {
             prefer(self.free(partner).starts(width));
         }
-        if width
-            < self
-                .rounds
-                .machine
-                .widest(self.rounds.code().vregs[node].class())
-        {
+        let class = self.rounds.code().vregs[node].class();
+        if width < self.rounds.machine.widest(class) {
             // A single takes half of a pair that is already broken, if there is one.
             let pairs = free.starts(2).iter().map(|first| RegSet::span(first, 2));
             prefer(pairs.fold(free, |rest, pair| rest - pair));

@@ -1,12 +1,11 @@
 //! The clustering allocator (Diouf 2011): a *cluster* is variables that could share one register.
 
-use std::cmp::Reverse;
-
 use fixedbitset::FixedBitSet;
 use spillway_ir::analysis::FirstFit;
 
 use super::problem::{SpillProblem, Spills, Var};
 use super::tight::Tight;
+use crate::shared::sort::sort_by_rank;
 
 /// A bit set of points for each cluster is quickest, but there may be a cluster for every candidate.
 const MOST_COVER_BITS: usize = 1 << 30;
@@ -14,11 +13,8 @@ const MOST_COVER_BITS: usize = 1 << 30;
 /// Keeps the heaviest cluster for each register, less any member that would leave the spilled
 /// variables no room.
 pub(super) fn clustering(problem: &SpillProblem, mut tight: Tight, registers: u32) -> Spills {
-    for var in clusters(problem, &tight)
-        .into_iter()
-        .take(registers as usize)
-        .flatten()
-    {
+    let clusters = clusters(problem, &tight);
+    for var in clusters.into_iter().take(registers as usize).flatten() {
         if tight.occupied(var).all(|point| tight.room[point] > 0) {
             tight.keep(var);
         }
@@ -30,7 +26,8 @@ pub(super) fn clustering(problem: &SpillProblem, mut tight: Tight, registers: u3
 /// The heaviest cluster comes first.
 pub(super) fn clusters(problem: &SpillProblem, tight: &Tight) -> Vec<Vec<Var>> {
     let mut candidates = tight.candidates.clone();
-    candidates.sort_by_key(|&var| Reverse(problem.costs[var]));
+    let cost = |&var: &Var| i128::from(problem.costs[var]);
+    sort_by_rank(&mut candidates, |var| -cost(var));
     let is_small = candidates.len() * tight.room.len() <= MOST_COVER_BITS;
     let numbers = if is_small {
         first_fit_by_bits(&candidates, tight)
@@ -41,13 +38,9 @@ pub(super) fn clusters(problem: &SpillProblem, tight: &Tight) -> Vec<Vec<Var>> {
     for (var, number) in candidates.into_iter().zip(numbers) {
         clusters[number].push(var);
     }
-    let weight = |cluster: &Vec<Var>| {
-        cluster
-            .iter()
-            .map(|&var| u128::from(problem.costs[var]))
-            .sum::<u128>()
-    };
-    clusters.sort_by_cached_key(|cluster| Reverse(weight(cluster)));
+    sort_by_rank(&mut clusters, |cluster| {
+        -cluster.iter().map(cost).sum::<i128>()
+    });
     clusters
 }
 

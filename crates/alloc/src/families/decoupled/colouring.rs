@@ -18,14 +18,12 @@ pub(super) fn colouring(
     registers: u32,
 ) -> Result<Spills, TooManyInterferences> {
     let mut occupied = vec![0; problem.costs.len()];
-    problem
-        .segments
-        .iter()
-        .for_each(|segment| occupied[segment.var.index()] += segment.end - segment.start);
-    problem
-        .references
-        .iter()
-        .for_each(|(_, var)| occupied[var.index()] -= 1);
+    for segment in &problem.segments {
+        occupied[segment.var.index()] += segment.end - segment.start;
+    }
+    for (_, var) in &problem.references {
+        occupied[var.index()] -= 1;
+    }
     let cost = |node: Var| match occupied.get(node.index()) {
         Some(1..) => Cost::Finite(problem.costs[node] as f64),
         _ => Cost::Tiny,
@@ -35,11 +33,8 @@ pub(super) fn colouring(
         let (nodes, graph) = interference(problem, &spills)?;
         let (mut colours, mut is_finished) = (vec![RegSet::EMPTY; nodes], true);
         for node in simplify(nodes, &graph, registers, cost).into_iter().rev() {
-            let free = graph[node]
-                .iter()
-                .fold(RegSet::range(0, registers), |free, other| {
-                    free - colours[other.index()]
-                });
+            let taken = graph[node].iter().map(|other| colours[other.index()]);
+            let free = taken.fold(RegSet::range(0, registers), |free, taken| free - taken);
             match free.lowest() {
                 Some(colour) => colours[node.index()] = RegSet::of(colour),
                 None => (spills[node], is_finished) = (true, false),
@@ -57,26 +52,13 @@ fn interference(
     spills: &Spills,
 ) -> Result<(usize, Lists<Var, Var>), TooManyInterferences> {
     let mut is_defined = vec![false; problem.costs.len()];
-    let kept = problem
-        .segments
-        .iter()
-        .filter(|segment| !spills[segment.var]);
-    let mut segments = Vec::from_iter(kept.map(|&it| {
-        (
-            it,
-            !std::mem::replace(&mut is_defined[it.var.index()], true),
-        )
-    }));
+    let kept = problem.segments.iter().filter(|it| !spills[it.var]);
+    let mut is_first = |var: Var| !std::mem::replace(&mut is_defined[var.index()], true);
+    let mut segments = Vec::from_iter(kept.map(|&it| (it, is_first(it.var))));
     let mut nodes = problem.costs.len();
     for &(start, _) in problem.references.iter().filter(|&&(_, var)| spills[var]) {
-        segments.push((
-            Segment {
-                var: Var::new(nodes),
-                start,
-                end: start + 1,
-            },
-            true,
-        ));
+        let (var, end) = (Var::new(nodes), start + 1);
+        segments.push((Segment { var, start, end }, true));
         nodes += 1;
     }
     // Of two that interfere, one is live where the other is defined.

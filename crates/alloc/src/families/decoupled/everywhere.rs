@@ -47,12 +47,12 @@ pub(super) fn assign(
                     },
                 }
             };
-            op.uses
-                .iter()
-                .for_each(|used| infos.push(info(used, point + 1, false)));
-            op.defs
-                .iter()
-                .for_each(|def| infos.push(info(def, point + 2, true)));
+            for used in &op.uses {
+                infos.push(info(used, point + 1, false));
+            }
+            for def in &op.defs {
+                infos.push(info(def, point + 2, true));
+            }
             point += 2;
             assignment.op(op, &infos);
         }

@@ -5,7 +5,9 @@
 //! a load for each use, times 10 for each loop around them. A φ is defined, and its arguments used,
 //! on the edges into its block.
 
-use spillway_ir::analysis::{Cfg, DepthWeights, Lists, Liveness, Loops, ValueId, Values};
+use spillway_ir::analysis::{
+    Cfg, DepthWeights, Lists, Liveness, Loops, PhiArgument, ValueId, Values,
+};
 use spillway_ir::{
     BlockId, Class, Constraint, Definition, EntityRef, Machine, Op, OpId, Operand, Origin,
     PerClass, PrimaryMap, Routine, VReg, ValueName,
@@ -13,6 +15,7 @@ use spillway_ir::{
 
 use super::problem::{Point, Segment, SpillProblem, Var};
 use crate::shared::assignment::Hint;
+use crate::shared::edges::target;
 use crate::shared::spill::TRIPS;
 
 pub(super) struct SsaValue {
@@ -40,10 +43,8 @@ impl Form {
     pub(super) fn new(routine: &Routine, machine: &Machine) -> Self {
         let cfg = Cfg::new(routine);
         let (loops, liveness) = (Loops::new(routine, &cfg), Liveness::new(routine, &cfg));
-        let (order, ssa) = (
-            loops.nested_order(&cfg),
-            Values::new(routine, &cfg, &liveness),
-        );
+        let order = loops.nested_order(&cfg);
+        let ssa = Values::new(routine, &cfg, &liveness);
         let (weights, variables) = (DepthWeights::new(TRIPS), routine.vregs.len());
         let mut walk = Walk {
             routine,
@@ -66,47 +67,31 @@ impl Form {
         let mut entering_counts = Vec::with_capacity(order.len());
         for &block in &order {
             let before = walk.entering.len();
-            walk.block(
-                block,
-                weights.at(loops.depth(block)) as u64,
-                &ssa,
-                &liveness,
-            );
+            let weight = weights.at(loops.depth(block)) as u64;
+            walk.block(block, weight, &ssa, &liveness);
             entering_counts.push((walk.entering.len() - before) as u32);
         }
         for flow in &ssa.phi_arguments {
-            let target = routine.blocks[flow.edge.from].successors[flow.edge.index as usize].target;
+            let target = target(routine, flow.edge);
             let weight = weights.at(loops.depth(flow.edge.from).min(loops.depth(target)));
-            walk.price_phi(
-                flow.phi,
-                flow.argument,
-                ssa.registers[flow.phi],
-                weight as u64,
-            );
+            walk.price_phi(flow, ssa.registers[flow.phi], weight as u64);
         }
-        Class::ALL
-            .into_iter()
-            .for_each(|class| walk.problems[class].points = walk.point);
+        for class in Class::ALL {
+            walk.problems[class].points = walk.point;
+        }
         if machine.kind().has_convention() {
             walk.find_crossings();
         }
-        let Walk {
-            problems,
-            values,
-            entering,
-            operands,
-            ..
-        } = walk;
         Self {
             cfg,
             loops,
             liveness,
             order,
-            problems,
-            values,
-            entering,
+            problems: walk.problems,
+            values: walk.values,
+            entering: walk.entering,
             entering_counts,
-            operands,
+            operands: walk.operands,
         }
     }
 }
@@ -114,16 +99,9 @@ impl Form {
 /// What each value stands for: itself, or the only other value that reaches a φ. This is Simpson's
 /// optimistic numbering, so a cycle of such φs goes too.
 fn needless_phis(ssa: &Values) -> Vec<ValueId> {
-    let flows = ssa
-        .phi_arguments
-        .iter()
-        .map(|flow| (flow.phi, flow.argument));
-    let arguments = Lists::group_all(ssa.registers.len(), flows);
-    let phis = Vec::from_iter(
-        ssa.registers
-            .keys()
-            .filter(|&value| !arguments[value].is_empty()),
-    );
+    let (values, flows) = (&ssa.registers, ssa.phi_arguments.iter());
+    let arguments = Lists::group_all(values.len(), flows.map(|flow| (flow.phi, flow.argument)));
+    let phis = Vec::from_iter(values.keys().filter(|&value| !arguments[value].is_empty()));
     let mut known = Vec::from_iter(ssa.registers.keys().map(Some));
     phis.iter().for_each(|phi| known[phi.index()] = None);
     let mut changed = true;
@@ -173,10 +151,8 @@ impl Walk<'_> {
         }
         for register in liveness.live_in(block) {
             let (class, var) = (types[register].class(), self.current[register.index()]);
-            let (segments, latest) = (
-                &mut self.problems[class].segments,
-                &mut self.values[class][var].segment,
-            );
+            let segments = &mut self.problems[class].segments;
+            let latest = &mut self.values[class][var].segment;
             if segments[*latest as usize].end < self.point {
                 *latest = segments.len() as u32;
                 segments.push(Segment {
@@ -244,10 +220,10 @@ impl Walk<'_> {
                     .extend((!takes_slots && !is_reserved).then_some((self.point, var)));
             }
         }
-        if let Some((from, to)) = op.as_copy() {
-            self.hint_of(from)
-                .into_iter()
-                .for_each(|hint| hint.partner = to.vreg());
+        if let Some((from, to)) = op.as_copy()
+            && let Some(hint) = self.hint_of(from)
+        {
+            hint.partner = to.vreg();
         }
         self.note_fixed(op, 0, &op.uses);
         self.calls.extend(op.opcode.is_call().then_some(self.point));
@@ -309,8 +285,8 @@ impl Walk<'_> {
         }
     }
 
-    fn price_phi(&mut self, phi: ValueId, argument: ValueId, register: VReg, weight: u64) {
-        let argument = self.stands_for[argument.index()];
+    fn price_phi(&mut self, flow: &PhiArgument, register: VReg, weight: u64) {
+        let (phi, argument) = (flow.phi, self.stands_for[flow.argument.index()]);
         if self.stands_for[phi.index()] == phi && argument != phi {
             let costs = &mut self.problems[self.routine.vregs[register].class()].costs;
             for var in [phi, argument]

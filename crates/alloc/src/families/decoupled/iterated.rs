@@ -23,19 +23,11 @@ pub(super) fn iterated_optimal(
         let mut layer = heaviest_stable_set(problem, &tight);
         if step > 1 {
             let model = SpillIlp::new(problem, &tight, step)?;
-            let start = Vec::from_iter(
-                tight
-                    .candidates
-                    .iter()
-                    .map(|var| layer.binary_search(var).is_err()),
-            );
+            let is_spilled = |var| layer.binary_search(var).is_err();
+            let start = Vec::from_iter(tight.candidates.iter().map(is_spilled));
             let spilled = model.program.search(&start, limits).values;
-            layer = tight
-                .candidates
-                .iter()
-                .zip(spilled)
-                .filter_map(|(&var, is_spilled)| (!is_spilled).then_some(var))
-                .collect();
+            let kept = tight.candidates.iter().zip(spilled).filter(|it| !it.1);
+            layer = kept.map(|(&var, _)| var).collect();
         }
         layer.into_iter().for_each(|var| tight.keep(var));
     }

@@ -40,25 +40,18 @@ impl Findings {
             let share = (self.cost - bound) as f64 / self.cost.max(1) as f64;
             (share * 1e5).ceil() as u64
         };
+        let is_proven = self.bound.map(|bound| u64::from(bound == self.cost));
+        let offline = |field: fn(Offline) -> u64| self.offline.map(field);
         Metrics::default()
             .with(&SPILL_COST, self.cost)
-            .with(
-                &PROVEN,
-                self.bound.map(|bound| u64::from(bound == self.cost)),
-            )
+            .with(&PROVEN, is_proven)
             .with(&GAP, self.bound.map(gap))
             .with(&VALUES, self.values)
             .with(&SPILL_BOUND, self.bound)
             .with(&NESTS, self.nests.map(u64::from))
-            .with(
-                &OFFLINE_SPILLED,
-                self.offline.map(|it| u64::from(it.spilled)),
-            )
-            .with(&OFFLINE_COST, self.offline.map(|it| it.cost))
-            .with(
-                &OFFLINE_OPTIMAL,
-                self.offline.map(|it| u64::from(it.is_optimal)),
-            )
-            .with(&ANNOTATED, self.offline.map(|it| u64::from(it.annotated)))
+            .with(&OFFLINE_SPILLED, offline(|it| it.spilled.into()))
+            .with(&OFFLINE_COST, offline(|it| it.cost))
+            .with(&OFFLINE_OPTIMAL, offline(|it| it.is_optimal.into()))
+            .with(&ANNOTATED, offline(|it| it.annotated.into()))
     }
 }

@@ -64,11 +64,7 @@ impl SpillIlp {
         }
         let mut seen = FxHashSet::default();
         rows.retain(|row| seen.insert(row.clone()));
-        let costs = tight
-            .candidates
-            .iter()
-            .map(|&var| problem.costs[var])
-            .collect();
+        let costs = Vec::from_iter(tight.candidates.iter().map(|&var| problem.costs[var]));
         Ok(Self {
             program: Program { costs, rows },
             candidates: tight.candidates.clone(),
@@ -92,11 +88,9 @@ pub(super) fn optimal(
     let model = SpillIlp::new(problem, &tight, u32::MAX)?;
     let mut spills = iterated_optimal(problem, tight, 1, limits)?;
     let solution = model.program.solve(&model.values(&spills), limits);
-    model
-        .candidates
-        .iter()
-        .zip(solution.values)
-        .for_each(|(&var, value)| spills[var] = value);
+    for (&var, value) in model.candidates.iter().zip(solution.values) {
+        spills[var] = value;
+    }
     Ok((spills, solution.bound))
 }
 
@@ -135,9 +129,7 @@ pub(super) fn nests(
             ..Row::default()
         });
     }
-    let (joint, apart) = (
-        program.solve(&start, limits),
-        problem.cost(spills).saturating_add(bound),
-    );
+    let joint = program.solve(&start, limits);
+    let apart = problem.cost(spills).saturating_add(bound);
     (joint.cost == apart || joint.bound > apart).then_some(joint.cost == apart)
 }

@@ -7,6 +7,8 @@
 use cranelift_entity::entity_impl;
 use spillway_ir::{EntityRef, PrimaryMap};
 
+use crate::shared::sums::accumulate;
+
 /// An SSA value. They are numbered in order of definition.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Var(u32);
@@ -71,26 +73,18 @@ impl SpillProblem {
     /// The registers in use at each point.
     pub(super) fn pressure(&self, spills: &Spills) -> Vec<u32> {
         let mut changes = vec![0i32; self.points as usize + 1];
-        let kept = self.segments.iter().filter(|segment| !spills[segment.var]);
-        let passing = self
-            .references
-            .iter()
-            .filter(|&&(_, var)| spills[var])
-            .map(|&(point, _)| point);
-        let brief = passing
-            .chain(self.reserved.iter().copied())
-            .map(|point| (point, point + 1));
-        for (start, end) in kept
-            .map(|segment| (segment.start, segment.end))
-            .chain(brief)
-        {
+        let mut occupy = |start: Point, end: Point| {
             changes[start as usize] += 1;
             changes[end as usize] -= 1;
+        };
+        for kept in self.segments.iter().filter(|segment| !spills[segment.var]) {
+            occupy(kept.start, kept.end);
         }
-        let running = changes.into_iter().scan(0, |total, change| {
-            *total += change;
-            Some(*total as u32)
-        });
-        running.collect()
+        let passing = self.references.iter().filter(|&&(_, var)| spills[var]);
+        for &point in passing.map(|(point, _)| point).chain(&self.reserved) {
+            occupy(point, point + 1);
+        }
+        accumulate(&mut changes);
+        changes.into_iter().map(|load| load as u32).collect()
     }
 }

@@ -109,12 +109,8 @@ impl<'a> Scan<'a> {
             }
             while active.len() > room {
                 eligible.clear();
-                eligible.extend(
-                    active
-                        .iter()
-                        .map(|segment| segment.var)
-                        .filter(|&var| !here.contains(&(point, var))),
-                );
+                let vars = active.iter().map(|segment| segment.var);
+                eligible.extend(vars.filter(|&var| !here.contains(&(point, var))));
                 let excess = active.len() - room;
                 assert!(
                     excess <= eligible.len(),

@@ -10,6 +10,7 @@ use spillway_ir::EntityRef;
 use spillway_ir::analysis::Lists;
 
 use super::problem::{SpillProblem, Spills, Var};
+use crate::shared::sums::counts_before;
 
 /// The room at a point that cannot overflow.
 const LOOSE: u32 = u32::MAX / 2;
@@ -28,30 +29,16 @@ pub(super) struct Tight {
     references: Lists<Var, u32>,
 }
 
-/// How many of the flags before each position are set.
-fn counts(flags: impl Iterator<Item = bool>) -> Vec<u32> {
-    let running = flags.scan(0, |count, flag| {
-        *count += u32::from(flag);
-        Some(*count)
-    });
-    std::iter::once(0).chain(running).collect()
-}
-
 impl Tight {
     /// `None` if nothing need be spilled.
     pub(super) fn new(problem: &SpillProblem, registers: u32) -> Option<Self> {
         let pressure = problem.pressure(&problem.no_spills());
         pressure.iter().find(|&&load| load > registers)?;
         let mut is_left = Vec::from_iter(pressure.iter().map(|&load| load > registers));
-        let mut room = Vec::from_iter(
-            is_left
-                .iter()
-                .map(|&is_overfull| if is_overfull { registers } else { LOOSE }),
-        );
-        let (overfull, mut occupied) = (
-            counts(is_left.iter().copied()),
-            vec![0; problem.costs.len()],
-        );
+        let room_at = |&is_overfull: &bool| if is_overfull { registers } else { LOOSE };
+        let mut room = Vec::from_iter(is_left.iter().map(room_at));
+        let overfull = counts_before(is_left.iter().copied());
+        let mut occupied = vec![0; problem.costs.len()];
         for segment in &problem.segments {
             occupied[segment.var.index()] +=
                 overfull[segment.end as usize] - overfull[segment.start as usize];
@@ -60,45 +47,28 @@ impl Tight {
             occupied[var.index()] -= u32::from(is_left[point as usize]);
             room[point as usize] -= 1;
         }
-        problem
-            .reserved
-            .iter()
-            .for_each(|&point| room[point as usize] -= 1);
-        let spills = Spills::from_iter(occupied.iter().map(|&points| points > 0));
-        for interval in problem
-            .intervals()
-            .iter()
-            .filter(|interval| spills[interval.var])
-        {
-            is_left[interval.start as usize] = true;
+        for &point in &problem.reserved {
+            room[point as usize] -= 1;
         }
-        let numbers = counts(is_left.iter().copied());
+        let spills = Spills::from_iter(occupied.iter().map(|&points| points > 0));
+        for interval in problem.intervals() {
+            is_left[interval.start as usize] |= spills[interval.var];
+        }
+        let numbers = counts_before(is_left.iter().copied());
         let number = |point: u32| numbers[point as usize];
-        let segments = problem
-            .segments
-            .iter()
-            .filter(|segment| spills[segment.var]);
-        let segments =
-            segments.map(|segment| (segment.var, (number(segment.start), number(segment.end))));
-        let references = problem
-            .references
-            .iter()
-            .filter(|&&(point, var)| spills[var] && is_left[point as usize]);
+        let segments = problem.segments.iter().filter(|it| spills[it.var]);
+        let segments = segments.map(|it| (it.var, (number(it.start), number(it.end))));
+        let segments = segments.filter(|(_, (start, end))| start < end);
+        let is_wanted = |&&(point, var): &&(u32, Var)| spills[var] && is_left[point as usize];
+        let references = problem.references.iter().filter(is_wanted);
+        let references = references.map(|&(point, var)| (var, number(point)));
+        let mut left = is_left.iter();
+        room.retain(|_| left.next() == Some(&true));
         Some(Self {
             candidates: spills.keys().filter(|&var| spills[var]).collect(),
-            room: room
-                .into_iter()
-                .zip(&is_left)
-                .filter_map(|(room, &is_left)| is_left.then_some(room))
-                .collect(),
-            segments: Lists::group_all(
-                spills.len(),
-                segments.filter(|(_, (start, end))| start < end),
-            ),
-            references: Lists::group_all(
-                spills.len(),
-                references.map(|&(point, var)| (var, number(point))),
-            ),
+            room,
+            segments: Lists::group_all(spills.len(), segments),
+            references: Lists::group_all(spills.len(), references),
             occupancy: occupied.iter().copied().map(u64::from).sum(),
             spills,
         })
@@ -129,9 +99,9 @@ impl Tight {
 
     pub(super) fn keep(&mut self, var: Var) {
         self.spills[var] = false;
-        self.references[var]
-            .iter()
-            .for_each(|&point| self.room[point as usize] += 1);
+        for &point in &self.references[var] {
+            self.room[point as usize] += 1;
+        }
         for &(start, end) in &self.segments[var] {
             self.room[start as usize..end as usize]
                 .iter_mut()
@@ -141,7 +111,7 @@ impl Tight {
 
     /// Drops the candidates that are kept, and those that occupy a full point.
     pub(super) fn narrow(&mut self) {
-        let full = counts(self.room.iter().map(|&room| room == 0));
+        let full = counts_before(self.room.iter().map(|&room| room == 0));
         self.candidates.retain(|&var| {
             let met = self.segments[var]
                 .iter()

@@ -30,9 +30,9 @@ pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict 
     }
     let mut feeds_phi = SecondaryMap::<VReg, bool>::new();
     for phi in strict.phis.values().flatten() {
-        phi.arguments
-            .iter()
-            .for_each(|&(_, value)| feeds_phi[value] = true);
+        for &(_, value) in &phi.arguments {
+            feeds_phi[value] = true;
+        }
     }
     let is_sunk = |op: &Op| {
         op.defined_vregs()
@@ -40,19 +40,13 @@ pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict 
     };
 
     // The latest load of each constant, and where it serves.
-    let mut loads = SecondaryMap::<VReg, Option<((BlockId, usize), Operand)>>::new();
+    let mut loads = SecondaryMap::<VReg, Option<((BlockId, Option<usize>), Operand)>>::new();
     for block in strict.code.blocks.keys() {
         let mut ops = Vec::new();
         let old = std::mem::take(&mut strict.code.blocks[block].ops);
         for (at, mut op) in old.into_iter().filter(|op| !is_sunk(op)).enumerate() {
-            let scope = (
-                block,
-                if placement == ConstantPlacement::PerUse {
-                    at
-                } else {
-                    0
-                },
-            );
+            let is_per_use = placement == ConstantPlacement::PerUse;
+            let scope = (block, is_per_use.then_some(at));
             for used in &mut op.uses {
                 let Some((value, bits)) = used.vreg().and_then(|v| Some((v, constants[v]?))) else {
                     continue;

@@ -41,11 +41,8 @@ pub(super) fn apply(
                 InstOrEdit::Edit(&Edit::Move { from, to }) => Some(writer.transfer(from, to)),
             });
         }
-        stack.extend(
-            block
-                .targets()
-                .map(|target| (target, writer.overwritten.len())),
-        );
+        let writes = writer.overwritten.len();
+        stack.extend(block.targets().map(|target| (target, writes)));
     }
     code.vregs.clear();
     code
@@ -80,11 +77,8 @@ impl Writer<'_> {
 
     fn assign(&mut self, mut op: Op, allocations: &[Allocation]) -> Op {
         let uses = op.used_vregs().count();
-        for (operand, &allocation) in op
-            .operands_mut()
-            .filter(|o| o.vreg().is_some())
-            .zip(allocations)
-        {
+        let operands = op.operands_mut().filter(|it| it.vreg().is_some());
+        for (operand, &allocation) in operands.zip(allocations) {
             operand.place = self.place(allocation);
         }
         for (def, &allocation) in op.defs.iter().zip(&allocations[uses..]) {

@@ -77,10 +77,8 @@ impl<'a> Peer<'a> {
     }
 
     fn attempt(&self, strict: Strict) -> Result<(Routine, Duration), AllocError> {
-        let (function, environment) = (
-            Function::new(&strict, &self.machine, self.algorithm),
-            environment(&self.machine),
-        );
+        let function = Function::new(&strict, &self.machine, self.algorithm);
+        let environment = environment(&self.machine);
         let options = RegallocOptions {
             algorithm: self.algorithm,
             validate_ssa: cfg!(debug_assertions),

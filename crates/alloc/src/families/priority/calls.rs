@@ -27,13 +27,8 @@ pub(super) struct Calls {
 impl Calls {
     pub(super) fn new(shape: &Shape, families: &Families, class: Class, machine: Machine) -> Self {
         let (mut positions, mut passed_in) = (Vec::new(), Vec::new());
-        for (op, at) in shape
-            .cfg
-            .order()
-            .iter()
-            .flat_map(|&block| &shape.routine.blocks[block].ops)
-            .zip(0..)
-        {
+        let ops_of = |&block| &shape.routine.blocks[block].ops;
+        for (op, at) in shape.cfg.order().iter().flat_map(ops_of).zip(0..) {
             positions.extend(op.opcode.is_call().then_some(at));
             let mut constraints = op.constraints.iter().flat_map(|all| all.iter());
             for (operand, constraint) in op.operands().map(|operand| (operand, constraints.next()))
@@ -77,17 +72,13 @@ impl Colouring<'_> {
         else {
             return free;
         };
-        let (problem, piece, words) = (
-            self.problem,
-            &self.state.graph.pieces[id],
-            self.state.graph.words(id),
-        );
+        let problem = self.problem;
+        let piece = &self.state.graph.pieces[id];
+        let words = self.state.graph.words(id);
         let weight = |segment| self.state.weights.at(problem.segments.depth(segment));
         let (mut crossing, mut savings, mut hints) = (CallCrossings::default(), 0.0, Vec::new());
-        for segment in calls.crossed[piece.family]
-            .iter()
-            .map(|&at| problem.segments.at(at))
-        {
+        for &call in &calls.crossed[piece.family] {
+            let segment = problem.segments.at(call);
             let word = words.binary_search_by_key(&segment.word(), |word| word.index());
             if word.is_ok_and(|at| words[at].mask & segment.bit() != 0) {
                 crossing.calls += weight(segment);
@@ -96,17 +87,13 @@ impl Colouring<'_> {
         problem.units.references(words, |nth, segment| {
             let index = problem.families.by_family.items()[nth] as usize;
             let reference = problem.families.references[index];
-            crossing.definitions += if reference.is_def {
-                weight(segment)
-            } else {
-                0.0
-            };
+            if reference.is_def {
+                crossing.definitions += weight(segment);
+            }
             // In a register it needs a copy where in memory it needs a load or store.
-            savings += if reference.role == Role::Call {
-                0.0
-            } else {
-                weight(segment)
-            };
+            if reference.role != Role::Call {
+                savings += weight(segment);
+            }
             hints.extend(calls.passed_in[index].map(|reg| (reg, weight(segment))));
         });
         // A piece that is split off is loaded at least once.
@@ -117,11 +104,8 @@ impl Colouring<'_> {
             crossing.accesses()
         };
         let copies = |reg| {
-            -hints
-                .iter()
-                .filter(|hint| hint.0 == reg)
-                .map(|hint| hint.1)
-                .sum::<f64>()
+            let met = hints.iter().filter(|hint| hint.0 == reg);
+            -met.map(|hint| hint.1).sum::<f64>()
         };
         let price = |reg| register_costs.of(reg, around_calls) + copies(reg);
         let Some(best) = register_costs.cheapest(free, around_calls, copies) else {

@@ -35,7 +35,7 @@ pub(super) struct State {
     /// Constrained ranges that are not yet in the queue.
     pending: Vec<PieceId>,
     stack: Vec<PieceId>,
-    /// InitialRanges that have become unconstrained and wait to be simplified.
+    /// Ranges that have become unconstrained and wait to be simplified.
     simplifiable: Vec<PieceId>,
     pub(super) neighbours: Vec<PieceId>,
     exhausted: Vec<PieceId>,
@@ -229,12 +229,8 @@ impl<'a> Colouring<'a> {
     /// Gives a range a colour and returns its registers, or leaves it in memory if none is free and
     /// worth its price.
     fn take_colour(&mut self, id: PieceId) -> Option<RegSet> {
-        let Piece {
-            forbidden,
-            width,
-            status,
-            ..
-        } = self.state.graph.pieces[id];
+        let piece = &self.state.graph.pieces[id];
+        let (forbidden, width, status) = (piece.forbidden, piece.width, piece.status);
         let cheapest = self.cheapest(id, self.free(forbidden, width));
         let Some(colour) = self.choose_colour(id, cheapest) else {
             match status {
@@ -244,17 +240,16 @@ impl<'a> Colouring<'a> {
             return None;
         };
         let (state, taken) = (&mut *self.state, RegSet::span(colour, width));
-        state
-            .register_costs
-            .iter_mut()
-            .for_each(|register_costs| register_costs.take(colour));
+        if let Some(costs) = &mut state.register_costs {
+            costs.take(colour);
+        }
         state.graph.pieces[id].status = Status::Coloured(colour);
         for word in state.graph.words(id) {
             state.used_in_word[word.index()] |= taken;
             let row = &mut state.taken[word.index() * self.registers..][..self.registers];
-            taken
-                .iter()
-                .for_each(|register| row[register.index()] |= word.mask);
+            for register in taken.iter() {
+                row[register.index()] |= word.mask;
+            }
         }
         Some(taken)
     }
@@ -407,13 +402,10 @@ impl<'a> Colouring<'a> {
 
     /// Each coloured range, with its colour.
     pub(super) fn coloured(&self) -> impl Iterator<Item = (PieceId, Reg)> {
-        self.state
-            .graph
-            .pieces
-            .iter()
-            .filter_map(|(id, piece)| match piece.status {
-                Status::Coloured(colour) => Some((id, colour)),
-                _ => None,
-            })
+        let pieces = self.state.graph.pieces.iter();
+        pieces.filter_map(|(id, piece)| match piece.status {
+            Status::Coloured(colour) => Some((id, colour)),
+            _ => None,
+        })
     }
 }

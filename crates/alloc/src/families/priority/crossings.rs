@@ -85,13 +85,7 @@ pub(super) fn place(
             insert_loads_and_stores(colouring, piece, colour, &defined, &mut crossings);
         }
     }
-    crossings.sort_unstable_by_key(|crossing| {
-        (
-            crossing.site.position(problem),
-            crossing.site,
-            crossing.family,
-        )
-    });
+    crossings.sort_unstable_by_key(|it| (it.site.position(problem), it.site, it.family));
 
     let mut code = BoundaryCode::default();
     let mut ops = Vec::new();
@@ -116,13 +110,8 @@ fn insert_loads_and_stores(
     crossings: &mut Vec<Crossing>,
 ) {
     let (problem, state) = (colouring.problem, &mut *colouring.state);
-    let ColouringProblem {
-        shape,
-        segments,
-        families,
-        options,
-        ..
-    } = problem;
+    let (shape, segments) = (problem.shape, problem.segments);
+    let (families, options) = (problem.families, problem.options);
     let (graph, piece) = (&state.graph, &state.graph.pieces[id]);
     let family = piece.family;
     state
@@ -209,22 +198,15 @@ fn instantiate(
     for of_family in here.chunk_by(|a, b| a.family == b.family) {
         let family = problem.families.list[of_family[0].family];
         let operand = |register| Operand::new(Place::Register(register), family.ty);
+        let store = |from, reason| Transfer::store(operand(from), family.slot, reason);
         let (mut stored, mut promoted, mut loaded) = (None, None, None);
         for crossing in of_family {
             match crossing.action {
                 Action::Store(from) => {
-                    ops.push(Transfer::store(
-                        operand(from),
-                        family.slot,
-                        Reason::Boundary,
-                    ));
+                    ops.push(store(from, Reason::Boundary));
                     stored = Some(operand(from)).filter(|_| problem.options.aggressive_motion);
                 }
-                Action::WriteBack(from) => ops.push(Transfer::store(
-                    operand(from),
-                    family.slot,
-                    Reason::BlockEnd,
-                )),
+                Action::WriteBack(from) => ops.push(store(from, Reason::BlockEnd)),
                 Action::Promote { from, .. } => promoted = Some(operand(from)),
                 Action::Load(to, home) => loaded = Some((operand(to), home)),
             }
@@ -234,23 +216,16 @@ fn instantiate(
             loads.push(Transfer::copy(from, to, Reason::Promoted));
         } else if let Some(from) = stored {
             copies.push((from, to));
-            replaced.push((to, home));
+            replaced.push(Transfer::reload(home, to, Reason::Boundary));
         } else {
             loads.push(Transfer::reload(home, to, Reason::Boundary));
         }
     }
+    let copy = |(from, to)| Transfer::copy(from, to, Reason::Boundary);
     // There is no spare register to break a cycle with, so then all of the copies revert to loads.
     match sequence(&copies, |ty| machine.width(ty), |_| None) {
-        Some(ordered) => ops.extend(
-            ordered
-                .into_iter()
-                .map(|(from, to)| Transfer::copy(from, to, Reason::Boundary)),
-        ),
-        None => ops.extend(
-            replaced
-                .into_iter()
-                .map(|(to, home)| Transfer::reload(home, to, Reason::Boundary)),
-        ),
+        Some(ordered) => ops.extend(ordered.into_iter().map(copy)),
+        None => ops.extend(replaced),
     }
     ops.extend(loads);
 }

@@ -1,13 +1,11 @@
 //! Rewriting the code (§3.6): joins the two classes' plans into one routine.
 
-use std::collections::BTreeMap;
-
 use smallvec::SmallVec;
-use spillway_ir::{Block, Class, Op, PerClass, Place, Routine};
-use spillway_opt::edges::insert_on_edges;
+use spillway_ir::{Block, Class, PerClass, Place, Routine};
 
 use super::crossings::BoundaryCode;
 use super::shape::{Position, Shape};
+use crate::shared::edges;
 use crate::shared::spill::Transfer;
 
 /// The allocation of one class.
@@ -39,12 +37,8 @@ pub(super) fn emit(shape: &Shape, plans: PerClass<&ClassPlan>) -> Routine {
     let mut next = earliest(&streams);
     for &id in shape.cfg.order() {
         let (block, positions) = (&input.blocks[id], shape.positions(id));
-        let inserted = streams.map(|stream| {
-            stream
-                .iter()
-                .take_while(|(at, _)| *at < positions.end)
-                .count()
-        });
+        let is_inside = |(at, _): &&(Position, Transfer)| *at < positions.end;
+        let inserted = streams.map(|stream| stream.iter().take_while(is_inside).count());
         let mut ops = Vec::with_capacity(block.ops.len() + inserted.iter().sum::<usize>());
         for (op, position) in block.ops.iter().zip(positions) {
             if position == next {
@@ -70,15 +64,8 @@ pub(super) fn emit(shape: &Shape, plans: PerClass<&ClassPlan>) -> Routine {
             origin: block.origin,
         };
     }
-    let mut on_edges: BTreeMap<_, Vec<Op>> = BTreeMap::new();
-    for (edge, op) in int
-        .crossings
-        .on_edges
-        .iter()
-        .chain(&float.crossings.on_edges)
-    {
-        on_edges.entry(*edge).or_default().push(op.op());
-    }
-    insert_on_edges(&mut routine, on_edges.into_iter().collect());
+    let on_edges = [int, float].map(|plan| &plan.crossings.on_edges);
+    let on_edges = on_edges.into_iter().flatten().map(|it| (it.0, it.1.op()));
+    edges::insert(&mut routine, on_edges.collect());
     routine
 }

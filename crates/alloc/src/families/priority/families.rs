@@ -89,12 +89,9 @@ impl Families {
             }
             finder.walk(block, values.operands(block));
         }
-        previous
-            .into_iter()
-            .flat_map(|last| shape.liveness.live_out(last))
-            .for_each(|vreg| {
-                finder.run_out(vreg, shape.size() as Position - 1);
-            });
+        for vreg in previous.iter().flat_map(|&it| shape.liveness.live_out(it)) {
+            finder.run_out(vreg, shape.size() as Position - 1);
+        }
         PerClass::from_fn(|class| std::mem::take(&mut finder.found[class]).finish())
     }
 }
@@ -169,15 +166,10 @@ impl<'a> Finder<'a> {
             });
         }
         for class in Class::ALL {
-            let Found {
-                list,
-                references,
-                spans,
-                next_uses,
-            } = &mut found[class];
-            next_uses.resize(list.len(), [0; 2]);
-            references.reserve(4 * list.len());
-            spans.reserve(2 * list.len());
+            let own = &mut found[class];
+            own.next_uses.resize(own.list.len(), [0; 2]);
+            own.references.reserve(4 * own.list.len());
+            own.spans.reserve(2 * own.list.len());
         }
         let unset = Current {
             value: ValueId::new(0),
@@ -194,25 +186,20 @@ impl<'a> Finder<'a> {
 
     #[inline]
     fn open(&mut self, value: ValueId, at: Position, live_in: bool) {
-        let Name {
-            vreg,
-            class,
-            family,
-            remat_set,
-        } = self.names[value];
-        let spans = &mut self.found[class].spans;
-        self.current[vreg.index()] = Current {
+        let name = self.names[value];
+        let spans = &mut self.found[name.class].spans;
+        self.current[name.vreg.index()] = Current {
             value,
             span: spans.len() as u32,
         };
         spans.push((
-            family,
+            name.family,
             Span {
                 first: at,
                 last: at,
                 live_in,
                 live_out: false,
-                remat_set,
+                remat_set: name.remat_set,
                 constant: self.values.tags[value].constant(),
             },
         ));
@@ -267,19 +254,14 @@ impl<'a> Finder<'a> {
                 (op.defined_vregs().count(), true),
             ] {
                 for &value in operands.by_ref().take(count) {
-                    let Name {
-                        vreg,
-                        class,
-                        family,
-                        ..
-                    } = self.names[value];
+                    let name = self.names[value];
                     if is_def {
                         self.open(value, at, false);
                     } else {
-                        self.span(vreg).last = at;
+                        self.span(name.vreg).last = at;
                     }
-                    self.found[class].references.push(Reference {
-                        family,
+                    self.found[name.class].references.push(Reference {
+                        family: name.family,
                         at,
                         next_use: Reference::NEVER,
                         is_def,
@@ -289,9 +271,9 @@ impl<'a> Finder<'a> {
                 }
             }
         }
-        Class::ALL
-            .into_iter()
-            .for_each(|class| self.look_ahead(block, class, firsts[class]));
+        for class in Class::ALL {
+            self.look_ahead(block, class, firsts[class]);
+        }
     }
 
     /// Fills in what the local allocator needs to know of the future of the block's references.
@@ -303,10 +285,8 @@ impl<'a> Finder<'a> {
             ..
         } = &mut self.found[class];
         for reference in references[first..].iter_mut().rev() {
-            let (family, uses) = (
-                &mut list[reference.family],
-                &mut next_uses[reference.family.index()],
-            );
+            let family = &mut list[reference.family];
+            let uses = &mut next_uses[reference.family.index()];
             // Whatever an earlier block left there is smaller.
             let next = uses[usize::from(uses[0] == reference.at)];
             reference.next_use = if next > reference.at {

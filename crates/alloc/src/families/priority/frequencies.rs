@@ -52,34 +52,26 @@ impl ProfileCounts {
             let mut reaching: u64 = incoming
                 .map(|&edge| profile.edges[edge_index(shape, edge)])
                 .sum();
-            reaching += if id == routine.entry() {
-                profile.entries
-            } else {
-                0
-            };
+            if id == routine.entry() {
+                reaching += profile.entries;
+            }
             for op in &block.ops {
                 let started = reaching;
                 if let Origin::Input(origin) = op.origin {
                     reaching = reaching.saturating_sub(profile.stops_at(origin));
                 }
                 this.ops.push((started, reaching));
-                this.lasting += if may_vanish(op) || op.opcode.is_free() {
-                    0
-                } else {
-                    started
-                };
+                if !may_vanish(op) && !op.opcode.is_free() {
+                    this.lasting += started;
+                }
             }
             if block.ends_in_jump() && block.ops.iter().rev().skip(1).all(may_vanish) {
                 this.jump_of_block[id.index()] = Some(this.jumps.len());
                 this.jumps.push((Jump::Own, reaching));
             }
         }
-        for (target, edge) in shape
-            .cfg
-            .order()
-            .iter()
-            .flat_map(|&b| shape.cfg.incoming(b).iter().map(move |&e| (b, e)))
-        {
+        let edges_into = |&to| shape.cfg.incoming(to).iter().map(move |&edge| (to, edge));
+        for (target, edge) in shape.cfg.order().iter().flat_map(edges_into) {
             let index = edge_index(shape, edge);
             this.jump_of_edge[index] = if routine.blocks[edge.from].ends_in_jump() {
                 this.jump_of_block[edge.from.index()]

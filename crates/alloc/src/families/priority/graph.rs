@@ -2,7 +2,7 @@
 //!
 //! Two ranges interfere when they share a segment. So each word of segments lists the ranges in it
 //! with their masks, and a range's neighbours are found by scanning the lists of its own words. A
-//! split then costs only the words that it moves. InitialRanges that run on from the previous word are listed
+//! split then costs only the words that it moves. Ranges that run on from the previous word are listed
 //! apart, so that a scan along many words meets each long range once.
 
 use cranelift_entity::entity_impl;
@@ -284,10 +284,8 @@ impl Graph {
                 self.vacate(at);
                 continue;
             };
-            let (position, list) = (
-                self.positions[at],
-                list_for(word, self.words[start as usize..next].last()),
-            );
+            let position = self.positions[at];
+            let list = list_for(word, self.words[start as usize..next].last());
             self.words[next] = word;
             if position.list == list {
                 let occupant = &mut self.occupants[list as usize][position.index as usize];

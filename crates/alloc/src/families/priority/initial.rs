@@ -20,9 +20,9 @@ pub(super) fn build(problem: ColouringProblem) -> Graph {
             let piece = graph.add(id, family.width, words, relative);
             graph.pieces[piece].constant = constant;
             relative = Some(piece);
-            words
-                .iter()
-                .for_each(|&word| graph.saturation.add(word, family.width));
+            for &word in words.iter() {
+                graph.saturation.add(word, family.width);
+            }
         };
         whole.clear();
         whole.extend(problem.units.words(id));

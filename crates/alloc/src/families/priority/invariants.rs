@@ -125,10 +125,8 @@ fn assert_marks_and_trimming(colouring: &mut Colouring) {
             all.flat_map(|word| bits::members(word.index(), pick(problem.units.of(word))))
                 .collect()
         };
-        let (live_in, reached) = (
-            units(|u| u.live_in),
-            closure(&units(|u| u.defs) & &inside, &edges),
-        );
+        let live_in = units(|u| u.live_in);
+        let reached = closure(&units(|u| u.defs) & &inside, &edges);
         let crossing = edges
             .iter()
             .filter(|(a, b)| live_in.contains(b) && inside.contains(a) != inside.contains(b));

@@ -117,9 +117,7 @@ fn arrivals(colouring: &Colouring) -> Vec<Arrival> {
 impl Local<'_> {
     /// Gives each reference its piece's colour, or else its slot for now.
     fn place_globally(&mut self) {
-        let ColouringProblem {
-            families, units, ..
-        } = self.problem;
+        let (families, units) = (self.problem.families, self.problem.units);
         let slots = families
             .references
             .iter()
@@ -152,9 +150,7 @@ impl Local<'_> {
         let Place::Slot(slot) = self.out.places[reference] else {
             return None;
         };
-        let ColouringProblem {
-            families, options, ..
-        } = self.problem;
+        let (families, options) = (self.problem.families, self.problem.options);
         let constant = match self.owners[reference].expand() {
             _ if !options.rematerialise => None,
             Some(piece) => self.graph.pieces[piece].constant,
@@ -199,10 +195,8 @@ impl Local<'_> {
             self.out.places[first + 1] = self.place(to, home, &mut pinned);
         }
         if let Home::Constant(_) = source {
-            let (destination, ty) = (
-                self.out.places[first + 1],
-                self.problem.families.list[to.family].ty,
-            );
+            let destination = self.out.places[first + 1];
+            let ty = self.problem.families.list[to.family].ty;
             let remat = Transfer::reload(source, Operand::new(destination, ty), Reason::Spilled);
             self.out.code.push((to.at, remat));
             self.out.places[first] = destination;
@@ -321,9 +315,7 @@ impl Local<'_> {
         if !self.problem.options.promotion {
             return self.evict(terminator, Reason::BlockEnd, |_| true);
         }
-        let ColouringProblem {
-            shape, segments, ..
-        } = self.problem;
+        let (shape, segments) = (self.problem.shape, self.problem.segments);
         self.temporaries.release(
             |_| true,
             |held| {

@@ -192,12 +192,8 @@ impl<'a> Priority<'a> {
         work: impl FnOnce(Colouring) -> T,
     ) -> Result<T, AllocError> {
         let (shape, families) = (&self.shape, &self.families[options.class]);
-        let Options {
-            class,
-            block_size,
-            global_locals,
-            ..
-        } = *options;
+        let (class, block_size) = (options.class, options.block_size);
+        let global_locals = options.global_locals;
         let segments = self
             .cuts
             .entry(block_size)
@@ -220,12 +216,8 @@ impl<'a> Priority<'a> {
         let graph = graphs[usize::from(options.rematerialise)]
             .get_or_insert_with(|| initial::build(problem));
         let state = self.state.get_or_insert_default();
-        Ok(work(Colouring::new(
-            problem,
-            registers.colours,
-            graph,
-            state,
-        )))
+        let colouring = Colouring::new(problem, registers.colours, graph, state);
+        Ok(work(colouring))
     }
 
     /// Resets what cannot matter to this class of this routine, so that more trials are the same.
@@ -269,10 +261,8 @@ impl<'a> Priority<'a> {
 impl Allocator for Priority<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = Options::both(settings);
-        let (int, float) = (
-            self.plan(&options[Class::Int])?,
-            self.plan(&options[Class::Float])?,
-        );
+        let int = self.plan(&options[Class::Int])?;
+        let float = self.plan(&options[Class::Float])?;
         let mut routine = emit::emit(&self.shape, PerClass::new(&int, &float));
         save_across_calls(&mut routine, &self.machine);
         shuffle(&mut routine, &self.machine);

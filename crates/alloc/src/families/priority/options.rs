@@ -245,11 +245,9 @@ impl Options {
     /// Two values' worth of temporaries and the extra ones come first; the rest are colours.
     pub(super) fn registers(&self, machine: &Machine) -> Result<Registers, AllocError> {
         let (class, extra) = (self.class, self.local_registers);
-        let (first, width, k) = (
-            machine.reserved(class),
-            machine.widest(class),
-            machine.size(class),
-        );
+        let first = machine.reserved(class);
+        let width = machine.widest(class);
+        let k = machine.size(class);
         let boundary = first + 2 * width + extra;
         let minimum = boundary.next_multiple_of(width) + width;
         if k < minimum {
@@ -263,10 +261,8 @@ impl Options {
         }
         // Temporaries hold nothing across a call, so they are the registers least good for that.
         let arguments: Vec<_> = machine.argument_registers(class).collect();
-        let (all, passing) = (
-            machine.allocatable(class),
-            RegSet::from_iter(arguments.iter().copied()),
-        );
+        let all = machine.allocatable(class);
+        let passing = RegSet::from_iter(arguments.iter().copied());
         let plain = all - passing - machine.callee_saved(class);
         let in_order = (plain.iter().chain(arguments.into_iter().rev()))
             .chain(machine.callee_saved(class).iter());

@@ -38,9 +38,9 @@ impl Reachability {
         let mut runs = Vec::new();
         let groups = members.chunk_by(|a, b| roots[a.index()] == roots[b.index()]);
         for (blocks, own) in groups.rev().zip((0..).map(Scc)) {
-            blocks
-                .iter()
-                .for_each(|block| components[block.index()] = own);
+            for block in blocks.iter() {
+                components[block.index()] = own;
+            }
             for target in blocks
                 .iter()
                 .flat_map(|&block| routine.blocks[block].targets())
@@ -69,10 +69,8 @@ impl Reachability {
     /// Whether a path of at least one edge leads from one block to the other.
     #[inline]
     pub(super) fn leads(&self, from: BlockId, to: BlockId) -> bool {
-        let (runs, to) = (
-            &self.reached[self.components[from.index()]],
-            self.components[to.index()],
-        );
+        let runs = &self.reached[self.components[from.index()]];
+        let to = self.components[to.index()];
         let run = runs.get(runs.partition_point(|&(_, last)| last < to));
         run.is_some_and(|&(first, _)| first <= to)
     }

@@ -113,10 +113,8 @@ impl Colouring<'_> {
             ..
         } = buffers;
         let (segments, upwards) = (self.problem.segments, self.problem.options.split_upwards);
-        let (words, width) = (
-            self.state.graph.words(id),
-            self.state.graph.pieces[id].width,
-        );
+        let words = self.state.graph.words(id);
+        let width = self.state.graph.pieces[id].width;
         let used = &self.state.used[..];
         let (mut free, mut next) = (self.free(used[start.index()], width), 0);
         in_rest.spread(words);

@@ -13,6 +13,7 @@ use super::next_use::{NextUse, next_uses};
 use super::options::Options;
 use crate::shared::flow::Weight;
 use crate::shared::placement::{Location, Locations, Model, NodeId, PlacementProblem, SpillSite};
+use crate::shared::sort::sort_by_rank;
 
 /// For more evictions at one point, a queue is quicker than a search for each.
 const MOST_SEARCHES: usize = 4;
@@ -124,13 +125,14 @@ impl<'a> Belady<'a> {
         }
     }
 
-    /// The values that the loop uses, and of those that only live through it, as many as fit all the way.
+    /// The values that the loop uses, and of those that only live through it, as many as fit all
+    /// the way.
     fn init_loop_header(&mut self, heads: &mut Vec<NodeId>, point: u32, mut excess: i32) {
         let is_through = |this: &Self, node: NodeId| this.next[node.index()].exits > 0;
         excess -= heads.len() as i32;
         heads.retain(|&node| !is_through(self, node) || self.held_percent(node) > 0);
         excess += heads.len() as i32;
-        heads.sort_by_cached_key(|&node| std::cmp::Reverse(self.distance(node, point)));
+        sort_by_rank(heads, |&node| -i128::from(self.distance(node, point)));
         for &node in &*heads {
             if is_through(self, node) && excess > 0 {
                 excess -= 1;

@@ -10,16 +10,13 @@ use crate::shared::flow::{Frequencies, Weight};
 
 const FILE: usize = Machine::MAX_REGISTERS as usize;
 
-/// Takes a lowered routine, or an allocation in which no two values of different widths share a register.
+/// Takes a lowered routine, or an allocation in which no two values of different widths share a
+/// register.
 pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies, weights: Weights) {
     let (cfg, slots) = (Cfg::new(routine), routine.slot_count());
     let cell = |operand| cell(operand, slots);
-    let liveness = Liveness::of(
-        routine,
-        &cfg,
-        2 * FILE + slots + routine.vregs.len(),
-        |it| Some(cell(it)),
-    );
+    let cells = 2 * FILE + slots + routine.vregs.len();
+    let liveness = Liveness::of(routine, &cfg, cells, |it| Some(cell(it)));
     // Liveness would not see a second way's transfers overwrite the first's.
     let mut is_filled = vec![false; routine.blocks.len()];
     for &id in cfg.order() {

@@ -1,8 +1,34 @@
 //! SSA spilling and assignment (after Braun and Hack 2009).
 //!
-//! [`belady`] decides what is in a register at each point. Each spilled variable's loads and stores
-//! then move to where they run least, by minimum cut. Once that code is written the live values fit
-//! everywhere, so the shared assignment cannot fail, and only copies are left to avoid.
+//! Spilling comes first, and is finished before any register is chosen. Frequencies are estimated
+//! from the loops, the [`pool`] of registers is fixed, and copies and constants [`sink`] to the ways
+//! that read them. [`belady`] then walks each block, and where the live values do not fit it evicts
+//! the one whose [`next_use`] is furthest. A loop starts with the values that it uses.
+//!
+//! That decides what is in a register where registers are scarce. Each spilled variable's loads and
+//! stores then move to where they run least, by a minimum cut in the capacity that the others leave
+//! ([`Packing`]). Once that code is written the live values fit everywhere, so the shared
+//! [assignment](crate::shared::assignment) cannot fail, and only copies are left to avoid.
+//!
+//! The routine must be lowered and stamped. It need not be in SSA form. Each class needs two
+//! registers, or four integer ones on a machine whose operations fix or clobber registers.
+//!
+//! # Example
+//!
+//! The loop needs both of two registers. r1 only lives through it, so the loop starts without r1.
+//! Its store and its load end up in the `read` and the `write`, which like any call may name a
+//! slot (`tests/files/ssa_through_a_loop.iloc`).
+//!
+//! ```text
+//!     read => r1                  read => @r0
+//!     read => r2                  read => %r1
+//!     jump -> L1                  jump -> L1
+//! L1: read => r3              L1: read => %r2
+//!     write r3                    write %r2
+//!     addI r2, -1 => r2           addI %r1, -1 => %r1
+//!     cbr r2 -> L1, L2            cbr %r1 -> L1, L2
+//! L2: write r1                L2: write @r0
+//! ```
 
 mod belady;
 mod hoist;

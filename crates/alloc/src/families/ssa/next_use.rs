@@ -24,18 +24,14 @@ const NEVER: NextUse = NextUse {
 
 /// For each edge, how many loops it leaves and how many it enters.
 fn crossings(routine: &Routine, flow: &Flow) -> Lists<BlockId, (u32, u32)> {
-    let (loops, mut all) = (
-        &flow.loops,
-        Lists::with_capacity(routine.blocks.len(), 2 * routine.blocks.len()),
-    );
+    let loops = &flow.loops;
+    let mut all = Lists::with_capacity(routine.blocks.len(), 2 * routine.blocks.len());
     for (from, block) in &routine.blocks {
         all.extend(block.targets().map(|to| {
             let left = loops.outermost_left(from, to);
             let common = left.map_or(loops.depth(from), |header| loops.depth(header) - 1);
-            (
-                loops.depth(from) - common,
-                loops.depth(to).saturating_sub(common),
-            )
+            let entered = loops.depth(to).saturating_sub(common);
+            (loops.depth(from) - common, entered)
         }));
         all.close();
     }
@@ -48,12 +44,8 @@ pub(super) fn next_uses(problem: &PlacementProblem, model: &Model) -> Vec<NextUs
     for component in &model.components {
         let mut has_changed = true;
         while std::mem::take(&mut has_changed) {
-            for link in model
-                .links(component)
-                .iter()
-                .rev()
-                .filter(|link| !link.held.is_fixed())
-            {
+            let backwards = model.links(component).iter().rev();
+            for link in backwards.filter(|link| !link.held.is_fixed()) {
                 let mut way = match link.to {
                     NodeId::IN => NextUse {
                         exits: 0,

@@ -57,11 +57,8 @@ impl RegisterPool {
                 && self.registers[class].len() > fewest_registers(&self.machine, class)
             {
                 missing += 1;
-                let short = routine
-                    .blocks
-                    .values()
-                    .zip(&peaks)
-                    .filter(|&(_, peak)| peak + missing > 0);
+                let blocks = routine.blocks.values().zip(&peaks);
+                let short = blocks.filter(|&(_, peak)| peak + missing > 0);
                 let cost: Weight = short.map(|(block, _)| frequencies.block(block)).sum();
                 if cost > entry * Weight::from(percent) / 100 {
                     break;

@@ -72,7 +72,8 @@ impl<'a> Prepared<'a> {
         }
     }
 
-    /// Which blocks the model joins: runs of at most `span` blocks that are `wanted`, each within one loop.
+    /// Which blocks the model joins: runs of at most `span` blocks that are `wanted`, each within
+    /// one loop.
     pub(crate) fn runs(&self, span: u32, wanted: impl Fn(&Block) -> bool) -> Vec<bool> {
         let (loops, mut length) = (&self.flow.loops, 1);
         let mut joined = vec![false; self.routine.blocks.len()];
@@ -103,14 +104,8 @@ impl<'a> Prepared<'a> {
         };
         let placed = Class::ALL
             .map(|class| Some(place(&problem, problem.code_model(class, joined)?, class)));
-        let all = placed
-            .iter()
-            .flatten()
-            .map(|(model, locations)| (model, locations));
-        placed
-            .iter()
-            .any(Option::is_some)
-            .then(|| problem.rewrite(all))
+        let placed = Vec::from_iter(placed.into_iter().flatten());
+        (!placed.is_empty()).then(|| problem.rewrite(&placed))
     }
 
     pub(crate) fn assign(mut self, spilled: Option<Routine>, effort: Effort) -> Routine {

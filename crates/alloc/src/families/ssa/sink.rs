@@ -3,12 +3,13 @@
 //! They mostly feed φs, so they are partially dead, and hold a register for nothing until then.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
 
 use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{BlockId, EntityRef, Op, Opcode, Reason, Routine, VReg};
 
+use crate::shared::edges;
 use crate::shared::flow::{Flow, Frequencies, Weight};
+use crate::shared::sort::sort_by_rank;
 
 /// The most operations that the search for one's new places looks at.
 const HORIZON: usize = 200;
@@ -99,14 +100,9 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
         horizon: 0,
     };
     // The last block that read or wrote each variable. Sources have grown past what liveness knows.
-    let (mut read, mut written) = (
-        vec![None; routine.vregs.len()],
-        vec![None; routine.vregs.len()],
-    );
-    let (mut is_source, mut on_edges) = (
-        vec![false; routine.vregs.len()],
-        BTreeMap::<_, Vec<Op>>::new(),
-    );
+    let mut read = vec![None; routine.vregs.len()];
+    let mut written = vec![None; routine.vregs.len()];
+    let (mut is_source, mut on_edges) = (vec![false; routine.vregs.len()], Vec::new());
     let (mut has_left, mut moved) = (false, Vec::new());
     for &id in flow.order.iter().rev() {
         let mut is_past_work = false;
@@ -122,7 +118,8 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
             match Move::of(op).filter(is_free) {
                 Some(it) => {
                     let last = routine.blocks[id].ops.len() - 1;
-                    (search.horizon, _) = (HORIZON, search.destinations.clear());
+                    search.horizon = HORIZON;
+                    search.destinations.clear();
                     search.descend(routine, it, id, last);
                     let leaves = !matches!(search.destinations[..], [Destination::Before(block, _)] if block == id);
                     if leaves || is_past_work {
@@ -143,7 +140,9 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
         }
     }
     if !on_edges.is_empty() {
-        spillway_opt::edges::insert_on_edges(routine.to_mut(), on_edges.into_iter().collect());
+        // On each edge, what was sunk last goes first.
+        on_edges.reverse();
+        edges::insert(routine.to_mut(), on_edges);
         *flow = Flow::new(routine);
     } else if has_left {
         flow.refresh(routine);
@@ -156,7 +155,7 @@ fn relocate(
     routine: &mut Routine,
     id: BlockId,
     moved: &mut Vec<(usize, Option<Vec<Destination>>)>,
-    on_edges: &mut BTreeMap<EdgeRef, Vec<Op>>,
+    on_edges: &mut Vec<(EdgeRef, Op)>,
 ) -> bool {
     let (mut staying, mut arrivals) = (Vec::new(), Vec::new());
     let has_left = moved.iter().any(|(_, destinations)| destinations.is_some());
@@ -170,14 +169,14 @@ fn relocate(
         for destination in destinations.iter().flatten() {
             match *destination {
                 Destination::Before(block, at) => arrivals.push((block, at, op.clone())),
-                Destination::On(edge) => on_edges.entry(edge).or_default().insert(0, op.clone()),
+                Destination::On(edge) => on_edges.push((edge, op.clone())),
             }
         }
         staying.extend(destinations.is_none().then_some(op));
         false
     });
     routine.blocks[id].append(staying);
-    arrivals.sort_by_key(|&(_, at, _)| std::cmp::Reverse(at));
+    sort_by_rank(&mut arrivals, |&(_, at, _)| -(at as i128));
     for (block, at, op) in arrivals {
         routine.blocks[block].ops.insert(at, op);
     }

@@ -18,10 +18,8 @@ pub(super) fn colour(
 ) -> Colouring {
     let (types, allowed) = (&rounds.code().vregs, allowed(rounds));
     let mut colours: PrimaryMap<_, _> = types.keys().map(|_| RegSet::EMPTY).collect();
-    let (mut stack, mut spilled) = (
-        simplify(rounds, costs, thresholds, metric, &allowed),
-        Vec::new(),
-    );
+    let mut stack = simplify(rounds, costs, thresholds, metric, &allowed);
+    let mut spilled = Vec::new();
     let open = |colours: &_, node| free(rounds, colours, node) & allowed[node];
     let mut choose = |colours: &mut PrimaryMap<_, _>, node, end: fn(RegSet) -> Option<Reg>| {
         let width = rounds.machine.width(types[node]);

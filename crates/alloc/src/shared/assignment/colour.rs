@@ -42,12 +42,8 @@ pub(super) fn colour(segments: &mut LiveSegments, pool: PerClass<RegSet>) -> Vec
         webs,
     };
     let (mut first, mut waiting) = (0, Vec::new());
-    for together in segments
-        .all
-        .values()
-        .as_slice()
-        .chunk_by(|a, b| a.start == b.start)
-    {
+    let in_order = segments.all.values().as_slice();
+    for together in in_order.chunk_by(|a, b| a.start == b.start) {
         colourer.expire(together[0].start);
         // Those that can go on as they were choose first.
         for id in (first..first + together.len()).map(SegmentId::new) {

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use spillway_ir::analysis::{EdgeRef, Liveness};
-use spillway_ir::{BlockId, EntityRef, Op, Operand, PerClass, Place, Reason, RegSet};
+use spillway_ir::{BlockId, EntityRef, Op, Operand, PerClass, Place, Reason, RegSet, Type};
 use spillway_opt::parallel_copy::{Move, sequence};
 
 use super::Assignment;
@@ -41,12 +41,8 @@ impl Assignment<'_> {
         self.load_predecessor(tail.clone());
         for at in self.heads[target.index()].clone() {
             let (variable, wanted) = self.ends[at];
-            let ends = |from| {
-                (
-                    Operand::new(from, types[variable]),
-                    Operand::new(Place::Register(wanted), types[variable]),
-                )
-            };
+            let operand = |place| Operand::new(place, types[variable]);
+            let ends = |from| (operand(from), operand(Place::Register(wanted)));
             match self.variables[variable.index()].before.take() {
                 Some(held) => {
                     moves.busy[types[variable].class()] |= RegSet::of(held) | RegSet::of(wanted);
@@ -63,11 +59,8 @@ impl Assignment<'_> {
                 && liveness.is_live_in(target, variable)
             {
                 let places = [Place::Register(held), Place::Slot(self.slot(variable))];
-                moves.stores.push(
-                    places
-                        .map(|place| Operand::new(place, types[variable]))
-                        .into(),
-                );
+                let [from, to] = places.map(|place| Operand::new(place, types[variable]));
+                moves.stores.push((from, to));
             }
         }
         moves
@@ -75,22 +68,13 @@ impl Assignment<'_> {
 
     /// A cycle goes through a slot only if no register is free.
     fn order(&mut self, moves: EdgeMoves) -> Vec<Op> {
-        let copies = sequence(
-            &moves.copies,
-            |_| 1,
-            |ty| {
-                let free = (self.files[ty.class()].all - moves.busy[ty.class()]).lowest();
-                Some(Operand::new(
-                    free.map_or_else(|| Place::Slot(self.fresh_slot()), Place::Register),
-                    ty,
-                ))
-            },
-        );
-        let all = moves
-            .stores
-            .into_iter()
-            .chain(copies.into_iter().flatten())
-            .chain(moves.loads);
+        let scratch = |ty: Type| {
+            let free = (self.files[ty.class()].all - moves.busy[ty.class()]).lowest();
+            let place = free.map_or_else(|| Place::Slot(self.fresh_slot()), Place::Register);
+            Some(Operand::new(place, ty))
+        };
+        let copies = sequence(&moves.copies, |_| 1, scratch).unwrap_or_default();
+        let all = moves.stores.into_iter().chain(copies).chain(moves.loads);
         all.map(|(from, to)| Op::copy(from, to).inserted(Reason::Boundary))
             .collect()
     }

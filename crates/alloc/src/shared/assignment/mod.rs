@@ -3,12 +3,34 @@
 //! Under SSA, colouring the definitions in dominance order never needs more registers than values
 //! are live at once. The walk needs no renaming for that: each definition of a variable is a new
 //! value, and takes any free register. A block starts as one of its predecessors ended, and parallel
-//! copies on its other [`edges`] are the φs.
+//! copies on its other [`edges`] are the φs. A variable has one slot, since its values never overlap.
 //!
-//! To avoid those copies, a variable's values prefer one register, its *preferred*, which others keep
-//! out of while they can. A variable has one slot, since its values never overlap.
+//! What remains is to avoid those copies. [`Assignment`] by itself does so greedily: a variable's
+//! values all prefer one register, which others keep out of while they can, and each value's
+//! [`Hint`] names a copy's other end or a fixed register. [`coalesced()`] does better for a routine
+//! whose spill code is written. It splits the routine into live [`segments`] joined by affinities,
+//! gives each a [`colour`], exchanges colours where that removes copies ([`recolour`]), and then
+//! makes the same walk with those colours as hints.
 //!
-//! [`coalesced`] avoids more of them: it colours all the [`segments`] first, and the walk obeys.
+//! The routine must be lowered, and at every point the values that are to be in registers must fit,
+//! with those that only pass through one. Where some values of a class take a pair, all do.
+//!
+//! # Example
+//!
+//! The two arms define r1 and r2 in opposite orders. Taking the lowest free register would leave them
+//! exchanged in L2, and need a parallel copy on its edge. But r2 prefers the register that it had in
+//! L1, so there is no copy (`tests/files/ssa_assignment.iloc`).
+//!
+//! ```text
+//! L1: read => r1              L1: read => %r1
+//!     read => r2                  read => %r2
+//!     jump -> L3                  jump -> L3
+//! L2: read => r2              L2: read => %r2
+//!     read => r1                  read => %r1
+//!     jump -> L3                  jump -> L3
+//! L3: write r1                L3: write %r1
+//!     write r2                    write %r2
+//! ```
 
 mod coalesced;
 mod colour;
@@ -175,9 +197,9 @@ impl<'a> Assignment<'a> {
                 self.define(self.source.operand(*variable), *variable, hint, None);
             }
         }
-        self.ends[tail]
-            .iter()
-            .for_each(|(variable, _)| self.variables[variable.index()].before = None);
+        for (variable, _) in &self.ends[tail] {
+            self.variables[variable.index()].before = None;
+        }
         self.begin(block);
     }
 
@@ -228,12 +250,8 @@ impl<'a> Assignment<'a> {
             } else if info.is_resident {
                 self.define(op.defs[nth], variable, info.hint, source);
             } else if !takes_slots {
-                self.take_scratch(
-                    op.defs[nth],
-                    variable,
-                    self.files[op.defs[nth].ty.class()].all,
-                    source,
-                );
+                let all = self.files[op.defs[nth].ty.class()].all;
+                self.take_scratch(op.defs[nth], variable, all, source);
             }
             new.defs[nth].place = self.place(variable);
         }
@@ -241,15 +259,10 @@ impl<'a> Assignment<'a> {
             new = new.inserted(reason);
         }
         self.ops.push(new);
-        for (&def, _) in op
-            .defs
-            .iter()
-            .zip(defined)
-            .filter(|(_, info)| !info.is_resident)
-        {
-            if let Some(variable) = def
-                .vreg()
-                .filter(|it| self.variables[it.index()].register.is_some())
+        for (&def, info) in op.defs.iter().zip(defined) {
+            if !info.is_resident
+                && let Some(variable) = def.vreg()
+                && self.variables[variable.index()].register.is_some()
             {
                 let (from, to) = (self.place(variable), Place::Slot(self.slot(variable)));
                 self.transfer(def, from, to, Reason::Spilled);
@@ -260,12 +273,12 @@ impl<'a> Assignment<'a> {
 
     pub(crate) fn leave(&mut self, block: BlockId) {
         let tail = self.snapshot();
-        self.ends[tail.clone()]
-            .iter()
-            .for_each(|(variable, _)| self.variables[variable.index()].register = None);
-        Class::ALL
-            .into_iter()
-            .for_each(|class| self.files[class].free = self.files[class].all);
+        for (variable, _) in &self.ends[tail.clone()] {
+            self.variables[variable.index()].register = None;
+        }
+        for class in Class::ALL {
+            self.files[class].free = self.files[class].all;
+        }
         self.tails[block.index()] = Some(tail);
         let original = &self.source.blocks[block];
         self.blocks[block] = Block {
@@ -287,9 +300,9 @@ impl<'a> Assignment<'a> {
 
     fn snapshot(&mut self) -> Range<usize> {
         let first = self.ends.len();
-        Class::ALL
-            .into_iter()
-            .for_each(|class| self.ends.extend(self.files[class].held()));
+        for class in Class::ALL {
+            self.ends.extend(self.files[class].held());
+        }
         first..self.ends.len()
     }
 
@@ -360,17 +373,14 @@ impl<'a> Assignment<'a> {
     #[inline]
     fn define(&mut self, like: Operand, variable: VReg, hint: &Hint, source: Option<Reg>) {
         let class = like.ty.class();
-        if let Some(reg) = hint
-            .chosen
-            .filter(|&reg| self.files[class].free.contains(reg))
+        if let Some(reg) = hint.chosen
+            && self.files[class].free.contains(reg)
         {
             return self.occupy(class, variable, reg);
         }
         let preferred_by = |variable: VReg| self.variables[variable.index()].preferred;
-        let (file, preferred) = (
-            &self.files[like.ty.class()],
-            [preferred_by(variable), hint.partner.and_then(preferred_by)],
-        );
+        let file = &self.files[like.ty.class()];
+        let preferred = [preferred_by(variable), hint.partner.and_then(preferred_by)];
         let reg = file.choose(file.all, hint, preferred, source);
         self.bind(like, variable, reg, hint);
     }
@@ -393,16 +403,9 @@ impl<'a> Assignment<'a> {
     #[inline(always)]
     fn ensure_in_register(&mut self, like: Operand, variable: VReg, allowed: RegSet) {
         if self.variables[variable.index()].register.is_none() {
-            let (from, to) = (
-                self.slot(variable),
-                self.take_scratch(like, variable, allowed, None),
-            );
-            self.transfer(
-                like,
-                Place::Slot(from),
-                Place::Register(to),
-                Reason::Spilled,
-            );
+            let from = Place::Slot(self.slot(variable));
+            let to = Place::Register(self.take_scratch(like, variable, allowed, None));
+            self.transfer(like, from, to, Reason::Spilled);
         }
     }
 }

@@ -1,15 +1,17 @@
 //! Coalescing by recolouring: a colouring stays valid throughout, and
 //! each step removes copies.
 //!
-//! A step exchanges two colours on a set of segments. The set must hold every segment of either colour
-//! that overlaps one of its own, and it grows along its heaviest affinity for as long as that might pay.
+//! A step exchanges two colours on a set of segments. The set must hold every segment of either
+//! colour that overlaps one of its own, and it grows along its heaviest affinity for as long as
+//! that might pay.
 
 use std::collections::BinaryHeap;
 
 use spillway_ir::{Class, EntityRef, PerClass, Reg, RegSet};
 
-use super::segments::{LiveSegments, SegmentId};
+use super::segments::{LiveSegments, Preference, SegmentId};
 use crate::shared::flow::Weight;
+use crate::shared::sort::sort_by_rank;
 
 /// The limits of the search.
 #[derive(Clone, Copy, Debug)]
@@ -56,11 +58,7 @@ pub(super) fn recolour(
             segments,
             colours,
         };
-        for (id, _) in segments
-            .all
-            .iter()
-            .filter(|(_, segment)| segment.class == class)
-        {
+        for id in segments.of_class(class) {
             recolourer.mark(id, id.as_u32());
         }
         for sweep in 0..=effort.indirect_sweeps + 1 {
@@ -69,10 +67,8 @@ pub(super) fn recolour(
             } else {
                 pool[class]
             };
-            let gain: Weight = goals
-                .iter()
-                .map(|&goal| recolourer.pursue(goal, thirds))
-                .sum();
+            let gains = goals.iter().map(|&goal| recolourer.pursue(goal, thirds));
+            let gain: Weight = gains.sum();
             if gain == 0 && (sweep >= 2 || effort.indirect_sweeps == 0) {
                 break;
             }
@@ -91,27 +87,19 @@ enum Goal {
 /// The heaviest first.
 fn unmet(segments: &LiveSegments, colours: &[Reg], class: Class, pool: RegSet) -> Vec<Goal> {
     let mut found = Vec::new();
-    for (id, _) in segments
-        .all
-        .iter()
-        .filter(|(_, segment)| segment.class == class)
-    {
+    for id in segments.of_class(class) {
         for &(other, weight) in &segments.affinities[id] {
             if id < other && colours[id.index()] != colours[other.index()] {
                 found.push((weight, Goal::Affinity(id, other)));
             }
         }
-        for preference in segments.preferences[id]
-            .iter()
-            .filter(|it| !it.registers.contains(colours[id.index()]))
-        {
-            found.push((
-                preference.weight,
-                Goal::Preference(id, preference.registers & pool),
-            ));
+        for &Preference { registers, weight } in &segments.preferences[id] {
+            if !registers.contains(colours[id.index()]) {
+                found.push((weight, Goal::Preference(id, registers & pool)));
+            }
         }
     }
-    found.sort_by_key(|&(weight, _)| -weight);
+    sort_by_rank(&mut found, |&(weight, _)| -i128::from(weight));
     found.into_iter().map(|(_, goal)| goal).collect()
 }
 
@@ -169,9 +157,9 @@ impl Recolourer<'_> {
                 consider(self, b, self.colour(a), Some(a));
             }
             Goal::Preference(id, registers) if !registers.contains(self.colour(id)) => {
-                registers
-                    .iter()
-                    .for_each(|colour| consider(self, id, colour, None));
+                for colour in registers.iter() {
+                    consider(self, id, colour, None);
+                }
             }
             Goal::Preference(..) => {}
         }

@@ -1,5 +1,5 @@
 //! A routine whose live values fit, cut into *segments*: one value's stay in a register within one
-//! block. LiveSegments that overlap must differ in colour, and every *affinity* that joins two colours
+//! block. Segments that overlap must differ in colour, and every *affinity* that joins two colours
 //! costs a copy.
 //!
 //! A block has a point for its head and one for each operation's results. A segment covers those at
@@ -71,6 +71,12 @@ struct Walk<'a> {
 }
 
 impl LiveSegments {
+    pub(super) fn of_class(&self, class: Class) -> impl Iterator<Item = SegmentId> {
+        self.all
+            .keys()
+            .filter(move |&id| self.all[id].class == class)
+    }
+
     pub(super) fn new(code: WeightedRoutine, machine: &Machine) -> Self {
         let (routine, flow, frequencies) = (code.routine, code.flow, code.frequencies);
         let variables = routine.vregs.len();
@@ -107,22 +113,12 @@ impl LiveSegments {
             }
             walk.avoid_clobbers(first);
         }
-        let Walk {
-            all,
-            operands,
-            mut pairs,
-            preferences,
-            point,
-            ..
-        } = walk;
+        let Walk { all, mut pairs, .. } = walk;
         pairs.retain(|&(from, to, _)| all[from].end <= all[to].start);
         let (mut webs, mut leaving) = (UnionFind::new(all.len()), leaving.into_iter());
         for (target, weight) in edges {
-            for (head, tail) in heads[target.index()]
-                .clone()
-                .map(SegmentId::new)
-                .zip(&mut leaving)
-            {
+            let entering = heads[target.index()].clone().map(SegmentId::new);
+            for (head, tail) in entering.zip(&mut leaving) {
                 webs.union(tail, head);
                 pairs.extend((tail != head).then_some((tail, head, weight)));
             }
@@ -132,11 +128,11 @@ impl LiveSegments {
             .flat_map(|&(a, b, weight)| [(a, (b, weight)), (b, (a, weight))]);
         Self {
             affinities: Lists::group_all(all.len(), both_ways),
-            preferences: Lists::group(all.len(), &preferences),
-            points: point as usize,
+            preferences: Lists::group(all.len(), &walk.preferences),
+            points: walk.point as usize,
             all,
             heads,
-            operands,
+            operands: walk.operands,
             webs,
         }
     }
@@ -197,13 +193,9 @@ impl Walk<'_> {
                 Constraint::Subset(set) => set,
                 _ => continue,
             };
-            self.preferences.push((
-                segment,
-                Preference {
-                    registers,
-                    weight: self.weight,
-                },
-            ));
+            let weight = self.weight;
+            self.preferences
+                .push((segment, Preference { registers, weight }));
         }
         let lost = Class::ALL.map(|class| clobbers(op, class, self.machine));
         if lost != [RegSet::EMPTY; 2] {
@@ -213,22 +205,20 @@ impl Walk<'_> {
         }
     }
 
-    /// A clobbered register costs a store and a load, or two copies. The block's segments start at `first`.
+    /// A clobbered register costs a store and a load, or two copies. The block's segments start at
+    /// `first`.
     fn avoid_clobbers(&mut self, first: usize) {
         if self.clobbering.is_empty() {
             return;
         }
         for id in (first..self.all.len()).map(SegmentId::new) {
             let (segment, mine) = (&self.all[id], self.preferences.len());
-            let later = &self.clobbering[self
-                .clobbering
-                .partition_point(|&(point, _)| point <= segment.start)..];
+            let earlier = self.clobbering.partition_point(|it| it.0 <= segment.start);
+            let later = &self.clobbering[earlier..];
             for (_, left) in later.iter().take_while(|&&(point, _)| point < segment.end) {
                 let (registers, weight) = (left[segment.class as usize], 2 * self.weight);
-                match self.preferences[mine..]
-                    .iter_mut()
-                    .find(|(_, it)| it.registers == registers)
-                {
+                let mut own = self.preferences[mine..].iter_mut();
+                match own.find(|(_, it)| it.registers == registers) {
                     Some((_, preference)) => preference.weight += weight,
                     None => self
                         .preferences

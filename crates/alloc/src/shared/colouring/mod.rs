@@ -130,13 +130,8 @@ impl Rounds {
 
     fn assign(&mut self, colouring: &Colouring, except: PerClass<bool>) {
         for op in self.ranges.code.ops_mut() {
-            for operand in op
-                .operands_mut()
-                .filter(|operand| !except[operand.ty.class()])
-            {
-                let colour = operand
-                    .vreg()
-                    .and_then(|range| colouring.colours[range].lowest());
+            for operand in op.operands_mut().filter(|it| !except[it.ty.class()]) {
+                let colour = operand.vreg().and_then(|it| colouring.colours[it].lowest());
                 operand.place = colour.map_or(operand.place, Place::Register);
             }
         }
@@ -148,8 +143,6 @@ impl Rounds {
 pub(crate) fn free(rounds: &Rounds, colours: &PrimaryMap<VReg, RegSet>, node: VReg) -> RegSet {
     let neighbours = rounds.graph.neighbours(node).iter();
     let taken = neighbours.fold(RegSet::EMPTY, |taken, &other| taken | colours[other]);
-    rounds
-        .machine
-        .allocatable(rounds.code().vregs[node].class())
-        - taken
+    let class = rounds.code().vregs[node].class();
+    rounds.machine.allocatable(class) - taken
 }

@@ -34,8 +34,12 @@ impl Ranges {
         }
     }
 
-    pub(crate) fn add(&mut self, ty: Type, range: Range) -> Operand {
-        self.facts.push(range);
+    pub(crate) fn add(&mut self, ty: Type, home: Option<Home>, tiny: bool) -> Operand {
+        self.facts.push(Range {
+            home,
+            tiny,
+            owns_home: false,
+        });
         self.code.fresh(ty)
     }
 

@@ -10,18 +10,17 @@
 //! loop: p ← p + 1         loop: p1 ← p1 + 1
 //! ```
 
-use std::collections::BTreeMap;
-
 use spillway_ir::analysis::{
     Cfg, Lists, Liveness, Loops, PhiArgument, Tag, UnionFind, ValueId, Values,
 };
 use spillway_ir::{EntityRef, Op, Opcode, Operand, Place, Reason, Routine, SecondaryMap};
 use spillway_opt::coalesce::rename;
-use spillway_opt::edges::insert_on_edges;
 
 use super::ranges::{Range, Ranges};
 use super::rereads::rereadable;
+use crate::shared::edges;
 use crate::shared::spill::Home;
+use crate::shared::values::{operands_mut, operations};
 
 /// Which values are recomputed when spilled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,21 +63,11 @@ pub(crate) fn renumber(code: Routine, remat: Remat) -> Ranges {
         names.push(known.unwrap_or_else(|| {
             let home = values.tags[value].constant().map(Home::Constant);
             let home = home.or(addresses[vreg].map(Home::Memory));
-            ranges.add(
-                types[vreg],
-                Range {
-                    home,
-                    ..Range::default()
-                },
-            )
+            ranges.add(types[vreg], home, false)
         }));
     }
     for (id, block) in ranges.code.blocks.iter_mut() {
-        let operands = block.ops.iter_mut().flat_map(Op::operands_mut);
-        for (operand, value) in operands
-            .filter(|o| o.vreg().is_some())
-            .zip(values.operands(id))
-        {
+        for (operand, value) in operands_mut(block, values.operands(id)) {
             *operand = names[value.index()];
         }
         for (from, to) in block.ops.iter().filter_map(Op::as_copy) {
@@ -94,23 +83,6 @@ pub(crate) fn renumber(code: Routine, remat: Remat) -> Ranges {
     insert_splits(&mut ranges.code, &cfg, &values, &names);
     rename(&mut ranges.code, |range| range);
     ranges
-}
-
-/// Each operation, with the values of its virtual operands.
-fn operations<'a>(
-    routine: &'a Routine,
-    values: &'a Values,
-) -> impl Iterator<Item = (&'a Op, &'a [ValueId])> {
-    routine.blocks.iter().flat_map(|(id, block)| {
-        let mut left = values.operands(id);
-        block.ops.iter().map(move |op| {
-            let count = op
-                .operands()
-                .filter(|operand| operand.vreg().is_some())
-                .count();
-            (op, left.split_off(..count).unwrap_or_default())
-        })
-    })
 }
 
 /// A φ that is not constant takes the tags of all its web with it, and of the copies from that.
@@ -156,16 +128,15 @@ fn join_constant_copies(routine: &Routine, values: &Values, sets: &mut UnionFind
 fn insert_splits(code: &mut Routine, cfg: &Cfg, values: &Values, names: &[Operand]) {
     let loops = Loops::new(code, cfg);
     let mut at_ends = Vec::new();
-    let mut on_edges: BTreeMap<_, Vec<Op>> = BTreeMap::new();
+    let mut on_edges = Vec::new();
     let split = |from, to| Op::copy(from, to).inserted(Reason::RematSplit);
     for flow in &values.phi_arguments {
         let (from, to) = (names[flow.argument.index()], names[flow.phi.index()]);
         if from == to {
             continue;
         }
-        let target = code.blocks[flow.edge.from].successors[flow.edge.index as usize].target;
-        if loops.leaves_a_loop(flow.edge.from, target) {
-            on_edges.entry(flow.edge).or_default().push(split(from, to));
+        if loops.leaves_a_loop(flow.edge.from, edges::target(code, flow.edge)) {
+            on_edges.push((flow.edge, split(from, to)));
         } else {
             at_ends.push((flow.edge.from, from, to));
         }
@@ -175,5 +146,5 @@ fn insert_splits(code: &mut Routine, cfg: &Cfg, values: &Values, names: &[Operan
     for (block, from, to) in at_ends {
         code.blocks[block].append([split(from, to)]);
     }
-    insert_on_edges(code, on_edges.into_iter().collect());
+    edges::insert(code, on_edges);
 }

@@ -2,7 +2,7 @@
 
 use spillway_ir::{Op, Operand, Place, Reason, SecondaryMap, VReg};
 
-use super::ranges::{Range, Ranges};
+use super::ranges::Ranges;
 use super::spill_plan::{Action, Plan, Sharing};
 use crate::shared::spill::{Home, store};
 
@@ -98,13 +98,7 @@ impl Rewriter<'_> {
         match (source, to.place) {
             _ if from == to => {}
             (Some(home), Place::Slot(slot)) => {
-                let carrier = self.ranges.add(
-                    to.ty,
-                    Range {
-                        tiny: true,
-                        ..Range::default()
-                    },
-                );
+                let carrier = self.ranges.add(to.ty, None, true);
                 self.ops.push(home.reload(carrier, Reason::Spilled));
                 self.ops.push(store(carrier, slot, Reason::Spilled));
             }
@@ -124,14 +118,7 @@ impl Rewriter<'_> {
     /// A new short range to hold `range` for now.
     fn holder(&mut self, range: VReg, home: Option<Home>, at_call: bool) -> Operand {
         let tiny = self.sharing[range] == Sharing::Nothing && !at_call;
-        let holder = self.ranges.add(
-            self.ranges.code.vregs[range],
-            Range {
-                home,
-                tiny,
-                owns_home: false,
-            },
-        );
+        let holder = self.ranges.add(self.ranges.code.vregs[range], home, tiny);
         self.holders[range] = Some(holder);
         holder
     }

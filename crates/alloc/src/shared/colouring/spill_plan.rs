@@ -106,16 +106,15 @@ impl<'a> Planner<'a> {
     /// Each range's cost, and the plan that the cost assumes.
     pub(crate) fn spill_costs(&self, at_most: Sharing) -> (PrimaryMap<VReg, Cost>, Plan) {
         let mut sharing = SecondaryMap::with_default(at_most);
-        let Walk {
-            mut plan, tracks, ..
-        } = self.walk(&sharing);
+        let walk = self.walk(&sharing);
+        let (mut actions, tracks) = (walk.plan, walk.tracks);
         for (range, _) in tracks.iter().filter(|(_, t)| t.meets_call && !t.has_gap) {
             sharing[range] = at_most.min(Sharing::NotWithCalls);
         }
         if sharing.values().any(|&each| each != at_most) {
-            plan = self.walk(&sharing).plan;
+            actions = self.walk(&sharing).plan;
         }
-        let totals = self.price(&plan);
+        let totals = self.price(&actions);
         let costs = self.ranges.facts.iter().map(|(range, facts)| {
             let track = tracks[range];
             match totals[range] {
@@ -126,13 +125,7 @@ impl<'a> Planner<'a> {
                 Some(_) => Cost::Infinite,
             }
         });
-        (
-            costs.collect(),
-            Plan {
-                actions: plan,
-                sharing,
-            },
-        )
+        (costs.collect(), Plan { actions, sharing })
     }
 
     fn is_constant(&self, range: VReg) -> bool {
@@ -157,29 +150,19 @@ impl<'a> Planner<'a> {
                 for (nth, used) in op.uses.iter().enumerate() {
                     let Some(range) = used.vreg() else { continue };
                     let again = op.uses[..nth].contains(used) && !op.takes_slots();
+                    let epoch = epochs[used.ty.class()];
                     let action = if again {
                         Action::Share
                     } else {
-                        self.plan_use(
-                            &mut walk,
-                            op,
-                            range,
-                            sharing[range],
-                            epochs[used.ty.class()],
-                        )
+                        self.plan_use(&mut walk, op, range, sharing[range], epoch)
                     };
                     walk.plan.push(action);
                 }
                 epochs = PerClass::from_fn(|class| epochs[class] + u32::from(deaths[class]));
                 for def in &op.defs {
                     let Some(range) = def.vreg() else { continue };
-                    self.plan_definition(
-                        &mut walk,
-                        op,
-                        range,
-                        sharing[range],
-                        epochs[def.ty.class()],
-                    );
+                    let epoch = epochs[def.ty.class()];
+                    self.plan_definition(&mut walk, op, range, sharing[range], epoch);
                 }
             }
             for range in walk.defined.drain(..) {

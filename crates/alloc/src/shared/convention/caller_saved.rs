@@ -12,6 +12,7 @@ use spillway_ir::{
 
 use super::{CallCrossings, Slots};
 use crate::shared::spill::{Home, TRIPS};
+use crate::shared::values::operands_mut;
 
 /// One value's stay in one clobbered register.
 struct Web {
@@ -35,16 +36,10 @@ pub(crate) fn save_across_calls(routine: &mut Routine, machine: &Machine) {
     let mut crossers = crossers(&shadow, &cfg, &mut webs).into_iter().rev();
     let mut slots = Slots::after(routine);
     for (id, block) in routine.blocks.iter_mut() {
-        for (op, named) in std::mem::take(&mut block.ops)
-            .into_iter()
-            .zip(&shadow.blocks[id].ops)
-        {
-            let crossing = op
-                .opcode
-                .is_call()
-                .then(|| crossers.next())
-                .flatten()
-                .unwrap_or_default();
+        let ops = std::mem::take(&mut block.ops);
+        for (op, named) in ops.into_iter().zip(&shadow.blocks[id].ops) {
+            let crossing = op.opcode.is_call().then(|| crossers.next());
+            let crossing = crossing.flatten().unwrap_or_default();
             for &web in &crossing {
                 if !webs[web].crossing.stores_early() && webs[web].stored_in.replace(id) != Some(id)
                 {
@@ -103,11 +98,7 @@ fn find_webs(routine: &Routine, cfg: &Cfg, machine: &Machine) -> (Routine, Prima
     let (mut sets, mut names) = (values.webs(), SecondaryMap::<_, Option<VReg>>::new());
     let mut webs = PrimaryMap::<VReg, Web>::new();
     for (id, block) in shadow.blocks.iter_mut() {
-        let operands = block.ops.iter_mut().flat_map(Op::operands_mut);
-        for (operand, &value) in operands
-            .filter(|operand| operand.vreg().is_some())
-            .zip(values.operands(id))
-        {
+        for (operand, &value) in operands_mut(block, values.operands(id)) {
             let web = *names[sets.find(value)].get_or_insert_with(|| {
                 let reg = Reg((values.registers[value].index() % k) as u8);
                 webs.push(Web {
@@ -140,9 +131,9 @@ fn crossers(shadow: &Routine, cfg: &Cfg, webs: &mut PrimaryMap<VReg, Web>) -> Ve
                 webs[web].crossing.definitions += weight;
             }
             if op.opcode.is_call() {
-                live.members()
-                    .iter()
-                    .for_each(|&web| webs[web].crossing.calls += weight);
+                for &web in live.members() {
+                    webs[web].crossing.calls += weight;
+                }
                 crossers.push(live.members().to_vec());
             }
             op.used_vregs().for_each(|web| _ = live.insert(web));

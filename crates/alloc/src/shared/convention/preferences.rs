@@ -70,13 +70,9 @@ impl RegisterCosts {
         around_calls: f64,
         extra: impl Fn(Reg) -> f64,
     ) -> Option<Reg> {
-        let priced = free.iter().map(|reg| {
-            (
-                self.of(reg, around_calls) + extra(reg),
-                !self.clobbered.contains(reg),
-                reg,
-            )
-        });
+        let cost = |reg| self.of(reg, around_calls) + extra(reg);
+        let is_callee_saved = |reg| !self.clobbered.contains(reg);
+        let priced = free.iter().map(|it| (cost(it), is_callee_saved(it), it));
         priced
             .min_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)))
             .map(|(.., reg)| reg)
@@ -119,18 +115,13 @@ impl Preferences {
         };
         for (id, block) in &code.blocks {
             for class in Class::ALL {
-                walk.live[class].reset(
-                    liveness
-                        .live_out(id)
-                        .filter(|&v| code.vregs[v].class() == class),
-                );
+                let is_member = |&range: &VReg| code.vregs[range].class() == class;
+                walk.live[class].reset(liveness.live_out(id).filter(is_member));
             }
             let weight = weights.at(loops.depth(id));
-            block
-                .ops
-                .iter()
-                .rev()
-                .for_each(|op| walk.step_back(op, weight));
+            for op in block.ops.iter().rev() {
+                walk.step_back(op, weight);
+            }
         }
         walk.all
     }
@@ -169,15 +160,12 @@ impl Walk<'_> {
             own.allowed = own.allowed - self.pinned[class];
             own.crossing.definitions += weight;
         }
-        if op.constraints.is_some()
-            || op
-                .operands()
-                .any(|operand| matches!(operand.place, Place::Register(_)))
-        {
+        let is_pinned = |operand: &Operand| matches!(operand.place, Place::Register(_));
+        if op.constraints.is_some() || op.operands().any(is_pinned) {
             self.note_demands(op, weight);
-            Class::ALL
-                .into_iter()
-                .for_each(|class| self.overwrite(op, class, weight));
+            for class in Class::ALL {
+                self.overwrite(op, class, weight);
+            }
         }
         for used in &op.uses {
             used.vreg()
@@ -186,10 +174,8 @@ impl Walk<'_> {
     }
 
     fn note_demands(&mut self, op: &Op, weight: f64) {
-        for (operand, constraint) in op
-            .operands()
-            .zip(op.constraints.iter().flat_map(|all| all.iter()))
-        {
+        let constraints = op.constraints.iter().flat_map(|all| all.iter());
+        for (operand, constraint) in op.operands().zip(constraints) {
             if let (Some(range), Constraint::Subset(set)) = (operand.vreg(), constraint) {
                 self.all[range].allowed = self.all[range].allowed & set;
             }
@@ -209,25 +195,18 @@ impl Walk<'_> {
     /// Keeps what lives through the operation out of the registers that it writes. What a call
     /// clobbers is not forbidden, only dear.
     fn overwrite(&mut self, op: &Op, class: Class, weight: f64) {
-        let (written, clobbered) = (
-            registers(&op.defs, class),
-            clobbers(op, class, self.machine),
-        );
-        let (is_call, source) = (
-            op.opcode.is_call(),
-            op.as_copy().and_then(|(from, _)| from.vreg()),
-        );
+        let written = registers(&op.defs, class);
+        let clobbered = clobbers(op, class, self.machine);
+        let is_call = op.opcode.is_call();
+        let source = op.as_copy().and_then(|(from, _)| from.vreg());
         let forbidden = if is_call {
             written
         } else {
             written | clobbered
         };
         if !(written | clobbered).is_empty() {
-            for &range in self.live[class]
-                .members()
-                .iter()
-                .filter(|&&range| Some(range) != source)
-            {
+            let live = self.live[class].members();
+            for &range in live.iter().filter(|&&range| Some(range) != source) {
                 let own = &mut self.all[range];
                 own.allowed = own.allowed - forbidden;
                 own.crossing.calls += if is_call { weight } else { 0.0 };

@@ -8,6 +8,7 @@ use spillway_ir::analysis::UnionFind;
 
 use super::model::{Locations, Model, NodeId};
 use crate::shared::flow::Weight;
+use crate::shared::sort::sort_by_rank;
 
 impl Model {
     /// Both must fit. `best` still does afterwards, and costs no more than either did.
@@ -18,7 +19,7 @@ impl Model {
             best[node].is_held() != other[node].is_held() && !self.nodes[node].points.is_empty()
         };
         let mut moving = Vec::from_iter(differing.iter().copied().filter(moves));
-        moving.sort_by_key(|&node| self.nodes[node].points.start);
+        sort_by_rank(&mut moving, |&node| self.nodes[node].points.start.into());
         let (mut last, mut reach) = (NodeId::OUT, 0);
         for node in moving {
             let points = &self.nodes[node].points;

@@ -8,6 +8,7 @@ use spillway_ir::{
 
 use crate::shared::colouring::rereadable;
 use crate::shared::flow::Flow;
+use crate::shared::sort::sort_by_rank;
 use crate::shared::spill::Home;
 
 pub(crate) type Homes = SecondaryMap<VReg, Option<Home>>;
@@ -51,7 +52,9 @@ pub(crate) fn limit_at_calls(
     let fewest = registers[Class::Int].min(registers[Class::Float]).max(0) as usize;
     for op in routine.ops().filter(|op| op.uses.len() > fewest) {
         let mut used = Vec::from_iter(op.used_vregs().filter(|&it| homes[it].is_some()));
-        used.sort_unstable_by_key(|&it| (it.as_u32() < shared as u32, it));
+        sort_by_rank(&mut used, |it| {
+            i128::from(it.as_u32() < shared as u32) << 32 | i128::from(it.as_u32())
+        });
         used.dedup();
         let mut left = registers;
         for variable in used {
@@ -98,10 +101,8 @@ pub(crate) fn share_constants(
     registers: PerClass<i32>,
     homes: &mut Homes,
 ) {
-    let (values, mut constants) = (
-        Values::new(routine, &flow.cfg, &flow.liveness),
-        Constants::default(),
-    );
+    let values = Values::new(routine, &flow.cfg, &flow.liveness);
+    let mut constants = Constants::default();
     for (id, block) in routine.blocks.iter_mut() {
         let mut named = values.operands(id).iter();
         for op in &mut block.ops {
@@ -130,10 +131,8 @@ pub(crate) fn share_constants(
 }
 
 fn remove_dead_constants(routine: &mut Routine, flow: &Flow) {
-    let (liveness, mut live) = (
-        Liveness::new(routine, &flow.cfg),
-        SparseSet::new(routine.vregs.len()),
-    );
+    let liveness = Liveness::new(routine, &flow.cfg);
+    let mut live = SparseSet::new(routine.vregs.len());
     for (id, block) in routine.blocks.iter_mut() {
         live.reset(liveness.live_out(id));
         block.ops.reverse();

@@ -84,10 +84,8 @@ impl Model {
         let mut terms = vec![[Term::Constant(true); 2], [Term::Constant(false); 2]];
         let mut members = vec![Vec::new(); self.capacity.len()];
         for component in &self.components {
-            let can_be_dirty = self
-                .links(component)
-                .iter()
-                .any(|link| link.dirty == NodeId::IN);
+            let links = self.links(component);
+            let can_be_dirty = links.iter().any(|link| link.dirty == NodeId::IN);
             for id in component.nodes() {
                 let (node, is_out) = (&self.nodes[id], !start[id].is_held());
                 let (out, mut clean) = (writer.variable(0, is_out), Term::Constant(true));
@@ -130,9 +128,7 @@ impl Model {
                 [false, true] => Location::Both,
                 [false, false] => Location::Register,
             });
-        (
-            locations.collect(),
-            (writer.fixed + solution.bound) as Weight * unit,
-        )
+        let bound = (writer.fixed + solution.bound) as Weight * unit;
+        (locations.collect(), bound)
     }
 }

@@ -13,6 +13,7 @@ use super::min_cut::IncrementalMinCut;
 use super::model::{Locations, Model, NodeId};
 use super::packing::Packing;
 use crate::shared::flow::Weight;
+use crate::shared::sort::sort_by_rank;
 
 /// The step size in the first round and in the last: the logarithm of a multiplier's change for
 /// each register of overuse.
@@ -78,10 +79,8 @@ impl<'a> Lagrangian<'a> {
                 STEPS[0] * libm::pow(STEPS[1] / STEPS[0], f64::from(round) / f64::from(rounds));
             for ((multiplier, slack), scale) in self.multipliers.iter_mut().zip(slack).zip(&scales)
             {
-                let (base, factor) = (
-                    FLOOR * scale + 1.0,
-                    libm::exp((step * f64::from(-slack)).clamp(-1.0, 1.0)),
-                );
+                let base = FLOOR * scale + 1.0;
+                let factor = libm::exp((step * f64::from(-slack)).clamp(-1.0, 1.0));
                 *multiplier = match round {
                     0 if slack < 0 => INITIAL * scale,
                     _ => ((*multiplier + base) * factor - base).clamp(0.0, CEILING * scale),
@@ -92,12 +91,8 @@ impl<'a> Lagrangian<'a> {
 
     /// Hands what is left of the gap to the solver. Every cost is a whole number of `unit`s.
     pub(crate) fn solve(&mut self, unit: Weight, limits: Limits) {
-        let coefficients: usize = self
-            .model
-            .nodes
-            .values()
-            .map(|node| node.points.len())
-            .sum();
+        let nodes = self.model.nodes.values();
+        let coefficients: usize = nodes.map(|node| node.points.len()).sum();
         if self.cost - self.bound >= unit && coefficients <= MOST_COEFFICIENTS {
             let (locations, bound) = self.model.solve(&self.incumbent, unit, limits);
             self.bound = self.bound.max(bound);
@@ -114,11 +109,8 @@ impl<'a> Lagrangian<'a> {
             load_costs[link.to.index()] += link.load;
         }
         let mut changes = vec![(0.0, 0.0); model.capacity.len() + 1];
-        for (id, node) in model
-            .nodes
-            .iter()
-            .filter(|(_, node)| !node.points.is_empty())
-        {
+        let nodes = model.nodes.iter();
+        for (id, node) in nodes.filter(|(_, node)| !node.points.is_empty()) {
             let each = load_costs[id.index()] as f64 / node.points.len() as f64;
             for (at, sign) in [(node.points.start, 1.0), (node.points.end, -1.0)] {
                 changes[at as usize].0 += sign * each;
@@ -162,16 +154,15 @@ impl<'a> Lagrangian<'a> {
         let mut order = Vec::from_iter(model.components.iter().map(|component| {
             let (mut variance, mut total) = (0.0, 1.0);
             for node in component.nodes() {
-                let (average, weight) = (
-                    self.averages[node.index()],
-                    penalty(model, &self.prefix_sums, node) as f64,
-                );
+                let average = self.averages[node.index()];
+                let weight = penalty(model, &self.prefix_sums, node) as f64;
                 variance += weight * average * (1.0 - average);
                 total += weight * average;
             }
             (variance / total, component)
         }));
-        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        // The bits of floats that are not negative order as the floats do.
+        sort_by_rank(&mut order, |(variance, _)| variance.to_bits().into());
         let mut packing = Packing::new(model, model.in_memory());
         for (_, component) in order {
             packing.place(component, |node| penalty(model, &self.prefix_sums, node));

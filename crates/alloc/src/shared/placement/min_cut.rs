@@ -2,7 +2,8 @@
 //!
 //! A node has two vertices, *held* and *dirty*, which are true on the sink's side. A link's load is
 //! an arc forwards between held vertices, its store one backwards between dirty ones, and an arc
-//! that cannot be cut keeps a dirty node held. Penalties are supplies, and uses and definitions demands.
+//! that cannot be cut keeps a dirty node held. Penalties are supplies, and uses and definitions
+//! demands.
 
 use std::ops::Range;
 
@@ -42,8 +43,8 @@ struct Network {
     pending: Vec<(usize, usize, Weight)>,
 }
 
-/// MinCut each component afresh, in a network of only the nodes that it may hold. Like [`IncrementalMinCut`], it
-/// gives the cheapest locations, and among those the ones that hold least.
+/// Cuts each component afresh, in a network of only the nodes that it may hold. Like
+/// [`IncrementalMinCut`], it gives the cheapest locations, and among those the ones that hold least.
 #[derive(Default)]
 pub(super) struct MinCut {
     network: Network,

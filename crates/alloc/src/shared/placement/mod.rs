@@ -1,8 +1,42 @@
-//! Where each value is at each point: the problem behind `ssa`, `best` and the lower bound.
+//! Spill placement: whether each value is in a register, in memory or in both, at each point. It is
+//! the problem behind `ssa`, `best` and the lower bound.
 //!
-//! A [`PlacementProblem`] gives a [`Model`] for each class. Only the capacity at its tight points ties one
-//! variable to another, so each alone is a minimum [`cut`]. A [`Packing`] places them one at a time
-//! into the capacity that is left, and a [`Lagrangian`] lets them bid for it.
+//! A variable's life is split into *nodes* at its references and at the ends of blocks, and each
+//! node gets one [`Location`]. *Links* join consecutive nodes, and cost a load or a store, times
+//! its frequency, where the two locations call for one. A point is *tight* if its live values do not
+//! fit, and there the nodes in registers may not exceed its *capacity*. That is a [`Model`], and each
+//! class has its own. [`code_model`] builds the one that [`rewrite`] can turn into code. The bound
+//! builds another with the same [`Builder`].
+//!
+//! Only the capacities tie one variable to another, so each *component* of linked nodes is by itself
+//! a minimum cut ([`min_cut`]). A [`Packing`] places one component at a time in the capacity that the
+//! others leave, which improves any feasible solution. A [`Lagrangian`] moves the capacities into
+//! the objective with a multiplier each, which gives both a lower bound and good solutions.
+//! [`ilp`] hands what is left of the gap to branch and bound.
+//!
+//! The routine must be lowered and stamped, and the registers must be enough for any one operation.
+//! Then every node in memory is always feasible.
+//!
+//! # Example
+//!
+//! With two registers, the only tight points are in L1, where r1, r2 and r3 are live, and r1 has a
+//! node that spans them. It goes to memory. Its nodes in the other blocks stay in a register, so the
+//! links into and out of L1 cost a store and a load, and the other way costs nothing
+//! (`tests/files/ssa_store_on_one_way.iloc`).
+//!
+//! ```text
+//!     read => r1                  read => %r1
+//!     read => r2                  read => %r2
+//!     cbr r2 -> L1, L2            cbr %r2 -> L1, L2
+//! L1:                         L1: spill %r1 => @r0
+//!     read => r2                  read => %r1
+//!     read => r3                  read => %r2
+//!     add r2, r3 => r2            add %r1, %r2 => %r1
+//!     write r2                    write %r1
+//!                                 reload @r0 => %r1
+//!     jump -> L2                  jump -> L2
+//! L2: write r1                L2: write %r1
+//! ```
 
 mod builder;
 mod code_model;

@@ -2,7 +2,7 @@
 //! allowed in both as in Colombet et al. 2011).
 //!
 //! A variable's life is cut at its references and at the ends of blocks. Frequency is constant
-//! between two min_cut, so it never pays to hold a register for only part of the way, and each piece
+//! between two cuts, so it never pays to hold a register for only part of the way, and each piece
 //! is one [`Node`] with one [`Location`]. [`Link`]s price the loads and stores between nodes.
 
 use std::ops::Range;
@@ -12,6 +12,7 @@ use spillway_ir::analysis::{EdgeRef, Lists, UnionFind};
 use spillway_ir::{BlockId, EntityRef, PrimaryMap, VReg};
 
 use crate::shared::flow::Weight;
+use crate::shared::sums::accumulate;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct NodeId(u32);
@@ -219,19 +220,13 @@ impl Model {
     pub(crate) fn component_cost(&self, component: &Component, at: &Locations) -> Weight {
         let held = component.nodes().filter(|&node| at[node].is_held());
         let hold_costs: Weight = held.map(|node| self.nodes[node].hold_cost).sum();
-        hold_costs
-            + self
-                .links(component)
-                .iter()
-                .map(|link| link.cost(at))
-                .sum::<Weight>()
+        let links = self.links(component).iter();
+        hold_costs + links.map(|link| link.cost(at)).sum::<Weight>()
     }
 
     pub(crate) fn cost(&self, at: &Locations) -> Weight {
-        self.components
-            .iter()
-            .map(|component| self.component_cost(component, at))
-            .sum()
+        let cost = |component| self.component_cost(component, at);
+        self.components.iter().map(cost).sum()
     }
 
     /// The registers that are left at each tight point, if these nodes are held.
@@ -241,14 +236,8 @@ impl Model {
             changes[node.points.start as usize] += i32::from(node.width);
             changes[node.points.end as usize] -= i32::from(node.width);
         }
-        let slack = self
-            .capacity
-            .iter()
-            .zip(changes)
-            .scan(0, |taken, (capacity, change)| {
-                *taken += change;
-                Some(capacity - *taken)
-            });
-        slack.collect()
+        accumulate(&mut changes);
+        let points = self.capacity.iter().zip(changes);
+        points.map(|(capacity, taken)| capacity - taken).collect()
     }
 }

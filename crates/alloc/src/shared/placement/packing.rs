@@ -6,6 +6,7 @@ use fixedbitset::FixedBitSet;
 use super::min_cut::{INFINITE_COST, MinCut};
 use super::model::{Component, Location, Locations, Model, Node, NodeId};
 use crate::shared::flow::Weight;
+use crate::shared::sort::sort_by_rank;
 
 pub(crate) struct Packing<'a> {
     model: &'a Model,
@@ -65,10 +66,8 @@ impl<'a> Packing<'a> {
         let (model, mut excluded) = (self.model, Vec::new());
         // Two nodes of one component may each fit where both do not, if copies are free.
         loop {
-            let (mut min_cut, mut locations) = (
-                std::mem::take(&mut self.min_cut),
-                std::mem::take(&mut self.locations),
-            );
+            let mut min_cut = std::mem::take(&mut self.min_cut);
+            let mut locations = std::mem::take(&mut self.locations);
             let is_allowed = |id| self.fits(&model.nodes[id]) && !excluded.contains(&id);
             min_cut.cut(
                 model,
@@ -98,11 +97,8 @@ impl<'a> Packing<'a> {
     pub(crate) fn place_stores(&mut self) {
         let (model, before) = (self.model, self.locations.clone());
         let penalty = |node: NodeId| before[node].is_held().then_some(-INFINITE_COST);
-        for component in model
-            .components
-            .iter()
-            .filter(|component| model.component_cost(component, &before) > 0)
-        {
+        let is_costly = |component: &&Component| model.component_cost(component, &before) > 0;
+        for component in model.components.iter().filter(is_costly) {
             self.min_cut
                 .cut(model, component, penalty, &mut self.locations);
         }
@@ -111,12 +107,10 @@ impl<'a> Packing<'a> {
     /// Places each component again that costs anything, the costliest first. Returns the gain.
     pub(crate) fn improve(&mut self) -> Weight {
         let model = self.model;
-        let costs = model
-            .components
-            .iter()
-            .map(|component| (model.component_cost(component, &self.locations), component));
+        let with_cost = |component| (model.component_cost(component, &self.locations), component);
+        let costs = model.components.iter().map(with_cost);
         let mut costly = Vec::from_iter(costs.filter(|&(cost, _)| cost > 0));
-        costly.sort_by_key(|&(cost, _)| -cost);
+        sort_by_rank(&mut costly, |&(cost, _)| -i128::from(cost));
         let gains = costly.into_iter().map(|(cost, component)| {
             self.place(component, |_| 0);
             cost - model.component_cost(component, &self.locations)

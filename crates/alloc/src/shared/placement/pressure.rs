@@ -10,6 +10,7 @@ use spillway_ir::{Class, EntityRef, Op, PerClass, Routine, VReg};
 
 use super::Rules;
 use crate::shared::flow::Flow;
+use crate::shared::sums::counts_before;
 
 pub(crate) struct Pressure {
     /// At each point, by how many registers the live values exceed those there are.
@@ -39,19 +40,17 @@ impl Pressure {
             }
         }
         heads.push(points as u32);
-        let (mut excess, mut dying) = (
-            Vec::with_capacity(points),
-            FixedBitSet::with_capacity(operands),
-        );
+        let mut excess = Vec::with_capacity(points);
+        let mut dying = FixedBitSet::with_capacity(operands);
         let mut live = SparseSet::<VReg>::new(routine.vregs.len());
         let width = |variable: VReg| i32::from(rules.width(routine.vregs[variable]));
         let class = |variable: VReg| routine.vregs[variable].class();
         for &block in flow.order.iter().rev() {
             live.reset(flow.liveness.live_out(block));
             let mut over = PerClass::from_fn(|class| -rules.registers[class]);
-            live.members()
-                .iter()
-                .for_each(|&v| over[class(v)] += width(v));
+            for &v in live.members() {
+                over[class(v)] += width(v);
+            }
             for op in routine.blocks[block].ops.iter().rev() {
                 let mut at_results = over;
                 for def in op.defs.iter().rev() {
@@ -99,14 +98,7 @@ impl Pressure {
 
     /// For each point and for the end, how many tight points come before it.
     pub(crate) fn tight_before(&self, class: Class) -> Vec<u32> {
-        let mut before = Vec::with_capacity(self.excess.len() + 1);
-        let mut count = 0;
-        before.push(0);
-        before.extend(self.excess.iter().map(|excess| {
-            count += u32::from(excess[class] > 0);
-            count
-        }));
-        before
+        counts_before(self.excess.iter().map(|excess| excess[class] > 0))
     }
 
     /// The greatest excess in each block, by its id.

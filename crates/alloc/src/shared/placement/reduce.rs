@@ -1,12 +1,14 @@
 //! A smaller model with the same optimum.
 //!
-//! Costs are submodular, so a node that its component leaves in memory when registers are free can stay
-//! there at any penalty. A point goes if what is left fits, or if its neighbour is the tighter.
+//! Costs are submodular, so a node that its component leaves in memory when registers are free can
+//! stay there at any penalty. A point goes if what is left fits, or if its neighbour is the
+//! tighter.
 
 use spillway_ir::{EntityRef, PrimaryMap};
 
 use super::min_cut::MinCut;
 use super::model::{Component, Link, Model, NodeId};
+use crate::shared::sums::counts_before;
 
 impl Model {
     pub(crate) fn reduced(&self) -> Model {
@@ -28,10 +30,8 @@ impl Model {
             for node in component.nodes().filter(|&node| wanted[node].is_held()) {
                 renamed[node.index()] = smaller.nodes.push(self.nodes[node].clone());
             }
-            let kept = self
-                .links(component)
-                .iter()
-                .map(|link| link.renamed(|id| renamed[id.index()]));
+            let rename = |link: &Link| link.renamed(|id| renamed[id.index()]);
+            let kept = self.links(component).iter().map(rename);
             smaller.links.extend(kept.filter(Link::can_cost));
             smaller.components.push(Component {
                 nodes: nodes..smaller.nodes.len(),
@@ -46,10 +46,8 @@ impl Model {
         let count = self.capacity.len();
         let (mut starts, mut ends) = (vec![false; count + 1], vec![false; count + 1]);
         for node in self.nodes.values().filter(|node| !node.points.is_empty()) {
-            (
-                starts[node.points.start as usize],
-                ends[node.points.end as usize],
-            ) = (true, true);
+            starts[node.points.start as usize] = true;
+            ends[node.points.end as usize] = true;
         }
         let mut kept = Vec::from_iter(self.slack(|_| true).iter().map(|&slack| slack < 0));
         // The last point that is kept, and whether any node has started or ended since.
@@ -71,8 +69,7 @@ impl Model {
                 }
             }
         }
-        let mut before = vec![0; count + 1];
-        (0..count).for_each(|point| before[point + 1] = before[point] + u32::from(kept[point]));
+        let before = counts_before(kept.iter().copied());
         for node in self.nodes.values_mut() {
             node.points = before[node.points.start as usize]..before[node.points.end as usize];
         }

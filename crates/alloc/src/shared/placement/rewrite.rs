@@ -1,13 +1,13 @@
 //! Writes the loads and stores that locations imply. A reload defines the variable again, so the
 //! result is a routine whose live values fit at every point.
 
-use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{
     Block, EntityRef, Op, Opcode, Operand, Origin, Place, Reason, Routine, SecondaryMap, Slot, VReg,
 };
 
 use super::PlacementProblem;
 use super::model::{Locations, Model, SpillSite};
+use crate::shared::edges;
 use crate::shared::spill::{Home, store};
 
 /// In the order that they take before one operation. The last two change the operation itself.
@@ -29,10 +29,7 @@ struct Writer<'a> {
 
 impl PlacementProblem<'_> {
     /// Takes each class that has a model.
-    pub(crate) fn rewrite<'m>(
-        &self,
-        placed: impl Iterator<Item = (&'m Model, &'m Locations)>,
-    ) -> Routine {
+    pub(crate) fn rewrite(&self, placed: &[(Model, Locations)]) -> Routine {
         let (mut at_ops, mut on_edges, mut models) = (Vec::new(), Vec::new(), Vec::new());
         for (model, at) in placed {
             models.push(model);
@@ -71,10 +68,10 @@ impl PlacementProblem<'_> {
             slot_count: self.routine.outgoing_area(),
         };
         let mut routine = writer.blocks(&at_ops);
-        let code = on_edges
-            .chunk_by(|a, b| a.0 == b.0)
-            .map(|actions| writer.edge(actions));
-        spillway_opt::edges::insert_on_edges(&mut routine, code.collect());
+        let code = on_edges.into_iter().map(|(edge, action, variable)| {
+            (edge, writer.transfer(action, variable, Reason::Boundary))
+        });
+        edges::insert(&mut routine, code.collect());
         routine
     }
 }
@@ -94,13 +91,6 @@ impl Writer<'_> {
             (Action::Load, None) => Home::Slot(self.slot(variable)).reload(operand, reason),
             _ => store(operand, self.slot(variable), reason),
         }
-    }
-
-    fn edge(&mut self, actions: &[(EdgeRef, Action, VReg)]) -> (EdgeRef, Vec<Op>) {
-        let ops = actions
-            .iter()
-            .map(|&(_, action, variable)| self.transfer(action, variable, Reason::Boundary));
-        (actions[0].0, ops.collect())
     }
 
     fn name_slot(&mut self, operands: &mut [Operand], variable: VReg) {
@@ -160,10 +150,7 @@ impl Writer<'_> {
     #[inline]
     fn deleted(&self, op: &Op) -> Option<(VReg, Origin)> {
         let variable = matches!(op.opcode, Opcode::Const(_)).then(|| op.defs[0].vreg())??;
-        let is_tracked = self
-            .models
-            .iter()
-            .any(|model| model.is_tracked[variable.index()]);
+        let is_tracked = self.models.iter().any(|it| it.is_tracked[variable.index()]);
         (is_tracked && self.problem.homes[variable].is_some()).then_some((variable, op.origin))
     }
 

@@ -14,6 +14,7 @@ use spillway_sched::Node;
 
 use super::sweep::Sweep;
 use crate::families::decoupled::problem::{Segment, Var};
+use crate::shared::sort::sort_by_rank;
 
 /// These keep the work for each operation within a constant.
 const MOST_SUCCESSORS: usize = 64;
@@ -47,17 +48,9 @@ impl Sweep<'_, '_> {
         if self.options.reach == 0 {
             return None;
         }
-        let active = Vec::from_iter(
-            self.registers[class]
-                .active
-                .iter()
-                .map(|segment| segment.var),
-        );
-        let mut moves = Vec::from_iter(
-            active
-                .iter()
-                .filter_map(|&var| self.hoist(var, class, node)),
-        );
+        let active = Vec::from_iter(self.registers[class].active.iter().map(|it| it.var));
+        let hoist = |&var: &Var| self.hoist(var, class, node);
+        let mut moves = Vec::from_iter(active.iter().filter_map(hoist));
         if self.options.sink {
             let definers = active
                 .iter()
@@ -84,10 +77,9 @@ impl Sweep<'_, '_> {
         } else {
             nodes.iter().rev().for_each(|&node| self.take_back(node));
             for node in nodes {
-                self.operands(node)
-                    .read
-                    .iter()
-                    .for_each(|&(class, segment)| self.revive(class, segment));
+                for &(class, segment) in &self.operands(node).read {
+                    self.revive(class, segment);
+                }
             }
         }
     }
@@ -97,13 +89,9 @@ impl Sweep<'_, '_> {
         if local.readers_left > self.options.reach + 1 {
             return None;
         }
-        let readers = local
-            .readers
-            .iter()
-            .rev()
-            .take(MOST_SUCCESSORS.max(self.options.reach + 1));
-        let mut readers =
-            Vec::from_iter(readers.copied().filter(|&reader| !self.is_placed(reader)));
+        let most = MOST_SUCCESSORS.max(self.options.reach + 1);
+        let latest = local.readers.iter().rev().take(most);
+        let mut readers = Vec::from_iter(latest.copied().filter(|&it| !self.is_placed(it)));
         if readers.len() != local.readers_left {
             return None;
         }
@@ -166,19 +154,17 @@ impl Sweep<'_, '_> {
         let mut passed = 0;
         for &node in nodes {
             let needs = PerClass::from_fn(|class| self.need(node, class, live[class]));
-            if Class::ALL
-                .into_iter()
-                .any(|class| needs[class].most() > self.registers[class].count)
-            {
+            let overflows = |class| needs[class].most() > self.registers[class].count;
+            if Class::ALL.into_iter().any(overflows) {
                 break;
             }
             (live, passed) = (PerClass::from_fn(|class| needs[class].after), passed + 1);
             self.count_readers(node, -1);
         }
         let answer = (passed == nodes.len()).then(|| ask(self, live));
-        nodes[..passed]
-            .iter()
-            .for_each(|&node| self.count_readers(node, 1));
+        for &node in &nodes[..passed] {
+            self.count_readers(node, 1);
+        }
         answer
     }
 
@@ -218,7 +204,10 @@ impl Sweep<'_, '_> {
                 }
             }
         }
-        nodes.sort_by_key(|node| self.states[node.index()].position);
+        let position = |node: &Node| self.states[node.index()].position;
+        sort_by_rank(&mut nodes, |node| {
+            position(node).map_or(-1, |at| at as i128)
+        });
         self.sunk(nodes)
     }
 
@@ -327,12 +316,8 @@ impl Sweep<'_, '_> {
                     .all(|from| from.node != other)
                     && !self.operands(other).read.iter().any(is_shared)
             };
-            let passed = order[..at]
-                .iter()
-                .rev()
-                .take(self.options.hoist)
-                .take_while(is_passable)
-                .count();
+            let above = order[..at].iter().rev().take(self.options.hoist);
+            let passed = above.take_while(is_passable).count();
             order[at - passed..=at].rotate_right(1);
         }
     }

@@ -45,13 +45,11 @@ pub(super) fn sweep(
             .loops
             .innermost(id)
             .map(|header| starts[header]..loop_ends[header]);
-        Class::ALL
-            .into_iter()
-            .for_each(|class| registers[class].enter(starts[id], around.clone()));
-        let (block, weight) = (
-            &mut routine.blocks[id],
-            weights.at(form.loops.depth(id)) as u64,
-        );
+        for class in Class::ALL {
+            registers[class].enter(starts[id], around.clone());
+        }
+        let block = &mut routine.blocks[id];
+        let weight = weights.at(form.loops.depth(id)) as u64;
         let mut uses = describe(&block.ops, &mut operands, ends[id], weight, &mut registers);
         let graph = Graph::new(&block.ops, machine);
         uses.resize_with(graph.node_count(), Operands::default);
@@ -333,9 +331,9 @@ impl<'a, 'b> Sweep<'a, 'b> {
             file.active
                 .extend((!file.spills[segment.var]).then_some(segment));
         }
-        Class::ALL
-            .into_iter()
-            .for_each(|class| self.registers[class].limit());
+        for class in Class::ALL {
+            self.registers[class].limit();
+        }
         self.release_dead(&operands.defined);
     }
 
