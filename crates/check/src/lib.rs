@@ -6,4 +6,4 @@ pub mod generate;
 pub mod mutate;
 pub mod shapes;
 
-pub use checker::{CheckError, Problem, check, check_order};
+pub use checker::{CheckError, Violation, check, check_order};

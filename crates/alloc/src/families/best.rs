@@ -25,7 +25,7 @@ pub(crate) const ENTRY: Entry = Entry {
 
 pub(crate) const BUDGET: Parameter = Parameter::integer(
     "budget",
-    "The most trials for a routine: each is a round of prices, or another allocator's turn",
+    "The most trials for a routine: each is a round of the Lagrangian relaxation, or another allocator's turn",
     (1, 64, 1_000_000),
     &[],
 );

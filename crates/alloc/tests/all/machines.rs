@@ -1,7 +1,7 @@
 //! Real machines: each kind of constraint is proved, and each allocator meets it cheaply.
 
 use spillway_alloc::Spec;
-use spillway_check::{Problem, check};
+use spillway_check::{Violation, check};
 use spillway_interp::capture;
 use spillway_ir::{Machine, MachineKind, text};
 
@@ -46,13 +46,13 @@ L2: add r4, r8 => r9
     write r4
     ret";
 
-type Expected = fn(&Problem) -> bool;
+type Expected = fn(&Violation) -> bool;
 
 /// Each mutant is a right allocation for a machine that differs in one rule.
 #[test]
 fn the_checker_holds_an_allocation_to_each_rule() {
     let (reference, machine) = (reference(EVERYTHING, "50 2 3"), whole("x86-32"));
-    let broken: Expected = |problem| matches!(problem, Problem::BrokenConstraint(_));
+    let broken: Expected = |problem| matches!(problem, Violation::BrokenConstraint(_));
     let saved = r#"callee-saved = ["ebx", "esi", "edi", "ebp"]"#;
     let rules: [(&str, &str, Expected); 8] = [
         ("two-address = true", "", broken),
@@ -70,12 +70,12 @@ fn the_checker_holds_an_allocation_to_each_rule() {
             broken,
         ),
         (saved, "callee-saved = ['esi', 'edi', 'ebp']", |problem| {
-            matches!(problem, Problem::NotPreserved { .. })
+            matches!(problem, Violation::NotPreserved { .. })
         }),
         (
             saved,
             "callee-saved = ['ecx', 'ebx', 'esi', 'edi', 'ebp']",
-            |problem| matches!(problem, Problem::WrongValue { because, .. } if because.contains("clobbers")),
+            |problem| matches!(problem, Violation::WrongValue { because, .. } if because.contains("clobbers")),
         ),
     ];
     let original = machine.kind().text().replace("\"x86-32\"", "'other'");

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use spillway_alloc::Spec;
-use spillway_check::{Problem, check_order, generate, mutate, shapes};
+use spillway_check::{Violation, check_order, generate, mutate, shapes};
 use spillway_interp::{Limits, run};
 use spillway_ir::analysis::peak_pressure;
 use spillway_ir::{Class, EntityRef, Machine, MachineKind, Origin, Program, Routine, RoutineId};
@@ -341,9 +341,9 @@ fn the_checker_passes_any_order_of_the_graph_and_rejects_every_mutant_that_chang
                         (Ok(()), false) => {
                             panic!("seed {seed}: a harmful mutant passed the checker")
                         }
-                        (Err(Problem::ReadsAnother), false) => caught[0] += 1,
-                        (Err(Problem::LeavesAnother), false) => caught[1] += 1,
-                        (Err(Problem::Overtakes(_)), false) => caught[2] += 1,
+                        (Err(Violation::ReadsAnother), false) => caught[0] += 1,
+                        (Err(Violation::LeavesAnother), false) => caught[1] += 1,
+                        (Err(Violation::Overtakes(_)), false) => caught[2] += 1,
                         (Err(_), _) => {}
                     }
                 }

@@ -14,7 +14,7 @@ use spillway_ir::{
     Block, BlockId, EdgeId, Op, OpId, Opcode, Origin, PrimaryMap, Routine, SecondaryMap,
 };
 
-use super::error::{Fault, Problem};
+use super::error::{Fault, Violation};
 use super::reachable;
 
 /// A block, and an index into its successors.
@@ -35,7 +35,7 @@ pub(super) fn check<'a>(input: &Routine, allocated: &'a Routine) -> Result<(), F
                     && stretches.0.feeders(named) == stretches.1.feeders((id, index)))
         });
         if !is_right {
-            return Err(Problem::WrongEdge(edge.target).at(terminator(block)));
+            return Err(Violation::WrongEdge(edge.target).at(terminator(block)));
         }
     }
     Ok(())

@@ -20,7 +20,7 @@ use spillway_ir::{
 };
 
 use super::addresses::{Addresses, Guess};
-use super::error::{Fault, Problem};
+use super::error::{Fault, Violation};
 use super::product::{Node, Step};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -63,12 +63,12 @@ struct Reader<'a> {
 impl<'a> Reader<'a> {
     fn fails(self, because: String) -> Fault<'a> {
         let problem = match self.value {
-            Some(&value) => Problem::WrongValue {
+            Some(&value) => Violation::WrongValue {
                 place: self.place,
                 value,
                 because,
             },
-            None => Problem::NotPreserved {
+            None => Violation::NotPreserved {
                 register: self.place,
                 because,
             },

@@ -11,13 +11,13 @@ pub struct CheckError {
     pub routine: String,
     /// The operation at fault as ILOC text, unless the fault is the whole routine's.
     pub operation: Option<String>,
-    pub problem: Problem,
+    pub problem: Violation,
 }
 
 /// What was expected. Operations are given as ILOC text.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
-pub enum Problem {
+pub enum Violation {
     #[error("expected a valid, unallocated input: {0}")]
     MalformedInput(VerifyError),
     #[error("expected a valid allocation: {0}")]
@@ -75,7 +75,7 @@ pub enum Problem {
 /// A [`CheckError`] without its routine.
 pub(super) struct Fault<'a> {
     op: Option<&'a Op>,
-    problem: Problem,
+    problem: Violation,
 }
 
 impl<'a> Fault<'a> {
@@ -88,7 +88,7 @@ impl<'a> Fault<'a> {
     }
 }
 
-impl Problem {
+impl Violation {
     pub(super) fn at(self, op: &Op) -> Fault<'_> {
         Fault {
             op: Some(op),
@@ -97,8 +97,8 @@ impl Problem {
     }
 }
 
-impl From<Problem> for Fault<'_> {
-    fn from(problem: Problem) -> Self {
+impl From<Violation> for Fault<'_> {
+    fn from(problem: Violation) -> Self {
         Self { op: None, problem }
     }
 }

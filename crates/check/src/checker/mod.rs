@@ -25,7 +25,7 @@ mod rules;
 use spillway_ir::{BlockId, Machine, Routine, SecondaryMap};
 
 use error::Fault;
-pub use error::{CheckError, Problem};
+pub use error::{CheckError, Violation};
 
 /// Proves that `allocated` behaves as `input` on every path, and that a profile of `input` counts
 /// it exactly.

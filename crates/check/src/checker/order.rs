@@ -22,15 +22,15 @@ use spillway_ir::{
 };
 
 use super::equations::{Cell, cells, clobbered};
-use super::error::{Fault, Problem};
+use super::error::{Fault, Violation};
 
 pub(super) fn check<'a>(
     before: &'a Routine,
     after: &'a Routine,
     machine: &Machine,
 ) -> Result<(), Fault<'a>> {
-    verify_alone(before, Some(machine)).map_err(Problem::MalformedInput)?;
-    verify_alone(after, Some(machine)).map_err(Problem::Malformed)?;
+    verify_alone(before, Some(machine)).map_err(Violation::MalformedInput)?;
+    verify_alone(after, Some(machine)).map_err(Violation::Malformed)?;
     let shapes = |routine: &'a Routine| {
         routine
             .blocks
@@ -43,7 +43,7 @@ pub(super) fn check<'a>(
         .as_slice()
         .starts_with(before.vregs.values().as_slice());
     if before.results != after.results || !keeps_types || !shapes(before).eq(shapes(after)) {
-        return Err(Problem::ChangedBlocks.into());
+        return Err(Violation::ChangedBlocks.into());
     }
     for (old, new) in before.blocks.values().zip(after.blocks.values()) {
         if old.ops != new.ops {
@@ -80,14 +80,14 @@ fn positions<'a>(old: &'a [Op], new: &'a [Op]) -> Result<Vec<usize>, Fault<'a>> 
     };
     let find = |op: &'a Op| {
         let at = unmatched.get_mut(&key(op)).and_then(VecDeque::pop_front);
-        let at = at.ok_or_else(|| Problem::BadOrigin.at(op))?;
+        let at = at.ok_or_else(|| Violation::BadOrigin.at(op))?;
         let original = &old[at];
         let is_same = (op.opcode, op.uses.len(), &op.constraints)
             == (original.opcode, original.uses.len(), &original.constraints)
             && op.operands().map(shape).eq(original.operands().map(shape));
         is_same
             .then_some(at)
-            .ok_or_else(|| Problem::Changed(print_op(original)).at(op))
+            .ok_or_else(|| Violation::Changed(print_op(original)).at(op))
     };
     new.iter().map(find).collect()
 }
@@ -170,7 +170,7 @@ fn same_values<'a>(
     );
     for (op, &at) in new.iter().zip(positions) {
         if reordered.run(op, at, machine) != sources[at] {
-            return Err(Problem::ReadsAnother.at(op));
+            return Err(Violation::ReadsAnother.at(op));
         }
     }
     let is_new = |holder: &Holder| matches!(holder, Holder::Cell(Cell::Named(Place::Virtual(vreg))) if vreg.index() >= vregs);
@@ -187,7 +187,7 @@ fn same_values<'a>(
                 Source::Entry(_) => None,
             });
     if let Some(at) = writers.max() {
-        return Err(Problem::LeavesAnother.at(&old[at]));
+        return Err(Violation::LeavesAnother.at(&old[at]));
     }
     let (mut results, mut operands) = (Vec::<Option<Linear>>::new(), Vec::new());
     for (op, sources) in old.iter().zip(sources) {
@@ -282,7 +282,7 @@ fn same_effects<'a>(
             }
         }
         if let Some(later) = latest.filter(|&other| other > at) {
-            return Err(Problem::Overtakes(print_op(op)).at(&old[later]));
+            return Err(Violation::Overtakes(print_op(op)).at(&old[later]));
         }
     }
     Ok(())

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use spillway_ir::text::print_op;
 use spillway_ir::{BlockId, Op, OpId, Origin, Routine, SecondaryMap};
 
-use super::error::{Fault, Problem};
+use super::error::{Fault, Violation};
 
 #[derive(Clone, Copy)]
 pub(super) enum Step<'a> {
@@ -111,7 +111,7 @@ impl<'a, 'b> Side<'a, 'b> {
             match self.op(*at) {
                 op if op.opcode.is_jump() => return Ok(self.targets(*at).next()),
                 op if op.is_removable() => steps.push(Step::Alone(op)),
-                op => return Err(Problem::Deleted.at(op)),
+                op => return Err(Violation::Deleted.at(op)),
             }
             at.1 += 1;
         }
@@ -139,20 +139,20 @@ impl<'a> Sides<'a, '_> {
         loop {
             // Going round such a cycle would match nothing, and so prove nothing.
             if self.input.spins[before.0] && !self.allocated.spins_from(after) {
-                return Err(Problem::Diverges.at(self.allocated.op(after)));
+                return Err(Violation::Diverges.at(self.allocated.op(after)));
             }
             if let Some(target) = self.input.run_alone(&mut before, steps)? {
                 return Ok(vec![(target, after)]);
             }
             if self.allocated.spins[after.0] {
-                return Err(Problem::Diverges.at(self.allocated.op(after)));
+                return Err(Violation::Diverges.at(self.allocated.op(after)));
             }
             if let Some(target) = self.allocated.run_alone(&mut after, steps)? {
                 return Ok(vec![(before, target)]);
             }
             let (input, allocated) = (self.input.op(before), self.allocated.op(after));
             if input.origin != allocated.origin {
-                return Err(Problem::OutOfOrder(print_op(input)).at(allocated));
+                return Err(Violation::OutOfOrder(print_op(input)).at(allocated));
             }
             steps.push(Step::Together { input, allocated });
             if input.opcode.is_terminator() {

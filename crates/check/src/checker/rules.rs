@@ -10,7 +10,7 @@ use spillway_ir::{
     Reason, Routine, SecondaryMap, Slot,
 };
 
-use super::error::{Fault, Problem};
+use super::error::{Fault, Violation};
 use super::reachable;
 
 /// Gives the input operations that the allocation keeps.
@@ -19,10 +19,10 @@ pub(super) fn check<'a>(
     allocated: &'a Routine,
     machine: &Machine,
 ) -> Result<SecondaryMap<OpId, bool>, Fault<'a>> {
-    verify_alone(input, None).map_err(Problem::MalformedInput)?;
-    verify_alone(allocated, Some(machine)).map_err(Problem::Malformed)?;
+    verify_alone(input, None).map_err(Violation::MalformedInput)?;
+    verify_alone(allocated, Some(machine)).map_err(Violation::Malformed)?;
     if allocated.results != input.results {
-        return Err(Problem::ChangedResults.into());
+        return Err(Violation::ChangedResults.into());
     }
     let originals = originals(input)?;
     let reached = reachable(allocated);
@@ -31,24 +31,24 @@ pub(super) fn check<'a>(
     let mut kept = SecondaryMap::<_, bool>::new();
     for (id, block) in &allocated.blocks {
         if !reached[id] {
-            return Err(Problem::Unreachable(id).into());
+            return Err(Violation::Unreachable(id).into());
         }
         for op in &block.ops {
             let verdict = match op.origin {
-                _ if op.operands().any(|o| o.vreg().is_some()) => Err(Problem::Unallocated),
+                _ if op.operands().any(|o| o.vreg().is_some()) => Err(Violation::Unallocated),
                 Origin::Inserted(
                     Insertion::Copy | Insertion::Remat | Insertion::Jump,
                     Reason::CalleeSaved,
-                ) => Err(Problem::WrongInsertion),
+                ) => Err(Violation::WrongInsertion),
                 Origin::Inserted(kind, _) if insertion(op) == Some(kind) => Ok(()),
-                Origin::Inserted(..) => Err(Problem::WrongInsertion),
+                Origin::Inserted(..) => Err(Violation::WrongInsertion),
                 Origin::Input(origin) if originals.is_valid(origin) && !kept[origin] => {
                     kept[origin] = true;
                     let original = originals[origin];
                     unchanged((op, block), original)
                         .and_then(|()| constraints(op, original.0, machine, outgoing))
                 }
-                _ => Err(Problem::BadOrigin),
+                _ => Err(Violation::BadOrigin),
             };
             verdict.map_err(|problem| problem.at(op))?;
         }
@@ -66,7 +66,7 @@ fn originals(input: &Routine) -> Result<PrimaryMap<OpId, (&Op, &Block)>, Fault<'
                 _ => None,
             };
             let place = place.filter(|place| place.is_none());
-            *place.ok_or_else(|| Problem::UnstampedInput.at(op))? = Some((op, block));
+            *place.ok_or_else(|| Violation::UnstampedInput.at(op))? = Some((op, block));
         }
     }
     let mut edges = input
@@ -75,7 +75,7 @@ fn originals(input: &Routine) -> Result<PrimaryMap<OpId, (&Op, &Block)>, Fault<'
         .flat_map(|b| &b.successors)
         .enumerate();
     if edges.any(|(index, edge)| edge.origin.map(EntityRef::index) != Some(index)) {
-        return Err(Problem::UnstampedInput.into());
+        return Err(Violation::UnstampedInput.into());
     }
     Ok(originals.into_iter().flatten().collect())
 }
@@ -92,7 +92,7 @@ fn insertion(op: &Op) -> Option<Insertion> {
     })
 }
 
-fn unchanged((op, block): (&Op, &Block), (original, home): (&Op, &Block)) -> Result<(), Problem> {
+fn unchanged((op, block): (&Op, &Block), (original, home): (&Op, &Block)) -> Result<(), Violation> {
     let same = op.opcode == original.opcode
         && op.uses.len() == original.uses.len()
         && (op.operands().map(|o| o.ty)).eq(original.operands().map(|o| o.ty))
@@ -100,20 +100,25 @@ fn unchanged((op, block): (&Op, &Block), (original, home): (&Op, &Block)) -> Res
     if same {
         Ok(())
     } else {
-        Err(Problem::Changed(print_op(original)))
+        Err(Violation::Changed(print_op(original)))
     }
 }
 
 /// The constraints are the original's and the machine's, so an allocator cannot escape them by
 /// dropping them. `outgoing` is the size of the outgoing area.
-fn constraints(op: &Op, original: &Op, machine: &Machine, outgoing: usize) -> Result<(), Problem> {
+fn constraints(
+    op: &Op,
+    original: &Op,
+    machine: &Machine,
+    outgoing: usize,
+) -> Result<(), Violation> {
     let demanded = machine.demands(original);
     let on_stack = demanded
         .as_ref()
         .is_some_and(|all| all.iter().any(|each| each == Constraint::Stack));
     // It decides what the operation's slots cost.
     if op.passes_on_stack() != on_stack {
-        return Err(Problem::WrongStackMarks);
+        return Err(Violation::WrongStackMarks);
     }
     let is_exact = demanded.is_some();
     for all in original.constraints.as_deref().into_iter().chain(&demanded) {
@@ -133,7 +138,7 @@ fn constraints(op: &Op, original: &Op, machine: &Machine, outgoing: usize) -> Re
                 (Constraint::Subset(_) | Constraint::Stack, _) => false,
             };
             if !is_met {
-                return Err(Problem::BrokenConstraint(operand));
+                return Err(Violation::BrokenConstraint(operand));
             }
         }
     }

@@ -67,7 +67,7 @@ const SWEEPS: Parameter = Parameter::integer(
 );
 const RECOLOUR: Parameter = Parameter::integer(
     "recolour",
-    "The most strands that are recoloured to remove one copy",
+    "The most live segments that are recoloured to remove one copy",
     (0, 32, 100_000),
     &[0, 32, 512],
 );
