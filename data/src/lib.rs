@@ -325,14 +325,9 @@ mod tests {
         for kernel in suite() {
             let routines: BTreeSet<_> = kernel.routines.iter().collect();
             assert_eq!(routines.len(), kernel.routines.len(), "{}", kernel.name);
-            // The table spells one program "wave5X".
-            let start = format!("{},{}", kernel.group, kernel.name);
-            let end = format!(",{}", routines.len());
-            let mut rows = published::TABLE_6_1.lines();
-            assert!(
-                rows.any(|row| row.starts_with(&start) && row.ends_with(&end)),
-                "no row {start}{end}"
-            );
+            let namesake = kernel.name.replace("wave5", "wave5X");
+            let published = published::TABLE_6_1.get([&kernel.group.to_string(), &namesake]);
+            assert_eq!(published, Some(routines.len() as f64), "{namesake}");
         }
     }
 

@@ -1,71 +1,73 @@
-//! What reports are made from, and the list of the bundled ones.
+//! What a report is made from, and what each kind of request gives.
 
-use crate::{
-    FigureStyle, LocalMemory, Provenance, Report, ReportError, Row, Survey, diouf, liu, scratchpad,
-    studies, thesis, thesis_figures,
-};
+use spillway_ir::Machine;
+use spillway_results::{Observation, ReportKind, ReportRequest, Results, Role, TableRequest};
 
-/// An experiment's results.
+use crate::output::{FIGURE, ROUTINES, TABLE};
+use crate::studies::built_in;
+use crate::{FigureStyle, Provenance, Report, ReportError, Result, figure, table};
+
+/// An experiment's results, and one report that is wanted of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Context<'a> {
-    pub rows: &'a [Row],
-    pub surveys: &'a [Survey],
-    pub local: &'a LocalMemory,
-    /// The series that ratios are relative to.
+    pub request: &'a ReportRequest,
+    pub results: &'a Results,
+    /// Each of the experiment's machines with each register count, even if nothing was measured.
+    pub machines: &'a [Machine],
+    /// The label of the series that ratios are relative to.
     pub baseline: &'a str,
     pub provenance: &'a Provenance,
     pub style: &'a FigureStyle,
-    /// The priority-based allocator's parameters.
-    pub parameters: &'a [ParameterFacts],
-    /// Its search space, for each register count.
-    pub spaces: &'a [SpaceFacts],
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct ParameterFacts {
-    pub name: String,
-    pub letter: Option<char>,
-    pub description: String,
-    pub kind: String,
-    /// For each register count, the settings that a search tries.
-    pub searched: Vec<(u32, Vec<String>)>,
+/// The files that a report may write, which a command checks before it starts on the work.
+pub fn file_names(request: &ReportRequest) -> Vec<String> {
+    let endings: &[&[&str]] = match &request.kind {
+        ReportKind::Rows | ReportKind::Trials => &[&[".csv"]],
+        ReportKind::Overview { .. } => &[],
+        ReportKind::Table(table) if table.with_routines => &[TABLE, ROUTINES],
+        ReportKind::Table(_) => &[TABLE],
+        ReportKind::Figure(_) => &[FIGURE],
+        ReportKind::BuiltIn => built_in(&request.name).map_or(&[], |report| report.files),
+    };
+    let name = |ending| format!("{}{ending}", request.name);
+    endings.concat().into_iter().map(name).collect()
 }
 
-impl ParameterFacts {
-    /// The settings that a search tries with that many registers.
-    pub(crate) fn settings(&self, registers: u32) -> &[String] {
-        let found = self.searched.iter().find(|entry| entry.0 == registers);
-        found.map_or(&[], |entry| &entry.1)
+impl<'a> Context<'a> {
+    pub fn make(&self) -> Result<Report> {
+        let name = &self.request.name;
+        let mut report = match &self.request.kind {
+            ReportKind::Rows => self.data_only(table::rows_table(self.observations())),
+            ReportKind::Trials => self.data_only(table::trials_table(&self.results.trial_logs)),
+            ReportKind::Overview { experiment } => Report {
+                files: Vec::new(),
+                ..table::declared(self, experiment, &TableRequest::default())?
+            },
+            ReportKind::Table(request) => table::declared(self, name, request)?,
+            ReportKind::Figure(request) => figure::means::declared(self, request)?,
+            ReportKind::BuiltIn => (built_in(name).ok_or(ReportError::Unknown)?.make)(self)?,
+        };
+        report.data = self.with_endings(report.data);
+        let is_declared = |name| file_names(self.request).contains(name);
+        debug_assert!(report.files.iter().all(|file| is_declared(&file.name)));
+        Ok(report)
     }
-}
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct SpaceFacts {
-    pub registers: u32,
-    pub size: u128,
-    /// The ways to reserve registers for local live ranges.
-    pub local_settings: u64,
-    /// The points that differ from a given one in a single parameter.
-    pub neighbours: u64,
-}
+    pub(crate) fn observations(&self) -> &'a [Observation] {
+        &self.results.observations
+    }
 
-pub type Maker = fn(&Context) -> Result<Report, ReportError>;
+    /// The label of the first series that has the role.
+    pub(crate) fn label_of(&self, role: Role) -> Result<&'a str> {
+        self.observations().first().ok_or(ReportError::NoRows)?;
+        let found = self.observations().iter().find(|it| it.has_role(role));
+        Ok(found.ok_or(ReportError::MissingRole(role))?.label())
+    }
 
-fn makers() -> impl Iterator<Item = &'static (&'static str, Maker)> {
-    thesis::ALL
-        .iter()
-        .chain(thesis_figures::ALL)
-        .chain(studies::ALL)
-        .chain(liu::ALL)
-        .chain(diouf::ALL)
-        .chain(scratchpad::ALL)
-}
-
-/// The bundled report of that name, which is also the name of its experiment file.
-pub fn bundled(name: &str) -> Option<Maker> {
-    makers().find(|entry| entry.0 == name).map(|entry| entry.1)
-}
-
-pub fn bundled_names() -> Vec<&'static str> {
-    makers().map(|entry| entry.0).collect()
+    /// What figures call the series with that label.
+    pub(crate) fn legend(&self, label: &str) -> String {
+        let found = self.observations().iter().find(|it| it.label() == label);
+        found.map_or(label, |it| it.key.series.legend()).to_owned()
+    }
 }

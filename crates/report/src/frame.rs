@@ -1,161 +1,246 @@
-//! Grouping and joining rows, with polars.
+//! Grouping, joining and adding up observations, with polars.
 //!
-//! Polars decides which rows belong together and answers with their positions, which are then put
-//! in input order. The sums are left to the caller: polars splits them by thread and vector width,
-//! so their last bits would differ between machines.
+//! Polars adds whole numbers, whose sums are the same in any order. Means of reals are left to
+//! `statistics`, over groups that keep the input's order: polars splits a sum by thread and vector
+//! width, so its last bits would differ between computers.
 
-use polars::prelude::{
-    Column, DataFrame, DataFrameJoinOps, IdxSize, JoinArgs, JoinType, PolarsError,
-};
+use polars_core::prelude::{Column, DataFrame, PolarsResult};
+use polars_ops::frame::DataFrameJoinOps;
+use spillway_alloc::Spec;
+use spillway_results::{Metric, Observation};
 
-use crate::{ReportError, Row};
+use self::Dimension::*;
+use crate::text::printable;
+use crate::{ReportError, Result};
 
-const POSITION: &str = "position";
-const BASELINE_POSITION: &str = "baseline";
+const WELL_FORMED: &str = "the frame was built with these columns, all of one length";
 
-/// A field that rows are grouped or joined by.
+/// What observations can be grouped by.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Key {
+pub(crate) enum Dimension {
     Program,
     Routine,
     Machine,
     Registers,
-    Series,
     Weights,
+    Series,
+    /// The series' value of the key of that name.
+    Varied(&'static str),
     /// The setting of the allocator's parameter of that name.
     Setting(&'static str),
 }
 
-/// What two rows share when they measure the same problem.
-const PROBLEM: [Key; 5] = [
-    Key::Program,
-    Key::Routine,
-    Key::Machine,
-    Key::Registers,
-    Key::Weights,
-];
+/// The setting of a parameter, in an allocator as observations spell it.
+pub(crate) fn setting(allocator: &str, parameter: &str) -> Option<String> {
+    let spec: Spec = allocator.parse().ok()?;
+    let (parameter, value) = spec.settings().iter().find(|it| it.0.name == parameter)?;
+    Some(parameter.show(value))
+}
 
-impl Key {
-    fn name(self) -> String {
-        format!("{self:?}")
-    }
-
-    fn column(self, rows: &[&Row]) -> Column {
-        let text = |field: fn(&Row) -> &str| {
-            Column::new(
-                self.name().into(),
-                Vec::from_iter(rows.iter().map(|row| field(row))),
-            )
+impl Dimension {
+    fn column(self, observations: &[&Observation]) -> Column {
+        let value = |it: &&Observation| match self {
+            Program => it.key.program.clone(),
+            Routine => it.key.routine.clone(),
+            Machine => it.key.machine.name(),
+            Registers => it.registers().to_string(),
+            Weights => it.key.weights.to_string(),
+            Series => it.label().to_owned(),
+            Varied(key) => it.key.series.value_of(key).unwrap_or_default().to_owned(),
+            Setting(parameter) => setting(&it.allocator, parameter).unwrap_or_default(),
         };
-        match self {
-            Self::Program => text(|row| &row.program),
-            Self::Routine => text(|row| &row.routine),
-            Self::Machine => text(|row| &row.machine),
-            Self::Series => text(|row| &row.series),
-            Self::Setting(parameter) => {
-                let settings = rows
-                    .iter()
-                    .map(|row| row.setting(parameter).unwrap_or_default());
-                Column::new(self.name().into(), Vec::from_iter(settings))
-            }
-            Self::Weights => {
-                let pack = |r: &&Row| u64::from(r.weights.load) << 32 | u64::from(r.weights.store);
-                Column::new(self.name().into(), Vec::from_iter(rows.iter().map(pack)))
-            }
-            Self::Registers => Column::new(
-                self.name().into(),
-                Vec::from_iter(rows.iter().map(|r| r.registers)),
-            ),
-        }
+        let values = Vec::from_iter(observations.iter().map(value));
+        Column::new(format!("{self:?}").into(), values)
     }
 }
 
-// A free function, so that polars' error type stays out of the public interface.
-fn aggregation(error: PolarsError) -> ReportError {
-    ReportError::Aggregation(error.to_string())
+/// A line for each observation, and a column for each dimension.
+fn frame(observations: &[&Observation], dimensions: &[Dimension]) -> DataFrame {
+    let columns = dimensions
+        .iter()
+        .map(|dimension| dimension.column(observations));
+    DataFrame::new(observations.len(), columns.collect()).expect(WELL_FORMED)
 }
 
-/// The `keys` of each row, and its position in a column named `position`.
-fn frame(rows: &[&Row], keys: &[Key], position: &str) -> Result<DataFrame, ReportError> {
-    let mut columns: Vec<_> = keys.iter().map(|key| key.column(rows)).collect();
-    columns.push(Column::new(
-        position.into(),
-        Vec::from_iter(0..rows.len() as IdxSize),
-    ));
-    DataFrame::new(rows.len(), columns).map_err(aggregation)
-}
-
-/// The positions of the rows that agree on `keys`: groups by first appearance, members in order.
-pub(crate) fn group_by(rows: &[Row], keys: &[Key]) -> Result<Vec<Vec<usize>>, ReportError> {
-    positions(&Vec::from_iter(rows), keys)
-}
-
-/// The groups of [`group_by`], as the rows themselves.
-pub(crate) fn groups<'a>(rows: &[&'a Row], keys: &[Key]) -> Result<Vec<Vec<&'a Row>>, ReportError> {
-    let members = |group: Vec<usize>| group.into_iter().map(|at| rows[at]).collect();
-    Ok(positions(rows, keys)?.into_iter().map(members).collect())
-}
-
-fn positions(rows: &[&Row], keys: &[Key]) -> Result<Vec<Vec<usize>>, ReportError> {
-    if rows.is_empty() {
-        return Ok(Vec::new());
+/// The positions of the observations that agree on `by`: groups by first appearance, members in order.
+fn positions(observations: &[&Observation], by: &[Dimension]) -> Vec<Vec<usize>> {
+    if observations.is_empty() {
+        return Vec::new();
     }
-    let frame = frame(rows, keys, POSITION)?;
-    let grouped = frame
-        .group_by(keys.iter().map(|key| key.name()))
-        .map_err(aggregation)?;
+    let frame = frame(observations, by);
+    let grouped = frame.group_by(frame.get_column_names_owned());
+    let grouped = grouped.expect(WELL_FORMED).get_groups().as_ref().clone();
     let mut groups = Vec::new();
-    for (_, members) in grouped.get_groups().as_ref().clone().into_idx().iter() {
+    for (_, members) in grouped.into_idx().iter() {
         let mut members = Vec::from_iter(members.iter().map(|&at| at as usize));
         members.sort_unstable();
         groups.push(members);
     }
     groups.sort_unstable();
-    Ok(groups)
+    groups
+}
+
+/// The observations that agree on `by`: groups by first appearance, members in order.
+pub(crate) fn groups<'a>(
+    observations: impl IntoIterator<Item = &'a Observation>,
+    by: &[Dimension],
+) -> Vec<Vec<&'a Observation>> {
+    let all = Vec::from_iter(observations);
+    let members = |group: Vec<usize>| group.into_iter().map(|at| all[at]).collect();
+    positions(&all, by).into_iter().map(members).collect()
+}
+
+/// A group of observations, with the sums of some metrics.
+pub(crate) struct Totals<'a> {
+    /// Never empty.
+    pub(crate) members: Vec<&'a Observation>,
+    sums: Vec<(&'static Metric, i128)>,
+}
+
+impl Totals<'_> {
+    /// `None` if no member has a value.
+    pub(crate) fn get(&self, metric: &Metric) -> Option<i128> {
+        let found = self.sums.iter().find(|sum| sum.0 == metric);
+        found.map(|sum| sum.1)
+    }
+}
+
+/// The [`groups`], each with its sums of `metrics`.
+pub(crate) fn totals<'a>(
+    observations: impl IntoIterator<Item = &'a Observation>,
+    by: &[Dimension],
+    metrics: &[&'static Metric],
+) -> Vec<Totals<'a>> {
+    let groups = groups(observations, by).into_iter();
+    let mut totals = Vec::from_iter(groups.map(|members| Totals {
+        members,
+        sums: Vec::new(),
+    }));
+    let sums = sum_by_group_and_metric(long_form(&totals, metrics)).expect(WELL_FORMED);
+    // Pivots the long form: each metric becomes a column of its group.
+    for [group, metric, high, low] in sums {
+        let sum = (i128::from(high) << u32::BITS) + i128::from(low);
+        totals[group as usize]
+            .sums
+            .push((metrics[metric as usize], sum));
+    }
+    totals
+}
+
+/// A line for each value: its group, its metric, and its two halves. An estimate can be near
+/// `u64::MAX`, and the sums of the halves cannot overflow.
+fn long_form(groups: &[Totals], metrics: &[&Metric]) -> Vec<[u64; 4]> {
+    let mut lines = Vec::new();
+    for (group, totals) in (0..).zip(groups) {
+        for (nth, metric) in (0..).zip(metrics) {
+            for value in totals.members.iter().filter_map(|it| it.get(metric)) {
+                lines.push([group, nth, value >> u32::BITS, value & u64::from(u32::MAX)]);
+            }
+        }
+    }
+    lines
+}
+
+fn sum_by_group_and_metric(lines: Vec<[u64; 4]>) -> PolarsResult<Vec<[u64; 4]>> {
+    if lines.is_empty() {
+        return Ok(lines);
+    }
+    let names = ["group", "metric", "high", "low"];
+    let field = |at: usize| Vec::from_iter(lines.iter().map(|line| line[at]));
+    let columns = (0..names.len()).map(|at| Column::new(names[at].into(), field(at)));
+    let frame = DataFrame::new(lines.len(), columns.collect())?;
+    #[expect(
+        deprecated,
+        reason = "its successor needs the lazy engine, a far longer build"
+    )]
+    let sums = frame.group_by(["group", "metric"])?.sum()?;
+    let mut lines = vec![[0; 4]; sums.height()];
+    for (at, column) in sums.columns().iter().enumerate() {
+        for (line, value) in lines.iter_mut().zip(column.u64()?.iter().flatten()) {
+            line[at] = value;
+        }
+    }
+    Ok(lines)
+}
+
+/// Names a measurement in an error.
+fn describe(it: &Observation) -> String {
+    let ((program, routine), label) = (it.name(), it.label());
+    let (k, machine) = (it.registers(), it.key.machine.name());
+    printable(&format!(
+        "routine `{routine}` of `{program}` under `{label}` with {k} registers on `{machine}`"
+    ))
 }
 
 /// Rejects a series that measures a problem twice, which would count double in sums and means.
-pub(crate) fn check_distinct(rows: &[Row]) -> Result<(), ReportError> {
-    let groups = group_by(rows, &[&PROBLEM[..], &[Key::Series]].concat())?;
-    match groups.iter().find(|group| group.len() > 1) {
-        Some(group) => Err(ReportError::DuplicateRow {
-            measurement: rows[group[0]].describe(),
-        }),
+pub(crate) fn check_distinct(observations: &[Observation]) -> Result<()> {
+    let key = [Program, Routine, Machine, Registers, Weights, Series];
+    match groups(observations, &key).iter().find(|it| it.len() > 1) {
+        Some(twins) => Err(ReportError::DuplicateRow(describe(twins[0]))),
         None => Ok(()),
     }
 }
 
-/// For each row, the row of the series `baseline` that measures the same problem.
-pub(crate) fn join_baseline<'a>(
-    rows: &'a [Row],
-    baseline: &str,
-) -> Result<Vec<&'a Row>, ReportError> {
-    check_distinct(rows)?;
-    let baselines: Vec<_> = rows.iter().filter(|row| row.series == baseline).collect();
-    let left = frame(&Vec::from_iter(rows), &PROBLEM, POSITION)?;
-    let right = frame(&baselines, &PROBLEM, BASELINE_POSITION)?;
-    let on = PROBLEM.map(Key::name);
-    let joined = left.join(&right, &on, &on, JoinArgs::new(JoinType::Inner), None);
-    let joined = joined.map_err(aggregation)?;
-    let positions = |name| {
-        joined
-            .column(name)
-            .and_then(Column::idx)
-            .map_err(aggregation)
-    };
+/// An observation beside the baseline's of the same routine, machine, register count and weights.
+#[derive(Clone, Copy)]
+pub(crate) struct Pair<'a> {
+    pub(crate) own: &'a Observation,
+    pub(crate) baseline: &'a Observation,
+}
 
-    let mut partners = vec![None; rows.len()];
-    let pairs = positions(POSITION)?
-        .iter()
-        .zip(positions(BASELINE_POSITION)?.iter());
-    for (row, partner) in pairs.filter_map(|(row, partner)| row.zip(partner)) {
-        partners[row as usize] = Some(baselines[partner as usize]);
-    }
-    let require = |(row, partner): (&Row, Option<&'a Row>)| {
+/// Joins each observation with its baseline, and groups the pairs by machine, register count,
+/// weights and series.
+pub(crate) fn pairs<'a>(
+    observations: &'a [Observation],
+    baseline: &str,
+) -> Result<Vec<Vec<Pair<'a>>>> {
+    check_distinct(observations)?;
+    let all = Vec::from_iter(observations);
+    let baselines = Vec::from_iter(observations.iter().filter(|it| it.label() == baseline));
+    let partners = join(
+        &all,
+        &baselines,
+        &[Program, Routine, Machine, Registers, Weights],
+    )
+    .expect(WELL_FORMED);
+    let require = |(own, partner): (&&Observation, Option<_>)| {
         partner.ok_or_else(|| ReportError::MissingBaseline {
-            measurement: row.describe(),
-            baseline: crate::text::printable(baseline),
+            measurement: describe(own),
+            baseline: printable(baseline),
         })
     };
-    rows.iter().zip(partners).map(require).collect()
+    let partners: Vec<_> = all
+        .iter()
+        .zip(partners)
+        .map(require)
+        .collect::<Result<_>>()?;
+    let pair = |&at: &usize| Pair {
+        own: all[at],
+        baseline: partners[at],
+    };
+    let groups = positions(&all, &[Machine, Registers, Weights, Series]);
+    Ok(groups
+        .iter()
+        .map(|group| group.iter().map(pair).collect())
+        .collect())
+}
+
+/// For each of `left`, the one of `right` that agrees with it on these dimensions.
+fn join<'a>(
+    left: &[&Observation],
+    right: &[&'a Observation],
+    on: &[Dimension],
+) -> PolarsResult<Vec<Option<&'a Observation>>> {
+    let keys = frame(&[], on).get_column_names_owned();
+    let numbered = |side, name: &str| frame(side, on).with_row_index(name.into(), None);
+    let joined = numbered(left, "left")?.inner_join(&numbered(right, "right")?, &keys, &keys)?;
+    let mut partners = vec![None; left.len()];
+    let (lefts, rights) = (
+        joined.column("left")?.idx()?,
+        joined.column("right")?.idx()?,
+    );
+    for (own, partner) in lefts.iter().flatten().zip(rights.iter().flatten()) {
+        partners[own as usize] = Some(right[partner as usize]);
+    }
+    Ok(partners)
 }

@@ -1,8 +1,15 @@
-//! Finished reports.
+//! Finished reports, and the steps from tables and figures to their files.
 
-use crate::row::ENDING;
-use crate::text::spreadsheet;
-use crate::{Format, Provenance, Table};
+use crate::table::{ENDING, is_weighted, routines_table};
+use crate::{Context, Figure, Format, Result, Table};
+
+// What follows a report's name in the names of its files.
+pub(crate) const TABLE: &[&str] = &[".csv", ".md", ".tex"];
+pub(crate) const FIGURE: &[&str] = &[".png", ".svg", ".pdf", ".csv"];
+pub(crate) const PICTURES: &[&str] = &[".png", ".svg", ".pdf"];
+pub(crate) const ROUTINES: &[&str] = &["-routines.csv"];
+
+const WEIGHTS_NOTE: &str = "Spill loads and stores are weighted here. The thesis weighs them 1.";
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct OutputFile {
@@ -31,33 +38,6 @@ pub struct Report {
 }
 
 impl Report {
-    /// `NAME.csv` from `data`, and `NAME.md` and `NAME.tex` from `shown`, with their provenance.
-    pub(crate) fn of_tables(
-        name: &str,
-        data: Table,
-        shown: Vec<Table>,
-        provenance: &Provenance,
-    ) -> Self {
-        let warn = |table: Table| {
-            let title = provenance.title(table.title().unwrap_or(name));
-            table.with_title(title)
-        };
-        let mut shown = Vec::from_iter(shown.into_iter().map(warn));
-        let last = shown.pop().map(|last| last.with_notes(provenance.notes()));
-        shown.extend(last);
-        let all =
-            |render: fn(&Table) -> String| Vec::from_iter(shown.iter().map(render)).join("\n");
-        Self {
-            text: all(Table::to_text),
-            files: vec![
-                OutputFile::new(format!("{name}.csv"), data.to_csv()),
-                OutputFile::new(format!("{name}.md"), all(Table::to_markdown)),
-                OutputFile::new(format!("{name}.tex"), all(Table::to_latex)),
-            ],
-            data,
-        }
-    }
-
     /// What to print on standard output.
     pub fn render(&self, format: Format) -> String {
         match format {
@@ -66,37 +46,110 @@ impl Report {
         }
     }
 
-    /// Adds the column `ending` to every CSV file that lacks it, if a run did not end with status 0.
-    /// Titles say so too, but a data file has none.
-    pub fn mark_endings(&mut self, provenance: &Provenance) {
-        let Some(endings) = provenance.endings() else {
-            return;
-        };
-        if !self.data.columns().iter().any(|column| column == ENDING) {
-            self.data.add_column(ENDING, |_| endings.as_str().into());
-        }
-        for file in self
-            .files
-            .iter_mut()
-            .filter(|file| file.name.ends_with(".csv"))
-        {
-            file.bytes =
-                with_endings(&file.bytes, &spreadsheet(&endings)).expect("tables write valid CSV");
+    pub(crate) fn with(mut self, files: impl IntoIterator<Item = OutputFile>) -> Self {
+        self.files.extend(files);
+        self
+    }
+}
+
+/// A figure with its numbers.
+pub(crate) struct Plot {
+    pub(crate) figure: Figure,
+    pub(crate) data: Table,
+    /// What the terminal shows, if the data is too long to read.
+    pub(crate) summary: Option<Table>,
+}
+
+impl Plot {
+    pub(crate) fn new(figure: Figure, data: Table, summary: impl Into<Option<Table>>) -> Self {
+        let summary = summary.into();
+        Self {
+            figure,
+            data,
+            summary,
         }
     }
 }
 
-fn with_endings(csv: &[u8], endings: &str) -> csv::Result<Vec<u8>> {
-    let (mut reader, mut marked) = (csv::Reader::from_reader(csv), Vec::new());
-    let header = reader.headers()?;
-    if header.iter().any(|column| column == ENDING) {
-        return Ok(csv.to_vec());
+impl Context<'_> {
+    pub(crate) fn file(&self, ending: &str, text: String) -> OutputFile {
+        OutputFile::new(format!("{}{ending}", self.request.name), text)
     }
-    let mut writer = csv::Writer::from_writer(&mut marked);
-    writer.write_record(header.iter().chain([ENDING]))?;
-    for record in reader.records() {
-        writer.write_record(record?.iter().chain([endings]))?;
+
+    /// `part` follows the report's name, as in `-routines`.
+    pub(crate) fn csv(&self, part: &str, table: Table) -> OutputFile {
+        self.file(&format!("{part}.csv"), self.with_endings(table).to_csv())
     }
-    drop(writer);
-    Ok(marked)
+
+    /// The observations behind a report.
+    pub(crate) fn routines_csv(&self) -> [OutputFile; 1] {
+        [self.csv("-routines", routines_table(self.observations()))]
+    }
+
+    pub(crate) fn pictures(&self, part: &str, mut figure: Figure) -> Result<Vec<OutputFile>> {
+        figure.warning = self.provenance.warning();
+        figure.files(&format!("{}{part}", self.request.name), self.style)
+    }
+
+    /// Adds the column `ending` if a run did not end with status 0. Titles say so too, but a data
+    /// file has none.
+    pub(crate) fn with_endings(&self, mut table: Table) -> Table {
+        let is_marked = table.columns().iter().any(|column| column == ENDING);
+        if let Some(endings) = self.provenance.endings().filter(|_| !is_marked) {
+            table.add_column(ENDING, |_| endings.as_str().into());
+        }
+        table
+    }
+
+    pub(crate) fn weights_note(&self) -> Option<&'static str> {
+        is_weighted(self.observations()).then_some(WEIGHTS_NOTE)
+    }
+
+    pub(crate) fn data_only(&self, data: Table) -> Report {
+        let (text, files) = (String::new(), vec![self.csv("", data.clone())]);
+        Report { text, data, files }
+    }
+
+    /// As [`Self::annotated_tables`], with `notes` under the last table, and a note on any weights.
+    pub(crate) fn tables(&self, data: Table, mut shown: Vec<Table>, notes: &[&str]) -> Report {
+        let notes = notes.iter().copied().chain(self.weights_note());
+        let last = shown.pop().map(|last| last.with_notes(notes));
+        shown.extend(last);
+        self.annotated_tables(data, shown)
+    }
+
+    /// `NAME.csv` from `data`, and `NAME.md` and `NAME.tex` from `shown`, with their provenance.
+    pub(crate) fn annotated_tables(&self, data: Table, shown: Vec<Table>) -> Report {
+        let warn = |table: Table| {
+            let title = self.provenance.title(table.title().unwrap_or_default());
+            table.with_title(title)
+        };
+        let mut shown = Vec::from_iter(shown.into_iter().map(warn));
+        let notes = self.provenance.notes();
+        let last = shown.pop().map(|last| last.with_notes(notes));
+        shown.extend(last);
+        let all =
+            |render: fn(&Table) -> String| Vec::from_iter(shown.iter().map(render)).join("\n");
+        let files = vec![
+            self.csv("", data.clone()),
+            self.file(".md", all(Table::to_markdown)),
+            self.file(".tex", all(Table::to_latex)),
+        ];
+        let text = all(Table::to_text);
+        Report { text, data, files }
+    }
+
+    /// The pictures, and `NAME.csv`.
+    pub(crate) fn figure(&self, title: &str, plot: Plot) -> Result<Report> {
+        let (mut figure, data) = (plot.figure, plot.data);
+        let text = (plot.summary.unwrap_or_else(|| data.clone()))
+            .with_title(self.provenance.title(title))
+            .with_notes(&figure.notes)
+            .with_notes(self.provenance.notes())
+            .to_text();
+        figure.notes.extend(self.provenance.guidance());
+        let mut files = self.pictures("", figure)?;
+        files.push(self.csv("", data.clone()));
+        Ok(Report { text, data, files })
+    }
 }

@@ -1,5 +1,8 @@
 //! What made a report, so that a reader can judge it and make it again.
 
+use spillway_results::standard::local_memory::LATENCY;
+use spillway_results::{Basis, MeasuredProgram, Results};
+
 const ESTIMATE_WARNING: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
 const ENDING_WARNING: &str = "COUNTED UP TO AN EXPECTED FAILURE";
 const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
@@ -20,9 +23,9 @@ pub struct Provenance {
     /// Each program whose run did not end with status 0, and how it did end.
     pub unusual_endings: Vec<(String, String)>,
     /// Allocations that the checker proved equal to their input.
-    pub checked: u64,
+    pub checked: usize,
     /// Allocations that were also executed.
-    pub executed: u64,
+    pub executed: usize,
     /// The series whose allocators read the profile.
     pub guided: Vec<String>,
     /// The command that makes the report again.
@@ -30,6 +33,25 @@ pub struct Provenance {
 }
 
 impl Provenance {
+    /// What the results themselves tell.
+    pub fn of(results: &Results) -> Self {
+        let observations = || results.observations.iter();
+        let runs = observations().filter(|it| it.ran() && it.basis != Basis::Estimate);
+        // Each plan for a local memory is checked, and replayed too.
+        let placements = results.placements.iter();
+        let plans = placements.filter(|it| it.get(&LATENCY).is_some()).count();
+        let ending =
+            |it: &MeasuredProgram| Some((it.name.clone(), it.basis.unusual_ending()?.label()));
+        Self {
+            programs: results.programs.iter().map(|it| it.name.clone()).collect(),
+            unusual_endings: results.programs.iter().filter_map(ending).collect(),
+            estimated: observations().any(|it| it.basis == Basis::Estimate),
+            checked: observations().len() + plans,
+            executed: runs.count() + plans,
+            ..Self::default()
+        }
+    }
+
     pub(crate) fn warning(&self) -> Option<String> {
         let warnings = [
             self.quick.then(|| QUICK_WARNING.to_owned()),

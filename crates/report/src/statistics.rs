@@ -1,12 +1,22 @@
 //! Means that come out the same, to the bit, everywhere: libm's logarithms, summed in input order.
 
-pub(crate) fn mean(values: &[f64]) -> Option<f64> {
+use std::fmt;
+
+use crate::table::SHOWN_DECIMALS;
+
+pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let values = Vec::from_iter(values);
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
 }
 
+/// The ratios must be positive.
+pub(crate) fn geomean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
+    mean(ratios.map(libm::log)).map(libm::exp)
+}
+
 /// The least and the greatest.
-pub(crate) fn extremes(values: impl Iterator<Item = f64>) -> Option<(f64, f64)> {
-    let ends = values.map(|value| (value, value));
+pub(crate) fn extremes(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
+    let ends = values.into_iter().map(|value| (value, value));
     ends.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
 }
 
@@ -27,7 +37,7 @@ impl Interval {
     /// The percentile bootstrap (Efron 1979) of the geometric mean of some positive ratios.
     ///
     /// Gives `None` for fewer than two, which say nothing about the spread.
-    pub(crate) fn of_geomean(ratios: impl Iterator<Item = f64>) -> Option<Self> {
+    fn of_geomean(ratios: impl Iterator<Item = f64>) -> Option<Self> {
         let mut logs = Vec::from_iter(ratios.map(libm::log));
         if logs.len() < 2 {
             return None;
@@ -43,6 +53,42 @@ impl Interval {
             low: geomean(tail - 1),
             high: geomean(RESAMPLES - tail),
         })
+    }
+}
+
+impl fmt::Display for Interval {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { low, high } = self;
+        write!(f, "{low:.SHOWN_DECIMALS$}-{high:.SHOWN_DECIMALS$}")
+    }
+}
+
+/// A geometric mean over routines, with its bootstrap 95% interval.
+#[derive(Clone, Copy)]
+pub(crate) struct Estimate {
+    pub(crate) routines: usize,
+    pub(crate) geomean: Option<f64>,
+    pub(crate) interval: Option<Interval>,
+}
+
+impl Estimate {
+    /// From one ratio for each routine.
+    pub(crate) fn of(ratios: impl Iterator<Item = f64>) -> Self {
+        let ratios = Vec::from_iter(ratios);
+        Self {
+            routines: ratios.len(),
+            geomean: geomean(ratios.iter().copied()),
+            interval: Interval::of_geomean(ratios.into_iter()),
+        }
+    }
+}
+
+impl fmt::Display for Estimate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(mean) = self.geomean {
+            write!(f, "{mean:.SHOWN_DECIMALS$}")?;
+        }
+        self.interval.map_or(Ok(()), |it| write!(f, " ({it})"))
     }
 }
 
@@ -76,7 +122,7 @@ impl Geometric {
     /// The ratios must be positive. Gives `None` if there are none.
     pub(crate) fn of(ratios: impl Iterator<Item = f64>) -> Option<Self> {
         let logs: Vec<_> = ratios.map(libm::log).collect();
-        let centre = mean(&logs)?;
+        let centre = mean(logs.iter().copied())?;
         let squares: f64 = logs.iter().map(|log| (log - centre) * (log - centre)).sum();
         let variance = squares / (logs.len() - 1).max(1) as f64;
         Some(Self {
@@ -95,7 +141,7 @@ impl Geometric {
 }
 
 fn centred(values: &[f64]) -> Vec<f64> {
-    let centre = mean(values).unwrap_or(0.0);
+    let centre = mean(values.iter().copied()).unwrap_or(0.0);
     values.iter().map(|value| value - centre).collect()
 }
 

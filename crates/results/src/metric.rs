@@ -31,6 +31,16 @@ pub enum Unit {
     Choice(&'static [&'static str]),
 }
 
+impl Unit {
+    /// What a value is divided by when it is shown.
+    pub fn scale(self) -> f64 {
+        match self {
+            Unit::ThousandthsOfPercent => 1000.0,
+            _ => 1.0,
+        }
+    }
+}
+
 /// What a program's value is, given those of its routines.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Sum {
@@ -76,7 +86,6 @@ macro_rules! metrics {
                 unit: $crate::Unit::$unit $((&$words))?,
                 sum: $crate::Sum::$sum,
                 section: $crate::Section::$section,
-
             };
         )*
         $crate::inventory::submit!($crate::Declared {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use spillway_ir::{Machine, Program, Weights};
 
-use crate::{Ending, Improvement, Metrics, TrialLog};
+use crate::standard::{BASE, COST};
+use crate::{Ending, Improvement, Metric, Metrics, Role, TrialLog, Unit};
 
 /// Which series a result belongs to.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -19,6 +20,21 @@ pub struct SeriesKey {
     pub seed: Option<u64>,
     /// Whether its allocator reads the profile.
     pub is_guided: bool,
+    pub role: Option<Role>,
+    /// What figures call it, if not by its label.
+    pub legend: Option<String>,
+}
+
+impl SeriesKey {
+    /// Its value of a key that is varied within its group.
+    pub fn value_of(&self, key: &str) -> Option<&str> {
+        let found = self.varied.iter().find(|(name, _)| name == key);
+        found.map(|(_, value)| value.as_str())
+    }
+
+    pub fn legend(&self) -> &str {
+        self.legend.as_ref().unwrap_or(&self.label)
+    }
 }
 
 /// What was measured.
@@ -50,6 +66,56 @@ pub struct Observation {
     pub descents: Vec<Vec<Improvement>>,
     /// If the series asks for them.
     pub effects: Vec<Effect>,
+}
+
+impl Observation {
+    pub fn get(&self, metric: &Metric) -> Option<u64> {
+        self.metrics.get(metric)
+    }
+
+    /// 0 if the metric has no value.
+    pub fn count(&self, metric: &Metric) -> u64 {
+        self.get(metric).unwrap_or(0)
+    }
+
+    /// The word that the value of a [choice](Unit::Choice) stands for.
+    pub fn word(&self, metric: &Metric) -> Option<&'static str> {
+        let Unit::Choice(words) = metric.unit else {
+            return None;
+        };
+        words.get(self.get(metric)? as usize).copied()
+    }
+
+    /// Of a choice between `false` and `true`.
+    pub fn flag(&self, metric: &Metric) -> Option<bool> {
+        self.word(metric)?.parse().ok()
+    }
+
+    pub fn cost(&self) -> u64 {
+        self.count(&COST)
+    }
+
+    pub fn ran(&self) -> bool {
+        self.count(&BASE) > 0
+    }
+
+    /// The program and the routine, which together tell the routine from every other.
+    pub fn name(&self) -> (&str, &str) {
+        (&self.key.program, &self.key.routine)
+    }
+
+    /// That of its series.
+    pub fn label(&self) -> &str {
+        &self.key.series.label
+    }
+
+    pub fn has_role(&self, role: Role) -> bool {
+        self.key.series.role == Some(role)
+    }
+
+    pub fn registers(&self) -> u32 {
+        self.key.machine.k()
+    }
 }
 
 /// What counts rest on.

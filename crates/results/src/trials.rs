@@ -25,6 +25,13 @@ pub struct TrialLog {
     pub runs: Vec<Vec<Trial>>,
 }
 
+impl TrialLog {
+    /// Those of all its runs.
+    pub fn trials(&self) -> impl Iterator<Item = &Trial> {
+        self.runs.iter().flatten()
+    }
+}
+
 /// One such trial. Its allocations were checked, but not executed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Trial {

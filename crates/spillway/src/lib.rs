@@ -23,13 +23,11 @@ mod commands;
 mod console;
 mod failure;
 mod flags;
-mod measure;
 mod out_folder;
 mod output;
 mod plugin;
-mod rows;
+mod runner;
 mod shell;
-mod subset;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;

@@ -92,7 +92,7 @@ impl OutFolder {
             self.check_one(&file.name, index.owner(&file.name).is_some_and(may_replace))?;
         }
         // The list goes first, so that a kill leaves no file that the next run takes for the user's.
-        index.add(reports);
+        index.add(reports, &spillway_harness::Study::names());
         let manifest = index.manifest();
         self.put(&manifest)?;
         files.iter().try_for_each(|file| self.put(file))?;

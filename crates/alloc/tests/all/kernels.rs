@@ -82,12 +82,9 @@ fn so_it_does_on_its_second_input_unoptimised_and_on_the_flat_machine_where_none
 fn the_search_space_is_that_of_table_5_2() {
     let priority: Spec = "priority".parse().unwrap();
     let local_settings = |k| priority.entry().parameters[1].searched(&thesis(k)).len();
-    let rows: Vec<_> = published::TABLE_5_2.lines().skip(1).collect();
+    let rows: Vec<_> = published::TABLE_5_2.records().collect();
     assert_eq!(rows.len(), 16);
-    for row in rows {
-        let [k, measure, value] = row.split(',').collect::<Vec<_>>()[..] else {
-            panic!("{row}");
-        };
+    for ([k, measure], value) in rows {
         let k = k.parse().unwrap();
         let space = Tuning::new(&priority, &thesis(k)).space();
         let ours = match measure {
@@ -96,7 +93,7 @@ fn the_search_space_is_that_of_table_5_2() {
             "neighbors" => space.neighbours().into(),
             _ => space.size() / (365 * 24 * 60),
         };
-        assert_eq!(ours.to_string(), value, "{row}");
+        assert_eq!(ours as f64, value, "{measure} at {k}");
     }
 }
 

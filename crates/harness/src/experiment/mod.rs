@@ -1,5 +1,6 @@
 //! What an experiment measures, and what is made of the results.
 
+mod bundled;
 mod file;
 mod machines;
 mod search;
@@ -9,9 +10,9 @@ use std::path::PathBuf;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Timing, Weights};
+use spillway_results::{ReportRequest, Role, SeriesKey};
 
-use spillway_results::SeriesKey;
-
+pub use self::bundled::Study;
 pub use self::file::FileOptions;
 pub use self::machines::find_machine;
 pub use self::search::{Objective, Record, Scope, Search};
@@ -48,10 +49,8 @@ pub struct Experiment {
     /// What is measured of local memories.
     pub scratchpad: Option<LatencyStudy>,
     pub fragmentation: Option<FragmentationStudy>,
-    /// The bundled tables and figures to make, by name.
-    pub reports: Vec<String>,
-    pub tables: Vec<TableRequest>,
-    pub figures: Vec<FigureRequest>,
+    /// Its tables, then its figures, then the bundled reports that it names.
+    pub reports: Vec<ReportRequest>,
 }
 
 /// What one program has in place of the experiment's input and options.
@@ -83,8 +82,6 @@ impl Default for Experiment {
             scratchpad: None,
             fragmentation: None,
             reports: Vec::new(),
-            tables: Vec::new(),
-            figures: Vec::new(),
         }
     }
 }
@@ -177,6 +174,9 @@ pub struct Series {
     pub group: String,
     /// Each varied parameter's name and value, and the strategy if there are several.
     pub varied: Vec<(String, String)>,
+    pub role: Option<Role>,
+    /// What figures call it, if not by its label.
+    pub legend: Option<String>,
     pub spec: Spec,
     pub search: Option<Search>,
     /// The input whose profile the search or the allocator sees, if not the one that is measured.
@@ -196,6 +196,8 @@ impl Series {
             group: label.clone(),
             label,
             varied: Vec::new(),
+            role: None,
+            legend: None,
             spec,
             search,
             tuned_on: None,
@@ -213,6 +215,8 @@ impl Series {
             varied: self.varied.clone(),
             seed: self.search.map(|search| search.seed),
             is_guided: self.spec.entry().is_profile_guided(),
+            role: self.role,
+            legend: self.legend.clone(),
         }
     }
 
@@ -226,40 +230,4 @@ impl From<Spec> for Series {
     fn from(spec: Spec) -> Self {
         Self::new(spec.to_string(), spec, None)
     }
-}
-
-/// A table that an experiment file asks for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct TableRequest {
-    pub name: String,
-    pub kind: TableKind,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum TableKind {
-    Summary,
-    Totals,
-    Routines,
-}
-
-/// A figure that an experiment file asks for.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct FigureRequest {
-    pub name: String,
-    pub kind: FigureKind,
-    /// The varied key along the horizontal axis. Without one, the register count lies there.
-    pub x: Option<String>,
-    pub y: Measure,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum FigureKind {
-    Bars,
-    Lines,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Measure {
-    Geomean,
-    Overhead,
 }

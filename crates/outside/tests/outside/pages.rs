@@ -200,12 +200,8 @@ fn the_index_has_every_study() {
     folder.ok("reproduce table-5.2 --no-store --out .");
     let mut page = Browser::open(&folder.path("index.html"));
     let shown = page.ask("all('h2').map(it => it.textContent)");
-    for study in spillway_experiments::STUDIES {
-        assert!(
-            shown.as_array().unwrap().contains(&study.name.into()),
-            "{}",
-            study.name
-        );
+    for name in spillway_harness::Study::names() {
+        assert!(shown.as_array().unwrap().contains(&name.into()), "{name}");
     }
     page.click("nav a[href='#report-claims']");
     page.photograph("index-claims");

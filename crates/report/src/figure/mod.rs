@@ -7,9 +7,11 @@
 mod axes;
 mod canvas;
 mod chart;
+mod facet;
 mod font;
 mod formats;
 mod grid;
+pub(crate) mod means;
 mod page;
 mod pdf;
 mod pdf_font;
@@ -19,9 +21,12 @@ mod scale;
 mod style;
 mod symbol;
 
+pub(crate) use facet::Facet;
 pub use relief::Relief;
 pub use scale::Scale;
 pub use style::FigureStyle;
+
+use crate::statistics::Estimate;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Figure {
@@ -80,12 +85,32 @@ pub struct Panel {
     pub relief: Option<Relief>,
 }
 
+impl Panel {
+    pub fn new(title: impl Into<Option<String>>, x: Scale, y: Scale, series: Vec<Series>) -> Self {
+        Self {
+            title: title.into(),
+            x,
+            y,
+            series,
+            level: None,
+            relief: None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
     /// Series with one label look alike in every panel. The legend leaves out an empty label.
     pub label: String,
     /// From left to right, if they are to be joined.
     pub points: Vec<Point>,
+}
+
+impl Series {
+    pub fn new(label: impl Into<String>, points: impl IntoIterator<Item = Point>) -> Self {
+        let (label, points) = (label.into(), Vec::from_iter(points));
+        Self { label, points }
+    }
 }
 
 /// All the values must be finite.
@@ -109,6 +134,14 @@ impl Point {
         }
     }
 
+    /// A geometric mean with its interval, at x = 0.
+    pub(crate) fn of_estimate(estimate: Estimate) -> Option<Self> {
+        Some(Self {
+            whisker: estimate.interval.map(|ends| (ends.low, ends.high)),
+            ..Self::new(0.0, estimate.geomean?)
+        })
+    }
+
     /// Every value that the vertical scale must hold.
     pub fn heights(&self) -> impl Iterator<Item = f64> + use<> {
         let (low, high) = self.whisker.unzip();
@@ -117,13 +150,38 @@ impl Point {
 }
 
 impl Figure {
+    pub fn new(chart: Chart, x_label: impl Into<String>, y_label: impl Into<String>) -> Self {
+        Self {
+            chart,
+            x_label: x_label.into(),
+            y_label: y_label.into(),
+            ..Self::default()
+        }
+    }
+
+    pub fn with_panels(mut self, panels: impl IntoIterator<Item = Panel>) -> Self {
+        self.panels.extend(panels);
+        self
+    }
+
+    pub fn with_origin(mut self, origin: f64, label: impl Into<String>) -> Self {
+        (self.origin, self.origin_label) = (origin, Some(label.into()));
+        self
+    }
+
+    pub fn with_whiskers(mut self, label: &str) -> Self {
+        self.whisker_label = Some(label.to_owned());
+        self
+    }
+
+    pub fn with_notes(mut self, notes: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.notes.extend(notes.into_iter().map(Into::into));
+        self
+    }
+
     /// The series' labels by first appearance. A label's position decides its look.
     fn labels(&self) -> Vec<&str> {
-        let mut seen = std::collections::BTreeSet::new();
         let series = self.panels.iter().flat_map(|panel| &panel.series);
-        series
-            .map(|series| series.label.as_str())
-            .filter(|&label| seen.insert(label))
-            .collect()
+        crate::distinct(series.map(|series| series.label.as_str()))
     }
 }

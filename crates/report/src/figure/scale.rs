@@ -1,5 +1,6 @@
 //! Scales: where a value falls along an axis, and which values get a tick.
 
+use crate::statistics::extremes;
 use crate::text::printable;
 
 const ROUND_DIGITS: [f64; 3] = [1.0, 2.0, 5.0];
@@ -27,15 +28,14 @@ pub enum Scale {
     },
 }
 
-fn extent(values: impl IntoIterator<Item = f64>) -> Option<(f64, f64)> {
-    let spans = values.into_iter().map(|value| (value, value));
-    spans.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-}
-
 impl Scale {
+    pub fn whole(low: f64, high: f64) -> Self {
+        Self::Whole { low, high }
+    }
+
     /// A linear scale that holds `values`, with some room to spare.
     pub fn linear(values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = extent(values).unwrap_or((0.0, 1.0));
+        let (low, high) = extremes(values).unwrap_or((0.0, 1.0));
         let room = (0.06 * (high - low)).max(0.02).max(1e-6 * high.abs());
         // What starts from zero stands on the axis.
         let below = if low == 0.0 { 0.0 } else { room };
@@ -47,7 +47,7 @@ impl Scale {
 
     /// A logarithmic scale that holds `values`, which must be positive, and spans a decade or more.
     pub fn log(values: impl IntoIterator<Item = f64>) -> Self {
-        let (low, high) = extent(values).unwrap_or((1.0, 1.0));
+        let (low, high) = extremes(values).unwrap_or((1.0, 1.0));
         let room = libm::sqrt(10.0 * low / high).max(1.5);
         Self::Log {
             low: low / room,

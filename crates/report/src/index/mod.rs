@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{OutputFile, ReportError, bundled_names};
+use crate::{OutputFile, ReportError};
 
 const VERSION: u32 = 1;
 
@@ -67,26 +67,29 @@ impl Index {
         found.map_or(&[], |report| &report.files)
     }
 
-    /// Adds reports, and drops those whose files are gone.
-    pub fn add(&mut self, new: Vec<Indexed>) {
-        for report in &mut self.reports {
+    /// Adds reports, and drops those whose files are all gone. One that has some keeps its whole list,
+    /// since a checkout holds only part of each report. `bundled` names the bundled reports, in order.
+    pub fn add(&mut self, new: Vec<Indexed>, bundled: &[&str]) {
+        self.reports.retain_mut(|report| {
             let is_replaced = |file: &String| {
                 new.iter()
                     .any(|it| it.name == report.name || it.files.contains(file))
             };
-            let is_here = |file: &String| {
-                let mut steps = Path::new(file).components();
-                steps.all(|step| matches!(step, Component::Normal(_)))
-                    && self.folder.join(file).is_file()
+            let is_inside = |file: &String| {
+                Path::new(file)
+                    .components()
+                    .all(|step| matches!(step, Component::Normal(_)))
             };
             report
                 .files
-                .retain(|file| !is_replaced(file) && is_here(file));
-        }
-        self.reports.retain(|report| !report.files.is_empty());
+                .retain(|file| !is_replaced(file) && is_inside(file));
+            report
+                .files
+                .iter()
+                .any(|file| self.folder.join(file).is_file())
+        });
         self.reports.extend(new);
         // Users' own come first, and then the main result.
-        let bundled = bundled_names();
         self.reports.sort_by_cached_key(|report| {
             let place = bundled.iter().position(|&name| name == report.name);
             (

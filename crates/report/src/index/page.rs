@@ -52,11 +52,17 @@ pub(super) fn render(reports: &[Indexed], folder: &Path) -> String {
 }
 
 fn section(report: &Indexed, folder: &Path) -> Markup {
-    let of_kind = |extension| {
+    let files = Vec::from_iter(
         report
             .files
             .iter()
-            .filter(move |file| file.ends_with(extension))
+            .filter(|file| folder.join(file).is_file()),
+    );
+    let of_kind = |extension| files.iter().filter(move |file| file.ends_with(extension));
+    let pictures = if of_kind(".png").next().is_some() {
+        ".png"
+    } else {
+        ".svg"
     };
     html! {
         "\n"
@@ -64,7 +70,7 @@ fn section(report: &Indexed, folder: &Path) -> Markup {
             h2 { (report.name) }
             p { (report.description) }
             pre.command { code { (report.command) } }
-            @for file in of_kind(".png") {
+            @for file in of_kind(pictures) {
                 @let size = pixels(&folder.join(file));
                 a href=(url(file)) { img src=(url(file)) width=[size.map(|it| it.0)] height=[size.map(|it| it.1)] alt={ "The figure " (file) ". Its numbers follow." } loading="lazy"; }
             }
@@ -79,7 +85,7 @@ fn section(report: &Indexed, folder: &Path) -> Markup {
                     }
                 }
             }
-            p.files { @for file in &report.files { a href=(url(file)) { (file) } " " } }
+            p.files { @for file in &files { a href=(url(file)) { (file) } " " } }
         }
     }
 }

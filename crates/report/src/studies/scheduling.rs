@@ -1,16 +1,18 @@
 //! Scheduling with allocation: the evaluation that Barany and Krall's poster promises.
 
+use spillway_results::standard::{BASE, CYCLES, LOADS, STORES};
+
+use super::INTERVAL_NOTE;
 use crate::comparison::Comparison;
-use crate::draft::distinct;
-use crate::figure::{Panel, Point, Scale, Series};
-use crate::row::routines_file;
-use crate::sheet::{INTERVAL_NOTE, Sheet, ratio, report};
-use crate::{Cell, Context, Figure, Report, ReportError, Row};
+use crate::figure::means::{Mean, panels};
+use crate::figure::{Chart, Panel, Point};
+use crate::statistics::Estimate;
+use crate::table::Sheet;
+use crate::{Context, Figure, Report, ReportError, Result, distinct};
 
-const NAME: &str = "scheduling";
+pub(super) const SPILLS: &[&str] = &["-spills.png", "-spills.svg", "-spills.pdf"];
 
-const COLUMNS: &str = "machine,registers,version=Version,allocator,routines,cycles=Cycles,ci_low=95% from,\
-    ci_high=95% to,cycles_per_op=Per op,spills_percent=Spills %,geomean=Operations";
+const X_LABEL: &str = "Scheduling before or within linear scan";
 
 const NOTES: [&str; 4] = [
     "Cycles and operations: geometric means over routines, relative to the baseline. `none`, `latency`, \
@@ -20,146 +22,73 @@ const NOTES: [&str; 4] = [
     "Spills: spill loads and stores executed for each 100 of those, likewise.",
 ];
 
-pub(super) fn scheduling(context: &Context) -> Result<Report, ReportError> {
-    context.rows.first().ok_or(ReportError::NoRows)?;
-    let comparisons = Comparison::all(context.rows, context.baseline)?;
-    let fields = Vec::from_iter(comparisons.chunk_by(|a, b| title(a) == title(b)));
-    let (mut all, mut shown) = (Sheet::new("", COLUMNS), Vec::new());
-    for field in &fields {
-        let mut sheet = Sheet::new(
-            &format!("{}, against {}", title(&field[0]), context.baseline),
-            COLUMNS,
-        );
-        for line in field.iter().map(cells) {
-            sheet.push(line.clone());
-            all.push(line);
-        }
-        shown.push(sheet.shown);
-    }
-    let mut report = report(context, NAME, all.data, shown, &NOTES);
-    report.files.push(routines_file(NAME, context.rows));
-    let cycles = Figure {
-        y_label: "Relative cycles (geometric mean)".into(),
-        origin: 1.0,
-        origin_label: Some("No scheduling".into()),
-        whisker_label: Some("95% interval".into()),
-        ..bars(context, &fields, 1.0, |comparison| {
-            let estimate = comparison.cycles();
-            let whisker = estimate.interval.map(|it| (it.low, it.high));
-            Some(Point {
-                whisker,
-                ..Point::new(0.0, estimate.geomean?)
-            })
+/// A series, and its cycles over the baseline's.
+type Row<'a> = (Comparison<'a>, Estimate);
+
+pub(super) fn scheduling(context: &Context) -> Result<Report> {
+    context.observations().first().ok_or(ReportError::NoRows)?;
+    let comparisons = Comparison::all(context.observations(), context.baseline)?;
+    let with_cycles = |it| (Comparison::clone(it), Estimate::of(it.ratios(&[&CYCLES])));
+    let rows = Vec::from_iter(comparisons.iter().map(with_cycles));
+    let sheet = Sheet::of(&rows)
+        .column("machine", |(it, _)| it.machine())
+        .column("registers", |(it, _)| it.registers())
+        .column(("version", "Version"), |(it, _)| it.label())
+        .column("allocator", |(it, _)| &it.first.allocator)
+        .column("routines", |(_, cycles)| cycles.routines)
+        .ratio(("cycles", "Cycles"), |(_, cycles)| cycles.geomean)
+        .interval(|(_, cycles)| cycles.interval)
+        .ratio(("cycles_per_op", "Per op"), |(it, _)| {
+            it.per_operation(&[&CYCLES])
         })
-    };
-    let spills = Figure {
-        y_label: "Spill operations for each 100 of the routine's (mean)".into(),
-        ..bars(context, &fields, 0.0, |comparison| {
-            Some(Point::new(0.0, spills(comparison)?))
-        })
-    };
-    report.files.extend(cycles.files(NAME, context.style)?);
-    report
-        .files
-        .extend(spills.files(&format!("{NAME}-spills"), context.style)?);
-    Ok(report)
+        .real(("spills_percent", "Spills %"), 1, |(it, _)| spills(it))
+        .ratio(("geomean", "Operations"), |(it, _)| it.geomean());
+    let shown = sheet.shown_by(|(it, _)| format!("{}, against {}", title(it), context.baseline));
+
+    let cycles = Figure::new(Chart::Bars, X_LABEL, "Relative cycles (geometric mean)")
+        .with_origin(1.0, "No scheduling")
+        .with_whiskers("95% interval")
+        .with_panels(bars(&rows, 1.0, |(_, cycles)| Point::of_estimate(*cycles)));
+    let y_label = "Spill operations for each 100 of the routine's (mean)";
+    let spill_bars = bars(&rows, 0.0, |(it, _)| Some(Point::new(0.0, spills(it)?)));
+    let spills = Figure::new(Chart::Bars, X_LABEL, y_label).with_panels(spill_bars);
+    Ok((context.tables(sheet.data, shown, &NOTES))
+        .with(context.routines_csv())
+        .with(context.pictures("", cycles)?)
+        .with(context.pictures("-spills", spills)?))
 }
 
 fn title(comparison: &Comparison) -> String {
-    format!("{}, k = {}", comparison.machine, comparison.registers)
+    format!("{}, k = {}", comparison.machine(), comparison.registers())
 }
 
 fn spills(comparison: &Comparison) -> Option<f64> {
-    comparison.mean(|row| 100.0 * (row.loads + row.stores) as f64 / row.base as f64)
+    comparison.mean(|it| {
+        let spill_code = it.count(&LOADS) as f64 + it.count(&STORES) as f64;
+        100.0 * spill_code / it.count(&BASE) as f64
+    })
 }
 
-fn cells(comparison: &Comparison) -> Vec<Cell> {
-    let Comparison {
-        machine,
-        registers,
-        series,
-        first,
-        ..
-    } = *comparison;
-    let mut cells = vec![
-        machine.into(),
-        registers.into(),
-        series.into(),
-        Cell::from(&first.allocator),
-    ];
-    cells.extend(comparison.cycles().cells());
-    cells.push(ratio(
-        comparison.mean(|row| row.cycles.unwrap_or(0) as f64 / row.base as f64),
-    ));
-    cells.push(Cell::optional_real(spills(comparison), 1));
-    cells.push(ratio(comparison.geomean()));
-    cells
-}
-
-/// Whether the series is scheduled after allocation, if it is one of a pair that differ in that.
-fn post_schedule(row: &Row) -> Option<&str> {
-    let found = row.varied.iter().find(|(key, _)| key == "post-schedule");
-    found.map(|(_, setting)| setting.as_str())
-}
-
-/// A panel for each field, with a pair of bars for each such pair.
-fn bars(
-    context: &Context,
-    fields: &[&[Comparison]],
-    origin: f64,
-    point: impl Fn(&Comparison) -> Option<Point>,
-) -> Figure {
-    let paired = || {
-        fields
-            .iter()
-            .copied()
-            .flatten()
-            .filter(|it| post_schedule(it.first).is_some())
-    };
-    let groups = distinct(paired().map(|it| it.first.group.clone()));
-    let y = Scale::linear(
-        paired()
-            .filter_map(&point)
-            .flat_map(|it| it.heights())
-            .chain([origin]),
-    );
-    let panel = |field: &&[Comparison]| {
-        let series = |(setting, label): (&str, &str)| {
-            let bar = |(at, group): (usize, &String)| {
-                let is_it = |it: &&Comparison| {
-                    it.first.group == *group && post_schedule(it.first) == Some(setting)
-                };
-                Some(Point {
-                    x: at as f64,
-                    ..point(field.iter().find(is_it)?)?
-                })
-            };
-            Series {
-                label: label.to_owned(),
-                points: groups.iter().enumerate().filter_map(bar).collect(),
-            }
+/// A pair of bars for each group whose series differ in being scheduled after allocation.
+fn bars(rows: &[Row], origin: f64, point: fn(&Row) -> Option<Point>) -> Vec<Panel> {
+    let bar = |row: &Row| {
+        let series = &row.0.first.key.series;
+        let legend = match series.value_of("post-schedule")? {
+            "on" => "Scheduled again afterwards",
+            _ => "As allocated",
         };
-        Panel {
-            title: Some(title(&field[0])),
-            x: Scale::Groups(groups.clone()),
-            y: y.clone(),
-            series: [
-                ("off", "As allocated"),
-                ("on", "Scheduled again afterwards"),
-            ]
-            .map(series)
-            .into(),
-            level: None,
-            relief: None,
-        }
+        Some(Mean {
+            panel: Some(title(&row.0)),
+            legend: legend.into(),
+            group: Some(series.group.clone()),
+            point: point(row),
+        })
     };
+    let means = Vec::from_iter(rows.iter().filter_map(bar));
+    let groups = distinct(means.iter().filter_map(|mean| mean.group.clone()));
     // With two panels to a row, the two latencies then stand side by side.
-    let mut fields = fields.to_vec();
-    fields.sort_by_key(|field| field[0].registers);
-    Figure {
-        x_label: "Scheduling before or within linear scan".into(),
-        panels: fields.iter().map(panel).collect(),
-        warning: context.provenance.warning(),
-        ..Figure::default()
-    }
+    let mut by_registers = Vec::from_iter(rows.iter().map(|(it, _)| it));
+    by_registers.sort_by_key(|it| it.registers());
+    let titles = distinct(by_registers.into_iter().map(|it| Some(title(it))));
+    panels(titles, &groups, &means, origin)
 }

@@ -1,5 +1,7 @@
 //! The typed values that tables hold.
 
+use spillway_ir::Weights;
+
 #[derive(Clone, Debug, PartialEq)]
 pub enum Cell {
     Text(String),
@@ -56,6 +58,12 @@ impl From<&String> for Cell {
 impl From<&str> for Cell {
     fn from(text: &str) -> Self {
         Self::Text(text.to_owned())
+    }
+}
+
+impl From<Weights> for Cell {
+    fn from(weights: Weights) -> Self {
+        Self::Text(weights.to_string())
     }
 }
 

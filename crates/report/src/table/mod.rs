@@ -2,9 +2,22 @@
 
 mod cell;
 mod data;
+mod declared;
 mod human;
+mod observations;
+mod sheet;
+mod summary;
+mod trials;
 
 pub use cell::Cell;
+pub(crate) use declared::declared;
+pub(crate) use observations::{
+    ENDING, guidance, is_guided, is_measured, is_weighted, routines_table, rows_table,
+};
+pub use observations::{compare_table, totals_table, tune_table};
+pub(crate) use sheet::{DATA_DECIMALS, SHOWN_DECIMALS, Sheet, heading};
+pub use summary::summary_table;
+pub(crate) use trials::{TRACE_COUNTS, trials_table};
 
 /// How a table is written to standard output.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -39,6 +52,12 @@ impl Table {
             title: None,
             notes: Vec::new(),
         }
+    }
+
+    fn without_columns(rows: usize) -> Self {
+        let mut table = Self::new([""; 0]);
+        table.rows.resize(rows, Vec::new());
+        table
     }
 
     /// Sets the heading, which is the caption in LaTeX.

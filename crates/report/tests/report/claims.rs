@@ -1,12 +1,17 @@
 //! Every claim holds in a world like the thesis's, and fails in one that contradicts it.
 
-use spillway_report::{Cell, Row, Step};
+use spillway_report::Cell;
+use spillway_results::standard::{SIZE, TRIALS};
+use spillway_results::{Observation, Role};
 
-use crate::bundled::{make, pairs, tuned};
-use crate::row;
+use crate::support::{Edit, make, row, tuned};
 
-const GROUPS: [&str; 10] = [
-    "classic", "t", "z", "e", "o", "local-2", "c 2", "global", "x 3", "comb",
+const GROUPS: [(Role, &[&str]); 5] = [
+    (Role::Unextended, &["classic"]),
+    (Role::MinorExtension, &["t", "z", "e", "o", "c 2", "x 3"]),
+    (Role::MoreLocalRegisters, &["local-2"]),
+    (Role::GlobalLocals, &["global"]),
+    (Role::AllExtensions, &["comb"]),
 ];
 
 /// Costs are in thousandths of the baseline's. `k` indexes 32, 24, 16 and 8 registers.
@@ -76,7 +81,7 @@ const LOPSIDED: World = World {
     ..THESIS
 };
 
-fn rows(world: &World) -> Vec<Row> {
+fn rows(world: &World) -> Vec<Observation> {
     let names = [
         "block-size",
         "colour",
@@ -90,49 +95,32 @@ fn rows(world: &World) -> Vec<Row> {
         for size in 0..24 {
             let routine = &format!("f{size}");
             let [ac, ec, cc] = (world.headline)(k, size);
-            let settings = Vec::from_iter(names.into_iter().zip((world.settings)(size as usize)));
-            let run = |trial, cost| {
-                vec![
-                    Step {
-                        trial: 1,
-                        cost: 5 * ac,
-                    },
-                    Step { trial, cost },
-                ]
-            };
-            let descents = vec![run(200, ac + ac * world.shortfall / 1000), run(900, ac)];
-            let mut own = vec![Row {
-                descents,
-                ..tuned(routine, ac, &settings)
-            }];
-            own.extend(
-                [("CB", 1000), ("EC", ec), ("CC", cc)].map(|(name, ops)| row(name, routine, ops)),
-            );
-            for group in GROUPS {
-                own.extend([0, 5, 1].map(|b| Row {
-                    group: group.into(),
-                    varied: pairs(&[("block-size", &b.to_string())]),
-                    ..row(
-                        &format!("{group} {b}"),
-                        routine,
-                        (world.extension)(group, b, k),
-                    )
+            let settings = names.into_iter().zip((world.settings)(size as usize));
+            let settings = Vec::from_iter(settings.map(|(name, it)| format!("{name}={it}")));
+            let first = [(1, 5 * ac), (200, ac + ac * world.shortfall / 1000)];
+            let adapted = tuned(routine, ac, &settings.join(","));
+            let mut own = vec![adapted.descents(&[&first, &[(1, 5 * ac), (900, ac)]])];
+            let fixed = [("CB", 1000), ("EC", ec), ("CC", cc)];
+            own.extend(fixed.map(|(name, ops)| row(name, routine, ops)));
+            for (role, groups) in GROUPS {
+                own.extend(groups.iter().flat_map(|group| {
+                    [0, 5, 1].map(|b| {
+                        let row = row(group, routine, (world.extension)(group, b, k));
+                        row.varied("block-size", b)
+                            .series(|it| it.role = Some(role))
+                    })
                 }));
             }
             let program = if size % 2 == 0 { "rkf45" } else { "applu" };
-            rows.extend(own.into_iter().map(|row| Row {
-                program: program.into(),
-                registers,
-                size,
-                ..row
-            }));
+            let place = |row: Observation| row.program(program).k(registers).with(&SIZE, size);
+            rows.extend(own.into_iter().map(place));
         }
     }
     rows
 }
 
 /// Each claim, with its figures and its verdict.
-fn judged(rows: &[Row]) -> Vec<[String; 3]> {
+fn judged(rows: &[Observation]) -> Vec<[String; 3]> {
     let text = |cell: &Cell| match cell {
         Cell::Text(text) => text.clone(),
         other => panic!("{other:?} is not text"),
@@ -169,13 +157,10 @@ fn every_claim_can_fail() {
 fn mixed_evidence_is_partial_and_absent_evidence_is_no_verdict() {
     let mut rows = Vec::new();
     for (registers, classic) in [(32, 110), (8, 104)] {
-        let short = Row {
-            trials: Some(50),
-            descents: vec![vec![Step { trial: 1, cost: 99 }]; 2],
-            ..tuned("f", 99, &[])
-        };
+        let short = tuned("f", 99, "").with(&TRIALS, 50);
+        let short = short.descents(&[&[(1, 99)], &[(1, 99)]]);
         let own = [row("CB", "f", 100), row("CC", "f", classic), short];
-        rows.extend(own.map(|row| Row { registers, ..row }));
+        rows.extend(own.map(|row| row.k(registers)));
     }
     let claims = judged(&rows);
     assert_eq!(claims[0][1..], ["k=32: 1.100; k=8: 1.040", "partly"]);

@@ -1,22 +1,38 @@
-use spillway_report::{
-    Cell, ReportError, Row, Weights, compare_table, summary_table, totals_table, tune_table,
-};
+use spillway_ir::{Machine, MachineKind};
+use spillway_report::{Cell, ReportError, compare_table, summary_table, totals_table, tune_table};
+use spillway_results::Observation;
+use spillway_results::standard::*;
 
-use crate::{lines, row};
+use crate::support::{Edit, row, thesis};
+
+spillway_results::metrics! {
+    DETOURS = "detours", Count, Total, Allocator;
+    MOOD = "mood", Choice(["calm", "cross"]), Never, Allocator;
+}
 
 #[test]
-fn each_field_lands_in_its_column() {
-    let rows = [Row {
-        size: 1,
-        loads: 2,
-        stores: 3,
-        copies: 4,
-        remats: 5,
-        jumps: 6,
-        micros: 7,
-        trials: Some(9),
-        ..row("x", "f", 120)
-    }];
+fn a_metric_needs_only_its_declaration_to_have_a_column() {
+    let own = |routine, count| row("x", routine, 1).with(&DETOURS, count).with(&MOOD, 1);
+    let rows = [own("f", 2), own("g", 3), row("b", "f", 1)];
+    let tails = |csv: String| {
+        Vec::from_iter(
+            csv.lines()
+                .map(|line| line.split(',').skip(13).collect::<Vec<_>>().join(",")),
+        )
+    };
+    let expected = ["micros,detours,mood", "0,2,cross", "0,3,cross", "0,,"];
+    assert_eq!(tails(compare_table(&rows).to_csv()), expected);
+    assert_eq!(
+        tails(totals_table(&rows).unwrap().to_csv()),
+        ["detours", "5", ""]
+    );
+}
+
+#[test]
+fn each_metric_lands_in_its_column() {
+    let metrics = (1..).zip([&SIZE, &LOADS, &STORES, &COPIES, &REMATS, &JUMPS, &MICROS]);
+    let first = row("x", "f", 120).with(&TRIALS, 9);
+    let rows = [metrics.fold(first, |row, (value, metric)| row.with(metric, value))];
     let header = "program,routine,allocator,machine,registers,size,base,ops,loads,stores,copies,\
                   remats,jumps,micros";
     let line = "p,f,x:for=f,thesis,8,1,100,120,2,3,4,5,6,7";
@@ -29,12 +45,7 @@ fn each_field_lands_in_its_column() {
 
 #[test]
 fn weights_add_a_last_column() {
-    let rows = [Row {
-        loads: 2,
-        stores: 3,
-        weights: Weights { load: 4, store: 2 },
-        ..row("x", "f", 120)
-    }];
+    let rows = [row("x", "f", 120).weights(4, 2).with(&COST, 129)];
     for table in [compare_table(&rows), tune_table(&rows)] {
         assert_eq!(table.columns().last().unwrap(), "cost");
         assert_eq!(table.rows()[0].last(), Some(&129.into()));
@@ -52,7 +63,8 @@ fn the_interval_agrees_with_the_binomial_and_ignores_order() {
             row("b", &routine, 100),
         ]
     };
-    let interval = |rows: Vec<Row>| summary_table(&rows, "b").unwrap().rows()[0][11..].to_vec();
+    let interval =
+        |rows: Vec<Observation>| summary_table(&rows, "b").unwrap().rows()[0][11..].to_vec();
     let ends = interval((0..400).flat_map(measure).collect());
     assert_eq!(ends, interval((0..400).rev().flat_map(measure).collect()));
     for (end, expected) in ends.iter().zip([180.0, 220.0]) {
@@ -71,14 +83,8 @@ fn totals_follow_first_appearance_and_do_not_overflow() {
     let rows = [
         row("z", "f", u64::MAX),
         row("a", "f", 1),
-        Row {
-            program: "b".into(),
-            ..row("z", "f", 2)
-        },
-        Row {
-            registers: 4,
-            ..row("z", "f", 3)
-        },
+        row("z", "f", 2).program("b"),
+        row("z", "f", 3).k(4),
         row("z", "g", 1),
     ];
     let expected = [
@@ -88,10 +94,11 @@ fn totals_follow_first_appearance_and_do_not_overflow() {
         "b,z,thesis,8,1,0,100,2,0,0,0,0,0",
         "p,z,thesis,4,1,0,100,3,0,0,0,0,0",
     ];
-    assert_eq!(lines(&totals_table(&rows).unwrap().to_csv()), expected);
+    let csv = totals_table(&rows).unwrap().to_csv();
+    assert_eq!(Vec::from_iter(csv.lines()), expected);
 }
 
-fn summary(rows: &[Row]) -> Vec<String> {
+fn summary(rows: &[Observation]) -> Vec<String> {
     let csv = summary_table(rows, "b").unwrap().to_csv();
     csv.lines().skip(1).map(String::from).collect()
 }
@@ -103,14 +110,8 @@ fn the_summary_matches_a_worked_example() {
         row("x", "f", 100),
         row("x", "g", 300),
         row("x", "h", 800),
-        Row {
-            base: 0,
-            ..row("x", "idle", 0)
-        },
-        Row {
-            base: 0,
-            ..row("b", "idle", 0)
-        },
+        row("x", "idle", 0).with(&BASE, 0),
+        row("b", "idle", 0).with(&BASE, 0),
         row("b", "h", 100),
         row("b", "g", 150),
         row("b", "f", 200),
@@ -124,11 +125,11 @@ fn the_summary_matches_a_worked_example() {
 
 #[test]
 fn a_baseline_must_share_program_machine_registers_and_weights() {
-    let changes: [fn(&mut Row); 4] = [
-        |r| r.program = "q".into(),
-        |r| r.machine = "flat".into(),
-        |r| r.registers = 16,
-        |r| r.weights.load = 2,
+    let changes: [fn(&mut Observation); 4] = [
+        |r| r.key.program = "q".into(),
+        |r| r.key.machine = Machine::new(MachineKind::flat(), 8).unwrap(),
+        |r| r.key.machine = thesis(16),
+        |r| r.key.weights.load = 2,
     ];
     for change in changes {
         let mut rows = vec![row("b", "f", 100), row("x", "f", 150), row("x", "f", 300)];
@@ -138,11 +139,7 @@ fn a_baseline_must_share_program_machine_registers_and_weights() {
             matches!(result, Err(ReportError::MissingBaseline { .. })),
             "{result:?}"
         );
-        rows.push(Row {
-            series: "b".into(),
-            ops: 200,
-            ..rows[2].clone()
-        });
+        rows.push(row("b", "f", 200).edit(change));
         let summary = summary(&rows);
         let of_x: Vec<_> = summary.iter().filter(|line| line.contains(",x,")).collect();
         assert!(!of_x.is_empty());
@@ -157,10 +154,7 @@ fn a_baseline_must_share_program_machine_registers_and_weights() {
 #[test]
 fn nothing_to_average_gives_empty_cells() {
     assert_eq!(
-        summary(&[Row {
-            base: 0,
-            ..row("b", "f", 0)
-        }]),
+        summary(&[row("b", "f", 0).with(&BASE, 0)]),
         ["thesis,8,b,0,,,,,,0,0,,,"]
     );
     assert!(summary(&[]).is_empty());
@@ -169,7 +163,7 @@ fn nothing_to_average_gives_empty_cells() {
 
 #[test]
 fn absent_and_repeated_measurements_are_named() {
-    let message = |rows: &[Row]| summary_table(rows, "b").unwrap_err().to_string();
+    let message = |rows: &[Observation]| summary_table(rows, "b").unwrap_err().to_string();
     let name = "routine `f` of `p` under `x` with 8 registers on `thesis`";
     assert!(message(&[row("x", "f", 1)]).starts_with(&format!("{name} has no result under `b`")));
     let repeated = [row("b", "f", 1), row("x", "f", 1), row("x", "f", 2)];

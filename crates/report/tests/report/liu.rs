@@ -1,59 +1,35 @@
-//! Liu's tables, on surveys small enough to work by hand.
+//! Liu's tables, on searches small enough to work by hand.
 
-use spillway_report::{
-    Context, FigureStyle, Provenance, Report, ReportError, Row, Survey, Trace, Visit, bundled,
-    bundled_names,
-};
+use spillway_report::{ReportError, built_in_names};
+use spillway_results::{Observation, Role, Trace, Trial, TrialLog};
 
-use crate::bundled::pairs;
-use crate::{lines, row};
+use crate::support::{Edit, Made, Study, records, row};
 
-fn make(name: &str, rows: &[Row], surveys: &[Survey]) -> Result<Report, ReportError> {
-    bundled(name).unwrap()(&Context {
-        local: &Default::default(),
-        rows,
-        surveys,
-        baseline: "integer",
-        provenance: &Provenance::default(),
-        style: &FigureStyle {
-            width: 108.0,
-            font_size: 4.0,
-        },
-        parameters: &[],
-        spaces: &[],
-    })
+fn make(name: &str, rows: &[Observation], logs: &[TrialLog]) -> Made {
+    let mut study = Study::of(rows);
+    (study.baseline, study.results.trial_logs) = ("integer", logs.to_vec());
+    study.make(name)
 }
 
-fn csv(name: &str, surveys: &[Survey]) -> Vec<String> {
-    let data = make(name, &[row("integer", "f", 1)], surveys)
-        .unwrap()
-        .data
-        .to_csv();
-    lines(&data)[1..]
-        .iter()
-        .map(|&line| line.to_owned())
-        .collect()
+fn csv(name: &str, logs: &[TrialLog]) -> Vec<String> {
+    records(make(name, &[row("integer", "f", 1)], logs))
 }
 
-fn survey(series: &str, searched: &[&str], runs: Vec<Vec<Visit>>) -> Survey {
-    Survey {
-        program: "scimark".into(),
-        series: series.into(),
-        group: series.into(),
-        settings: pairs(&[
-            ("metric", "cost"),
-            ("coalesce-float", "8"),
-            ("simplify-float", "7"),
-        ]),
-        searched: searched.iter().map(|&name| name.into()).collect(),
+fn log(series: &str, searched: &[&'static str], runs: Vec<Vec<Trial>>) -> TrialLog {
+    let role = (series == "random").then_some(Role::RandomProbing);
+    let row = row(series, "*", 1).program("scimark");
+    TrialLog {
+        key: row.series(|it| it.role = role).key,
+        allocator: "thresholds:metric=cost,coalesce-float=8,simplify-float=7".into(),
+        patience: None,
+        searched: searched.to_vec(),
         runs,
-        ..Survey::default()
     }
 }
 
 /// A row for each simplification threshold. At (x, y), ranges x to x + y are spilled.
-fn surface(series: &str, costs: [[u64; 3]; 3]) -> Survey {
-    let visit = |x: u32, y: u32| Visit {
+fn surface(series: &str, costs: [[u64; 3]; 3]) -> TrialLog {
+    let trial = |x: u32, y: u32| Trial {
         settings: vec![x.to_string(), y.to_string()],
         cost: costs[y as usize][x as usize],
         trace: Some(Trace {
@@ -61,30 +37,30 @@ fn surface(series: &str, costs: [[u64; 3]; 3]) -> Survey {
             spilled: (x..=x + y).collect(),
             ..Trace::default()
         }),
-        ..Visit::default()
+        ..Trial::default()
     };
-    let visits = (0..3).flat_map(|x| (0..3).map(move |y| visit(x, y)));
-    survey(
+    let trials = (0..3).flat_map(|x| (0..3).map(move |y| trial(x, y)));
+    log(
         series,
         &["coalesce-int", "simplify-int"],
-        vec![visits.collect()],
+        vec![trials.collect()],
     )
 }
 
 const COSTS: [[u64; 3]; 3] = [[100, 100, 101], [125, 125, 125], [125, 120, 80]];
 
-/// Each run is its visits' paths, steps and costs.
-fn search(series: &str, patience: Option<u32>, runs: &[&[(u32, u32, u64)]]) -> Survey {
-    let visit = |&(path, step, cost): &(u32, u32, u64)| Visit {
+/// Each run is its trials' paths, steps and costs.
+fn search(series: &str, patience: Option<u32>, runs: &[&[(u32, u32, u64)]]) -> TrialLog {
+    let trial = |&(path, step, cost): &(u32, u32, u64)| Trial {
         path,
         step,
         cost,
-        ..Visit::default()
+        ..Trial::default()
     };
-    let runs = runs.iter().map(|run| run.iter().map(visit).collect());
-    Survey {
+    let runs = runs.iter().map(|run| run.iter().map(trial).collect());
+    TrialLog {
         patience,
-        ..survey(series, &["a", "b", "c", "d"], runs.collect())
+        ..log(series, &["a", "b", "c", "d"], runs.collect())
     }
 }
 
@@ -99,10 +75,9 @@ fn a_surface_has_its_range_and_roughness() {
 
 #[test]
 fn the_presets_are_relative_to_the_best_of_both_classes() {
-    let preset = |series, routine, ops| Row {
-        program: "scimark".into(),
-        settings: pairs(&[("metric", "cost")]),
-        ..row(series, routine, ops)
+    let preset = |series, routine, ops| {
+        let row = row(series, routine, ops).program("scimark");
+        row.edit(|it| it.allocator = format!("{series}:metric=cost"))
     };
     let rows = [
         preset("aggressive", "f", 30),
@@ -110,12 +85,8 @@ fn the_presets_are_relative_to_the_best_of_both_classes() {
         preset("conservative", "f", 100),
     ];
     let surfaces = [surface("integer", COSTS), surface("float", [[160; 3]; 3])];
-    let data = make("liu-table-4.3", &rows, &surfaces)
-        .unwrap()
-        .data
-        .to_csv();
     assert_eq!(
-        lines(&data)[1],
+        records(make("liu-table-4.3", &rows, &surfaces))[0],
         "scimark,cost,80,\"{2,2,8,7}\",2.0000,1.4583,0.7500,1.3057,1.2500,1.1600"
     );
 }
@@ -169,9 +140,9 @@ fn a_path_that_the_budget_cut_short_is_left_out_and_pifft_gets_110_steps() {
 #[test]
 fn a_grid_over_other_parameters_is_no_surface() {
     let mut other = surface("integer", COSTS);
-    other.searched[0] = "simplify-float".into();
+    other.searched[0] = "simplify-float";
     let made = make("liu-table-4.1", &[row("integer", "f", 1)], &[other]);
-    assert!(matches!(made, Err(ReportError::MissingSurvey(_))));
+    assert!(matches!(made, Err(ReportError::MissingSearch(_))));
 }
 
 #[test]
@@ -216,7 +187,7 @@ fn a_shifted_surface_shows_no_interaction() {
 }
 
 #[test]
-fn every_report_copes_with_even_surveys_and_names_what_it_lacks() {
+fn every_report_copes_with_even_searches_and_names_what_it_lacks() {
     let run: &[_] = &[(1, 0, 5)];
     let even = [
         surface("integer", [[5; 3]; 3]),
@@ -224,18 +195,11 @@ fn every_report_copes_with_even_surveys_and_names_what_it_lacks() {
         search("random", None, &[run]),
     ];
     let rows = [row("integer", "f", 1)];
-    for name in bundled_names()
-        .into_iter()
-        .filter(|name| name.starts_with("liu"))
-    {
+    for name in built_in_names().filter(|name| name.starts_with("liu")) {
         let report = make(name, &rows, &even).unwrap();
-        assert!(
-            report.files.iter().all(|file| file.name.starts_with(name)),
-            "{name}"
-        );
         assert!(!report.text.contains("NaN"), "{name}");
         assert!(
-            matches!(make(name, &rows, &[]), Err(ReportError::MissingSurvey(_))),
+            matches!(make(name, &rows, &[]), Err(ReportError::MissingSearch(_))),
             "{name}"
         );
     }

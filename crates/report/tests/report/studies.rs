@@ -1,17 +1,16 @@
 //! The further studies, on examples small enough to work by hand.
 
-use spillway_report::{Effect, Row, Weights};
+use spillway_results::standard::{COST, REMATS};
+use spillway_results::{Effect, Observation};
 
-use crate::bundled::{csv, tuned};
-use crate::row;
+use crate::support::{Edit, csv, row, tuned};
 
 #[test]
 fn the_spread_is_over_seeds() {
     let mut rows = vec![row("CB", "f", 100), row("extra", "f", 500)];
-    rows.extend([(1, 98), (2, 95), (3, 99)].map(|(seed, ops)| Row {
-        series: format!("AC seed={seed}"),
-        seed: Some(seed),
-        ..tuned("f", ops, &[])
+    rows.extend([(1, 98), (2, 95), (3, 99)].map(|(seed, ops)| {
+        let row = tuned("f", ops, "").varied("seed", seed);
+        row.series(|it| it.seed = Some(seed))
     }));
     let table = csv("seed-spread", &rows);
     assert_eq!(table.len(), 3);
@@ -41,22 +40,11 @@ fn the_gain_that_survives_is_a_share_of_the_whole() {
 #[test]
 fn each_weight_has_its_own_baseline() {
     let mut rows = Vec::new();
-    for (weight, remat) in [(4, "on"), (1, "off")] {
-        let weights = Weights {
-            load: weight,
-            store: weight,
-        };
+    for (weight, cost, settings) in [(4, 160, "remat=on"), (1, 100, "remat=off")] {
         for (routine, remats) in [("f", 0), ("g", 3)] {
-            rows.push(Row {
-                weights,
-                loads: 20,
-                ..row("CB", routine, 100)
-            });
-            rows.push(Row {
-                weights,
-                remats,
-                ..tuned(routine, 120, &[("remat", remat)])
-            });
+            let briggs = row("CB", routine, 100).with(&COST, cost);
+            let adapted = tuned(routine, 120, settings).with(&REMATS, remats);
+            rows.extend([briggs, adapted].map(|row| row.weights(weight, weight)));
         }
     }
     let expected = [
@@ -66,30 +54,21 @@ fn each_weight_has_its_own_baseline() {
     assert_eq!(csv("memory-weights", &rows), expected);
 }
 
-fn changed(routine: usize, settings: &[(&str, &str)], cost: u64) -> Row {
+fn changed(routine: usize, settings: &str, parameter: &'static str, cost: u64) -> Observation {
+    let setting = "other".into();
     let effect = Effect {
-        parameter: settings[0].0.into(),
-        setting: "other".into(),
+        parameter,
+        setting,
         cost,
     };
-    Row {
-        effects: vec![effect],
-        ..tuned(&format!("f{routine}"), 100, settings)
-    }
+    tuned(&format!("f{routine}"), 100, settings).edit(|it| it.effects.push(effect))
 }
 
 /// Remat quadruples the cost of 10 routines that have it off, and is idle in 10 that have it on.
-fn half_indifferent(registers: u32) -> impl Iterator<Item = Row> {
-    (0..20).map(move |routine| {
-        let (setting, cost) = if routine < 10 {
-            ("off", 400)
-        } else {
-            ("on", 100)
-        };
-        Row {
-            registers,
-            ..changed(routine, &[("remat", setting)], cost)
-        }
+fn half_indifferent(k: u32) -> impl Iterator<Item = Observation> {
+    (0..20).map(move |routine| match routine {
+        ..10 => changed(routine, "remat=off", "remat", 400).k(k),
+        _ => changed(routine, "remat=on", "remat", 100).k(k),
     })
 }
 
@@ -114,17 +93,9 @@ fn ties_hide_a_preference_that_shows_where_the_parameter_matters() {
 
 #[test]
 fn motion_is_judged_only_where_promotion_does_not_force_it() {
-    let case = |routine, promotion, cost| {
-        changed(
-            routine,
-            &[("aggressive-motion", "off"), ("promotion", promotion)],
-            cost,
-        )
-    };
-    let table = csv(
-        "parameter-effects",
-        &[case(0, "on", 100), case(1, "off", 90)],
-    );
+    let case = |routine, settings, cost| changed(routine, settings, "aggressive-motion", cost);
+    let rows = [case(0, "promotion=on", 100), case(1, "promotion=off", 90)];
+    let table = csv("parameter-effects", &rows);
     assert_eq!(
         table[0],
         "aggressive-motion,8,1,100.0,100.0,1,0.9000,,,0.9000,off,,,,,,"

@@ -3,9 +3,8 @@
 use spillway_alloc::Spec;
 use spillway_harness::{Experiment, Record, Scope, Search, Series};
 use spillway_ir::{Machine, Weights};
-use spillway_report::{
-    Provenance, Row, Table, compare_table, summary_table, totals_table, tune_table,
-};
+use spillway_report::{Provenance, Table, compare_table, summary_table, totals_table, tune_table};
+use spillway_results::Observation;
 
 use super::distinct;
 use crate::arguments::{Compare, Field, Tune};
@@ -13,7 +12,7 @@ use crate::console::print;
 use crate::failure::Failure;
 use crate::flags::usage::{IdleFlag, Usage};
 use crate::flags::{Format, Shared};
-use crate::measure::{Announce, Bench, Measured};
+use crate::runner::{Announce, Runner};
 
 /// Of these, `compare` takes by default those that serve the machine.
 const CONTENDERS: [&str; 5] = [
@@ -84,7 +83,7 @@ pub(super) fn tune(mut arguments: Tune, shared: &Shared) -> Result<(), Failure> 
 fn show(
     field: Field,
     series: impl Iterator<Item = Series>,
-    table: fn(&[Row]) -> Table,
+    table: fn(&[Observation]) -> Table,
     shared: &Shared,
 ) -> Result<(), Failure> {
     let asked = distinct(series, |series| series.label.clone());
@@ -110,20 +109,17 @@ fn show(
     shared.apply(&mut experiment);
     let allocators = Vec::from_iter(experiment.series.iter().map(|series| series.spec.clone()));
     Usage::measuring(&allocators).check(shared)?;
-    let mut bench = Bench::open(
+    let mut runner = Runner::open(
         shared.files.store(false),
         &experiment.programs,
         shared.printing.console(),
     )?;
-    bench.load([&experiment])?;
-    let Measured {
-        rows,
-        unusual_endings,
-        ..
-    } = bench.measure(&experiment, Announce::IfSearching)?;
+    runner.load([&experiment])?;
+    let results = runner.measure(&experiment, Announce::IfSearching)?;
+    let rows = &results.observations;
 
     let mut shown = rows.clone();
-    shown.retain(|row| asked.iter().any(|series| series.label == row.series));
+    shown.retain(|row| asked.iter().any(|series| series.label == row.label()));
     let mut table = table(&shown);
     // The table has the column already, unless both weights are 1.
     if shared.target.weights == Some(Weights::default()) {
@@ -133,10 +129,9 @@ fn show(
     if summarised {
         let provenance = Provenance {
             estimated: experiment.options.run.estimate,
-            unusual_endings,
-            ..Provenance::default()
+            ..Provenance::of(&results)
         };
-        for table in [totals_table(&rows)?, summary_table(&rows, &baseline.label)?] {
+        for table in [totals_table(rows)?, summary_table(rows, &baseline.label)?] {
             let title = provenance.title(table.title().unwrap_or_default());
             print(format!("\n{}", table.with_title(title).to_text()))?;
         }

@@ -15,8 +15,8 @@ use crate::console::Console;
 use crate::failure::Failure;
 use crate::flags::Shared;
 use crate::flags::usage::Usage;
-use crate::measure::ending;
 use crate::output::Output;
+use crate::runner::ending;
 use crate::shell;
 
 #[derive(Debug, clap::Args)]

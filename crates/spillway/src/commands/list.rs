@@ -3,9 +3,8 @@
 use rayon::prelude::*;
 use spillway_alloc::SCHEDULING;
 use spillway_data::{Kernel, bundled};
-use spillway_experiments::STUDIES;
 use spillway_harness::{
-    Error, GROUPS, Input, Inputs, Loaded, ProgramOptions, RoutineFacts, Subject,
+    Error, GROUPS, Input, Inputs, Loaded, ProgramOptions, RoutineFacts, Study, Subject,
 };
 use spillway_ir::{Class, MachineKind};
 use spillway_report::{Cell, Table};
@@ -27,7 +26,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
         Listing::Allocators => allocators(),
         Listing::Parameters => parameters(),
         Listing::Programs => programs(!shared.program.no_opt)?,
-        Listing::Experiments => experiments()?,
+        Listing::Experiments => experiments(),
         Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
         Listing::Strategies => described(StrategyKind::all().map(|s| (s.name(), s.description()))),
     };
@@ -124,17 +123,16 @@ fn program(kernel: &'static Kernel, optimise: bool) -> Result<[Cell; 8], Error> 
     ])
 }
 
-fn experiments() -> Result<Table, Failure> {
+fn experiments() -> Table {
     let mut table = Table::new(["name", "description", "minutes", "groups"]);
-    for study in STUDIES {
-        let experiment = super::study::parse(study, None)?;
+    for study in Study::all() {
         table.push([
-            study.name.into(),
-            experiment.description.into(),
-            experiment.minutes.into(),
-            study.groups.join(" ").into(),
+            study.name().into(),
+            study.report.description.as_str().into(),
+            study.minutes.into(),
+            Vec::from_iter(study.groups()).join(" ").into(),
         ]);
     }
     let note = "Minutes are rough, for two cores and an empty store. Studies share their trials, so a group takes far less than the sum.";
-    Ok(table.with_notes([note]))
+    table.with_notes([note])
 }

@@ -9,8 +9,8 @@ use crate::console::{Console, print, tell};
 use crate::failure::Failure;
 use crate::flags::usage::{Flag, Usage, obeys_annotations};
 use crate::flags::{Format, Shared};
-use crate::measure::{Announce, Bench};
 use crate::output::Output;
+use crate::runner::{Announce, Runner};
 
 pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failure> {
     let may_split =
@@ -43,16 +43,16 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
     };
     let console = shared.printing.console();
     // A check leaves no file behind, unless it is given a store.
-    let mut bench = Bench::open(shared.files.store.clone(), &arguments.programs, console)?;
+    let mut runner = Runner::open(shared.files.store.clone(), &arguments.programs, console)?;
     let checked = regress::check(&baseline, &request, |experiment| {
-        bench.results(experiment, Announce::Never)
+        runner.measure(experiment, Announce::Never)
     })?;
     checked
         .wrong_endings
         .iter()
         .for_each(|wrong| tell(format!("error: {wrong}")));
     if checked.has_options && checked.wrong_endings.is_empty() {
-        bench.lab.require_options_used()?;
+        runner.lab.require_options_used()?;
     }
     if arguments.bless {
         return bless(&baseline, checked, console);

@@ -102,13 +102,10 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     }
     saved?;
     if !execution.unopened.is_empty() {
-        shared
-            .printing
-            .console()
-            .note(crate::measure::unopened_note(
-                loaded.source.name(),
-                &execution.unopened,
-            ));
+        shared.printing.console().note(crate::runner::unopened_note(
+            loaded.source.name(),
+            &execution.unopened,
+        ));
     }
     match execution.end {
         _ if options.run.expect_exit.is_some() => Ok(ExitCode::SUCCESS),

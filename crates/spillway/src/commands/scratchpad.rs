@@ -161,7 +161,7 @@ impl Scratchpad {
 
     fn of_program(&self, flags: &ProgramFlags, console: Console) -> Result<Outcome, Failure> {
         let subject = Arc::new(flags.subject(&only(&self.file)?)?);
-        crate::measure::ending(&subject)
+        crate::runner::ending(&subject)
             .into_iter()
             .for_each(|warning| console.note(warning));
         let (traced, latencies) = (

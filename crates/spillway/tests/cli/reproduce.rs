@@ -1,5 +1,10 @@
 //! `reproduce`.
 
+use std::collections::BTreeSet;
+
+use spillway_harness::Study;
+use spillway_results::ReportKind;
+
 use crate::support::{Folder, records};
 
 #[test]
@@ -116,4 +121,12 @@ fn a_closed_pipe_stops_no_study() {
     let mut command = folder.command("reproduce table-5.1 table-5.2");
     assert!(command.stdout(writer).output().unwrap().status.success());
     assert!(folder.path("reports/table-5.2.csv").is_file());
+}
+
+#[test]
+fn the_built_in_reports_are_those_that_the_bundled_files_name() {
+    let studies = Study::all().iter();
+    let named = studies.filter(|study| study.report.kind == ReportKind::BuiltIn);
+    let named = BTreeSet::from_iter(named.map(Study::name));
+    assert_eq!(named, spillway_report::built_in_names().collect());
 }

@@ -3,6 +3,7 @@
 //! The document is walked by hand, not deserialised, so that one run reports every wrong key and
 //! value. Only broken TOML and an unknown version hide the mistakes after them.
 
+mod columns;
 mod outputs;
 mod programs;
 mod scratchpad;
@@ -18,15 +19,16 @@ use toml::de::DeTable;
 
 use self::outputs::Outputs;
 use self::series::Crosser;
-use self::values::{Keys, Reader, elements};
+use self::values::{Keys, Reader};
 use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
 
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 22] = [
+const KEYS: [&str; 23] = [
     "version",
     "description",
     "minutes",
+    "groups",
     "programs",
     "machines",
     "timings",
@@ -59,13 +61,18 @@ const MOST_TIMING_RUNS: u32 = 1000;
 
 /// What reading a file depends on besides the file.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct FileOptions<'a> {
-    /// The names of the bundled reports.
-    pub reports: &'a [&'a str],
+pub struct FileOptions {
     /// Replaces the file's seeds.
     pub seed: Option<u64>,
     /// Whether the file may give clang any flags at all.
     pub is_trusted: bool,
+}
+
+/// A bundled file declares the reports that it names. A user's file refers to those declarations.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Origin {
+    Bundled,
+    User,
 }
 
 impl Experiment {
@@ -75,6 +82,15 @@ impl Experiment {
 
     /// Reads the text of `file`, to which the paths in it are relative.
     pub fn parse(text: &str, file: &Path, options: FileOptions) -> Result<Self, Mistakes> {
+        Self::parse_from(Origin::User, text, file, options)
+    }
+
+    pub(super) fn parse_from(
+        origin: Origin,
+        text: &str,
+        file: &Path,
+        options: FileOptions,
+    ) -> Result<Self, Mistakes> {
         let mut reader = Reader {
             is_trusted: options.is_trusted,
             ..Reader::default()
@@ -91,7 +107,7 @@ impl Experiment {
         let mut experiment = Experiment::default();
         if reader.mistakes.is_empty() && knows_version(&mut reader, Keys(document.get_ref())) {
             let keys = reader.keys(document.get_ref(), &top_keys());
-            experiment.read_keys(&mut reader, keys, file, options);
+            experiment.read_keys(&mut reader, keys, file, origin, options);
         }
         if reader.mistakes.is_empty() {
             return Ok(experiment);
@@ -104,7 +120,14 @@ impl Experiment {
         })
     }
 
-    fn read_keys(&mut self, reader: &mut Reader, keys: Keys, file: &Path, options: FileOptions) {
+    fn read_keys(
+        &mut self,
+        reader: &mut Reader,
+        keys: Keys,
+        file: &Path,
+        origin: Origin,
+        options: FileOptions,
+    ) {
         let folder = file.parent().unwrap_or(Path::new(""));
         self.read_settings(reader, keys, folder);
         programs::read(reader, keys, folder, self);
@@ -117,29 +140,25 @@ impl Experiment {
 
         let first_seed = seeds[0];
         let mut crosser = Crosser::new(folder, seeds, self);
-        for value in keys.get("allocators").map_or(&[][..], elements) {
+        for value in keys.each("allocators") {
             crosser.plain(reader, value);
         }
-        for value in keys.get("series").map_or(&[][..], elements) {
+        for value in keys.each("series") {
             crosser.table(reader, value);
         }
         self.baseline = keys
             .get("baseline")
             .and_then(|value| crosser.baseline(reader, value));
         let stem = file.file_stem().unwrap_or_default().to_string_lossy();
-        Outputs::new(&stem).read(reader, keys, options.reports, &crosser.varied, self);
         self.series = crosser.series;
         scratchpad::read(reader, keys, first_seed, self);
+        Outputs::new(origin, &stem, &crosser.varied).read(reader, keys, self);
         require_work(reader, keys);
     }
 
     fn read_settings(&mut self, reader: &mut Reader, keys: Keys, folder: &Path) {
-        if let Some(text) = keys.get("description").and_then(|value| reader.text(value)) {
-            self.description = text.to_owned();
-        }
-        self.minutes = keys
-            .get("minutes")
-            .and_then(|value| reader.number(value, 0..=u32::MAX));
+        self.description = keys.text(reader, "description").unwrap_or_default();
+        self.minutes = keys.number(reader, "minutes", 0..=u32::MAX);
         if let Some(value) = keys.get("machines") {
             self.machines = reader.machines(value, folder);
         }
@@ -149,9 +168,7 @@ impl Experiment {
                 reader.accept(value, timing)
             });
         }
-        if let Some(value) = keys.get("cycles") {
-            self.cycles = reader.flag(value).unwrap_or_default();
-        }
+        self.cycles = keys.flag(reader, "cycles").unwrap_or(self.cycles);
         if let Some(value) = keys.get("registers") {
             self.registers = reader.list(value, |reader, value| {
                 reader.number(value, 1..=Machine::MAX_REGISTERS)
@@ -163,17 +180,10 @@ impl Experiment {
                 reader.accept(value, weights)
             });
         }
-        if let Some(value) = keys.get("optimise") {
-            self.optimise = reader.flag(value).unwrap_or_default();
-        }
-        if let Some(value) = keys.get("bound") {
-            self.bound = reader.flag(value).unwrap_or_default();
-        }
-        if let Some(value) = keys.get("timing-runs") {
-            self.timing_runs = reader
-                .number(value, 0..=MOST_TIMING_RUNS)
-                .unwrap_or_default();
-        }
+        self.optimise = keys.flag(reader, "optimise").unwrap_or(self.optimise);
+        self.bound = keys.flag(reader, "bound").unwrap_or(self.bound);
+        let runs = keys.number(reader, "timing-runs", 0..=MOST_TIMING_RUNS);
+        self.timing_runs = runs.unwrap_or_default();
     }
 }
 
@@ -193,10 +203,7 @@ fn knows_version(reader: &mut Reader, keys: Keys) -> bool {
 
 /// Only a file that asks for nothing but bundled reports may measure nothing.
 fn require_work(reader: &mut Reader, keys: Keys) {
-    let has = |key: &str| {
-        keys.get(key)
-            .is_some_and(|value| !elements(value).is_empty())
-    };
+    let has = |key: &str| !keys.each(key).is_empty();
     let measures = has("allocators") || has("series") || has("scratchpad");
     let has_stray_key = keys
         .0

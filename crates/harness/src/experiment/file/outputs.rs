@@ -2,8 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::values::{Keys, Reader, Value, elements};
-use crate::{Experiment, FigureKind, FigureRequest, Measure, TableKind, TableRequest};
+use spillway_ir::spelling::suggestion;
+use spillway_results::{
+    FigureKind, FigureRequest, Measure, ReportKind, ReportRequest, TableKind, TableRequest,
+};
+
+use super::Origin;
+use super::columns::{columns, numeric_metrics};
+use super::values::{Keys, Reader, Value};
+use crate::{Experiment, Study};
 
 const TABLE_KINDS: [(&str, TableKind); 3] = [
     ("summary", TableKind::Summary),
@@ -12,117 +19,235 @@ const TABLE_KINDS: [(&str, TableKind); 3] = [
 ];
 const FIGURE_KINDS: [(&str, FigureKind); 2] =
     [("bars", FigureKind::Bars), ("lines", FigureKind::Lines)];
-const MEASURES: [(&str, Measure); 2] = [
-    ("geomean", Measure::Geomean),
-    ("overhead", Measure::Overhead),
-];
+
+/// Those that every kind of output has.
+const COMMON_KEYS: [&str; 4] = ["name", "description", "groups", "also"];
+const TABLE_KEYS: [&str; 5] = ["kind", "caption", "columns", "notes", "routines"];
+const FIGURE_KEYS: [&str; 4] = ["kind", "caption", "x", "y"];
 
 const LONGEST_NAME: usize = 100;
 
 pub(super) struct Outputs<'a> {
+    origin: Origin,
     /// The experiment file's name, less its extension.
     stem: &'a str,
-    /// In lower case, which is all the same to some file systems.
+    /// What a figure can lie along: each key as it may be written, and its name.
+    varied: &'a [(String, String)],
+    /// The stems of CSV files, in lower case, which is all the same to some file systems.
     taken: BTreeSet<String>,
-    reports: Vec<&'a str>,
+    /// The bundled reports that the file names.
+    bundled: Vec<String>,
+    /// The values of `also`, which can be checked only once every output has its name.
+    companions: Vec<Value<'a>>,
 }
 
 impl<'a> Outputs<'a> {
-    pub(super) fn new(stem: &'a str) -> Self {
+    pub(super) fn new(origin: Origin, stem: &'a str, varied: &'a [(String, String)]) -> Self {
+        let raw = ["rows", "trials"].map(|raw| format!("{stem}-{raw}").to_lowercase());
         Self {
+            origin,
             stem,
-            taken: ["rows", "trials"]
-                .map(|raw| format!("{stem}-{raw}").to_lowercase())
-                .into(),
-            reports: Vec::new(),
+            varied,
+            taken: raw.into(),
+            bundled: Vec::new(),
+            companions: Vec::new(),
         }
     }
 
-    /// `varied` is what a figure can lie along: each key as it may be written, and its name.
-    pub(super) fn read(
-        mut self,
-        reader: &mut Reader,
-        keys: Keys,
-        bundled: &[&'a str],
-        varied: &[(String, String)],
-        experiment: &mut Experiment,
-    ) {
-        let each = |key| keys.get(key).map_or(&[][..], elements);
-        if let Some(value) = keys.get("reports").filter(|_| !each("reports").is_empty()) {
-            let known: Vec<_> = bundled.iter().map(|&name| (name, name)).collect();
-            self.reports = reader.list(value, |reader, value| {
-                reader.choice(value, "report", &known)
-            });
+    pub(super) fn read(mut self, reader: &mut Reader, keys: Keys<'a>, experiment: &mut Experiment) {
+        let bundled = self.bundled_reports(reader, keys, experiment);
+        let mut reports = Vec::new();
+        for value in keys.each("table") {
+            reports.extend(self.table(reader, value));
         }
-        experiment.reports = self.reports.iter().map(|&name| name.to_owned()).collect();
-        for value in each("table") {
-            experiment.tables.extend(self.table(reader, value));
+        for value in keys.each("figure") {
+            reports.extend(self.figure(reader, value));
         }
-        for value in each("figure") {
-            experiment
-                .figures
-                .extend(self.figure(reader, value, varied));
+        reports.extend(bundled);
+
+        let names = Vec::from_iter(reports.iter().map(|report| report.name.as_str()));
+        for value in self.companions {
+            if let Some(name) = reader.text(value).filter(|name| !names.contains(name)) {
+                let remedy = suggestion(name, names.iter().copied());
+                let message = format!("this file has no output `{name}`; {remedy}");
+                reader.note(value.span(), message);
+            }
         }
+        let groups = keys.texts(reader, "groups");
+        for report in &mut reports {
+            if report.description.is_empty() {
+                report.description.clone_from(&experiment.description);
+            }
+            if report.groups.is_empty() {
+                report.groups.clone_from(&groups);
+            }
+        }
+        experiment.reports = reports;
     }
 
-    fn table(&mut self, reader: &mut Reader, value: Value) -> Option<TableRequest> {
-        let keys = reader.table(value, &["name", "kind"])?;
-        let (word, kind) = choose(reader, keys.get("kind"), "kind of table", &TABLE_KINDS);
-        let name = self.name(reader, value, keys, word)?;
-        Some(TableRequest { name, kind })
-    }
-
-    fn figure(
+    /// Those in `reports`, and those that `[scratchpad]` and `[fragmentation]` bring with them.
+    fn bundled_reports(
         &mut self,
         reader: &mut Reader,
-        value: Value,
-        varied: &[(String, String)],
-    ) -> Option<FigureRequest> {
-        let keys = reader.table(value, &["name", "kind", "x", "y"])?;
-        let mut axes = vec![("registers", None)];
-        axes.extend(
-            varied
-                .iter()
-                .map(|(written, name)| (written.as_str(), Some(name))),
-        );
-        let (_, x) = choose(reader, keys.get("x"), "varied key", &axes);
-        let (_, kind) = choose(reader, keys.get("kind"), "kind of figure", &FIGURE_KINDS);
-        let (word, y) = choose(reader, keys.get("y"), "measure", &MEASURES);
-        let name = self.name(reader, value, keys, word)?;
-        Some(FigureRequest {
-            name,
-            kind,
-            x: x.cloned(),
-            y,
-        })
+        keys: Keys<'a>,
+        experiment: &mut Experiment,
+    ) -> Vec<ReportRequest> {
+        let mut reports = Vec::new();
+        for value in keys.each("reports") {
+            let is_table = value.get_ref().is_table();
+            let own = is_table
+                .then(|| reader.table(value, &COMMON_KEYS))
+                .flatten();
+            let named = own.map_or(Some(value), |own| own.get("name"));
+            let named = named
+                .or_else(|| reader.refuse(value, "this names no report; add name = \"table-6.3\""));
+            let Some(name) = named.and_then(|named| self.bundled_name(reader, named)) else {
+                continue;
+            };
+            if self.bundled.iter().any(|known| known == name) {
+                reader.note(value.span(), "this is listed twice; keep one");
+            }
+            let mut report = self.bundled_report(name, experiment);
+            if let Some(own) = own {
+                self.read_common_keys(reader, own, &mut report);
+            }
+            reports.push(report);
+        }
+        for (name, is_measured) in [
+            ("scratchpad-latency", experiment.scratchpad.is_some()),
+            (
+                "scratchpad-fragmentation",
+                experiment.fragmentation.is_some(),
+            ),
+        ] {
+            if is_measured && !self.bundled.iter().any(|known| known == name) {
+                reports.push(self.bundled_report(name, experiment));
+            }
+        }
+        reports
     }
 
-    /// The output's own name, or else the file's with `suffix`.
-    fn name(
+    fn bundled_name(&self, reader: &mut Reader, value: Value<'a>) -> Option<&'a str> {
+        if self.origin == Origin::Bundled {
+            return reader.text(value);
+        }
+        let known = Vec::from_iter(Study::names().into_iter().map(|name| (name, name)));
+        reader.choice(value, "report", &known)
+    }
+
+    /// A user's file gets the report as its bundled file declares it. The series that are labelled
+    /// as in that file get their roles and legends from it, unless they have their own.
+    fn bundled_report(&mut self, name: &str, experiment: &mut Experiment) -> ReportRequest {
+        self.bundled.push(name.to_owned());
+        let studies = match self.origin {
+            Origin::Bundled => &[],
+            Origin::User => Study::all(),
+        };
+        let Some(study) = studies.iter().find(|study| study.name() == name) else {
+            return ReportRequest::new(name, ReportKind::BuiltIn);
+        };
+        for series in &mut experiment.series {
+            for namesake in study.series.iter().filter(|it| it.group == series.group) {
+                series.role = series.role.or(namesake.role);
+                if series.legend.is_none() && series.label == namesake.label {
+                    series.legend.clone_from(&namesake.legend);
+                }
+            }
+        }
+        study.report.clone()
+    }
+
+    fn table(&mut self, reader: &mut Reader, value: Value<'a>) -> Option<ReportRequest> {
+        let keys = reader.table(value, &[&COMMON_KEYS[..], &TABLE_KEYS].concat())?;
+        let (word, kind) = choose(reader, keys.get("kind"), "kind of table", &TABLE_KINDS);
+        if let Some(value) = keys.get("columns").filter(|_| kind != TableKind::Summary) {
+            let message = "only a summary chooses its columns; remove this, or the table's kind";
+            reader.note(value.span(), message);
+        }
+        let table = TableRequest {
+            kind,
+            caption: keys.text(reader, "caption"),
+            columns: columns(reader, keys.get("columns")),
+            notes: keys.texts(reader, "notes"),
+            with_routines: keys.flag(reader, "routines") == Some(true),
+        };
+        let routines = keys.get("routines").filter(|_| table.with_routines);
+        let report = self.output(reader, value, keys, word, ReportKind::Table(table))?;
+        if let Some(place) = routines {
+            self.take(reader, place, &format!("{}-routines", report.name))?;
+        }
+        Some(report)
+    }
+
+    fn figure(&mut self, reader: &mut Reader, value: Value<'a>) -> Option<ReportRequest> {
+        let keys = reader.table(value, &[&COMMON_KEYS[..], &FIGURE_KEYS].concat())?;
+        let mut axes = vec![("registers", None)];
+        axes.extend((self.varied.iter()).map(|(written, name)| (written.as_str(), Some(name))));
+        let mut measures = vec![
+            ("geomean", Measure::Geomean),
+            ("overhead", Measure::Overhead),
+        ];
+        measures.extend(numeric_metrics().map(|(name, metric)| (name, Measure::Mean(metric))));
+        let (word, y) = choose(reader, keys.get("y"), "measure", &measures);
+        let figure = FigureRequest {
+            kind: choose(reader, keys.get("kind"), "kind of figure", &FIGURE_KINDS).1,
+            caption: keys.text(reader, "caption"),
+            x: choose(reader, keys.get("x"), "varied key", &axes)
+                .1
+                .cloned(),
+            y,
+        };
+        self.output(reader, value, keys, word, ReportKind::Figure(figure))
+    }
+
+    /// Unless it has a name of its own, it has the file's with `suffix`.
+    fn output(
         &mut self,
         reader: &mut Reader,
         output: Value,
-        keys: Keys,
+        keys: Keys<'a>,
         suffix: &str,
-    ) -> Option<String> {
+        kind: ReportKind,
+    ) -> Option<ReportRequest> {
         let (place, name) = match keys.get("name") {
             Some(value) => (value, plain_name(reader, value)?),
             None => (output, format!("{}-{suffix}", self.stem)),
         };
-        let lower = name.to_lowercase();
-        // A bundled report may write NAME-routines.csv and the like.
-        let of_report = |report: &&str| {
-            lower
-                .strip_prefix(report)
-                .is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
-        };
-        if self.reports.iter().any(of_report) || !self.taken.insert(lower) {
-            return reader.refuse(
-                place,
-                format!("another output would also write {name}.csv; give this one another name"),
-            );
+        self.take(reader, place, &name)?;
+        let mut report = ReportRequest::new(name, kind);
+        self.read_common_keys(reader, keys, &mut report);
+        Some(report)
+    }
+
+    fn read_common_keys(
+        &mut self,
+        reader: &mut Reader,
+        keys: Keys<'a>,
+        report: &mut ReportRequest,
+    ) {
+        if let Some(description) = keys.text(reader, "description") {
+            report.description = description;
         }
-        Some(name)
+        report.groups = keys.texts(reader, "groups");
+        let also = keys.each("also");
+        let names = also.iter().filter_map(|value| value.get_ref().as_str());
+        report.also = names.map(str::to_owned).collect();
+        self.companions.extend(also);
+    }
+
+    fn take(&mut self, reader: &mut Reader, place: Value, stem: &str) -> Option<()> {
+        let lower = stem.to_lowercase();
+        // A bundled report may write NAME-routines.csv and the like.
+        let is_of_report = |report: &String| {
+            let rest = lower.strip_prefix(report);
+            rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('-'))
+        };
+        if self.bundled.iter().any(is_of_report) || !self.taken.insert(lower) {
+            let message =
+                format!("another output would also write {stem}.csv; give this one another name");
+            return reader.refuse(place, message);
+        }
+        Some(())
     }
 }
 

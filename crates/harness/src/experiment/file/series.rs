@@ -6,6 +6,7 @@ use std::path::Path;
 use spillway_alloc::{Spec, SpecError};
 use spillway_ir::MachineKind;
 use spillway_ir::spelling::{did_you_mean, suggestion};
+use spillway_results::Role;
 use spillway_search::StrategyKind;
 
 use super::MOST_COMBINATIONS;
@@ -13,8 +14,10 @@ use super::programs::input;
 use super::values::{Keys, Reader, Value, elements};
 use crate::{Experiment, Objective, Record, Scope, Search, Series};
 
-const KEYS: [&str; 7] = [
+const KEYS: [&str; 9] = [
     "label",
+    "role",
+    "legend",
     "allocator",
     "vary",
     "search",
@@ -117,15 +120,9 @@ impl<'a> Crosser<'a> {
     pub(super) fn plain(&mut self, reader: &mut Reader, value: Value) {
         if value.get_ref().as_str() == Some("all") {
             for spec in Spec::all() {
-                self.cross(
-                    reader,
-                    value,
-                    Series {
-                        is_optional: true,
-                        ..spec.into()
-                    },
-                    &[],
-                );
+                let mut series = Series::from(spec);
+                series.is_optional = true;
+                self.cross(reader, value, series, &[]);
             }
             return;
         }
@@ -164,7 +161,7 @@ impl<'a> Crosser<'a> {
             false => searched_only(reader, keys, "tuned-on"),
         };
         let tuned_on = tuned_on.and_then(|value| input(reader, value, self.folder));
-        let effects = keys.get("effects").and_then(|value| reader.flag(value)) == Some(true);
+        let effects = keys.flag(reader, "effects") == Some(true);
         if effects
             && let Some(value) = searched_only(reader, keys, "effects")
             && search.is_some_and(|search| search.objective == Objective::Cycles)
@@ -177,6 +174,8 @@ impl<'a> Crosser<'a> {
         let machines = keys
             .get("machines")
             .map(|value| self.machines(reader, value));
+        let role = keys.choice(reader, "role", &Role::ALL);
+        let legends = keys.texts(reader, "legend");
         let (Some(spec), true) = (spec, reader.mistakes.len() == before) else {
             return self.broken.push(label.unwrap_or_default());
         };
@@ -186,13 +185,22 @@ impl<'a> Crosser<'a> {
             (None, None) => spec.into(),
         };
         let series = Series {
+            role,
             tuned_on,
             effects,
             machines,
             ..series
         };
         let place = keys.get("label").or(keys.get("allocator")).unwrap_or(value);
+        let first = self.series.len();
         self.cross(reader, place, series, &axes);
+        if let Some(value) = keys
+            .get("legend")
+            .filter(|_| reader.mistakes.len() == before)
+        {
+            let named = name_in_figures(&mut self.series[first..], legends);
+            reader.accept(value, named);
+        }
     }
 
     fn machines(&self, reader: &mut Reader, value: Value) -> Vec<MachineKind> {
@@ -275,9 +283,7 @@ impl<'a> Crosser<'a> {
             }
         }
         let scope = scope(reader, keys);
-        let objective = keys
-            .get("objective")
-            .and_then(|value| reader.choice(value, "objective", &Objective::ALL));
+        let objective = keys.choice(reader, "objective", &Objective::ALL);
         if let (Some(Objective::Cycles), Some(value)) = (objective, keys.get("record")) {
             reader.note(
                 value.span(),
@@ -288,7 +294,7 @@ impl<'a> Crosser<'a> {
         if self.seeds.len() > 1 {
             self.may_plot("seed", "seed");
         }
-        let mut number = |key, range| reader.number(keys.get(key)?, range);
+        let mut number = |key, range| keys.number(reader, key, range);
         let default = Search::default();
         Some(Search {
             budget: number("budget", 1..=u32::MAX).unwrap_or(default.budget),
@@ -347,6 +353,21 @@ impl<'a> Crosser<'a> {
             .unwrap_or_else(|| suggestion(text, labels));
         reader.refuse(value, format!("no series is labelled `{text}`; {remedy}"))
     }
+}
+
+/// Gives each of a group's series its legend, in the order in which they were crossed.
+fn name_in_figures(group: &mut [Series], legends: Vec<String>) -> Result<(), String> {
+    if legends.len() != group.len() {
+        let labels = Vec::from_iter(group.iter().map(|series| series.label.as_str()));
+        return Err(format!(
+            "list one legend for each of these series: {}",
+            labels.join("; ")
+        ));
+    }
+    for (series, legend) in group.iter_mut().zip(legends) {
+        series.legend = Some(legend);
+    }
+    Ok(())
 }
 
 fn spec(reader: &mut Reader, value: Value) -> Option<Spec> {

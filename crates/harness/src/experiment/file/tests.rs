@@ -1,12 +1,12 @@
 use std::path::Path;
 
 use spillway_ir::Weights;
+use spillway_results::{ReportKind, Role};
 
 use crate::{Experiment, FileOptions, Mistakes};
 
 const OPTIONS: FileOptions = FileOptions {
     is_trusted: false,
-    reports: &["table-6.3"],
     seed: None,
 };
 
@@ -79,9 +79,12 @@ fn values_multiply_and_seeds_multiply_only_searches() {
         last.varied,
         varied.map(|(key, value)| (key.to_owned(), value.to_owned()))
     );
-    let figure = &experiment.figures[0];
+    let report = &experiment.reports[0];
+    let ReportKind::Figure(figure) = &report.kind else {
+        panic!("{report:?}")
+    };
     assert_eq!(
-        (figure.name.as_str(), figure.x.as_deref()),
+        (report.name.as_str(), figure.x.as_deref()),
         ("study-geomean", Some("trim"))
     );
 }
@@ -98,6 +101,26 @@ fn a_given_seed_replaces_all_of_the_files() {
     .unwrap();
     assert_eq!(labels(&experiment), ["briggs", "S trim=on", "S trim=off"]);
     assert_eq!(experiment.series[2].search.unwrap().seed, 9);
+}
+
+#[test]
+fn a_bundled_report_brings_its_declaration_and_the_roles_of_its_labels() {
+    let text = "programs = 'fmin'\nreports = ['figure-6.2', 'table-6.3']\nseries = [
+        { label = 'CB', allocator = 'briggs' },
+        { label = 'EC', allocator = 'classic', role = 'classic' },
+        { label = 'mine', allocator = 'ssa' },
+    ]";
+    let experiment = parse(text, OPTIONS).unwrap();
+    assert!(matches!(experiment.reports[0].kind, ReportKind::Figure(_)));
+    let roles = Vec::from_iter(experiment.series.iter().map(|series| series.role));
+    assert_eq!(
+        roles,
+        [Some(Role::ChaitinBriggs), Some(Role::Classic), None]
+    );
+    assert_eq!(
+        experiment.series[0].legend.as_deref(),
+        Some("Chaitin-Briggs")
+    );
 }
 
 #[test]
@@ -133,6 +156,20 @@ kind = "sumary"
 [[figure]]
 name = "Study-rows"
 x = "register"
+y = "laods"
+[[series]]
+label = "E"
+allocator = "engineered"
+role = "adaptd"
+[[series]]
+allocator = "ssa"
+legend = ["a", "b"]
+[[table]]
+also = "nothing"
+columns = ["geomen", "rank", { value = "rank", of = "lodas" }, { name = "n" }]
+[[table]]
+kind = "totals"
+columns = []
 "#;
     let expected = [
         ("\"fmn\"", "`fmin`?"),
@@ -158,6 +195,17 @@ x = "register"
         ("\"sumary\"", "`summary`?"),
         ("\"Study-rows\"", "also write"),
         ("\"register\"", "`registers`?"),
+        ("\"laods\"", "`loads`?"),
+        ("\"adaptd\"", "`adapted`?"),
+        (r#"["a", "b"]"#, "one legend for each"),
+        ("\"nothing\"", "no output"),
+        ("\"geomen\"", "`geomean`?"),
+        (r#"{ value = "rank", of = "lodas" }"#, "two columns"),
+        ("\"lodas\"", "not of any metric"),
+        ("\"lodas\"", "`loads`?"),
+        (r#"{ name = "n" }"#, "no value"),
+        ("[]", "only a summary"),
+        ("[]", "no column is shown"),
     ];
     let found = mistakes(text);
     assert_eq!(found.len(), expected.len(), "{found:#?}");

@@ -23,6 +23,48 @@ impl<'a> Keys<'a> {
     pub(super) fn get(self, key: &str) -> Option<Value<'a>> {
         self.0.get(key)
     }
+
+    /// The elements of the key's value, or none if the key is absent.
+    pub(super) fn each(self, key: &str) -> &'a [Spanned<DeValue<'a>>] {
+        self.get(key).map_or(&[], elements)
+    }
+
+    // As the reader's methods of these names, for a key that may be absent.
+
+    pub(super) fn text(self, reader: &mut Reader, key: &str) -> Option<String> {
+        reader.text(self.get(key)?).map(str::to_owned)
+    }
+
+    pub(super) fn texts(self, reader: &mut Reader, key: &str) -> Vec<String> {
+        let texts = self.each(key).iter().filter_map(|it| reader.text(it));
+        texts.map(str::to_owned).collect()
+    }
+
+    pub(super) fn flag(self, reader: &mut Reader, key: &str) -> Option<bool> {
+        reader.flag(self.get(key)?)
+    }
+
+    pub(super) fn number<T>(
+        self,
+        reader: &mut Reader,
+        key: &str,
+        of: RangeInclusive<T>,
+    ) -> Option<T>
+    where
+        T: TryFrom<i128> + PartialOrd + Display,
+    {
+        reader.number(self.get(key)?, of)
+    }
+
+    /// The key is also the noun for its choices.
+    pub(super) fn choice<T: Copy>(
+        self,
+        reader: &mut Reader,
+        key: &str,
+        of: &[(&str, T)],
+    ) -> Option<T> {
+        reader.choice(self.get(key)?, key, of)
+    }
 }
 
 /// The elements of a list. Any other value stands for the list of itself.

@@ -5,20 +5,20 @@ mod standings;
 
 use std::cmp::Ordering;
 
-use self::standings::{Field, Standing};
-use crate::comparison::Pair;
-use crate::row::{GUIDANCE, bounded};
-use crate::sheet::{INTERVAL_NOTE, Sheet, ratio, report};
-use crate::{Cell, Context, OutputFile, Report, ReportError, Table};
+use spillway_results::standard::{BASE, BOUND, BOUND_KIND, COST, OPS};
 
-const COLUMNS: &str = "machine,registers,rank=Rank,allocator=Allocator,guidance,routines,mean_overhead,\
-    overhead_percent=Overhead %,saved_percent=Saved %,geomean=Geomean,ci_low=95% from,ci_high=95% to,\
-    wins=Wins,losses=Losses,firsts=Firsts,over_bound=Over bound,over_optimum,over_dual,\
-    greatest_win=Greatest win,greatest_loss=Greatest loss";
+use self::standings::Standings;
+use super::INTERVAL_NOTE;
+use crate::comparison::Comparison;
+use crate::frame::Pair;
+use crate::table::{Sheet, guidance, heading, is_measured};
+use crate::{Context, Report, Result, Table, nested};
+
+pub(super) const DETAILS: &[&str] = &["-bounds.csv", "-routines.csv"];
 
 const NOTES: [&str; 5] = [
     "Overhead: operations added for each of the routine's own, as a mean over routines. Saved: how \
-     much less that is than the baseline's.",
+     much less that is than the baseline's. Its cell is empty where the overhead is more than twice the baseline's.",
     "Geomean: geometric mean of operations executed, relative to the baseline.",
     INTERVAL_NOTE,
     "Wins and losses: routines with fewer and more operations than under the baseline. Firsts: \
@@ -26,165 +26,134 @@ const NOTES: [&str; 5] = [
     "Over bound: geometric mean of operations executed, relative to the lower bound. It does not hold for an allocator that reorders.",
 ];
 
-pub(super) fn leaderboard(context: &Context) -> Result<Report, ReportError> {
-    let fields = Field::all(context)?;
-    let mut report = tables(context, "leaderboard", &fields);
-    report.files.extend(plot::files(context, &fields)?);
-    Ok(report)
+pub(super) fn with_times(context: &Context) -> Result<Report> {
+    let all = Standings::all(context)?;
+    Ok(report(context, &all).with(plot::files(context, &all)?))
 }
 
-pub(super) fn best_other_input(context: &Context) -> Result<Report, ReportError> {
-    Ok(tables(context, "best-other-input", &Field::all(context)?))
+pub(super) fn tables(context: &Context) -> Result<Report> {
+    Ok(report(context, &Standings::all(context)?))
 }
 
-fn tables(context: &Context, name: &str, fields: &[Field]) -> Report {
-    let (mut data, mut shown) = (Sheet::new("", COLUMNS).data, Vec::new());
-    for field in fields {
-        let mut sheet = Sheet::new(
-            &format!("{}, against {}", field.title(), context.baseline),
-            COLUMNS,
-        );
-        field
-            .standings
-            .iter()
-            .for_each(|standing| sheet.push(cells(field, standing)));
-        sheet
-            .data
-            .rows()
-            .iter()
-            .for_each(|row| data.push(row.clone()));
-        shown.push(sheet.shown);
+/// An allocator, and the standings that it is in.
+type Entry<'a> = (&'a Standings<'a>, &'a Comparison<'a>);
+
+fn report(context: &Context, all: &[Standings]) -> Report {
+    let entries = nested(all, |standings| &standings.entries);
+    let sheet = ranking(&entries);
+    let mut shown =
+        sheet.shown_by(|(all, _)| format!("{}, against {}", all.title(), context.baseline));
+    let mut files = Vec::new();
+    if is_measured(context.observations(), &BOUND) {
+        let bounds = bounds(all);
+        shown.push(bounds.shown);
+        files.push(context.csv("-bounds", bounds.data));
     }
-    let bounds = bounded(context.rows).then(|| bounds(fields));
-    shown.extend(bounds.as_ref().map(|sheet| sheet.shown.clone()));
-    let mut report = report(context, name, data, shown, &NOTES);
-    let more = [
-        bounds.map(|sheet| ("bounds", sheet.data)),
-        Some(("routines", routines(fields))),
-    ];
-    let more = more.into_iter().flatten();
-    report.files.extend(
-        more.map(|(part, table)| OutputFile::new(format!("{name}-{part}.csv"), table.to_csv())),
-    );
-    report
+    files.push(context.csv("-routines", routines(&entries)));
+    context.tables(sheet.data, shown, &NOTES).with(files)
 }
 
-fn in_percent(share: Option<f64>, decimals: usize) -> Cell {
-    Cell::optional_real(share.map(|share| 100.0 * share), decimals)
+fn in_percent(share: Option<f64>) -> Option<f64> {
+    share.map(|share| 100.0 * share)
 }
 
-fn cells(field: &Field, standing: &Standing) -> Vec<Cell> {
-    let Standing {
-        comparison,
-        overhead,
-        rank,
-    } = standing;
-    let [routines, geomean, low, high] = comparison.estimate().cells();
-    let firsts = comparison
-        .pairs
-        .iter()
-        .filter(|pair| field.rank(pair.row) == 1);
-    let by_ratio = |a: &&Pair, b: &&Pair| a.ratio().total_cmp(&b.ratio());
-    let extremes = [
-        comparison
-            .pairs
-            .iter()
-            .filter(|pair| pair.ratio() < 1.0)
-            .min_by(by_ratio),
-        comparison
-            .pairs
-            .iter()
-            .filter(|pair| pair.ratio() > 1.0)
-            .max_by(by_ratio),
-    ];
-    let mut cells = vec![
-        comparison.machine.into(),
-        comparison.registers.into(),
-        (*rank).into(),
-        comparison.series.into(),
-        GUIDANCE.1(comparison.first),
-        routines,
-        ratio(*overhead),
-        in_percent(*overhead, 2),
-        in_percent(field.saved(*overhead), 1),
-        geomean,
-        low,
-        high,
-        comparison.count(u64::lt).into(),
-        comparison.count(u64::gt).into(),
-        firsts.count().into(),
-        ratio(comparison.over_bound(|_| true)),
-        ratio(comparison.over_bound(|bound| bound.is_optimum)),
-        ratio(comparison.over_bound(|bound| !bound.is_optimum)),
-    ];
-    let name = |pair: &Pair| {
-        format!(
-            "{} {} {:.2}",
-            pair.row.program,
-            pair.row.routine,
-            pair.ratio()
-        )
+/// Over the routines whose bound is a proven optimum.
+fn proven<'a>(comparison: &Comparison<'a>) -> Comparison<'a> {
+    comparison.only(|pair| pair.own.word(&BOUND_KIND) == Some("optimum"))
+}
+
+/// Over the routines that have only a dual bound.
+fn unproven<'a>(comparison: &Comparison<'a>) -> Comparison<'a> {
+    comparison.only(|pair| pair.own.word(&BOUND_KIND) == Some("dual"))
+}
+
+fn ranking<'a>(entries: &'a [Entry<'a>]) -> Sheet<'a, Entry<'a>> {
+    let saved = |(all, it): &Entry| in_percent(all.saved(it.mean_overhead()));
+    // "1000% less" tells a reader nothing that the overhead does not.
+    let shown_saving = |entry| saved(entry).filter(|&percent| percent >= -100.0);
+    let firsts = |&(all, it): &Entry<'a>| {
+        it.observations()
+            .filter(|it| all.rank_on_routine(it) == 1)
+            .count()
     };
-    cells.extend(extremes.map(|pair| Cell::from(pair.map(name))));
-    cells
+    let by_ratio = |a: &&Pair, b: &&Pair| a.ratio().total_cmp(&b.ratio());
+    let name = |it: &Pair| {
+        let (program, routine) = it.own.name();
+        format!("{program} {routine} {:.2}", it.ratio())
+    };
+    Sheet::of(entries)
+        .column("machine", |(_, it)| it.machine())
+        .column("registers", |(_, it)| it.registers())
+        .column(("rank", "Rank"), |(all, it)| all.rank(it))
+        .column(("allocator", "Allocator"), |(_, it)| it.label())
+        .column("guidance", |(_, it)| guidance(it.first))
+        .column("routines", |(_, it)| it.routines())
+        .ratio("mean_overhead", |(_, it)| it.mean_overhead())
+        .real(("overhead_percent", "Overhead %"), 2, |(_, it)| {
+            in_percent(it.mean_overhead())
+        })
+        .real("saved_percent", 1, saved)
+        .real(heading("Saved %"), 1, shown_saving)
+        .ratio(("geomean", "Geomean"), |(_, it)| it.geomean())
+        .interval(|(_, it)| it.estimate().interval)
+        .column(("wins", "Wins"), |(_, it)| it.better(&[&COST]))
+        .column(("losses", "Losses"), |(_, it)| it.worse(&[&COST]))
+        .column(("firsts", "Firsts"), firsts)
+        .ratio(("over_bound", "Over bound"), |(_, it)| it.over_bound())
+        .ratio("over_optimum", |(_, it)| proven(it).over_bound())
+        .ratio("over_dual", |(_, it)| unproven(it).over_bound())
+        .column(("greatest_win", "Greatest win"), |(_, it)| {
+            let least = it.pairs.iter().min_by(by_ratio);
+            least.filter(|pair| pair.ratio() < 1.0).map(name)
+        })
+        .column(("greatest_loss", "Greatest loss"), |(_, it)| {
+            let greatest = it.pairs.iter().max_by(by_ratio);
+            greatest.filter(|pair| pair.ratio() > 1.0).map(name)
+        })
 }
 
-fn bounds(fields: &[Field]) -> Sheet {
-    let mut sheet = Sheet::new(
-        "The lower bound, and how far the leader is above it",
-        "machine=Machine,registers=k,routines=Routines,optima=Optima,overhead_percent=Overhead %,\
-         saved_percent=Saved %,leader=Leader,over_optimum=Over optima,over_dual=Over dual bounds",
-    );
-    for field in fields {
-        let leader = field.leader();
-        let optima = leader
-            .pairs
-            .iter()
-            .filter(|pair| pair.row.bound.is_some_and(|bound| bound.is_optimum));
-        sheet.push(vec![
-            leader.machine.into(),
-            leader.registers.into(),
-            leader.routines().into(),
-            optima.count().into(),
-            in_percent(field.bound(), 2),
-            in_percent(field.saved(field.bound()), 1),
-            leader.series.into(),
-            ratio(leader.over_bound(|bound| bound.is_optimum)),
-            ratio(leader.over_bound(|bound| !bound.is_optimum)),
-        ]);
-    }
-    sheet
+fn bounds<'a>(all: &'a [Standings<'a>]) -> Sheet<'a, Standings<'a>> {
+    Sheet::of(all)
+        .titled("The lower bound, and how far the leader is above it")
+        .column(("machine", "Machine"), |it| it.leader().machine())
+        .column(("registers", "k"), |it| it.leader().registers())
+        .column(("routines", "Routines"), |it| it.leader().routines())
+        .column(("optima", "Optima"), |it| proven(it.leader()).routines())
+        .real(("overhead_percent", "Overhead %"), 2, |it| {
+            in_percent(it.bound())
+        })
+        .real(("saved_percent", "Saved %"), 1, |it| {
+            in_percent(it.saved(it.bound()))
+        })
+        .column(("leader", "Leader"), |it| it.leader().label())
+        .ratio(("over_optimum", "Over optima"), |it| {
+            proven(it.leader()).over_bound()
+        })
+        .ratio(("over_dual", "Over dual bounds"), |it| {
+            unproven(it.leader()).over_bound()
+        })
 }
 
 /// Each allocator's wins and losses, routine by routine.
-fn routines(fields: &[Field]) -> Table {
-    let columns =
-        "machine,registers,allocator,guidance,program,routine,base,ops,bound,ratio,outcome,rank";
-    let mut table = Table::new(columns.split(','));
-    for field in fields {
-        for pair @ Pair { row, baseline } in
-            field.standings.iter().flat_map(|it| &it.comparison.pairs)
-        {
-            let outcome = match row.cost().cmp(&baseline.cost()) {
-                Ordering::Less => "win",
-                Ordering::Equal => "tie",
-                Ordering::Greater => "loss",
-            };
-            table.push([
-                Cell::from(&row.machine),
-                row.registers.into(),
-                Cell::from(&row.series),
-                GUIDANCE.1(row),
-                Cell::from(&row.program),
-                Cell::from(&row.routine),
-                row.base.into(),
-                row.ops.into(),
-                row.bound.map(|bound| bound.ops).into(),
-                ratio(Some(pair.ratio())),
-                outcome.into(),
-                field.rank(row).into(),
-            ]);
-        }
-    }
-    table
+fn routines(entries: &[Entry]) -> Table {
+    let rows = nested(entries, |(_, entry)| &entry.pairs);
+    let outcome = |pair: &Pair| match pair.own.cost().cmp(&pair.baseline.cost()) {
+        Ordering::Less => "win",
+        Ordering::Equal => "tie",
+        Ordering::Greater => "loss",
+    };
+    Sheet::of(&rows)
+        .column("machine", |(_, it)| it.own.key.machine.name())
+        .column("registers", |(_, it)| it.own.registers())
+        .column("allocator", |(_, it)| it.own.label())
+        .column("guidance", |(_, it)| guidance(it.own))
+        .column("program", |(_, it)| &it.own.key.program)
+        .column("routine", |(_, it)| &it.own.key.routine)
+        .each([&BASE, &OPS, &BOUND], |sheet, metric| {
+            sheet.column(metric.name, |(_, it)| it.own.get(metric))
+        })
+        .ratio("ratio", |(_, it)| it.ratio())
+        .column("outcome", |(_, it)| outcome(it))
+        .column("rank", |((all, _), it)| all.rank_on_routine(it.own))
+        .data
 }

@@ -9,7 +9,7 @@ use xxhash_rust::xxh3::xxh3_64;
 use super::slurm;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::measure::{Announce, Bench};
+use crate::runner::{Announce, Runner};
 use crate::shell;
 
 #[derive(Debug, clap::Args)]
@@ -142,9 +142,9 @@ impl Job<'_> {
     /// A slip is better found before the queue than after it.
     fn validate(&self) -> Result<(), Failure> {
         self.shared.printing.style()?;
-        let mut bench = Bench::new(Lab::without_stdin(), self.shared.printing.console());
-        bench.load(self.studies.iter().map(|study| study.1))?;
-        self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))
+        let mut runner = Runner::new(Lab::without_stdin(), self.shared.printing.console());
+        runner.load(self.studies.iter().map(|study| study.1))?;
+        self.each_study(|_, experiment| Ok(runner.lab.plan(experiment).map(drop)?))
     }
 
     fn run_shard(&self, shard: Shard) -> Result<(), Failure> {
@@ -157,17 +157,16 @@ impl Job<'_> {
             path.into()
         });
         let _lock = ShardLock::write(&store)?;
-        let mut bench = Bench::new(Lab::new(Store::open_shard(&store)?), console);
-        bench.load(self.studies.iter().map(|study| study.1))?;
-        bench.lab.keep_to(shard);
-        self.each_study(|_, experiment| Ok(bench.lab.plan(experiment).map(drop)?))?;
-        let begun = bench.lab.begin_shard(shard, &command)?;
+        let mut runner = Runner::new(Lab::new(Store::open_shard(&store)?), console);
+        runner.load(self.studies.iter().map(|study| study.1))?;
+        runner.lab.keep_to(shard);
+        self.each_study(|_, experiment| Ok(runner.lab.plan(experiment).map(drop)?))?;
+        let begun = runner.lab.begin_shard(shard, &command)?;
         self.each_study(|name, experiment| {
-            bench
-                .measure(experiment, Announce::As(&format!("{name}, shard {shard}")))
-                .map(drop)
+            let name = format!("{name}, shard {shard}");
+            Ok(runner.measure(experiment, Announce::As(&name)).map(drop)?)
         })?;
-        bench.lab.finish_shard(begun)?;
+        runner.lab.finish_shard(begun)?;
         let stores = match self.shared.files.store {
             Some(_) => "STORE...".to_owned(),
             None => self.folder().display().to_string(),

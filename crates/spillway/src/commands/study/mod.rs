@@ -1,23 +1,19 @@
 //! `reproduce` and `sweep`, which differ only in where their experiment files come from.
 
 mod cluster;
-mod facts;
 mod replay;
 mod session;
 mod slurm;
 mod stdout;
 
-use std::path::Path;
-
-use spillway_experiments::{GROUPS, STUDIES, Study};
-use spillway_harness::{Error, Experiment, FileOptions, Mistakes, Series};
+use spillway_harness::{Error, Experiment, FileOptions, Series, Study};
 use spillway_ir::spelling::suggestion;
-use spillway_report::{bundled_files, bundled_names};
+use spillway_report::file_names;
 
 use self::cluster::Job;
 pub(crate) use self::cluster::{Cluster, ClusterError};
 use self::replay::Replay;
-use self::session::{Session, Wanted};
+use self::session::Session;
 use self::stdout::Stdout;
 use super::distinct;
 use crate::arguments::{Reproduce, Sweep};
@@ -36,11 +32,11 @@ const QUICK_INSTANCES: u32 = 4;
 pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Failure> {
     let named: Result<Vec<_>, _> = arguments.names.iter().map(|name| find(name)).collect();
     let mut studies = Vec::new();
-    for study in distinct(named?.into_iter().flatten(), |study| study.name) {
-        let mut experiment = parse(study, shared.seed)?;
+    for study in distinct(named?.into_iter().flatten(), |study| study.name()) {
+        let mut experiment = study.experiment(shared.seed);
         extend(&mut experiment, arguments);
         adjust(&mut experiment, arguments.quick, shared);
-        studies.push((study.name, experiment));
+        studies.push((study.name(), experiment));
     }
     let replay = Replay::reproduce(arguments, shared);
     let job = Job {
@@ -59,7 +55,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
     let reports = experiments
         .iter()
         .flat_map(|experiment| &experiment.reports);
-    let files = Vec::from_iter(reports.flat_map(|report| bundled_files(report)));
+    let files = Vec::from_iter(reports.flat_map(file_names));
     let mut series = experiments.iter().flat_map(|experiment| &experiment.series);
     let has_plugins = series.any(|series| series.spec.entry().is_plugged());
     let out = out_folder(&job, &replay, has_plugins);
@@ -70,12 +66,7 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
     let mut session = Session::open(shared, arguments.quick, &experiments, replay, out, &files)?;
     let mut stdout = Stdout::new(shared.printing.format, studies.len() > 1);
     let ran = studies.iter().try_for_each(|(name, experiment)| {
-        let wanted = experiment
-            .reports
-            .iter()
-            .map(|report| Wanted::bundled(report));
-        let wanted: Vec<_> = wanted.collect();
-        let ran = match session.run(name, experiment, &wanted) {
+        let ran = match session.run(name, experiment, &experiment.reports) {
             // Users' programs rule out this study alone.
             Err(Failure::Harness(error @ Error::NoSecondInput(_))) => {
                 session.give_up(name, error);
@@ -101,7 +92,6 @@ pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Fa
 
 pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     let options = FileOptions {
-        reports: &bundled_names(),
         seed: shared.seed,
         is_trusted: shared.trust,
     };
@@ -112,7 +102,7 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
         .file_stem()
         .unwrap_or_default()
         .to_string_lossy();
-    let wanted = Wanted::all(&name, &experiment);
+    let wanted = session::sweep_reports(&name, &experiment);
     let replay = Replay::sweep(arguments, shared);
     let job = Job {
         studies: vec![(&name, &experiment)],
@@ -122,8 +112,10 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
         shared,
     };
     check_studies(&[&experiment], shared)?;
-    let files = Vec::from_iter(wanted.iter().flat_map(|wanted| wanted.files.clone()));
-    let mut bundled = bundled_names().into_iter().flat_map(bundled_files);
+    let files = Vec::from_iter(wanted.iter().flat_map(file_names));
+    let mut bundled = Study::all()
+        .iter()
+        .flat_map(|study| file_names(&study.report));
     let out = out_folder(&job, &replay, bundled.any(|file| files.contains(&file)));
     out.check(&files)?;
     if let Some(done) = arguments.cluster.run(&job) {
@@ -133,7 +125,11 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     let ran = session.run(&name, &experiment, &wanted);
 
     // A file that measures nothing has no summary, only its reports.
-    let mut shown: Vec<&str> = experiment.reports.iter().map(String::as_str).collect();
+    let mut shown: Vec<&str> = experiment
+        .reports
+        .iter()
+        .map(|it| it.name.as_str())
+        .collect();
     if !experiment.series.is_empty() {
         shown = vec![session::SUMMARY];
     }
@@ -161,31 +157,18 @@ fn out_folder(job: &Job, replay: &Replay, is_changed: bool) -> OutFolder {
     }
 }
 
-pub(super) fn parse(study: &Study, seed: Option<u64>) -> Result<Experiment, Mistakes> {
-    let reports = &bundled_names();
-    let file = format!("{}.toml", study.name);
-    Experiment::parse(
-        study.toml,
-        Path::new(&file),
-        FileOptions {
-            reports,
-            seed,
-            is_trusted: false,
-        },
-    )
-}
-
 /// The study of that name, or the members of the group.
 fn find(name: &str) -> Result<Vec<&'static Study>, Failure> {
-    let is_it = |known: &&str| known.eq_ignore_ascii_case(name);
-    let studies = STUDIES
+    let is_it = |known: &str| known.eq_ignore_ascii_case(name);
+    let studies = Study::all()
         .iter()
-        .filter(|study| is_it(&study.name) || study.groups.iter().any(is_it));
+        .filter(|study| is_it(study.name()) || study.groups().any(is_it));
     let studies: Vec<_> = studies.collect();
     if studies.is_empty() {
+        let groups = distinct(Study::all().iter().flat_map(Study::groups), |&group| group);
         return Err(Failure::UnknownExperiment {
             name: name.to_owned(),
-            remedy: suggestion(name, STUDIES.iter().map(|study| study.name).chain(GROUPS)),
+            remedy: suggestion(name, Study::names().into_iter().chain(groups)),
         });
     }
     Ok(studies)
@@ -243,61 +226,6 @@ fn adjust(experiment: &mut Experiment, quick: bool, shared: &Shared) {
             .filter_map(|series| series.search.as_mut())
         {
             (search.budget, search.runs) = (search.budget.min(QUICK_BUDGET), 1);
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    use super::*;
-
-    #[test]
-    fn every_bundled_file_is_listed_and_makes_the_report_of_its_name() {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../experiments");
-        let files = folder
-            .read_dir()
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let stems = files.filter_map(|file| Some(file.strip_suffix(".toml")?.to_owned()));
-        let stems: BTreeSet<String> = stems.filter(|stem| stem != "Cargo").collect();
-        assert_eq!(
-            stems,
-            STUDIES.iter().map(|study| study.name.to_owned()).collect()
-        );
-        assert_eq!(
-            stems,
-            bundled_names().into_iter().map(str::to_owned).collect()
-        );
-        assert_eq!(stems.len(), STUDIES.len());
-        for study in STUDIES {
-            let experiment = parse(study, None).unwrap();
-            assert_eq!(experiment.reports[0], study.name);
-            assert!(experiment.minutes.is_some() && !experiment.description.is_empty());
-            assert!(study.groups.iter().all(|group| GROUPS.contains(group)));
-        }
-    }
-
-    /// Otherwise a report's bytes would depend on the name that it was reached by.
-    #[test]
-    fn files_that_make_the_same_report_measure_the_same() {
-        let measured = |study| {
-            let experiment = Experiment {
-                description: String::new(),
-                minutes: None,
-                reports: Vec::new(),
-                ..parse(study, None).unwrap()
-            };
-            format!("{experiment:?}")
-        };
-        for study in STUDIES {
-            for report in &parse(study, None).unwrap().reports[1..] {
-                assert!(
-                    measured(study) == measured(find(report).unwrap()[0]),
-                    "{report}"
-                );
-            }
         }
     }
 }

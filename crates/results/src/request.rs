@@ -1,0 +1,190 @@
+//! The reports that an experiment asks for. The harness reads them from its file, and the report
+//! crate makes them.
+
+use crate::Metric;
+use crate::standard::COST;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReportRequest {
+    /// What `reproduce` knows it by, and the stem of its files.
+    pub name: String,
+    pub description: String,
+    /// The names under which `reproduce` makes it together with others.
+    pub groups: Vec<String>,
+    /// Other reports of the experiment, which `reproduce` makes whenever it makes this one.
+    pub also: Vec<String>,
+    pub kind: ReportKind,
+}
+
+impl ReportRequest {
+    pub fn new(name: impl Into<String>, kind: ReportKind) -> Self {
+        Self {
+            name: name.into(),
+            description: String::new(),
+            groups: Vec::new(),
+            also: Vec::new(),
+            kind,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum ReportKind {
+    /// Every observation, as CSV.
+    Rows,
+    /// Every recorded trial, as CSV.
+    Trials,
+    /// The summary that `sweep` prints under the experiment's name. It has no files.
+    Overview {
+        experiment: String,
+    },
+    Table(TableRequest),
+    Figure(FigureRequest),
+    /// A report of a peculiar shape, which is written in Rust and found by its name.
+    BuiltIn,
+}
+
+/// A `[[table]]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TableRequest {
+    pub kind: TableKind,
+    pub caption: Option<String>,
+    /// Those of a summary. With none, it has the usual ones.
+    pub columns: Vec<ColumnRequest>,
+    pub notes: Vec<String>,
+    /// Whether the observations behind it are written too.
+    pub with_routines: bool,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum TableKind {
+    /// Each series against the baseline.
+    #[default]
+    Summary,
+    /// Each program's counts.
+    Totals,
+    /// Each routine's counts.
+    Routines,
+}
+
+/// A column of a summary.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ColumnRequest {
+    /// In CSV and JSON.
+    pub name: String,
+    /// For people, who do not see a column that has none.
+    pub heading: Option<String>,
+    pub value: Statistic,
+    /// The metrics whose sum the statistic is of, if it [takes any](Statistic::takes_metrics).
+    pub of: Vec<&'static Metric>,
+    pub decimals: Option<usize>,
+}
+
+impl ColumnRequest {
+    /// The statistic under its own name, and of the cost.
+    pub fn of(value: Statistic) -> Self {
+        let named = Statistic::ALL.iter().find(|(_, other)| *other == value);
+        let name = named.expect("every statistic is listed").0;
+        Self {
+            name: name.to_owned(),
+            heading: Some(name.to_owned()),
+            value,
+            of: vec![&COST],
+            decimals: None,
+        }
+    }
+}
+
+/// What a summary can say of one series against the baseline, over the routines that ran.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Statistic {
+    Machine,
+    Registers,
+    Weights,
+    /// The series' label.
+    Allocator,
+    Guidance,
+    Routines,
+    /// 1 for the least geometric mean on that machine, with those registers and weights.
+    Rank,
+    MeanOverhead,
+    /// The geometric mean of the operations over their bound.
+    OverBound,
+    /// Of the ratios to the baseline, like the five after it.
+    Geomean,
+    GeoStddev,
+    TimesSigma,
+    OverSigma,
+    IntervalLow,
+    IntervalHigh,
+    /// The routines that have less than under the baseline.
+    Better,
+    Worse,
+    Total,
+    /// The total over the baseline's.
+    TotalRatio,
+    Mean,
+    /// The mean for each operation that the routine executed before allocation.
+    PerOperation,
+}
+
+impl Statistic {
+    /// Each under its name in experiment files.
+    pub const ALL: [(&str, Statistic); 21] = [
+        ("machine", Self::Machine),
+        ("registers", Self::Registers),
+        ("weights", Self::Weights),
+        ("allocator", Self::Allocator),
+        ("guidance", Self::Guidance),
+        ("routines", Self::Routines),
+        ("rank", Self::Rank),
+        ("mean_overhead", Self::MeanOverhead),
+        ("over_bound", Self::OverBound),
+        ("geomean", Self::Geomean),
+        ("geo_stddev", Self::GeoStddev),
+        ("times_sigma", Self::TimesSigma),
+        ("over_sigma", Self::OverSigma),
+        ("ci_low", Self::IntervalLow),
+        ("ci_high", Self::IntervalHigh),
+        ("better", Self::Better),
+        ("worse", Self::Worse),
+        ("total", Self::Total),
+        ("total_ratio", Self::TotalRatio),
+        ("mean", Self::Mean),
+        ("per_op", Self::PerOperation),
+    ];
+
+    pub fn takes_metrics(self) -> bool {
+        use Statistic::*;
+        let is_key = matches!(self, Machine | Registers | Weights | Allocator | Guidance);
+        !is_key && !matches!(self, Routines | Rank | MeanOverhead | OverBound)
+    }
+}
+
+/// A `[[figure]]`.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct FigureRequest {
+    pub kind: FigureKind,
+    pub caption: Option<String>,
+    /// The varied key along the horizontal axis. Without one, the register count lies there.
+    pub x: Option<String>,
+    pub y: Measure,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FigureKind {
+    #[default]
+    Bars,
+    Lines,
+}
+
+/// A mean over the routines that ran.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Measure {
+    /// Of the cost over the baseline's, with its bootstrap 95% interval.
+    #[default]
+    Geomean,
+    /// Of what allocation adds to the operations executed.
+    Overhead,
+    Mean(&'static Metric),
+}
