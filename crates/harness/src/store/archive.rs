@@ -15,8 +15,11 @@ const EXPORT: [&str; 2] = [
         settings, ops, loads, stores, '', ''
     FROM contexts CROSS JOIN trials ON context = id
     ORDER BY build, content, machine, registers, settings",
+    // The builds of release 0.1.0 wrote a measurement's metrics as `counts`.
     "SELECT build, program, routine, content, machine, registers, kind, settings,
-        answer ->> '$.counts.ops', answer ->> '$.counts.loads', answer ->> '$.counts.stores',
+        coalesce(answer ->> '$.metrics.ops', answer ->> '$.counts.ops'),
+        coalesce(answer ->> '$.metrics.loads', answer ->> '$.counts.loads'),
+        coalesce(answer ->> '$.metrics.stores', answer ->> '$.counts.stores'),
         conditions, answer
     FROM contexts CROSS JOIN answers ON context = id
     ORDER BY build, content, machine, registers, kind, settings, conditions",

@@ -113,7 +113,9 @@ fn missing_unfinished_and_foreign_shards_are_named() {
             folder.find("reports/shards", "-2-of-4.sqlite")
         )
     };
-    while !folder.run(&export(), "").stdout.contains("2/4 begun") {
+    while running.try_wait().unwrap().is_none()
+        && !folder.run(&export(), "").stdout.contains("2/4 begun")
+    {
         std::thread::sleep(Duration::from_millis(5));
     }
     running.kill().unwrap();
