@@ -207,6 +207,11 @@ impl Series {
         }
     }
 
+    /// What figures call it.
+    pub(crate) fn shown_name(&self) -> &str {
+        self.legend.as_ref().unwrap_or(&self.label)
+    }
+
     /// What its observations carry of it.
     pub(crate) fn key(&self) -> SeriesKey {
         SeriesKey {

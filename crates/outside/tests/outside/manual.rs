@@ -3,7 +3,7 @@
 //! Commands that take minutes get smaller programs. With `SPILLWAY_AS_WRITTEN` naming a release
 //! binary, every command is run as written, on a real Slurm where it asks for one.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use crate::slurm::Slurm;

@@ -35,6 +35,26 @@ pub fn summary_table(all: &[Observation], baseline: &str) -> Result<Table> {
     Ok(table.with_title(format!("{measure}, relative to {baseline}")))
 }
 
+/// The chosen columns, after any that they lack and that it takes to tell the lines apart.
+pub(super) fn with_keys(
+    comparisons: &[Comparison],
+    chosen: &[ColumnRequest],
+) -> Vec<ColumnRequest> {
+    let keys = [Machine, Registers, Weights, Allocator].map(ColumnRequest::of);
+    let is_needed = |key: &ColumnRequest| {
+        let cells = Vec::from_iter(comparisons.iter().map(|it| cell(key, it, &|_| None)));
+        let varies = cells.iter().any(|cell| *cell != cells[0]);
+        varies
+            && !chosen
+                .iter()
+                .any(|column| column.value == key.value || column.name == key.name)
+    };
+    keys.into_iter()
+        .filter(is_needed)
+        .chain(chosen.iter().cloned())
+        .collect()
+}
+
 pub(super) fn summary<'a, 'o>(
     comparisons: &'a [Comparison<'o>],
     columns: &[ColumnRequest],
@@ -79,6 +99,9 @@ fn cell(
         OverSigma => real(spread().map(Geometric::over_sigma)),
         IntervalLow => real(interval().map(|interval| interval.low)),
         IntervalHigh => real(interval().map(|interval| interval.high)),
+        Better | Worse | PerOperation if !it.pairs.is_empty() && it.mean_of(of).is_none() => {
+            Cell::Empty
+        }
         Better => it.better(of).into(),
         Worse => it.worse(of).into(),
         Total if it.pairs.is_empty() => 0.into(),

@@ -100,3 +100,33 @@ fn weights_add_a_last_column() {
         assert!(loads > 0 && cost == ops + 3 * loads + stores);
     }
 }
+
+#[test]
+fn chosen_columns_keep_lines_apart_and_invent_no_value() {
+    let folder = Folder::new();
+    let file = "programs = 'fmin'\nregisters = 8\nmachines = ['thesis', 'flat']\nallocators = 'ssa'\n\
+                [[table]]\nname = 't'\ncaption = 'Against {baseline}'\n\
+                columns = [{ value = 'per_op', of = 'cycles' }, { value = 'better', of = 'cycles' }]";
+    folder.write("x.toml", file);
+    folder.ok("sweep x.toml --out o");
+    assert_eq!(
+        folder.read("o/t.csv"),
+        "machine,per_op,better\nthesis,,\nflat,,\n"
+    );
+    assert!(folder.read("o/t.md").contains("Against ssa"));
+}
+
+#[test]
+fn two_series_cannot_share_a_legend() {
+    let folder = Folder::new();
+    let series = |allocator| format!("[[series]]\nallocator = '{allocator}'\nlegend = 'L'\n");
+    folder.write(
+        "x.toml",
+        format!("programs = 'fmin'\n{}{}", series("ssa"), series("briggs")),
+    );
+    let message = folder.refused("sweep x.toml --out o");
+    assert!(
+        message.contains("two series `L`") && message.contains("x.toml:7"),
+        "{message}"
+    );
+}

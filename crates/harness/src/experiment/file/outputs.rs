@@ -146,10 +146,17 @@ impl<'a> Outputs<'a> {
         let Some(study) = studies.iter().find(|study| study.name() == name) else {
             return ReportRequest::new(name, ReportKind::BuiltIn);
         };
+        let taken = Vec::from_iter(
+            experiment
+                .series
+                .iter()
+                .map(|it| it.shown_name().to_owned()),
+        );
         for series in &mut experiment.series {
             for namesake in study.series.iter().filter(|it| it.group == series.group) {
                 series.role = series.role.or(namesake.role);
-                if series.legend.is_none() && series.label == namesake.label {
+                let is_free = !taken.iter().any(|name| name == namesake.shown_name());
+                if series.legend.is_none() && series.label == namesake.label && is_free {
                     series.legend.clone_from(&namesake.legend);
                 }
             }

@@ -201,6 +201,12 @@ impl<'a> Crosser<'a> {
             let named = name_in_figures(&mut self.series[first..], legends);
             reader.accept(value, named);
         }
+        if reader.mistakes.len() == before {
+            reader.accept(
+                keys.get("legend").unwrap_or(place),
+                require_distinct_legends(&self.series),
+            );
+        }
     }
 
     fn machines(&self, reader: &mut Reader, value: Value) -> Vec<MachineKind> {
@@ -368,6 +374,21 @@ fn name_in_figures(group: &mut [Series], legends: Vec<String>) -> Result<(), Str
         series.legend = Some(legend);
     }
     Ok(())
+}
+
+/// A figure would draw two series of one name as one.
+fn require_distinct_legends(all: &[Series]) -> Result<(), String> {
+    let mut seen = std::collections::HashSet::new();
+    match all
+        .iter()
+        .map(Series::shown_name)
+        .find(|&name| !seen.insert(name))
+    {
+        Some(name) => Err(format!(
+            "figures would call two series `{name}`; change a legend"
+        )),
+        None => Ok(()),
+    }
 }
 
 fn spec(reader: &mut Reader, value: Value) -> Option<Spec> {
