@@ -1,5 +1,7 @@
 //! Whole programs.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 
 use crate::{
@@ -104,6 +106,8 @@ pub struct Program {
     pub routines: PrimaryMap<RoutineId, Routine>,
     /// The other names that a routine's source knows it by, which several routines may share.
     pub aliases: SecondaryMap<RoutineId, Vec<String>>,
+    /// The routines of libc, the C++ library or the Fortran runtime, as against the user's own.
+    pub library: BTreeSet<RoutineId>,
     /// Where execution starts: a routine without parameters.
     pub start: Option<RoutineId>,
     pub memory: Memory,

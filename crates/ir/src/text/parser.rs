@@ -16,7 +16,7 @@ use crate::{
     DataSegment, EntityRef, Global, Immediates, Machine, MachineKind, Memory, Program, Type,
 };
 
-const DIRECTIVES: [&str; 10] = [
+const DIRECTIVES: [&str; 11] = [
     ".machine",
     ".immediates",
     ".memory",
@@ -26,6 +26,7 @@ const DIRECTIVES: [&str; 10] = [
     ".table",
     ".start",
     ".alias",
+    ".library",
     ".routine",
 ];
 
@@ -180,6 +181,11 @@ impl<'a> Parser<'a> {
             ".alias" => {
                 let routine = self.names.routine(cursor.take())?;
                 self.program.aliases[routine].push(parse_name(cursor.take())?);
+                Ok(())
+            }
+            ".library" => {
+                let routine = self.names.routine(cursor.take())?;
+                self.program.library.insert(routine);
                 Ok(())
             }
             ".routine" => self.routine(word, cursor),

@@ -139,6 +139,8 @@ fn declarations(program: &Program) -> Vec<String> {
         let line = |alias: &String| format!(".alias {} {}", name(id), print_name(alias));
         lines.extend(aliases.iter().map(line));
     }
+    let library = program.library.iter();
+    lines.extend(library.map(|&id| format!(".library {}", name(id))));
     lines
 }
 
