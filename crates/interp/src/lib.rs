@@ -26,7 +26,7 @@ use std::io::{BufRead, Write};
 
 use spillway_ir::{Pipeline, Program};
 
-pub use environment::{Environment, Streams};
+pub use environment::{ClockRate, Environment, Streams};
 pub use frame::POISON;
 pub use memory::word;
 pub use numbers::{read_character, read_number};
