@@ -19,7 +19,7 @@ use std::path::Path;
 use spillway_ir::Program;
 use wasmparser::{Parser, Validator, WasmFeatures};
 
-pub use compile::{Build, CompileError, Compiled, Language, compile, unusual_flag};
+pub use compile::{Build, CompileError, Compiled, Compiler, Language, unusual_flag};
 pub use error::{Feature, ImportError};
 pub use module::{Call, InvokeError, Module};
 

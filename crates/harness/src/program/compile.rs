@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use spillway_import::{Build, Language};
+use spillway_import::{Build, Compiler, Language};
 
 use crate::files::{note_input, read_bytes, read_text};
 use crate::{Error, OptionUse, ProgramOptions, Source};
@@ -61,15 +61,18 @@ impl Source {
             cflags: &options.compile.cflags,
             defines: &options.compile.defines,
             sysroot: options.compile.sysroot.as_deref(),
-            headers: &[("scratchpad.h", spillway_data::SCRATCHPAD_H)],
+            includes: &[],
             library: options.run.estimate || !options.run.invoke.is_empty(),
             allow_undefined: options.run.estimate
                 || options.run.stubs.iter().any(|module| module == "env"),
         };
-        let compiled = spillway_import::compile(files, build).map_err(|source| Error::Compile {
-            program: self.to_string(),
-            source,
-        })?;
+        let compiler = Compiler::new(&[("scratchpad.h", spillway_data::SCRATCHPAD_H)]);
+        let compiled = compiler
+            .link(files, build)
+            .map_err(|source| Error::Compile {
+                program: self.to_string(),
+                source,
+            })?;
         compiled
             .preprocessed
             .iter()

@@ -3,20 +3,9 @@
 use std::fs::{self, File};
 use std::path::Path;
 
+use super::runtime::RUNTIME;
 use super::tool::Tool;
-use super::{CompileError, Compiler, MAIN};
-
-macro_rules! embed {
-    ($($name:literal)*) => {
-        &[$(($name, include_str!(concat!("../../fortran/", $name)))),*]
-    };
-}
-
-const RUNTIME: &[(&str, &str)] = embed!(
-    "f2c.h" "runtime.h" "buffer.c" "characters.c" "complex.c" "edit_read.c" "edit_write.c"
-    "extensions.c" "files.c" "format_control.c" "format_parse.c" "intrinsics.c" "list_read.c"
-    "list_write.c" "main.c" "statement.c" "stop.c" "unformatted.c" "units.c" "values.c"
-);
+use super::{CompileError, Job, MAIN};
 
 /// K&R C has no prototypes for old code's loosely typed calls to contradict. The rest enlarge
 /// f2c's tables.
@@ -33,7 +22,7 @@ const C_FLAGS: [&str; 5] = [
     "-fwrapv",
 ];
 
-impl Compiler<'_> {
+impl Job<'_> {
     pub(super) fn fortran(&mut self, files: &[&Path]) -> Result<(), CompileError> {
         let folder = self.scratch.path().to_owned();
         for (name, text) in RUNTIME {
@@ -47,7 +36,14 @@ impl Compiler<'_> {
             command.arg(format!("-I{}", Path::new(".").join(folder).display()));
         }
         fs::write(&translated, Tool::F2C.run(&mut command)?)?;
-        self.object(&translated, &C_FLAGS)?;
+        self.object(&translated, &C_FLAGS)
+    }
+
+    pub(super) fn fortran_runtime(&mut self) -> Result<(), CompileError> {
+        let folder = self.scratch.path().to_owned();
+        for (name, text) in RUNTIME {
+            fs::write(folder.join(name), text)?;
+        }
         let needs_main = self.defines(&["MAIN__"]) && !self.defines(&MAIN);
         for &(name, _) in RUNTIME.iter().filter(|(name, _)| name.ends_with(".c")) {
             if name != "main.c" || needs_main {
@@ -74,19 +70,4 @@ fn join(files: &[&Path]) -> std::io::Result<Vec<u8>> {
         joined.push(b'\n');
     }
     Ok(joined)
-}
-
-#[cfg(test)]
-mod tests {
-    use std::collections::BTreeSet;
-
-    #[test]
-    fn the_whole_runtime_is_embedded() {
-        let folder = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fortran")).unwrap();
-        let files: BTreeSet<_> = folder.map(|entry| entry.unwrap().file_name()).collect();
-        assert_eq!(
-            files,
-            super::RUNTIME.iter().map(|(name, _)| name.into()).collect()
-        );
-    }
 }

@@ -2,17 +2,22 @@
 
 mod flags;
 mod fortran;
+mod memo;
+mod runtime;
 mod symbols;
 mod tool;
 
 use std::collections::BTreeSet;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
+use rayon::prelude::*;
 use tempfile::TempDir;
 
 pub use self::flags::unusual_flag;
+use self::memo::Memo;
 use self::symbols::defines;
 use self::tool::Tool;
 use crate::module::FINALISER;
@@ -50,7 +55,7 @@ impl Language {
             _ if extension == "C" => Language::Cpp,
             "c" => Language::C,
             "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
-            "f" | "for" | "f77" => Language::Fortran,
+            "f" | "for" | "f77" | "f90" | "f95" | "f03" | "f08" => Language::Fortran,
             "o" | "a" => Language::Object,
             _ => return None,
         })
@@ -64,30 +69,32 @@ pub struct Build<'a> {
     pub cflags: &'a [String],
     /// Macros of C and C++, each with its value.
     pub defines: &'a [(String, String)],
+    /// Folders to search for headers and for Fortran's INCLUDE files.
+    pub includes: &'a [PathBuf],
     pub sysroot: Option<&'a Path>,
-    /// Names and texts of more headers, which are searched last.
-    pub headers: &'a [(&'a str, &'a str)],
     /// Keeps and exports every global function, as is done anyway if there is no `main`.
     pub library: bool,
     /// Makes an undefined function an import from `env`, not an error.
     pub allow_undefined: bool,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Compiled {
     pub module: Vec<u8>,
     /// The C and C++ sources, and every header that they include.
     pub preprocessed: BTreeSet<PathBuf>,
+    /// The files that Fortran's INCLUDE lines name.
+    pub included: BTreeSet<PathBuf>,
 }
 
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub enum CompileError {
     #[error("clang would take {} for a file of flags, since its name begins with `@`; rename it", .0.display())]
     ResponseFile(PathBuf),
     #[error("cannot run {program}: {cause}; install it with `{install}`, or name it in {variable}")]
     Missing {
         program: String,
-        cause: io::Error,
+        cause: Arc<io::Error>,
         install: &'static str,
         variable: &'static str,
     },
@@ -98,59 +105,159 @@ pub enum CompileError {
         remedy: Option<&'static str>,
     },
     #[error("cannot use a temporary folder: {0}")]
-    Scratch(#[from] io::Error),
+    Scratch(Arc<io::Error>),
 }
 
-/// Compiles the files, each of which exists and has a [`Language`], and links them into a module.
-pub fn compile(files: &[PathBuf], build: Build) -> Result<Compiled, CompileError> {
-    // clang passes the bare name on to its later stages, so `./` would not help.
-    let is_marked = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b"@");
-    if let Some(file) = files
-        .iter()
-        .find(|file| file.file_name().is_some_and(is_marked))
-    {
-        return Err(CompileError::ResponseFile(file.clone()));
+impl From<io::Error> for CompileError {
+    fn from(cause: io::Error) -> Self {
+        Self::Scratch(cause.into())
     }
-    let mut compiler = Compiler {
-        build,
-        scratch: TempDir::new()?,
-        objects: Vec::new(),
-    };
-    for (name, text) in build.headers {
-        fs::write(compiler.scratch.path().join(name), text)?;
+}
+
+/// Compiles and links, and does neither twice. Each file must exist and have a [`Language`].
+pub struct Compiler {
+    headers: &'static [(&'static str, &'static str)],
+    objects: Memo<(PathBuf, Flags), Result<Arc<Object>, CompileError>>,
+    modules: Memo<LinkKey, Result<Compiled, CompileError>>,
+}
+
+#[derive(Clone, PartialEq, Eq, Hash)]
+struct Flags(
+    Vec<String>,
+    Vec<(String, String)>,
+    Vec<PathBuf>,
+    Option<PathBuf>,
+);
+
+impl From<Build<'_>> for Flags {
+    fn from(build: Build) -> Self {
+        let sysroot = build.sysroot.map(PathBuf::from);
+        Self(
+            build.cflags.into(),
+            build.defines.into(),
+            build.includes.into(),
+            sysroot,
+        )
     }
-    // No file's name may pass for an option.
-    let files: Vec<_> = files.iter().map(|file| as_operand(file)).collect();
-    let of = |language| {
-        files
-            .iter()
-            .filter(move |file| Language::of(file) == Some(language))
-    };
-    let defines = Vec::from_iter(
-        build
+}
+
+type LinkKey = (Vec<PathBuf>, Flags, bool, bool);
+
+struct Object {
+    bytes: Vec<u8>,
+    preprocessed: BTreeSet<PathBuf>,
+}
+
+impl Compiler {
+    /// `headers` has the names and texts of more headers, which are searched last.
+    pub fn new(headers: &'static [(&'static str, &'static str)]) -> Self {
+        Self {
+            headers,
+            objects: Memo::default(),
+            modules: Memo::default(),
+        }
+    }
+
+    /// Whether each file has a main program.
+    pub fn has_main(&self, files: &[PathBuf], build: Build) -> Result<Vec<bool>, CompileError> {
+        let has_main = |object: &Arc<Object>| {
+            defines(&object.bytes, &MAIN) || defines(&object.bytes, &["_start", "MAIN__"])
+        };
+        Ok(self.objects(files, build)?.iter().map(has_main).collect())
+    }
+
+    /// Links the files into a module.
+    pub fn link(&self, files: &[PathBuf], build: Build) -> Result<Compiled, CompileError> {
+        let objects = self.objects(files, build)?;
+        let key = (
+            files.into(),
+            build.into(),
+            build.library,
+            build.allow_undefined,
+        );
+        self.modules.get(key, || {
+            let mut job = self.job(build)?;
+            let has = |language| {
+                files
+                    .iter()
+                    .any(|file| Language::of(file) == Some(language))
+            };
+            for object in &objects {
+                let path = job.scratch.path().join(format!("{}.o", job.objects.len()));
+                fs::write(&path, &object.bytes)?;
+                job.objects.push(path);
+            }
+            if has(Language::Fortran) {
+                job.fortran_runtime()?;
+            }
+            Ok(Compiled {
+                module: job.link(has(Language::Cpp))?,
+                preprocessed: objects
+                    .iter()
+                    .flat_map(|object| object.preprocessed.clone())
+                    .collect(),
+                included: BTreeSet::new(),
+            })
+        })
+    }
+
+    fn objects(&self, files: &[PathBuf], build: Build) -> Result<Vec<Arc<Object>>, CompileError> {
+        let object = |file: &PathBuf| {
+            self.objects.get((file.clone(), build.into()), || {
+                self.compile(file, build).map(Arc::new)
+            })
+        };
+        let objects: Vec<_> = files.par_iter().map(object).collect();
+        objects.into_iter().collect()
+    }
+
+    fn job<'a>(&self, build: Build<'a>) -> io::Result<Job<'a>> {
+        let scratch = TempDir::new()?;
+        for (name, text) in self.headers {
+            fs::write(scratch.path().join(name), text)?;
+        }
+        Ok(Job {
+            build,
+            scratch,
+            objects: Vec::new(),
+        })
+    }
+
+    fn compile(&self, file: &Path, build: Build) -> Result<Object, CompileError> {
+        // clang passes the bare name on to its later stages, so `./` would not help.
+        if file
+            .file_name()
+            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
+        {
+            return Err(CompileError::ResponseFile(file.into()));
+        }
+        let (mut job, file) = (self.job(build)?, as_operand(file));
+        let defines = build
             .defines
             .iter()
-            .map(|(name, value)| format!("-D{name}={value}")),
-    );
-    let mut flags = Vec::from_iter(defines.iter().map(String::as_str));
-    for file in of(Language::C) {
-        compiler.object(file, &flags)?;
+            .map(|(name, value)| format!("-D{name}={value}"));
+        let includes = build
+            .includes
+            .iter()
+            .map(|folder| format!("-I{}", as_operand(folder).display()));
+        let flags = Vec::from_iter(defines.chain(includes));
+        let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
+        let mut preprocessed = BTreeSet::new();
+        match Language::of(&file) {
+            Some(language @ (Language::C | Language::Cpp)) => {
+                flags.extend((language == Language::Cpp).then_some("-fno-exceptions"));
+                job.object(&file, &flags)?;
+                preprocessed = job.headers();
+                preprocessed.insert(file);
+            }
+            Some(Language::Fortran) => job.fortran(&[&file])?,
+            _ => job.objects.push(file),
+        }
+        Ok(Object {
+            bytes: fs::read(&job.objects[0])?,
+            preprocessed,
+        })
     }
-    flags.push("-fno-exceptions");
-    for file in of(Language::Cpp) {
-        compiler.object(file, &flags)?;
-    }
-    let mut preprocessed = compiler.headers();
-    preprocessed.extend(of(Language::C).chain(of(Language::Cpp)).cloned());
-    let fortran: Vec<_> = of(Language::Fortran).map(PathBuf::as_path).collect();
-    if !fortran.is_empty() {
-        compiler.fortran(&fortran)?;
-    }
-    compiler.objects.extend(of(Language::Object).cloned());
-    Ok(Compiled {
-        module: compiler.link(of(Language::Cpp).next().is_some())?,
-        preprocessed,
-    })
 }
 
 fn as_operand(file: &Path) -> PathBuf {
@@ -158,13 +265,13 @@ fn as_operand(file: &Path) -> PathBuf {
     Path::new(if is_ambiguous { "." } else { "" }).join(file)
 }
 
-struct Compiler<'a> {
+struct Job<'a> {
     build: Build<'a>,
     scratch: TempDir,
     objects: Vec<PathBuf>,
 }
 
-impl Compiler<'_> {
+impl Job<'_> {
     fn clang(&self) -> std::process::Command {
         let mut command = Tool::CLANG.command();
         command.arg("--target=wasm32-wasi");

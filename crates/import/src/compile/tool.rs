@@ -72,7 +72,7 @@ impl Tool {
     pub(super) fn run(&self, command: &mut Command) -> Result<Vec<u8>, CompileError> {
         let output = command.output().map_err(|cause| CompileError::Missing {
             program: command.get_program().display().to_string(),
-            cause,
+            cause: cause.into(),
             install: self.install,
             variable: self.variable,
         })?;

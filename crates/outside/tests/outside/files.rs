@@ -11,7 +11,8 @@ use crate::wasi_host::under_wasmi_in;
 
 fn compile(source: &str) -> (Vec<u8>, Program) {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join(source);
-    let wasm = spillway_import::compile(&[source], Build::default())
+    let wasm = spillway_import::Compiler::new(&[])
+        .link(&[source], Build::default())
         .unwrap()
         .module;
     let program = spillway_import::import(&wasm).unwrap();
