@@ -34,8 +34,8 @@ pub struct Mistakes {
 }
 
 impl Mistakes {
-    /// The first, with its line, for a message about another file.
-    pub(crate) fn in_brief(&self) -> String {
+    /// The first, with its line.
+    fn in_brief(&self) -> String {
         let first = self
             .list
             .first()
@@ -54,6 +54,16 @@ impl Mistakes {
 pub enum Error {
     #[error("there is no program `{name}`; {remedy}")]
     UnknownProgram { name: String, remedy: String },
+    #[error("{} has no program `{name}`; {remedy}", file.display())]
+    NotListed {
+        file: PathBuf,
+        name: String,
+        remedy: String,
+    },
+    #[error(
+        "{estimated} is `static` and {counted} is not, but estimates and counts do not mix; add --static, or measure them apart"
+    )]
+    EstimatesAndCounts { estimated: String, counted: String },
     #[error("{}: Spillway reads ILOC (.iloc, .i), WebAssembly (.wasm, .wat), C (.c), C++ (.cpp) and Fortran 77 (.f); rename it if it is one of those, or else compile it for wasm32-wasip1", .0.display())]
     UnknownFormat(PathBuf),
     #[error("{}: only C, C++, Fortran and object files can be linked; give this one alone", .0.display())]
@@ -116,7 +126,9 @@ pub enum Error {
         program: String,
         source: ImportError,
     },
-    #[error("{0} is not a bundled program, so it has no second input; give --input a file")]
+    #[error(
+        "{0} has no second input; give --input a file, or list the program in a TOML file with `second-input`"
+    )]
     NoSecondInput(String),
     #[error("{program}: {source}")]
     Run { program: String, source: RunError },
@@ -171,6 +183,14 @@ pub enum Error {
 }
 
 impl Error {
+    /// On one line, for a message about another file.
+    pub(crate) fn in_brief(&self) -> String {
+        match self {
+            Error::Mistakes(mistakes) => mistakes.in_brief(),
+            error => error.to_string(),
+        }
+    }
+
     /// Whether the programs are unfit for one kind of study, though others can go on.
     pub fn rules_out_one_study(&self) -> bool {
         matches!(

@@ -3,7 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use spillway_harness::{
-    Archive, Experiment, Input, Lab, Objective, Progress, Record, Scope, Search, Series, Store,
+    Archive, Experiment, Input, Lab, Objective, ProgramList, Progress, Record, Scope, Search,
+    Series, Store,
 };
 use spillway_ir::{MachineKind, Weights};
 use spillway_results::standard::*;
@@ -46,7 +47,7 @@ fn tuned(allocator: &str, budget: u32) -> Series {
 
 fn on_fmin(series: Vec<Series>) -> Experiment {
     Experiment {
-        programs: vec!["fmin".into()],
+        programs: ProgramList::of_words(&["fmin"], false).unwrap(),
         registers: vec![8],
         series,
         ..Experiment::default()
@@ -139,10 +140,9 @@ fn settings_tuned_on_one_input_are_measured_on_the_other() {
         tuned_on: Some(Input::First),
         ..tuned("priority", 20)
     };
-    let on_second = run(&Experiment {
-        input: Input::Second,
-        ..on_fmin(vec![crossed, plain(&on_first.allocator)])
-    });
+    let mut experiment = on_fmin(vec![crossed, plain(&on_first.allocator)]);
+    experiment.programs.settings.input = Some(Input::Second);
+    let on_second = run(&experiment);
     assert_eq!(on_second[0].descents, on_first.descents);
     assert_eq!(on_second[0].allocator, on_first.allocator);
     assert_eq!(counts(&on_second[0]), counts(&on_second[1]));
@@ -202,10 +202,10 @@ fn a_search_over_a_program_reports_what_each_setting_would_cost_and_picks_one_fo
     };
     let on = |series| {
         let mut experiment = Experiment {
-            programs: vec!["sim".into()],
+            programs: ProgramList::of_words(&["sim"], false).unwrap(),
             ..on_fmin(series)
         };
-        experiment.options.prepare.phi_copies = true;
+        experiment.programs.settings.options.prepare.phi_copies = true;
         experiment
     };
     let searched = |record| {

@@ -13,7 +13,9 @@ use crate::failure::Failure;
 use crate::flags::Shared;
 
 const TERMS: &str = "\
-PROGRAM is a file (.c, .cpp, .f, .wasm, .wat, .iloc, .i), a bundled program, or a group such as `suite`.
+PROGRAM is a file (.c, .cpp, .f, .wasm, .wat, .iloc, .i), a bundled program, a group such as `suite`,
+or a TOML file's programs (FILE.toml, or FILE.toml:NAME for one). Sources without a main program are linked
+into each one that has it.
 ALLOCATOR is NAME or NAME:key=value,key=value. `spillway list` shows what exists.";
 
 /// A register-allocation laboratory
@@ -238,8 +240,16 @@ pub(crate) struct Tune {
 }
 
 #[derive(Debug, Args)]
+pub(crate) struct OneProgram {
+    /// A program, or the sources of one
+    #[arg(required = true, value_name = "PROGRAM")]
+    pub(crate) words: Vec<PathBuf>,
+}
+
+#[derive(Debug, Args)]
 pub(crate) struct Run {
-    pub(crate) program: PathBuf,
+    #[command(flatten)]
+    pub(crate) program: OneProgram,
     /// Allocate first
     #[arg(short, long)]
     pub(crate) allocator: Option<Spec>,
@@ -255,7 +265,8 @@ pub(crate) struct Run {
 
 #[derive(Debug, Args)]
 pub(crate) struct Alloc {
-    pub(crate) program: PathBuf,
+    #[command(flatten)]
+    pub(crate) program: OneProgram,
     /// The allocator
     #[arg(short, long)]
     pub(crate) allocator: Spec,
@@ -274,7 +285,8 @@ pub(crate) struct Alloc {
 
 #[derive(Debug, Args)]
 pub(crate) struct Annotate {
-    pub(crate) program: PathBuf,
+    #[command(flatten)]
+    pub(crate) program: OneProgram,
     /// Registers in each file, on `flat` unless --machine names another
     #[arg(short = 'k', long, value_name = "K")]
     pub(crate) registers: Option<u32>,
@@ -288,7 +300,8 @@ pub(crate) struct Annotate {
 
 #[derive(Debug, Args)]
 pub(crate) struct Model {
-    pub(crate) program: PathBuf,
+    #[command(flatten)]
+    pub(crate) program: OneProgram,
     /// Registers in each file, on `flat` unless --machine names another
     #[arg(short = 'k', long, value_name = "K")]
     pub(crate) registers: Option<u32>,

@@ -34,8 +34,12 @@ pub(crate) enum Failure {
     Trap(#[from] Trap),
     #[error("there is no experiment `{name}`; {remedy}")]
     UnknownExperiment { name: String, remedy: String },
-    #[error("`{0}` is several programs, and this command takes one; see `spillway list programs`")]
-    SeveralPrograms(String),
+    #[error("`{words}` is {count} programs, and this command takes one, such as `{first}`")]
+    SeveralPrograms {
+        words: String,
+        count: usize,
+        first: String,
+    },
     #[error("the routine cannot be drawn: {0}; use `--dot cfg`, or the HTML page")]
     Undrawable(#[from] spillway_ir::limits::TooManyInterferences),
     /// As clap words it.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use indicatif::HumanCount;
-use spillway_harness::{Error, Experiment, Lab, Plan, Source, Store, Subject};
+use spillway_harness::{Error, Experiment, Lab, Plan, Store, Subject};
 use spillway_interp::End;
 use spillway_results::Results;
 
@@ -28,13 +28,7 @@ pub(crate) enum Announce<'a> {
 }
 
 impl Runner {
-    /// The names in `programs` are checked first, so that a slip leaves no store behind.
-    pub(crate) fn open(
-        store: Option<PathBuf>,
-        programs: &[PathBuf],
-        console: Console,
-    ) -> Result<Self, Failure> {
-        Source::resolve(programs)?;
+    pub(crate) fn open(store: Option<PathBuf>, console: Console) -> Result<Self, Failure> {
         let store = store.map_or_else(|| Ok(Store::in_memory()), Store::open)?;
         Ok(Self::new(Lab::new(store), console))
     }
@@ -129,7 +123,7 @@ fn unreached(subject: &Subject) -> Option<String> {
     let names = subject.unreached();
     let (named, more) = names.split_at(names.len().min(MOST_NAMED));
     let mut note = format!(
-        "note: in {}, these never ran, and are in no mean: {}",
+        "note: in {}, these never ran, and are left out of the averages: {}",
         subject.name,
         named.join(", ")
     );

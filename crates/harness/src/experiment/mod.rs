@@ -5,9 +5,6 @@ mod file;
 mod machines;
 mod search;
 
-use std::collections::BTreeMap;
-use std::path::PathBuf;
-
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Timing, Weights};
 use spillway_results::{ReportRequest, Role, SeriesKey};
@@ -16,7 +13,7 @@ pub use self::bundled::Study;
 pub use self::file::FileOptions;
 pub use self::machines::find_machine;
 pub use self::search::{Objective, Record, Scope, Search};
-use crate::{Error, FragmentationStudy, Input, LatencyStudy, ProgramOptions};
+use crate::{Error, FragmentationStudy, Input, LatencyStudy, ProgramList};
 
 /// Every series, on every routine of the programs, for every machine, register count and weights.
 #[derive(Clone, Debug)]
@@ -24,12 +21,7 @@ pub struct Experiment {
     pub description: String,
     /// Roughly how long it takes on two cores with an empty store.
     pub minutes: Option<u32>,
-    /// Files, bundled programs and groups.
-    pub programs: Vec<PathBuf>,
-    pub input: Input,
-    pub options: ProgramOptions,
-    /// For the programs that have settings of their own, by the word that names each.
-    pub special: BTreeMap<String, Special>,
+    pub programs: ProgramList,
     pub optimise: bool,
     pub machines: Vec<MachineKind>,
     /// Each machine is measured with each of these in place of its own pipeline.
@@ -53,22 +45,12 @@ pub struct Experiment {
     pub reports: Vec<ReportRequest>,
 }
 
-/// What one program has in place of the experiment's input and options.
-#[derive(Clone, Debug)]
-pub struct Special {
-    pub input: Option<Input>,
-    pub options: ProgramOptions,
-}
-
 impl Default for Experiment {
     fn default() -> Self {
         Self {
             description: String::new(),
             minutes: None,
-            programs: Vec::new(),
-            input: Input::default(),
-            options: ProgramOptions::default(),
-            special: BTreeMap::new(),
+            programs: ProgramList::default(),
             optimise: true,
             machines: vec![MachineKind::default()],
             timings: vec![Timing::default()],
@@ -90,16 +72,6 @@ impl Experiment {
     /// Tables 5.1 and 5.2 do not.
     pub fn measures(&self) -> bool {
         !self.series.is_empty() || self.scratchpad.is_some() || self.fragmentation.is_some()
-    }
-
-    /// Overrides whatever is given, for every program.
-    pub fn override_with(&mut self, input: Option<&Input>, options: &ProgramOptions) {
-        self.input = input.unwrap_or(&self.input).clone();
-        self.options.override_with(options);
-        for special in self.special.values_mut() {
-            special.input.take_if(|_| input.is_some());
-            special.options.override_with(options);
-        }
     }
 
     /// Each machine with each timing at each k. Caps that leave a machine whole give it once.

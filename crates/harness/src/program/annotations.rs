@@ -1,6 +1,6 @@
 //! Annotation files, which carry the offline stage of `split` to the online one.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use rayon::prelude::*;
@@ -125,24 +125,37 @@ fn parse(text: &str) -> Result<File, Diagnostic> {
     toml::from_str(text).map_err(broken)
 }
 
-fn distribute(mut file: File, program: &Program) -> Result<Annotations, Vec<Diagnostic>> {
+fn distribute(file: File, program: &Program) -> Result<Annotations, Vec<Diagnostic>> {
     let (mut annotations, mut mistakes) = (Annotations::new(), Vec::new());
     let mut note = |span, message| mistakes.push(Diagnostic { span, message });
     for (id, routine) in &program.routines {
         let name = routine.name.escape_debug();
-        let Some(Entry { code, spill }) = file.routines.remove(routine.name.as_str()) else {
-            note(
-                0..0,
-                format!("there is no annotation for `{name}`; {REMEDY}"),
-            );
-            continue;
+        let hash = fingerprint(routine);
+        let is_current = |entry: &Entry| entry.code.get_ref().eq_ignore_ascii_case(&hash);
+        // The file may know a Fortran routine by f2c's name for it.
+        let mut names = program.names(id);
+        let known_as = names.find(|&name| file.routines.get(name).is_some_and(is_current));
+        let mut names = known_as.into_iter().chain(program.names(id));
+        let entry = names.find_map(|name| file.routines.get(name));
+        let spill = match entry {
+            Some(entry) if known_as.is_some() => &entry.spill,
+            // A library changes with the toolchain, and `split` can solve its routines itself.
+            _ if program.library.contains(&id) => continue,
+            Some(Entry { code, .. }) => {
+                note(
+                    code.span(),
+                    format!("the annotation for `{name}` was made for other code; {REMEDY}"),
+                );
+                continue;
+            }
+            None => {
+                note(
+                    0..0,
+                    format!("there is no annotation for `{name}`; {REMEDY}"),
+                );
+                continue;
+            }
         };
-        if !code.get_ref().eq_ignore_ascii_case(&fingerprint(routine)) {
-            note(
-                code.span(),
-                format!("the annotation for `{name}` was made for other code; {REMEDY}"),
-            );
-        }
         let values = spill.iter().filter_map(|value| {
             let parsed = value.get_ref().parse::<ValueName>();
             parsed
@@ -151,7 +164,12 @@ fn distribute(mut file: File, program: &Program) -> Result<Annotations, Vec<Diag
         });
         annotations[id] = Some(values.collect());
     }
-    for name in file.routines.keys() {
+    // Where there is a library, a name may be that of a routine which it no longer has.
+    let names = BTreeSet::from_iter(program.routines.keys().flat_map(|id| program.names(id)));
+    let is_stray = |name: &&Spanned<String>| {
+        program.library.is_empty() && !names.contains(name.get_ref().as_str())
+    };
+    for name in file.routines.keys().filter(is_stray) {
         note(
             name.span(),
             format!(

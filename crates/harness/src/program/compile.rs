@@ -1,13 +1,18 @@
 //! A source as a WebAssembly module: read, assembled or compiled.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
-use spillway_import::{Build, Compiler, Language};
+use spillway_import::{Build, CompileError, Compiler, Language};
 
 use crate::files::{note_input, read_bytes, read_text};
 use crate::{Error, OptionUse, ProgramOptions, Source};
 
 const WASM_MAGIC: &[u8] = b"\0asm";
+
+/// One for the process, so that a command compiles nothing twice.
+static COMPILER: LazyLock<Compiler> =
+    LazyLock::new(|| Compiler::new(&[("scratchpad.h", spillway_data::SCRATCHPAD_H)]));
 
 /// A WebAssembly module.
 pub struct Binary {
@@ -27,7 +32,7 @@ impl Source {
         }
         let file = match self.files() {
             [file] if Language::of(file).is_none() => file,
-            files => return self.compile(files, options).map(Some),
+            _ => return self.link(options).map(Some),
         };
         let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
         let bytes = match extension.to_str() {
@@ -46,41 +51,44 @@ impl Source {
     }
 
     /// Fails unless each of its files can be read.
-    pub fn require_files(&self) -> Result<(), Error> {
+    pub(crate) fn require_files(&self) -> Result<(), Error> {
         self.files()
             .iter()
             .try_for_each(|file| read_bytes(file).map(drop))
     }
 
-    fn compile(&self, files: &[PathBuf], options: &ProgramOptions) -> Result<Binary, Error> {
-        if let Some(file) = files.iter().find(|file| Language::of(file).is_none()) {
-            return Err(Error::NotLinkable(file.clone()));
-        }
-        self.require_files()?;
-        let build = Build {
-            cflags: &options.compile.cflags,
-            defines: &options.compile.defines,
-            sysroot: options.compile.sysroot.as_deref(),
-            includes: &[],
-            library: options.run.estimate || !options.run.invoke.is_empty(),
-            allow_undefined: options.run.estimate
-                || options.run.stubs.iter().any(|module| module == "env"),
-        };
-        let compiler = Compiler::new(&[("scratchpad.h", spillway_data::SCRATCHPAD_H)]);
-        let compiled = compiler
-            .link(files, build)
-            .map_err(|source| Error::Compile {
-                program: self.to_string(),
-                source,
-            })?;
-        compiled
-            .preprocessed
-            .iter()
-            .for_each(|file| note_input(file));
+    /// Those of its files that have a main program.
+    pub(super) fn mains(&self, options: &ProgramOptions) -> Result<Vec<&PathBuf>, Error> {
+        let has_main = COMPILER.has_main(self.sources()?, build(options));
+        let has_main = has_main.map_err(|error| self.compile_error(error))?;
+        let files = self.files().iter().zip(has_main);
+        Ok(files.filter(|it| it.1).map(|it| it.0).collect())
+    }
+
+    fn link(&self, options: &ProgramOptions) -> Result<Binary, Error> {
+        let compiled = COMPILER.link(self.sources()?, build(options));
+        let compiled = compiled.map_err(|error| self.compile_error(error))?;
+        let read = compiled.preprocessed.iter().chain(&compiled.included);
+        read.for_each(|file| note_input(file));
         Ok(Binary {
             bytes: compiled.module,
             option_use: OptionUse::of_source(options, Some(&compiled.preprocessed), None),
         })
+    }
+
+    /// Its files, if the compiler can take them.
+    fn sources(&self) -> Result<&[PathBuf], Error> {
+        if let Some(file) = self.files().iter().find(|it| Language::of(it).is_none()) {
+            return Err(Error::NotLinkable(file.clone()));
+        }
+        self.require_files().map(|()| self.files())
+    }
+
+    fn compile_error(&self, source: CompileError) -> Error {
+        Error::Compile {
+            program: self.to_string(),
+            source,
+        }
     }
 
     pub(super) fn import_error(&self, source: spillway_import::ImportError) -> Error {
@@ -88,5 +96,17 @@ impl Source {
             program: self.to_string(),
             source,
         }
+    }
+}
+
+fn build(options: &ProgramOptions) -> Build<'_> {
+    let ProgramOptions { compile, run, .. } = options;
+    Build {
+        cflags: &compile.cflags,
+        defines: &compile.defines,
+        includes: &compile.includes,
+        sysroot: compile.sysroot.as_deref(),
+        library: run.estimate || !run.invoke.is_empty(),
+        allow_undefined: run.estimate || run.stubs.iter().any(|module| module == "env"),
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::Write;
 
-use spillway_interp::{End, Environment, Execution, Limits, RunError, Streams};
+use spillway_interp::{ClockRate, End, Environment, Execution, Limits, RunError, Streams};
 use spillway_ir::{Pipeline, Profile};
 use spillway_results::Ending;
 
@@ -117,6 +117,7 @@ impl Loaded {
             arguments: [&[name][..], &options.run.arguments].concat(),
             variables: options.run.variables.clone(),
             stubs: options.run.stubs.clone(),
+            clock_rate: options.run.clock_rate.map(ClockRate).unwrap_or_default(),
             ..Environment::default()
         };
         // WASI has no working folder, so libraries look for relative paths under `/`.

@@ -1,6 +1,6 @@
 //! From the words that name programs to programs that are ready to be measured.
 //!
-//! A [`Source`] is read or compiled into a [`Loaded`] program. Once that is prepared and has run for
+//! A [`ProgramList`] resolves to [`Benchmark`]s. The [`Source`] of each is read or compiled into a [`Loaded`] program. Once that is prepared and has run for
 //! its profile, it is a [`Subject`].
 
 pub(crate) mod annotations;
@@ -10,11 +10,13 @@ mod ending;
 mod execute;
 mod input;
 pub(crate) mod limits;
+pub(crate) mod list;
 mod load;
 mod option_use;
 mod options;
 pub(crate) mod recording;
 pub(crate) mod selection;
+mod settings;
 mod source;
 mod subject;
 
@@ -24,9 +26,11 @@ pub use course::Course;
 pub use ending::{WrongEnding, ending_of};
 pub use input::{Input, Inputs, Reader};
 pub use limits::TooLarge;
+pub use list::{Benchmark, GROUPS, ProgramList};
 pub use load::Loaded;
 pub use option_use::{OptionUse, UnusedOption};
 pub use options::{BadOption, OptionKey, ProgramOptions, RoutineChoice, RunOptions};
 pub use selection::Selection;
-pub use source::{GROUPS, Source};
+pub use settings::ProgramSettings;
+pub use source::Source;
 pub use subject::{RoutineFacts, Subject};

@@ -39,7 +39,7 @@ impl OptionUse {
         let mut uses = Vec::new();
         for (key, _) in options.values(|_| String::new()) {
             match key {
-                OptionKey::Cflags | OptionKey::Sysroot => {
+                OptionKey::Cflags | OptionKey::Sysroot | OptionKey::Include => {
                     uses.push((UnusedOption::ForSources(key), preprocessed.is_some()))
                 }
                 OptionKey::Dialect | OptionKey::SimInput => {
@@ -64,6 +64,7 @@ impl OptionUse {
         }
         let selection = Selection::new(&RoutineChoice {
             routines: Vec::new(),
+            all_routines: true,
             ..options.choice.clone()
         });
         let is_used = program

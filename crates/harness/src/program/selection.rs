@@ -1,4 +1,6 @@
-//! Which routines `--routines` and `--exclude` choose.
+//! Which routines `--routines`, `--exclude` and `--all-routines` choose.
+
+use std::collections::BTreeSet;
 
 use spillway_ir::spelling::suggestion;
 use spillway_ir::{Program, RoutineId};
@@ -9,6 +11,8 @@ use crate::{Error, RoutineChoice};
 pub struct Selection {
     wanted: Vec<Pattern>,
     unwanted: Vec<Pattern>,
+    all_routines: bool,
+    recorded: BTreeSet<String>,
 }
 
 impl Selection {
@@ -26,17 +30,28 @@ impl Selection {
         Self {
             wanted: patterns(&choice.routines),
             unwanted: patterns(&choice.exclude),
+            all_routines: choice.all_routines,
+            recorded: choice.recorded.clone(),
         }
     }
 
-    /// A pattern matches a routine by its own name or by an alias.
+    /// A pattern matches a routine by its own name or by an alias. Without patterns, the user's own
+    /// routines are wanted.
     pub fn keeps(&self, program: &Program, id: RoutineId) -> bool {
         let any = |patterns: &[Pattern]| {
             program
                 .names(id)
                 .any(|name| patterns.iter().any(|pattern| pattern.matches(name)))
         };
-        (self.wanted.is_empty() || any(&self.wanted)) && !any(&self.unwanted)
+        let is_wanted = match self.wanted[..] {
+            [] => {
+                self.all_routines
+                    || !program.library.contains(&id)
+                    || self.recorded.contains(&program.routines[id].name)
+            }
+            _ => any(&self.wanted),
+        };
+        is_wanted && !any(&self.unwanted)
     }
 
     /// As [`Self::require_matches`], of one program's routines.
@@ -76,10 +91,11 @@ impl Pattern {
         }
     }
 
-    /// A name also matches as its source spells it: a Fortran one in any case and without f2c's
+    /// A name also matches as its source spells it: a Fortran one in any case, with or without f2c's
     /// `_`, and a C++ one without its result, its parameters, or its template's arguments too.
     pub(crate) fn matches(&self, name: &str) -> bool {
-        if name.ends_with('_') && self.any_case.matches(name.trim_end_matches('_')) {
+        let fortran_forms = [name, name.trim_end_matches('_')];
+        if name.ends_with('_') && fortran_forms.iter().any(|it| self.any_case.matches(it)) {
             return true;
         }
         let mut forms = vec![name];

@@ -3,7 +3,10 @@
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use crate::{Error, Input, Mistakes, OptionKey, ProgramOptions, Source, find_machine, read_text};
+use crate::program::list::ListFile;
+use crate::{
+    Benchmark, Error, Input, Mistakes, OptionKey, ProgramOptions, find_machine, read_text,
+};
 use spillway_ir::MachineKind;
 
 use super::parse::parse;
@@ -70,12 +73,13 @@ impl Baseline {
         self.file.as_deref().map_or(Path::new("."), folder_of)
     }
 
-    /// How the baseline spells a program.
-    pub(super) fn spell_program(&self, source: &Source) -> Result<String, BaselineError> {
-        match source.kernel() {
-            Some(kernel) => Ok(kernel.name.to_owned()),
-            None => self.spell_path(Path::new(&source.to_string())),
-        }
+    /// How the baseline spells a program: its one word, or several quoted as for a shell.
+    pub(super) fn spell_program(&self, benchmark: &Benchmark) -> Result<String, BaselineError> {
+        let words = benchmark.words(|path| self.spell_path(path))?;
+        Ok(match &words[..] {
+            [word] => word.clone(),
+            _ => shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default(),
+        })
     }
 
     pub(super) fn spell_input(&self, input: &Input) -> Result<String, BaselineError> {
@@ -187,18 +191,26 @@ impl Baseline {
         })
     }
 
-    /// The program that the baseline spells so, unless it is gone.
-    pub(super) fn program(&self, spelt: &str) -> Option<PathBuf> {
-        if spillway_data::kernel(spelt).is_some() {
-            return Some(spelt.into());
+    /// The words of the program that the baseline spells so, unless it is gone.
+    pub(super) fn program(&self, spelt: &str) -> Option<Vec<PathBuf>> {
+        if spillway_data::bundled().any(|kernel| kernel.name == spelt) {
+            return Some(vec![spelt.into()]);
         }
-        Some(self.folder().join(spelt)).filter(|path| path.exists())
+        let existing = |word: &str| {
+            let word = self.folder().join(word);
+            let list = ListFile::parse(&word).map(|list| list.path);
+            list.as_ref().unwrap_or(&word).exists().then_some(word)
+        };
+        let several = || shlex::split(spelt)?.iter().map(|it| existing(it)).collect();
+        existing(spelt).map(|word| vec![word]).or_else(several)
     }
 
-    pub(super) fn input(&self, spelt: &str) -> Input {
+    /// `None` for its first, which a TOML file may choose.
+    pub(super) fn input(&self, spelt: &str) -> Option<Input> {
         match spelt.parse() {
-            Ok(Input::File(path)) => Input::File(self.folder().join(path)),
-            Ok(input) => input,
+            Ok(Input::First) => None,
+            Ok(Input::File(path)) => Some(Input::File(self.folder().join(path))),
+            Ok(input) => Some(input),
         }
     }
 }

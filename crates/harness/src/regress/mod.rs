@@ -7,9 +7,9 @@ mod record;
 mod scope;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
 
 use spillway_alloc::Spec;
+use spillway_ir::Program;
 use spillway_results::standard::OPS;
 use spillway_results::{Ending, Observation, Results};
 
@@ -18,14 +18,18 @@ pub use self::changes::{Changes, Moved, counts};
 use self::record::{Count, Key, Method, OutputHash, Setup};
 pub use self::record::{Ratio, Records, columns};
 use self::scope::{Grid, Scope};
-use crate::{Error, Experiment, Input, ProgramOptions, Search, Series, WrongEnding};
+use crate::{
+    Error, Experiment, Input, ProgramList, ProgramOptions, ProgramSettings, Search, Series,
+    WrongEnding,
+};
 
 /// What counts are normalised to.
 const REFERENCE: &str = "briggs";
 
 /// What to check. An empty list or `None` asks for whatever the baseline records.
 pub struct Request<'a> {
-    pub programs: &'a [PathBuf],
+    /// With the input and options below.
+    pub programs: &'a ProgramList,
     pub input: Option<&'a Input>,
     pub options: &'a ProgramOptions,
     /// If not, only the lines without optimisation.
@@ -64,18 +68,20 @@ pub fn check(
         Err(_) if request.blesses && scope.is_default(baseline) => Records::new(),
         recorded => recorded?,
     };
-    let (covered, others): (Records, Records) =
+    let (mut covered, others): (Records, Records) =
         recorded.into_iter().partition(|(key, _)| scope.covers(key));
     let grids = scope.grids(baseline, &covered, covered.is_empty() && others.is_empty())?;
     if grids.is_empty() || covered.is_empty() && !request.blesses {
         return Err(BaselineError::NothingRecorded(baseline.to_string()).into());
     }
     let has_options = scope.options.is_some();
-    let endings = BTreeMap::from_iter(
-        covered
-            .iter()
-            .map(|(key, count)| (&key.setup, count.ending)),
-    );
+    let mut endings = BTreeMap::<Setup, Ending>::new();
+    let mut routines = BTreeMap::<Setup, BTreeSet<String>>::new();
+    for (key, count) in &covered {
+        endings.insert(key.setup.clone(), count.ending);
+        let names = routines.entry(key.setup.clone()).or_default();
+        names.insert(key.routine.clone());
+    }
     let mut experiments = Vec::new();
     for (setup, grid) in &grids {
         let mut options = baseline.options(&setup.options, request.is_trusted || has_options)?;
@@ -84,7 +90,10 @@ pub fn check(
             .run
             .expect_exit
             .or(endings.get(setup).copied());
-        experiments.extend(experiment(baseline, setup, grid, options)?.map(|it| (setup, grid, it)));
+        options.choice.recorded = routines.remove(setup).unwrap_or_default();
+        if let Some(programs) = programs(baseline, setup, options, request.is_trusted)? {
+            experiments.push((setup, grid, experiment(baseline, setup, grid, programs)?));
+        }
     }
     let (mut measured, mut failed, mut wrong_endings) =
         (Records::new(), BTreeSet::new(), Vec::new());
@@ -94,7 +103,13 @@ pub fn check(
                 wrong_endings.push(*wrong);
                 failed.insert(setup);
             }
-            results => measured.extend(records(&results?, setup, grid)),
+            // Its TOML file no longer has it, so it is gone.
+            Err(Error::NotListed { .. }) => {}
+            results => {
+                let results = results?;
+                follow_renaming(&mut covered, setup, &results.programs[0].code);
+                measured.extend(records(&results, setup, grid));
+            }
         }
     }
     Ok(Checked {
@@ -106,22 +121,56 @@ pub fn check(
     })
 }
 
-/// `None` if the program is gone. An allocator that is gone is left out.
+/// `None` if the program is gone.
+fn programs(
+    baseline: &Baseline,
+    setup: &Setup,
+    options: ProgramOptions,
+    is_trusted: bool,
+) -> Result<Option<ProgramList>, Error> {
+    let Some(words) = baseline.program(&setup.program) else {
+        return Ok(None);
+    };
+    let mut programs = ProgramList::of_words(&words, is_trusted)?;
+    programs.override_with(&ProgramSettings {
+        input: baseline.input(&setup.input),
+        options,
+        ..ProgramSettings::default()
+    });
+    Ok(Some(programs))
+}
+
+/// A line may know a Fortran routine by f2c's name for it, as `rhs_`.
+fn follow_renaming(recorded: &mut Records, setup: &Setup, program: &Program) {
+    let mut present_names = BTreeMap::new();
+    for (id, routine) in program.routines.iter().rev() {
+        let first_alias = program.aliases[id].first();
+        present_names.extend(first_alias.map(|alias| (alias, &routine.name)));
+    }
+    program
+        .routines
+        .values()
+        .for_each(|it| _ = present_names.remove(&it.name));
+    let renamed = recorded.extract_if(.., |key, _| {
+        key.setup == *setup && present_names.contains_key(&key.routine)
+    });
+    for (mut key, count) in Vec::from_iter(renamed) {
+        key.routine.clone_from(present_names[&key.routine]);
+        recorded.insert(key, count);
+    }
+}
+
+/// An allocator that is gone is left out.
 fn experiment(
     baseline: &Baseline,
     setup: &Setup,
     grid: &Grid,
-    options: ProgramOptions,
-) -> Result<Option<Experiment>, Error> {
-    let Some(program) = baseline.program(&setup.program) else {
-        return Ok(None);
-    };
+    programs: ProgramList,
+) -> Result<Experiment, Error> {
     let reference = Method::plain(REFERENCE);
     let unlisted = (!grid.methods.contains(&reference)).then_some(&reference);
-    Ok(Some(Experiment {
-        programs: vec![program],
-        input: baseline.input(&setup.input),
-        options,
+    Ok(Experiment {
+        programs,
         optimise: setup.optimised,
         machines: vec![baseline.machine(&setup.machine)?],
         registers: grid.registers.iter().copied().collect(),
@@ -132,7 +181,7 @@ fn experiment(
             .filter_map(series)
             .collect(),
         ..Experiment::default()
-    }))
+    })
 }
 
 fn series(method: &Method) -> Option<Series> {

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::{Error, Input, Search, Source};
+use crate::{Error, Input, Search};
 use spillway_alloc::Spec;
 use spillway_ir::MachineKind;
 
@@ -35,10 +35,10 @@ pub(super) struct Scope<'a> {
 impl<'a> Scope<'a> {
     pub(super) fn new(request: &'a Request, baseline: &Baseline) -> Result<Self, Error> {
         let mut programs = Vec::new();
-        for source in Source::resolve(request.programs)? {
+        for benchmark in request.programs.resolve()? {
             // A mistyped file is bad input, not a program that is gone.
-            source.require_files()?;
-            programs.push(baseline.spell_program(&source)?);
+            benchmark.source.require_files()?;
+            programs.push(baseline.spell_program(&benchmark)?);
         }
         let input = request.input.map(|input| baseline.spell_input(input));
         let machine = request

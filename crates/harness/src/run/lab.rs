@@ -1,7 +1,9 @@
 //! What the experiments of one process share: the store, profiled programs, stdin and timings.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use spillway_results::Results;
 
 use super::plan::Takes;
@@ -10,15 +12,13 @@ use super::sweep::Sweep;
 use super::timing::Timings;
 use crate::digest::Digest;
 use crate::{
-    BegunShard, Error, Experiment, Input, Inputs, Loaded, OptionUse, Plan, ProgramOptions,
-    Progress, Selection, Shard, Source, Store, Subject,
+    BegunShard, Benchmark, Error, Experiment, Input, Inputs, Loaded, OptionUse, Plan,
+    ProgramOptions, Progress, Selection, Shard, Source, Store, Subject,
 };
 
 #[derive(Debug, PartialEq)]
 struct SubjectKey {
-    location: String,
-    /// One file can go by different names in different experiments.
-    name: String,
+    source: Source,
     input: Input,
     options: ProgramOptions,
     optimise: bool,
@@ -71,11 +71,7 @@ impl Lab {
 
     /// Reads and profiles the experiment's programs.
     pub fn load(&mut self, experiment: &Experiment) -> Result<Vec<Arc<Subject>>, Error> {
-        let sources = Source::resolve(&experiment.programs)?;
-        sources
-            .iter()
-            .map(|source| self.subject(source, experiment, None))
-            .collect()
+        self.subjects(&experiment.programs.resolve()?, experiment, None)
     }
 
     /// Fails if an option has done nothing for any of the programs read so far.
@@ -87,14 +83,9 @@ impl Lab {
 
     /// Reads and profiles the experiment's programs, and lists the work. Nothing is allocated yet.
     pub fn plan(&mut self, experiment: &Experiment) -> Result<Plan, Error> {
-        let sources = Source::resolve(&experiment.programs)?;
+        let benchmarks = experiment.programs.resolve()?;
         let whole = |lab: &mut Self, takes: Takes| {
-            let load = |input: Option<&Input>| {
-                sources
-                    .iter()
-                    .map(|source| lab.subject(source, experiment, input))
-                    .collect()
-            };
+            let load = |input: Option<&Input>| lab.subjects(&benchmarks, experiment, input);
             Plan::new(experiment, load, takes)
         };
         let mut units = Vec::new();
@@ -102,7 +93,7 @@ impl Lab {
             units.push((key, work));
             true
         })?;
-        require_routines(&sources, plan.subjects(), experiment)?;
+        require_routines(&benchmarks, plan.subjects(), experiment)?;
         if let Some(mut partition) = self.partition.take() {
             partition.assign(units);
             let part = whole(self, &mut |key, _| partition.owns(key));
@@ -126,38 +117,51 @@ impl Lab {
         results.and_then(|results| Ok(committed.map(|()| results)?))
     }
 
-    /// Without an `input`, the program gets the one that the experiment measures it on.
-    fn subject(
+    /// Without an `input`, each program gets the one that the experiment measures it on.
+    fn subjects(
         &mut self,
-        source: &Source,
+        benchmarks: &[Benchmark],
         experiment: &Experiment,
         input: Option<&Input>,
-    ) -> Result<Arc<Subject>, Error> {
-        let special = experiment.special.get(&source.to_string());
-        let input = input.or(special.and_then(|special| special.input.as_ref()));
-        let input = input.unwrap_or(&experiment.input);
-        let options = special.map_or(&experiment.options, |special| &special.options);
-        let key = SubjectKey {
-            location: source.to_string(),
-            name: source.name().to_owned(),
-            input: input.clone(),
-            options: options.clone(),
+    ) -> Result<Vec<Arc<Subject>>, Error> {
+        let keys = benchmarks.iter().map(|benchmark| SubjectKey {
+            source: benchmark.source.clone(),
+            input: input.map_or_else(|| benchmark.input(), |input| benchmark.own_input(input)),
+            options: benchmark.options().clone(),
             optimise: experiment.optimise,
-        };
-        if let Some((_, subject)) = self.subjects.iter().find(|(known, _)| *known == key) {
-            return Ok(Arc::clone(subject));
+        });
+        let keys = Vec::from_iter(keys);
+        let known = |key: &SubjectKey| self.subjects.iter().position(|(known, _)| known == key);
+        let known = Vec::from_iter(keys.iter().map(known));
+        let prepared = keys
+            .par_iter()
+            .zip(&known)
+            .filter(|(_, known)| known.is_none());
+        let prepared = prepared.map(|(key, _)| -> Result<_, Error> {
+            let mut loaded = Loaded::new(&key.source, &key.options)?;
+            loaded.prepare(key.optimise)?;
+            Ok(loaded)
+        });
+        // No program runs before all have compiled. They run in turn, since they share stdin.
+        let prepared: Result<Vec<_>, _> = prepared.collect::<Vec<_>>().into_iter().collect();
+        let mut prepared = prepared?.into_iter();
+        let mut subjects = Vec::new();
+        for (key, known) in keys.into_iter().zip(known) {
+            if known.is_none() {
+                let loaded = prepared.next().expect("each new program was prepared");
+                let subject = Subject::new(loaded, &key.input, &mut self.inputs)?;
+                self.subjects.push((key, Arc::new(subject)));
+            }
+            let at = known.unwrap_or(self.subjects.len() - 1);
+            subjects.push(Arc::clone(&self.subjects[at].1));
         }
-        let mut loaded = Loaded::new(source, options)?;
-        loaded.prepare(experiment.optimise)?;
-        let subject = Arc::new(Subject::new(loaded, input, &mut self.inputs)?);
-        self.subjects.push((key, Arc::clone(&subject)));
-        Ok(subject)
+        Ok(subjects)
     }
 }
 
-/// The experiment's own patterns must match in some program, and a program's own in that one.
+/// The experiment's own patterns must match in some program, and others in one that is given them.
 fn require_routines(
-    sources: &[Source],
+    benchmarks: &[Benchmark],
     subjects: &[Arc<Subject>],
     experiment: &Experiment,
 ) -> Result<(), Error> {
@@ -168,14 +172,17 @@ fn require_routines(
             .iter()
             .flat_map(|&id| subject.program.names(id))
     }
-    Selection::new(&experiment.options.choice).require_matches(subjects.iter().flat_map(names))?;
-    for (source, subject) in sources.iter().zip(subjects) {
-        let special = experiment.special.get(&source.to_string());
-        if let Some(own) =
-            special.filter(|own| own.options.choice.routines != experiment.options.choice.routines)
-        {
-            Selection::new(&own.options.choice).require_matches(names(subject))?;
+    let common = &experiment.programs.settings.options.choice;
+    let mut by_patterns = BTreeMap::from([(&common.routines, (common, Vec::from_iter(subjects)))]);
+    for (benchmark, subject) in benchmarks.iter().zip(subjects) {
+        let choice = &benchmark.options().choice;
+        if choice.routines != common.routines {
+            let given = by_patterns.entry(&choice.routines);
+            given.or_insert((choice, Vec::new())).1.push(subject);
         }
+    }
+    for (choice, subjects) in by_patterns.into_values() {
+        Selection::new(choice).require_matches(subjects.into_iter().flat_map(names))?;
     }
     if !subjects.is_empty() && subjects.iter().all(|subject| subject.measured.is_empty()) {
         return Err(Error::NoRoutines);

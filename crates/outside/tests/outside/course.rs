@@ -64,9 +64,7 @@ fn the_interpreter_s_clock_matches_the_real_simulator() {
         options
             .add(OptionKey::SimInput, &record["flags"], &folder.path(""))
             .unwrap();
-        let source = Source::resolve(&[folder.path("program.i")])
-            .unwrap()
-            .remove(0);
+        let source = Source::file(folder.path("program.i"));
         let Loaded {
             program, course, ..
         } = Loaded::new(&source, &options).unwrap();

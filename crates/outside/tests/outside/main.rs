@@ -20,6 +20,7 @@ mod scratchpad;
 mod slurm;
 mod sources;
 mod spec;
+mod suites;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
 #[path = "../../../spillway/tests/cli/support.rs"]
 mod support;

@@ -72,7 +72,7 @@ fn shortened(line: &str) -> String {
         .next()
         .unwrap()
         .trim_end()
-        .replace(" suite", " fmin");
+        .replace(" suite ", " fmin ");
     let line = line
         .replace("--cases 200", "--cases 20")
         .replace("fuzz -a greedy", "fuzz -a greedy --cases 20");
@@ -94,6 +94,7 @@ fn every_command_runs() {
     let as_written = std::env::var_os("SPILLWAY_AS_WRITTEN").map(PathBuf::from);
     let slurm = as_written.as_ref().map(|_| Slurm::start());
     let (folder, pages) = (Folder::new(), pages());
+    std::os::unix::fs::symlink(checkout().join("examples"), folder.path("examples")).unwrap();
     FILES
         .iter()
         .for_each(|(name, text)| folder.write(name, text));

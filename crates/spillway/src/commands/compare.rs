@@ -100,7 +100,7 @@ fn show(
     let baseline = Series::from(field.relative_to.unwrap_or_else(briggs));
     let all = asked.iter().chain(summarised.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
-        programs: field.programs,
+        programs: shared.programs(&field.programs)?,
         registers: field.registers,
         bound: field.bound,
         series: distinct(all, |series| series.label.clone()),
@@ -109,11 +109,7 @@ fn show(
     shared.apply(&mut experiment);
     let allocators = Vec::from_iter(experiment.series.iter().map(|series| series.spec.clone()));
     Usage::measuring(&allocators).check(shared)?;
-    let mut runner = Runner::open(
-        shared.files.store(false),
-        &experiment.programs,
-        shared.printing.console(),
-    )?;
+    let mut runner = Runner::open(shared.files.store(false), shared.printing.console())?;
     runner.load([&experiment])?;
     let results = runner.measure(&experiment, Announce::IfSearching)?;
     let rows = &results.observations;
@@ -127,10 +123,7 @@ fn show(
     }
     print(table.render(shared.printing.format.into()))?;
     if summarised {
-        let provenance = Provenance {
-            estimated: experiment.options.run.estimate,
-            ..Provenance::of(&results)
-        };
+        let provenance = Provenance::of(&results);
         for table in [totals_table(rows)?, summary_table(rows, &baseline.label)?] {
             let title = provenance.title(table.title().unwrap_or_default());
             print(format!("\n{}", table.with_title(title).to_text()))?;

@@ -9,8 +9,7 @@ use spillway_explain::{Allocated, Explanation, control_flow_dot, interference_do
 use spillway_harness::{Content, Error, RoutineChoice, Selection, Subject};
 use spillway_ir::{Machine, RoutineId, Weights};
 
-use super::program::only;
-use crate::arguments::Budget;
+use crate::arguments::{Budget, OneProgram};
 use crate::console::Console;
 use crate::failure::Failure;
 use crate::flags::Shared;
@@ -21,8 +20,8 @@ use crate::shell;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Explain {
-    /// A file, or a bundled program
-    program: PathBuf,
+    #[command(flatten)]
+    program: OneProgram,
     /// The routine [default: the one to which the first allocator adds most]
     #[arg(long, value_name = "NAME")]
     routine: Option<String>,
@@ -73,14 +72,15 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         .target
         .with_registers(arguments.registers)
         .map_err(Error::from)?;
-    let subject = shared.program.subject(&only(&arguments.program)?)?;
+    let benchmark = shared.only_program(&arguments.program.words)?;
+    let subject = shared.program.subject(&benchmark)?;
     let (weights, console) = (shared.target.weights(), shared.printing.console());
     let caveat = ending(&subject);
     caveat.iter().for_each(|warning| console.note(warning));
     let id = match &arguments.routine {
         Some(name) => named(name, &subject, console)?,
         None => {
-            Selection::new(&shared.program.options().choice).require_in(&subject.program)?;
+            Selection::new(&benchmark.options().choice).require_in(&subject.program)?;
             costliest(&subject, &arguments.allocators[0], machine, weights)?
         }
     };
@@ -190,12 +190,15 @@ fn costliest(
 }
 
 fn replay(arguments: &Explain, routine: &str, machine: Machine, shared: &Shared) -> String {
-    let program = arguments.program.display().to_string();
-    let mut words = vec![
-        "explain".to_owned(),
-        program,
-        format!("--routine={routine}"),
-    ];
+    let mut words = vec!["explain".to_owned()];
+    words.extend(
+        arguments
+            .program
+            .words
+            .iter()
+            .map(|word| word.display().to_string()),
+    );
+    words.push(format!("--routine={routine}"));
     words.extend(
         arguments
             .allocators

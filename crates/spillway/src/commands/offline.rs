@@ -1,14 +1,11 @@
 //! `annotate` and `model`: what the decoupled allocators write down for later.
 
-use std::path::Path;
-
 use spillway_alloc::Spec;
 use spillway_harness::{Content, Error, Loaded, OptionKey, Selection, spill_model};
 use spillway_ir::{Machine, MachineKind};
 use spillway_report::Table;
 
-use super::program::only;
-use crate::arguments::{Annotate, Model};
+use crate::arguments::{Annotate, Model, OneProgram};
 use crate::console::print;
 use crate::failure::Failure;
 use crate::flags::Shared;
@@ -17,11 +14,11 @@ use crate::output::Output;
 
 /// These commands have no use for the usual default, whose pairs their model lacks.
 fn load(
-    program: &Path,
+    program: &OneProgram,
     k: Option<u32>,
     usage: Usage,
     shared: &Shared,
-) -> Result<(Loaded, Machine), Failure> {
+) -> Result<(Loaded, Selection, Machine), Failure> {
     let kind = shared.target.machine.unwrap_or(MachineKind::flat());
     let machine = k
         .map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))
@@ -34,7 +31,11 @@ fn load(
         ..usage
     };
     usage.check(shared)?;
-    Ok((shared.program.prepare(&only(program)?)?, machine))
+    let benchmark = shared.only_program(&program.words)?;
+    let loaded = shared.program.prepare(&benchmark)?;
+    let selection = Selection::new(&benchmark.options().choice);
+    selection.require_in(&loaded.program)?;
+    Ok((loaded, selection, machine))
 }
 
 pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Failure> {
@@ -55,9 +56,7 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
         prints_table: true,
         ..Usage::preparing()
     };
-    let (loaded, machine) = load(program, *registers, usage, shared)?;
-    let selection = Selection::new(&shared.program.options().choice);
-    selection.require_in(&loaded.program)?;
+    let (loaded, selection, machine) = load(program, *registers, usage, shared)?;
     let (text, found) =
         spillway_harness::annotate(&loaded.program, loaded.source.name(), allocator, machine)?;
     output.write(text)?;
@@ -92,13 +91,12 @@ pub(super) fn annotate(arguments: &Annotate, shared: &Shared) -> Result<(), Fail
 
 pub(super) fn model(arguments: &Model, shared: &Shared) -> Result<(), Failure> {
     let output = Output::new(arguments.output.as_deref(), Content::Other)?;
-    let (loaded, machine) = load(
+    let (loaded, _, machine) = load(
         &arguments.program,
         arguments.registers,
         Usage::preparing(),
         shared,
     )?;
-    Selection::new(&shared.program.options().choice).require_in(&loaded.program)?;
     let measured = loaded.measured();
     if measured.is_empty() {
         return Err(Error::NoRoutines.into());

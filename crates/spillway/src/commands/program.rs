@@ -1,9 +1,9 @@
-//! `alloc` and `import`, and how every command that takes one program reads it.
+//! `alloc` and `import`.
 
 use std::path::{Path, PathBuf};
 
 use spillway_course::spill_area;
-use spillway_harness::{Content, Error, Inputs, Loaded, OptionKey, OptionUse, Source};
+use spillway_harness::{Benchmark, Content, Error, Inputs, Loaded, OptionKey, OptionUse, Source};
 use spillway_ir::{Class, text};
 
 use crate::arguments::{Alloc, Import};
@@ -20,9 +20,10 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         .target
         .with_registers(arguments.registers)
         .map_err(Error::from)?;
-    let mut loaded = shared.program.prepare(&only(&arguments.program)?)?;
+    let benchmark = shared.only_program(&arguments.program.words)?;
+    let mut loaded = shared.program.prepare(&benchmark)?;
     let output = Output::new(arguments.output.as_deref(), Content::Iloc)?;
-    let (options, is_guided) = (shared.program.options(), spec.entry().is_profile_guided());
+    let (options, is_guided) = (benchmark.options(), spec.entry().is_profile_guided());
     let usage = Usage {
         // Course ILOC is run to find room for its spills.
         runs: is_guided || loaded.course.is_some(),
@@ -50,7 +51,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         }
         _ => {}
     }
-    let (mut inputs, input) = (Inputs::default(), shared.program.input());
+    let (mut inputs, input) = (Inputs::default(), &benchmark.input());
     let guide = (is_guided && !options.run.estimate).then(|| loaded.profile(input, &mut inputs));
     loaded.allocate(
         &spec,
@@ -89,7 +90,8 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
 }
 
 pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure> {
-    let (source, options) = (linked(&arguments.programs)?, shared.program.options());
+    let benchmark = linked(&arguments.programs, shared)?;
+    let (source, options) = (&benchmark.source, benchmark.options());
     let is_module = |path: &&Path| {
         path.extension()
             .is_some_and(|extension| extension.eq_ignore_ascii_case("wasm"))
@@ -109,7 +111,7 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
         OptionUse::require([&module.option_use])?;
         return Output::new(path, Content::Module)?.write(module.bytes);
     }
-    let mut loaded = Loaded::new(&source, options)?;
+    let mut loaded = Loaded::new(source, options)?;
     OptionUse::require([&loaded.option_use])?;
     let output = Output::new(path, Content::Iloc)?;
     if arguments.opt {
@@ -118,15 +120,13 @@ pub(super) fn import(arguments: &Import, shared: &Shared) -> Result<(), Failure>
     output.write(text::print(&loaded.program))
 }
 
-pub(super) fn only(word: &Path) -> Result<Source, Failure> {
-    let sources = <[Source; 1]>::try_from(Source::resolve(&[word])?);
-    let [source] = sources.map_err(|_| Failure::SeveralPrograms(word.display().to_string()))?;
-    Ok(source)
-}
-
-fn linked(words: &[PathBuf]) -> Result<Source, Failure> {
+/// Several files are one program here, with or without a main program.
+fn linked(words: &[PathBuf], shared: &Shared) -> Result<Benchmark, Failure> {
     match words {
-        [word] => only(word),
-        files => Ok(Source::linked(files.to_vec())),
+        [first, _, ..] => {
+            let source = Source::linked(words.to_vec(), first.clone());
+            Ok(Benchmark::new(source, shared.program.settings()))
+        }
+        _ => shared.only_program(words),
     }
 }

@@ -29,7 +29,7 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
     let baseline =
         Baseline::find(arguments.baseline.as_deref(), arguments.bless).map_err(Error::from)?;
     let request = Request {
-        programs: &arguments.programs,
+        programs: &shared.programs(&arguments.programs)?,
         input: shared.program.input.as_ref(),
         options: shared.program.options(),
         optimise: !shared.program.no_opt,
@@ -43,7 +43,7 @@ pub(super) fn regress(arguments: &Regress, shared: &Shared) -> Result<(), Failur
     };
     let console = shared.printing.console();
     // A check leaves no file behind, unless it is given a store.
-    let mut runner = Runner::open(shared.files.store.clone(), &arguments.programs, console)?;
+    let mut runner = Runner::open(shared.files.store.clone(), console)?;
     let checked = regress::check(&baseline, &request, |experiment| {
         runner.measure(experiment, Announce::Never)
     })?;

@@ -3,13 +3,14 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use spillway_harness::{Content, Error, Inputs, Loaded, Selection, ending_of, schedule_program};
+use spillway_harness::{
+    Benchmark, Content, Error, Inputs, Loaded, Selection, ending_of, schedule_program,
+};
 use spillway_interp::{End, Execution, RunError};
 use spillway_ir::Machine;
 use spillway_report::{OutputFile, Table};
 use spillway_results::Ending;
 
-use super::program::only;
 use crate::arguments::Run;
 use crate::console::{program_errors, program_output, tell};
 use crate::failure::Failure;
@@ -23,12 +24,12 @@ use crate::shell;
 const MOST_NAMED: usize = 10;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
-    let options = shared.program.options();
     let mut spec = arguments.allocator.clone();
     arguments.budget.apply(spec.as_mut_slice())?;
     spec.iter_mut()
         .for_each(|spec| shared.target.offer_scheduling(spec));
-    let mut loaded = shared.program.prepare(&only(&arguments.program)?)?;
+    let benchmark = shared.only_program(&arguments.program.words)?;
+    let (mut loaded, options) = (shared.program.prepare(&benchmark)?, benchmark.options());
     let (has_stats, is_scheduled) = (
         arguments.stats.is_some(),
         shared.target.scheduling() != Default::default(),
@@ -49,7 +50,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     usage.check(shared)?;
     let selection = Selection::new(&options.choice);
     selection.require_in(&loaded.program)?;
-    let (mut inputs, input) = (Inputs::default(), shared.program.input());
+    let (mut inputs, input) = (Inputs::default(), &benchmark.input());
     // This makes the input known, which the statistics must not replace.
     inputs.open(&loaded, input)?;
     let stats = Output::new(arguments.stats.as_deref(), Content::Csv)?;
@@ -88,7 +89,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         error => error.into(),
     })?;
 
-    let saved = save_files(&mut execution, &loaded, shared);
+    let saved = save_files(&mut execution, &benchmark, shared);
     if let Some(expected) = options.run.expect_exit {
         loaded.require_ending(expected, &execution, "")?;
     }
@@ -124,21 +125,29 @@ fn machine_of(loaded: &Loaded, target: &TargetFlags) -> Result<Machine, Error> {
     }
 }
 
-fn save_files(execution: &mut Execution, loaded: &Loaded, shared: &Shared) -> Result<(), Failure> {
+fn save_files(
+    execution: &mut Execution,
+    benchmark: &Benchmark,
+    shared: &Shared,
+) -> Result<(), Failure> {
     let written = std::mem::take(&mut execution.written).into_iter();
     let files = Vec::from_iter(written.map(|(path, bytes)| OutputFile::new(path, bytes)));
     if files.is_empty() {
         return Ok(());
     }
-    let (name, console) = (loaded.source.name(), shared.printing.console());
+    let (name, console) = (benchmark.source.name(), shared.printing.console());
     let path = shared
         .files
         .out
         .clone()
         .unwrap_or_else(|| Path::new("reports/runs").join(name));
     let folder = OutFolder { path, console };
-    let words = ["run".to_owned(), loaded.source.to_string()];
-    let command = shell::command(words.into_iter().chain(shared.spell(false)));
+    let words = [
+        vec!["run".to_owned()],
+        benchmark.command_words(),
+        shared.spell(false),
+    ];
+    let command = shell::command(words.concat());
     let saved = folder.save_run(name, command, files)?;
     for file in saved.iter().take(MOST_NAMED) {
         console.note(format!("Saved {}", folder.path.join(file).display()));

@@ -11,11 +11,10 @@ use spillway_report::{Cell, Placed, Table, draw_placement};
 use spillway_scratchpad::program::{Latencies, Scheme};
 use spillway_scratchpad::{Buffer, Method, Rectangle, Settings, Work, classify, max_size};
 
-use super::program::only;
 use crate::console::{Console, print};
 use crate::failure::Failure;
 use crate::flags::usage;
-use crate::flags::{Format, ProgramFlags, Shared};
+use crate::flags::{Format, Shared};
 use crate::output::Output;
 
 #[derive(Debug, Args)]
@@ -159,8 +158,9 @@ impl Scratchpad {
         })
     }
 
-    fn of_program(&self, flags: &ProgramFlags, console: Console) -> Result<Outcome, Failure> {
-        let subject = Arc::new(flags.subject(&only(&self.file)?)?);
+    fn of_program(&self, shared: &Shared, console: Console) -> Result<Outcome, Failure> {
+        let benchmark = shared.only_program(std::slice::from_ref(&self.file))?;
+        let subject = Arc::new(shared.program.subject(&benchmark)?);
         crate::runner::ending(&subject)
             .into_iter()
             .for_each(|warning| console.note(warning));
@@ -295,7 +295,7 @@ pub(super) fn scratchpad(arguments: &Scratchpad, shared: &Shared) -> Result<(), 
     let outcome = if is_table {
         arguments.of_buffers()
     } else {
-        arguments.of_program(&shared.program, shared.printing.console())
+        arguments.of_program(shared, shared.printing.console())
     }?;
     match &arguments.output {
         Some(_) => {

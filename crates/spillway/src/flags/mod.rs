@@ -7,13 +7,16 @@ pub(crate) mod usage;
 
 use std::fmt::Display;
 use std::num::NonZeroUsize;
+use std::path::PathBuf;
 
 use clap::Args;
-use spillway_harness::{Experiment, Search};
+use spillway_harness::{Benchmark, Error, Experiment, ProgramList, Search};
 
 pub(crate) use self::output::{FileFlags, Format, PrintFlags};
 pub(crate) use self::program::{ProgramFlags, flag_trailing_words};
 pub(crate) use self::target::TargetFlags;
+use crate::failure::Failure;
+use crate::shell;
 
 #[derive(Debug, Args)]
 #[command(next_help_heading = "Shared options")]
@@ -57,7 +60,27 @@ impl Shared {
             .series
             .iter_mut()
             .for_each(|series| self.target.offer_scheduling(&mut series.spec));
-        experiment.override_with(self.program.input.as_ref(), self.program.options());
+        experiment.programs.override_with(&self.program.settings());
+    }
+
+    /// The programs that the words name, with the flags' input and options.
+    pub(crate) fn programs(&self, words: &[PathBuf]) -> Result<ProgramList, Error> {
+        let mut programs = ProgramList::of_words(words, self.trust)?;
+        programs.override_with(&self.program.settings());
+        Ok(programs)
+    }
+
+    /// The same, for a command that takes one.
+    pub(crate) fn only_program(&self, words: &[PathBuf]) -> Result<Benchmark, Failure> {
+        let mut benchmarks = self.programs(words)?.resolve()?;
+        if let [first, _, ..] = &benchmarks[..] {
+            return Err(Failure::SeveralPrograms {
+                words: shell::join(words.iter().map(|word| word.to_string_lossy())),
+                count: benchmarks.len(),
+                first: shell::join(first.command_words()),
+            });
+        }
+        Ok(benchmarks.remove(0))
     }
 
     /// The options that change a result's bytes, and no others.

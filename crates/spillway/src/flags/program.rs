@@ -6,7 +6,8 @@ use std::path::Path;
 use clap::error::ErrorKind;
 use clap::{Arg, ArgAction, ArgMatches, Args, Command, FromArgMatches};
 use spillway_harness::{
-    Error, Input, Inputs, Loaded, OptionKey, OptionUse, ProgramOptions, Source, Subject,
+    Benchmark, Error, Input, Inputs, Loaded, OptionKey, OptionUse, ProgramOptions, ProgramSettings,
+    Subject,
 };
 
 #[derive(Debug, Args)]
@@ -14,7 +15,7 @@ pub(crate) struct ProgramFlags {
     /// Skip the passes before allocation
     #[arg(long, global = true)]
     pub(crate) no_opt: bool,
-    /// What programs read: `first` or `second` of a bundled program's inputs, a file, or `-` for
+    /// What programs read: `first` or `second` of a program's two inputs, a file, or `-` for
     /// stdin [default: first, or stdin for a program of your own]
     #[arg(long, global = true)]
     pub(crate) input: Option<Input>,
@@ -27,21 +28,30 @@ impl ProgramFlags {
         &self.options.0
     }
 
-    pub(crate) fn input(&self) -> &Input {
-        self.input.as_ref().unwrap_or(&Input::First)
+    /// They override those of any file.
+    pub(crate) fn settings(&self) -> ProgramSettings {
+        ProgramSettings {
+            input: self.input.clone(),
+            options: self.options().clone(),
+            ..ProgramSettings::default()
+        }
     }
 
     /// The program as allocators receive it.
-    pub(crate) fn prepare(&self, source: &Source) -> Result<Loaded, Error> {
-        let mut loaded = Loaded::new(source, self.options())?;
+    pub(crate) fn prepare(&self, benchmark: &Benchmark) -> Result<Loaded, Error> {
+        let mut loaded = Loaded::new(&benchmark.source, benchmark.options())?;
         OptionUse::require([&loaded.option_use])?;
         loaded.prepare(!self.no_opt)?;
         Ok(loaded)
     }
 
     /// The same, once it has run for its profile.
-    pub(crate) fn subject(&self, source: &Source) -> Result<Subject, Error> {
-        Subject::new(self.prepare(source)?, self.input(), &mut Inputs::default())
+    pub(crate) fn subject(&self, benchmark: &Benchmark) -> Result<Subject, Error> {
+        Subject::new(
+            self.prepare(benchmark)?,
+            &benchmark.input(),
+            &mut Inputs::default(),
+        )
     }
 
     /// The flags that give its options.
@@ -75,6 +85,7 @@ impl Args for OptionFlags {
             match key {
                 _ if key.is_flag() => flag.action(ArgAction::SetTrue),
                 OptionKey::Define => valued.short('D'),
+                OptionKey::Include => valued.short('I'),
                 OptionKey::ExpectExit => valued.allow_negative_numbers(true),
                 OptionKey::Invoke => valued.num_args(1..).allow_negative_numbers(true),
                 OptionKey::Args | OptionKey::Cflags | OptionKey::SimInput => {

@@ -6,7 +6,7 @@
 //! and `--no-opt`, which are true of a command that draws no random number and runs no pass.
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, OptionKey};
+use spillway_harness::{Experiment, OptionKey, ProgramSettings};
 
 use crate::flags::{Format, Shared};
 
@@ -57,10 +57,12 @@ impl Flag {
                 "it acts on the figures of studies, and of `scratchpad --draw`"
             }
             Flag::Format => "it acts where a table is printed",
-            Flag::Input | Flag::Program(Args | Env | Dir | ExpectExit | MaxOps) => {
+            Flag::Input | Flag::Program(Args | Env | Dir | ExpectExit | MaxOps | ClockRate) => {
                 "it acts where a program is run; `sim` takes -d for its input"
             }
-            Flag::Program(Routines | Exclude) => "it chooses the routines that get a row",
+            Flag::Program(Routines | Exclude | AllRoutines) => {
+                "it chooses the routines that get a row"
+            }
             Flag::Program(Static) => {
                 "it estimates counts in place of the run that would measure them"
             }
@@ -71,7 +73,7 @@ impl Flag {
             Flag::Program(SimInput) => {
                 "it gives course ILOC its input; `sim` takes -i, -c and -d themselves"
             }
-            Flag::Program(Stub | Invoke | Cflags | Sysroot | Dialect | Define) => {
+            Flag::Program(Stub | Invoke | Cflags | Sysroot | Include | Dialect | Define) => {
                 "it acts where a program is read or compiled"
             }
         }
@@ -163,15 +165,15 @@ impl<'a> Usage<'a> {
             Flag::FigureWidth | Flag::FontSize => self.draws,
             Flag::Format => self.prints_table,
             Flag::Program(Args) => runs || self.reads_program && !options.run.invoke.is_empty(),
-            Flag::Input | Flag::Program(Env | Dir | ExpectExit) => runs,
+            Flag::Input | Flag::Program(Env | Dir | ExpectExit | ClockRate) => runs,
             Flag::Program(MaxOps) => true,
-            Flag::Program(Routines | Exclude) => self.chooses_routines,
+            Flag::Program(Routines | Exclude | AllRoutines) => self.chooses_routines,
             Flag::Program(Static) => self.can_estimate,
             Flag::Program(PhiCopies) => self.prepares,
             Flag::Program(Annotations) => any_allocator(obeys_annotations),
-            Flag::Program(Stub | Invoke | Cflags | Sysroot | Dialect | Define | SimInput) => {
-                self.reads_program
-            }
+            Flag::Program(
+                Stub | Invoke | Cflags | Sysroot | Include | Dialect | Define | SimInput,
+            ) => self.reads_program,
         }
     }
 }
@@ -181,14 +183,8 @@ pub(crate) fn check_studies(studies: &[&Experiment], shared: &Shared) -> Result<
     let series = studies.iter().flat_map(|study| &study.series);
     let allocators = Vec::from_iter(series.map(|series| series.spec.clone()));
     // An experiment file may name annotations too.
-    let mut options = studies.iter().flat_map(|study| {
-        study
-            .special
-            .values()
-            .map(|own| &own.options)
-            .chain([&study.options])
-    });
-    if options.any(|options| options.prepare.annotations.is_some())
+    let names_annotations = |it: &ProgramSettings| it.options.prepare.annotations.is_some();
+    if (studies.iter()).any(|study| study.programs.has_settings(names_annotations))
         && !allocators.iter().any(obeys_annotations)
     {
         return Err(idle_flag(Flag::Program(OptionKey::Annotations)));

@@ -79,7 +79,7 @@ fn a_routine_is_found_by_name_or_by_cost() {
     assert!(
         folder
             .refused("explain suite -k 8")
-            .contains("several programs")
+            .contains("is 11 programs")
     );
 }
 

@@ -11,7 +11,7 @@ const HARMLESS: [&str; 11] = [
 ];
 
 /// Each other shared flag, with a value that is not its default.
-const FLAGS: [(&str, &str); 26] = [
+const FLAGS: [(&str, &str); 29] = [
     ("machine", "flat"),
     ("timing", "load=20"),
     ("cycles", ""),
@@ -33,6 +33,9 @@ const FLAGS: [(&str, &str); 26] = [
     ("static", ""),
     ("cflags", "-O1"),
     ("sysroot", "."),
+    ("include", "."),
+    ("all-routines", ""),
+    ("clock-rate", "5"),
     ("dialect", "rutgers"),
     ("define", "N=1"),
     ("sim-input", "'-i 0 1'"),
@@ -40,8 +43,8 @@ const FLAGS: [(&str, &str); 26] = [
     ("annotations", "annotation.toml"),
 ];
 
-/// These reach a program that happens not to ask for them.
-const GIVEN_TO_THE_PROGRAM: &str = "args env dir stub";
+/// These reach a program that happens not to ask for them, and has no library.
+const GIVEN_TO_THE_PROGRAM: &str = "args env dir stub clock-rate all-routines";
 
 /// Each command, with the flags that it obeys though its result here stays the same.
 const COMMANDS: [(&str, &str); 18] = [
@@ -63,8 +66,14 @@ const COMMANDS: [(&str, &str); 18] = [
         "fuzz -a briggs --cases 1",
         "machine timing schedule post-schedule",
     ),
-    ("annotate zeroin -k 6 -o new.toml", "stub static machine"),
-    ("model zeroin -k 6", "stub static machine invoke"),
+    (
+        "annotate zeroin -k 6 -o new.toml",
+        "stub static machine all-routines",
+    ),
+    (
+        "model zeroin -k 6",
+        "stub static machine invoke all-routines",
+    ),
     ("import zeroin", "stub static"),
     ("sim block.i", "machine cycles"),
     ("scratchpad buffers.csv", ""),

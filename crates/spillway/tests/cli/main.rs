@@ -13,6 +13,7 @@ mod help;
 mod index;
 mod leaderboard;
 mod limits;
+mod lists;
 mod liu;
 mod machines;
 mod modules;

@@ -116,7 +116,7 @@ fn routines_are_chosen_and_those_that_never_ran_are_listed() {
     assert!(
         outcome
             .stderr
-            .contains("never ran, and are in no mean: idle\n"),
+            .contains("never ran, and are left out of the averages: idle\n"),
         "{}",
         outcome.stderr
     );

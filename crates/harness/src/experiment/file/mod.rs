@@ -4,7 +4,9 @@
 //! value. Only broken TOML and an unknown version hide the mistakes after them.
 
 mod columns;
+mod options;
 mod outputs;
+mod paths;
 mod programs;
 mod scratchpad;
 mod series;
@@ -52,7 +54,7 @@ const KEYS: [&str; 23] = [
 
 /// All that may stand above the first line in brackets.
 fn top_keys() -> Vec<&'static str> {
-    KEYS.into_iter().chain(programs::option_keys()).collect()
+    KEYS.into_iter().chain(options::keys()).collect()
 }
 
 /// Of series, machines, register counts and weights. Each gives a row for every routine.
@@ -91,32 +93,14 @@ impl Experiment {
         file: &Path,
         options: FileOptions,
     ) -> Result<Self, Mistakes> {
-        let mut reader = Reader {
+        let reader = Reader {
             is_trusted: options.is_trusted,
             ..Reader::default()
         };
-        let (document, broken) = DeTable::parse_recoverable(text);
-        let mut lines = std::collections::BTreeSet::new();
-        for error in broken {
-            let span = error.span().unwrap_or(0..0);
-            // One slip can upset the parser several times on its line.
-            if lines.insert(text.get(..span.start).and_then(|before| before.rfind('\n'))) {
-                reader.note(span, error.message());
-            }
-        }
-        let mut experiment = Experiment::default();
-        if reader.mistakes.is_empty() && knows_version(&mut reader, Keys(document.get_ref())) {
-            let keys = reader.keys(document.get_ref(), &top_keys());
-            experiment.read_keys(&mut reader, keys, file, origin, options);
-        }
-        if reader.mistakes.is_empty() {
-            return Ok(experiment);
-        }
-        reader.mistakes.sort_by_key(|mistake| mistake.span.start);
-        Err(Mistakes {
-            file: file.display().to_string(),
-            text: text.to_owned(),
-            list: reader.mistakes,
+        read_document(reader, text, file, |reader, keys| {
+            let mut experiment = Experiment::default();
+            experiment.read_keys(reader, keys, file, origin, options);
+            experiment
         })
     }
 
@@ -130,7 +114,7 @@ impl Experiment {
     ) {
         let folder = file.parent().unwrap_or(Path::new(""));
         self.read_settings(reader, keys, folder);
-        programs::read(reader, keys, folder, self);
+        self.programs = programs::read(reader, keys, folder);
         let seeds = keys.get("seeds");
         let seeds = seeds
             .map(|value| reader.list(value, |reader, value| reader.number(value, 0..=u64::MAX)));
@@ -187,6 +171,37 @@ impl Experiment {
     }
 }
 
+/// What `read` makes of a document's keys, unless there is a mistake in it.
+fn read_document<T>(
+    mut reader: Reader,
+    text: &str,
+    file: &Path,
+    read: impl FnOnce(&mut Reader, Keys) -> T,
+) -> Result<T, Mistakes> {
+    let (document, broken) = DeTable::parse_recoverable(text);
+    let mut lines = std::collections::BTreeSet::new();
+    for error in broken {
+        let span = error.span().unwrap_or(0..0);
+        // One slip can upset the parser several times on its line.
+        if lines.insert(text.get(..span.start).and_then(|before| before.rfind('\n'))) {
+            reader.note(span, error.message());
+        }
+    }
+    if reader.mistakes.is_empty() && knows_version(&mut reader, Keys(document.get_ref())) {
+        let keys = reader.keys(document.get_ref(), &top_keys());
+        let read = read(&mut reader, keys);
+        if reader.mistakes.is_empty() {
+            return Ok(read);
+        }
+    }
+    reader.mistakes.sort_by_key(|mistake| mistake.span.start);
+    Err(Mistakes {
+        file: file.display().to_string(),
+        text: text.to_owned(),
+        list: reader.mistakes,
+    })
+}
+
 fn knows_version(reader: &mut Reader, keys: Keys) -> bool {
     let Some(value) = keys.get("version") else {
         return true;
@@ -217,12 +232,7 @@ fn require_work(reader: &mut Reader, keys: Keys) {
         // A stray key is likely to be the missing one.
         return;
     }
-    if keys.get("programs").is_none() {
-        reader.note(
-            0..0,
-            "the file names no programs; add programs = [\"suite\"], or your own files",
-        );
-    }
+    programs::require(reader, keys);
     if !measures {
         reader.note(0..0, "the file measures nothing; add allocators = [\"briggs\", \"engineered\"], or a [[series]]");
     }

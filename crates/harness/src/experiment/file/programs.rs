@@ -1,143 +1,200 @@
-//! The programs of an experiment file, and how they are run.
+//! The `programs` of an experiment file.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use spillway_ir::spelling::suggestion;
-use toml::de::DeValue;
-
+use super::options::{self, SECOND_INPUT};
 use super::values::{Keys, Reader, Value, elements};
-use crate::{Experiment, Input, OptionKey, ProgramOptions, Source, Special};
+use super::{paths, read_document};
+use crate::program::list::{Entry, ListFile, Listed, bundled, unknown_program};
+use crate::{Error, OptionKey, ProgramList, Source, read_text};
 
-pub(super) fn option_keys() -> impl Iterator<Item = &'static str> {
-    OptionKey::ALL.iter().map(|&(key, ..)| key.name())
-}
+/// Of files that list one another.
+const MOST_DEPTH: usize = 4;
 
-pub(super) fn read(reader: &mut Reader, keys: Keys, folder: &Path, experiment: &mut Experiment) {
-    experiment.options = options(reader, keys, folder);
-    if let Some(value) = keys.get("input") {
-        experiment.input = input(reader, value, folder).unwrap_or_default();
+impl ProgramList {
+    /// The programs of an experiment file, which need have nothing else.
+    pub(crate) fn read(file: &Path, is_trusted: bool) -> Result<Self, Error> {
+        Self::read_at(0, file, is_trusted)
     }
-    let Some(value) = keys.get("programs") else {
-        return;
-    };
-    experiment.programs = reader.list(value, |reader, value| {
-        if !value.get_ref().is_table() {
-            return program(reader, value, folder);
-        }
-        let known: Vec<_> = ["program", "input"]
-            .into_iter()
-            .chain(option_keys())
-            .collect();
-        let keys = reader.table(value, &known)?;
-        let mut special = Special {
-            input: keys
-                .get("input")
-                .and_then(|value| input(reader, value, folder)),
-            options: experiment.options.clone(),
+
+    fn read_at(depth: usize, file: &Path, is_trusted: bool) -> Result<Self, Error> {
+        let reader = Reader {
+            is_trusted,
+            depth,
+            ..Reader::default()
         };
-        special
-            .options
-            .override_with(&options(reader, keys, folder));
-        if let Some(value) = keys.get(OptionKey::Static.name()) {
-            reader.note(
-                value.span(),
-                "estimates and counts do not mix; set `static` for the whole file",
-            );
-        }
-        let named = keys
-            .get("program")
-            .or_else(|| reader.refuse(value, "this names no program; add program = \"FILE\""))?;
-        let path = program(reader, named, folder)?;
-        for source in Source::resolve(&[&path]).unwrap_or_default() {
-            experiment
-                .special
-                .insert(source.to_string(), special.clone());
-        }
-        Some(path)
-    });
+        Ok(read_document(
+            reader,
+            &read_text(file)?,
+            file,
+            |reader, keys| {
+                require(reader, keys);
+                read(reader, keys, file.parent().unwrap_or(Path::new("")))
+            },
+        )?)
+    }
 }
 
-fn options(reader: &mut Reader, keys: Keys, folder: &Path) -> ProgramOptions {
-    let mut options = ProgramOptions::default();
-    for (key, name, ..) in OptionKey::ALL {
-        let Some(value) = keys.get(name) else {
+pub(super) fn require(reader: &mut Reader, keys: Keys) {
+    if keys.get("programs").is_none() {
+        reader.note(
+            0..0,
+            "the file names no programs; add programs = [\"suite\"], or your own files",
+        );
+    }
+}
+
+pub(super) fn read(reader: &mut Reader, keys: Keys, folder: &Path) -> ProgramList {
+    let mut list = ProgramList {
+        entries: Vec::new(),
+        settings: options::settings(reader, keys, folder),
+    };
+    let Some(programs) = keys.get("programs") else {
+        return list;
+    };
+    reader.require_elements(programs);
+    let mut seen = BTreeSet::new();
+    for value in elements(programs) {
+        let Some(entries) = entries(reader, value, folder) else {
             continue;
         };
-        let items: Vec<(String, Value)> = match value.get_ref() {
-            DeValue::Table(table) if matches!(key, OptionKey::Env | OptionKey::Define) => table
-                .iter()
-                .map(|(name, value)| (format!("{}=", name.get_ref()), value))
-                .collect(),
-            _ if key.is_list() => elements(value)
-                .iter()
-                .map(|value| (String::new(), value))
-                .collect(),
-            _ => vec![(String::new(), value)],
-        };
-        for (prefix, value) in items {
-            let word = match value.get_ref() {
-                DeValue::Float(float) => Some(float.as_str().to_owned()),
-                _ => reader.word(value),
-            };
-            if let Some(word) = word {
-                reader.accept(value, options.add(key, &(prefix + &word), folder));
-            }
+        // Debug text stands in for an order, which lists do not have.
+        let listed = Vec::from_iter(entries.iter().map(|entry| &entry.listed));
+        let name = entries[0].name.clone();
+        if !seen.insert(name.clone().ok_or_else(|| format!("{listed:?}"))) {
+            reader.note(
+                value.span(),
+                match name {
+                    Some(name) => format!("two programs are named `{name}`; rename one"),
+                    None => "this is listed twice; keep one, or give each a `name`".to_owned(),
+                },
+            );
         }
+        list.entries.extend(entries);
     }
-    if let Some(value) = keys
-        .get(OptionKey::Cflags.name())
-        .filter(|_| !reader.is_trusted)
+    list
+}
+
+/// What one element of the list comes to: at least one entry.
+fn entries(reader: &mut Reader, value: Value, folder: &Path) -> Option<Vec<Entry>> {
+    if !value.get_ref().is_table() {
+        return Some(
+            program(reader, value, folder)?
+                .into_iter()
+                .map(Entry::from)
+                .collect(),
+        );
+    }
+    let own_keys = ["name", "program", "sources", "input", SECOND_INPUT];
+    let known = Vec::from_iter(own_keys.into_iter().chain(options::keys()));
+    let keys = reader.table(value, &known)?;
+    let settings = options::settings(reader, keys, folder);
+    if let Some(value) = keys.get(OptionKey::Static.name()) {
+        reader.note(
+            value.span(),
+            "estimates and counts do not mix; set `static` for the whole file",
+        );
+    }
+    let name = keys.get("name").and_then(|value| name(reader, value));
+    let listed = match (keys.get("program"), keys.get("sources")) {
+        (Some(word), None) => program(reader, word, folder)?,
+        (None, Some(words)) => vec![Listed::Sources(sources(reader, words, folder)?)],
+        (Some(_), Some(words)) => {
+            return reader.refuse(words, "give `program` or `sources`, not both");
+        }
+        (None, None) => {
+            return reader.refuse(
+                value,
+                "this names no program; add program = \"FILE\", or sources = [\"*.c\"]",
+            );
+        }
+    };
+    if let Some(value) = keys.get("name")
+        && !matches!(listed[..], [Listed::One(_) | Listed::Sources(_)])
     {
-        reader.accept(value, options.require_ordinary_cflags());
+        return reader.refuse(value, "a name is for one program, and this is a list of them; to link files into one, give them as `sources`");
     }
-    options
-}
-
-/// The name of a bundled program or group, or else the path of a file that exists.
-fn program(reader: &mut Reader, value: Value, folder: &Path) -> Option<PathBuf> {
-    let word = reader.text(value)?;
-    let path = folder.join(word);
-    match Source::resolve(&[word]) {
-        Ok(sources) if sources.iter().all(|source| source.kernel().is_some()) => Some(word.into()),
-        _ if path.is_file() => Some(path),
-        Err(error) => reader.refuse(value, error),
-        Ok(_) => reader.refuse(value, no_file(&path, &[])),
+    if let (Some(value), Listed::One(source)) = (keys.get(SECOND_INPUT), &listed[0])
+        && source.kernel().is_some()
+    {
+        return reader.refuse(
+            value,
+            "a bundled program has a second input of its own; leave this out",
+        );
     }
-}
-
-pub(super) fn input(reader: &mut Reader, value: Value, folder: &Path) -> Option<Input> {
-    let Ok(input) = reader.text(value)?.parse();
-    let Input::File(path) = input else {
-        return Some(input);
+    let entry = |listed| Entry {
+        listed,
+        name: name.clone(),
+        settings: settings.clone(),
     };
-    let path = folder.join(path);
-    if !path.exists() || path.is_dir() {
-        return reader.refuse(value, no_file(&path, &["first", "second"]));
-    }
-    Some(Input::File(path))
+    Some(listed.into_iter().map(entry).collect())
 }
 
-/// Suggests a file beside the missing one, or one of `words`.
-fn no_file(path: &Path, words: &[&str]) -> String {
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    let files = entries.filter(|entry| entry.path().is_file());
-    let mut names: Vec<String> = files
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .collect();
-    names.sort();
-    let wanted = path.file_name().unwrap_or_default().to_string_lossy();
-    let nearest = suggestion(
-        &wanted,
-        words
-            .iter()
-            .copied()
-            .chain(names.iter().map(String::as_str)),
-    );
-    let remedy = if nearest.ends_with('?') {
-        &nearest
-    } else {
-        "paths are relative to the experiment file"
+/// It also names a folder, and follows a colon on command lines.
+fn name(reader: &mut Reader, value: Value) -> Option<String> {
+    let name = reader.word(value)?;
+    let is_plain = name.starts_with(char::is_alphanumeric)
+        && name
+            .chars()
+            .all(|c| c.is_alphanumeric() || "-_.+ ".contains(c))
+        && name.trim() == name
+        && ListFile::parse(Path::new(&name)).is_none();
+    let wrong = "a name begins with a letter or a digit, and has only those, spaces and - _ . +";
+    reader.accept(value, is_plain.then_some(name).ok_or(wrong))
+}
+
+/// A bundled program or group, another list, or the files that a name or pattern matches.
+fn program(reader: &mut Reader, value: Value, folder: &Path) -> Option<Vec<Listed>> {
+    let word = Path::new(reader.text(value)?);
+    let bundled = bundled(word);
+    if !bundled.is_empty() {
+        return Some(bundled.into_iter().map(Listed::One).collect());
+    }
+    let is_a_name = word.to_string_lossy().chars().all(char::is_alphanumeric);
+    if is_a_name && !folder.join(word).exists() {
+        return reader.refuse(value, unknown_program(word));
+    }
+    let words = match ListFile::parse(word) {
+        Some(ListFile { only: Some(_), .. }) => vec![folder.join(word)],
+        _ => paths::files(reader, value, folder)?,
     };
-    format!("there is no file {}; {remedy}", path.display())
+    let listed = words.into_iter().map(|word| match ListFile::parse(&word) {
+        Some(file) => inner_list(reader, value, file),
+        None => Some(Listed::One(Source::file(word))),
+    });
+    listed.collect()
+}
+
+fn inner_list(reader: &mut Reader, value: Value, file: ListFile) -> Option<Listed> {
+    // After one mistake the others are not read, or files that list one another would take for ever.
+    if reader.depth > 0 && !reader.mistakes.is_empty() {
+        return None;
+    }
+    if reader.depth >= MOST_DEPTH {
+        return reader.refuse(
+            value,
+            format!("files may list one another only {MOST_DEPTH} deep; does one list itself?"),
+        );
+    }
+    let list = ProgramList::read_at(reader.depth + 1, &file.path, reader.is_trusted);
+    let list = Box::new(reader.accept(value, list.map_err(|error| error.in_brief()))?);
+    Some(Listed::File { file, list })
+}
+
+/// Each file once, where it is first matched.
+fn sources(reader: &mut Reader, value: Value, folder: &Path) -> Option<Vec<PathBuf>> {
+    let matches = reader.list(value, |reader, value| {
+        let files = paths::files(reader, value, folder)?;
+        match files.iter().find(|file| spillway_import::Language::of(file).is_none()) {
+            Some(file) => reader.refuse(value, format!("{} is no C, C++, Fortran or object file; leave it out, or give it as `program`", file.display())),
+            None => Some(files),
+        }
+    });
+    let mut seen = BTreeSet::new();
+    let files = matches
+        .into_iter()
+        .flatten()
+        .filter(|file| seen.insert(file.clone()));
+    Some(Vec::from_iter(files)).filter(|files| !files.is_empty())
 }

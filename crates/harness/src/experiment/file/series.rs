@@ -10,7 +10,7 @@ use spillway_results::Role;
 use spillway_search::StrategyKind;
 
 use super::MOST_COMBINATIONS;
-use super::programs::input;
+use super::paths::input;
 use super::values::{Keys, Reader, Value, elements};
 use crate::{Experiment, Objective, Record, Scope, Search, Series};
 

@@ -11,7 +11,7 @@ use spillway_ir::spelling::suggestion;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use crate::{Diagnostic, Error, find_machine};
+use crate::{Diagnostic, find_machine};
 
 pub(super) type Value<'a> = &'a Spanned<DeValue<'a>>;
 
@@ -79,6 +79,8 @@ pub(super) fn elements(value: Value<'_>) -> &[Spanned<DeValue<'_>>] {
 pub(super) struct Reader {
     pub(super) mistakes: Vec<Diagnostic>,
     pub(super) is_trusted: bool,
+    /// How many files list this one among their programs, each inside the last.
+    pub(super) depth: usize,
 }
 
 impl Reader {
@@ -193,12 +195,18 @@ impl Reader {
     /// Built-in machines, and files in `folder`.
     pub(super) fn machines(&mut self, value: Value, folder: &Path) -> Vec<MachineKind> {
         self.list(value, |reader, value| {
-            let found = find_machine(reader.text(value)?, folder).map_err(|error| match error {
-                Error::Mistakes(mistakes) => mistakes.in_brief(),
-                error => error.to_string(),
-            });
-            reader.accept(value, found)
+            let found = find_machine(reader.text(value)?, folder);
+            reader.accept(value, found.map_err(|error| error.in_brief()))
         })
+    }
+
+    pub(super) fn require_elements(&mut self, value: Value) {
+        if elements(value).is_empty() {
+            self.note(
+                value.span(),
+                "this list is empty; add a value, or leave the key out",
+            );
+        }
     }
 
     /// The right elements of a list that must have some, and none twice.
@@ -207,12 +215,7 @@ impl Reader {
         value: Value<'a>,
         mut element: impl FnMut(&mut Self, Value<'a>) -> Option<T>,
     ) -> Vec<T> {
-        if elements(value).is_empty() {
-            self.note(
-                value.span(),
-                "this list is empty; add a value, or leave the key out",
-            );
-        }
+        self.require_elements(value);
         // Debug text stands in for an order, which not every kind of element has.
         let (mut list, mut seen) = (Vec::new(), BTreeSet::new());
         for value in elements(value) {

@@ -19,11 +19,14 @@ pub enum OptionKey {
     SimInput,
     PhiCopies,
     Annotations,
+    Include,
+    AllRoutines,
+    ClockRate,
 }
 
 impl OptionKey {
     /// Each with its name, what its value is, and what it does.
-    pub const ALL: [(OptionKey, &str, &str, &str); 17] = [
+    pub const ALL: [(OptionKey, &str, &str, &str); 20] = [
         (
             OptionKey::Args,
             "args",
@@ -121,6 +124,24 @@ impl OptionKey {
             "FILE",
             "What `split` obeys in place of its offline stage, from `spillway annotate`",
         ),
+        (
+            OptionKey::Include,
+            "include",
+            "DIR",
+            "A folder of headers, or of Fortran's INCLUDE files",
+        ),
+        (
+            OptionKey::AllRoutines,
+            "all-routines",
+            "",
+            "Also measure libc, the C++ library and the Fortran runtime",
+        ),
+        (
+            OptionKey::ClockRate,
+            "clock-rate",
+            "N",
+            "The operations that make a second on a program's clock; fewer shorten a benchmark that runs for a fixed time [default: 10000000]",
+        ),
     ];
 
     pub fn name(self) -> &'static str {
@@ -137,7 +158,16 @@ impl OptionKey {
         use OptionKey::*;
         !matches!(
             self,
-            MaxOps | ExpectExit | Static | Sysroot | Dialect | SimInput | PhiCopies | Annotations
+            MaxOps
+                | ExpectExit
+                | Static
+                | Sysroot
+                | Dialect
+                | SimInput
+                | PhiCopies
+                | Annotations
+                | AllRoutines
+                | ClockRate
         )
     }
 }

@@ -5,6 +5,8 @@
 
 mod key;
 
+use std::collections::BTreeSet;
+use std::num::NonZeroU64;
 use std::path::{Path, PathBuf};
 
 use spillway_course::{Dialect, Flags};
@@ -29,6 +31,7 @@ pub struct ProgramOptions {
 pub struct CompileOptions {
     pub cflags: Vec<String>,
     pub sysroot: Option<PathBuf>,
+    pub includes: Vec<PathBuf>,
     /// Each name with its value. Course ILOC takes them too.
     pub defines: Vec<(String, String)>,
 }
@@ -57,6 +60,7 @@ pub struct RunOptions {
     /// A routine's name, then its arguments.
     pub invoke: Vec<String>,
     pub max_ops: Option<u64>,
+    pub clock_rate: Option<NonZeroU64>,
     pub expect_exit: Option<Ending>,
     /// Whether to run nothing, and estimate from loop depth.
     pub estimate: bool,
@@ -67,6 +71,10 @@ pub struct RunOptions {
 pub struct RoutineChoice {
     pub routines: Vec<String>,
     pub exclude: Vec<String>,
+    /// Whether the libraries' routines count without being named.
+    pub all_routines: bool,
+    /// The exact names of routines that count even if they are a library's, as a baseline has them.
+    pub recorded: BTreeSet<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -107,6 +115,9 @@ impl ProgramOptions {
                 self.compile.cflags.extend(flags);
             }
             OptionKey::Sysroot => self.compile.sysroot = Some(folder(base.join(text))?),
+            OptionKey::Include => self.compile.includes.push(folder(base.join(text))?),
+            OptionKey::AllRoutines => self.choice.all_routines = flag(text)?,
+            OptionKey::ClockRate => self.run.clock_rate = NonZeroU64::new(count(text)?),
             OptionKey::Dialect => self.course.dialect = Some(dialect(text)?),
             OptionKey::Define => self.compile.defines.push(definition(text)?),
             OptionKey::SimInput => {
@@ -143,64 +154,35 @@ impl ProgramOptions {
                 });
             respelt.collect::<Vec<_>>().join(" ")
         });
+        let flag = |is_set: bool| Vec::from_iter(is_set.then(|| true.to_string()));
+        let paths = |paths: &[PathBuf]| paths.iter().map(|path| spell(path)).collect();
+        let dialect = self.course.dialect.iter().map(|it| it.name().to_owned());
+        let defines = self.compile.defines.iter();
+        let defines = defines.map(|(name, value)| format!("{name}={value}"));
         let lists: [(OptionKey, Vec<String>); OptionKey::ALL.len()] = [
             (OptionKey::Args, self.run.arguments.clone()),
             (OptionKey::Env, self.run.variables.clone()),
             (OptionKey::Dir, folders.collect()),
             (OptionKey::Stub, self.run.stubs.clone()),
             (OptionKey::Invoke, self.run.invoke.clone()),
-            (
-                OptionKey::MaxOps,
-                self.run.max_ops.iter().map(u64::to_string).collect(),
-            ),
-            (
-                OptionKey::ExpectExit,
-                self.run.expect_exit.iter().map(Ending::to_string).collect(),
-            ),
+            (OptionKey::MaxOps, text_of(self.run.max_ops)),
+            (OptionKey::ExpectExit, text_of(self.run.expect_exit)),
             (OptionKey::Routines, self.choice.routines.clone()),
             (OptionKey::Exclude, self.choice.exclude.clone()),
-            (
-                OptionKey::Static,
-                Vec::from_iter(self.run.estimate.then(|| true.to_string())),
-            ),
+            (OptionKey::Static, flag(self.run.estimate)),
             (OptionKey::Cflags, cflags.map(String::from).collect()),
-            (
-                OptionKey::Sysroot,
-                self.compile
-                    .sysroot
-                    .iter()
-                    .map(|path| spell(path))
-                    .collect(),
-            ),
-            (
-                OptionKey::Dialect,
-                self.course
-                    .dialect
-                    .iter()
-                    .map(|dialect| dialect.name().to_owned())
-                    .collect(),
-            ),
-            (
-                OptionKey::Define,
-                self.compile
-                    .defines
-                    .iter()
-                    .map(|(name, value)| format!("{name}={value}"))
-                    .collect(),
-            ),
+            (OptionKey::Sysroot, paths(self.compile.sysroot.as_slice())),
+            (OptionKey::Dialect, dialect.collect()),
+            (OptionKey::Define, defines.collect()),
             (OptionKey::SimInput, sim_input.collect()),
-            (
-                OptionKey::PhiCopies,
-                Vec::from_iter(self.prepare.phi_copies.then(|| true.to_string())),
-            ),
+            (OptionKey::PhiCopies, flag(self.prepare.phi_copies)),
             (
                 OptionKey::Annotations,
-                self.prepare
-                    .annotations
-                    .iter()
-                    .map(|path| spell(path))
-                    .collect(),
+                paths(self.prepare.annotations.as_slice()),
             ),
+            (OptionKey::Include, paths(&self.compile.includes)),
+            (OptionKey::AllRoutines, flag(self.choice.all_routines)),
+            (OptionKey::ClockRate, text_of(self.run.clock_rate)),
         ];
         let values = lists
             .into_iter()
@@ -208,23 +190,31 @@ impl ProgramOptions {
         values.flatten().collect()
     }
 
-    /// Replaces each option that `other` gives.
+    /// Replaces each option that `other` gives. Its macros and header folders join those there are.
     pub fn override_with(&mut self, other: &Self) {
         let unset = Self::default();
         // Each group is taken apart in full, so that no option can be forgotten here.
         macro_rules! take {
-            ($group:ident: $kind:ident { $($field:ident),* }) => {
-                let $kind { $($field),* } = &other.$group;
+            ($group:ident: $kind:ident { $($field:ident),* $(; $($joined:ident),*)? }) => {
+                let $kind { $($field),* $($(, $joined: _)*)? } = &other.$group;
                 $(if *$field != unset.$group.$field {
                     self.$group.$field.clone_from($field);
                 })*
             };
         }
-        take!(compile: CompileOptions { cflags, sysroot, defines });
+        take!(compile: CompileOptions { cflags, sysroot; includes, defines });
+        let (own, other_compile) = (&mut self.compile, &other.compile);
+        own.includes
+            .retain(|folder| !other_compile.includes.contains(folder));
+        own.includes
+            .splice(0..0, other_compile.includes.iter().cloned());
+        own.defines
+            .retain(|(name, _)| other_compile.defines.iter().all(|it| it.0 != *name));
+        own.defines.extend(other_compile.defines.iter().cloned());
         take!(course: CourseOptions { dialect, sim_input });
         take!(prepare: PrepareOptions { phi_copies, annotations });
-        take!(run: RunOptions { arguments, variables, folders, stubs, invoke, max_ops, expect_exit, estimate });
-        take!(choice: RoutineChoice { routines, exclude });
+        take!(run: RunOptions { arguments, variables, folders, stubs, invoke, max_ops, clock_rate, expect_exit, estimate });
+        take!(choice: RoutineChoice { routines, exclude, all_routines, recorded });
     }
 
     /// Refuses what only a trusted file may ask of clang.
@@ -246,6 +236,10 @@ impl RunOptions {
             ..default
         }
     }
+}
+
+fn text_of(value: Option<impl ToString>) -> Vec<String> {
+    value.iter().map(ToString::to_string).collect()
 }
 
 fn assignment<'a>(text: &'a str, form: &str) -> Result<(&'a str, &'a str), BadOption> {

@@ -3,7 +3,7 @@
 use std::io;
 use std::path::PathBuf;
 
-use spillway_harness::{Experiment, Lab, Shard, ShardLock, Source, Store};
+use spillway_harness::{Experiment, Lab, Shard, ShardLock, Store};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::slurm;
@@ -149,7 +149,6 @@ impl Job<'_> {
 
     fn run_shard(&self, shard: Shard) -> Result<(), Failure> {
         let (console, command) = (self.shared.printing.console(), shell::command(&self.words));
-        self.each_study(|_, experiment| Ok(Source::resolve(&experiment.programs).map(drop)?))?;
         let store = self.shared.files.store.clone().unwrap_or_else(|| {
             let (start, end) = self.store_name(shard.count);
             let mut path = start.into_os_string();

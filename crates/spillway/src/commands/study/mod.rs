@@ -6,7 +6,7 @@ mod session;
 mod slurm;
 mod stdout;
 
-use spillway_harness::{Error, Experiment, FileOptions, Series, Study};
+use spillway_harness::{Error, Experiment, FileOptions, ProgramList, Series, Study};
 use spillway_ir::spelling::suggestion;
 use spillway_report::file_names;
 
@@ -31,10 +31,11 @@ const QUICK_INSTANCES: u32 = 4;
 
 pub(super) fn reproduce(arguments: &Reproduce, shared: &Shared) -> Result<(), Failure> {
     let named: Result<Vec<_>, _> = arguments.names.iter().map(|name| find(name)).collect();
+    let programs = ProgramList::of_words(&arguments.programs, shared.trust)?;
     let mut studies = Vec::new();
     for study in distinct(named?.into_iter().flatten(), |study| study.name()) {
         let mut experiment = study.experiment(shared.seed);
-        extend(&mut experiment, arguments);
+        extend(&mut experiment, &programs, arguments);
         adjust(&mut experiment, arguments.quick, shared);
         studies.push((study.name(), experiment));
     }
@@ -192,9 +193,9 @@ fn require_extended(experiments: &[&Experiment], arguments: &Reproduce) -> Resul
 }
 
 /// Applies `--programs` and `-a` to a study that measures something.
-fn extend(experiment: &mut Experiment, arguments: &Reproduce) {
-    if !arguments.programs.is_empty() && !experiment.programs.is_empty() {
-        experiment.programs.clone_from(&arguments.programs);
+fn extend(experiment: &mut Experiment, programs: &ProgramList, arguments: &Reproduce) {
+    if !programs.is_empty() && !experiment.programs.is_empty() {
+        experiment.programs.replace_with(programs);
     }
     if experiment.series.is_empty() {
         return;

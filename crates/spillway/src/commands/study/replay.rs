@@ -40,7 +40,8 @@ impl Replay {
         Self {
             file: None,
             options,
-            is_trusted: false,
+            // Only a file of programs has a use for it.
+            is_trusted: shared.trust && !arguments.programs.is_empty(),
         }
     }
 

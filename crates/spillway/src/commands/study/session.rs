@@ -64,12 +64,7 @@ impl<'a> Session<'a> {
         files: &[String],
     ) -> Result<Self, Failure> {
         let style = shared.printing.style()?;
-        let programs = Vec::from_iter(experiments.iter().flat_map(|it| &it.programs).cloned());
-        let mut runner = Runner::open(
-            shared.files.store(quick),
-            &programs,
-            shared.printing.console(),
-        )?;
+        let mut runner = Runner::open(shared.files.store(quick), shared.printing.console())?;
         runner.load(experiments.iter().copied())?;
         // Only now are all the inputs known.
         out.check(files)?;
