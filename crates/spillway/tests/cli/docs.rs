@@ -1,7 +1,8 @@
-//! The manual's results against `reports/`, and its parameters against the registry.
+//! The manual's results against `reports/` and `data/originals/`, and its parameters against the registry.
 //!
 //! `SPILLWAY_BLESS=1` rewrites `reports/README.md`. The other pages are only compared.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
@@ -33,16 +34,63 @@ fn tables(page: &str) -> Vec<(&str, Vec<Vec<&str>>)> {
     tables
 }
 
+/// For each k and version in a file of routines' counts, a row of means over the routines.
+fn means(routines: &[Record]) -> Vec<Record> {
+    let case = |row: &Record| ["program", "routine", "registers"].map(|key| row[key].clone());
+    let baseline = routines.iter().filter(|row| row["version"] == "CB");
+    let baseline = BTreeMap::from_iter(baseline.map(|row| (case(row), number(&row["ops"]))));
+    let mut groups = BTreeMap::<_, Vec<_>>::new();
+    for row in routines {
+        let k: u32 = row["registers"].parse().unwrap();
+        let group = groups.entry((Reverse(k), &row["version"]));
+        group.or_default().push(row);
+    }
+    let means = groups.into_iter().map(|((Reverse(k), version), rows)| {
+        let count = rows.len() as f64;
+        let sum = |of: &dyn Fn(&Record) -> f64| rows.iter().map(|row| of(row)).sum::<f64>();
+        let log_ratio = |row: &Record| (number(&row["ops"]) / baseline[&case(row)]).ln();
+        let mean = sum(&log_ratio) / count;
+        let deviation = (sum(&|row| (log_ratio(row) - mean).powi(2)) / (count - 1.0)).sqrt();
+        let overhead = sum(&|row| number(&row["ops"]) / number(&row["base"]) - 1.0) / count;
+        let figures = [
+            ("registers", k.into()),
+            ("routines", count),
+            ("geomean", mean.exp()),
+            ("geo_stddev", deviation.exp()),
+            ("times_sigma", (mean + deviation).exp()),
+            ("over_sigma", (mean - deviation).exp()),
+            ("overhead_percent", 100.0 * overhead),
+        ];
+        let mut row = Record::from(figures.map(|(key, value)| (key.into(), value.to_string())));
+        row.insert("version".into(), version.clone());
+        row
+    });
+    means.collect()
+}
+
 /// What a query selects, in the order of the report's rows.
 ///
 /// A query is terms `key=value`, separated by `;`, of which a later one overrides an earlier.
 /// `report` names a CSV file and `show` its column. Any other term keeps the rows that have that
 /// value, or one of the values that ` or ` separates. `span` keeps the least and greatest result.
+///
+/// The file is in `reports`, or else in `folder`. A file of routines stands for its [`means`], over
+/// those of the program `only`, or of all programs `without` one, or of at least `least_size`.
 fn select(query: &str) -> Vec<String> {
     let terms = query.split(';').map(str::trim).filter(|it| !it.is_empty());
     let mut terms = BTreeMap::from_iter(terms.map(|it| it.split_once('=').unwrap_or((it, ""))));
     let [report, show, span] = ["report", "show", "span"].map(|key| terms.remove(key));
-    let mut rows = records(&read(&format!("reports/{}.csv", report.unwrap())));
+    let (folder, report) = (terms.remove("folder").unwrap_or("reports"), report.unwrap());
+    let mut rows = records(&read(&format!("{folder}/{report}.csv")));
+    if report.ends_with("-routines") {
+        let [only, without, least] = ["only", "without", "least_size"].map(|key| terms.remove(key));
+        rows.retain(|row| {
+            only.is_none_or(|program| row["program"] == program)
+                && without.is_none_or(|program| row["program"] != program)
+                && least.is_none_or(|size| number(&row["size"]) >= number(size))
+        });
+        rows = means(&rows);
+    }
     for (column, values) in terms {
         rows.retain(|row| values.split(" or ").any(|value| row[column] == value));
     }
@@ -129,6 +177,40 @@ fn the_results_are_those_of_the_reports() {
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+#[test]
+fn the_originals_table_follows_from_their_routines() {
+    let table = records(&read("data/originals/table-6.3.csv"));
+    let mut means = means(&records(&read("data/originals/table-6.3-routines.csv")));
+    means.retain(|row| row["version"] != "CB");
+    assert_eq!((table.len(), means.len()), (12, 12));
+    for mean in means {
+        let (k, version) = (&mean["registers"], &mean["version"]);
+        let is_it = |row: &&Record| row["registers"] == *k && row["version"] == *version;
+        let row = table.iter().find(is_it).unwrap();
+        for column in [
+            "routines",
+            "geomean",
+            "geo_stddev",
+            "times_sigma",
+            "over_sigma",
+        ] {
+            let value = [mean[column].clone()];
+            assert!(agree(&[&row[column]], &value), "{column}: {row:?} {mean:?}");
+        }
+        let query =
+            format!("report=table-6.3; registers={k}; version={version}; show=published_geomean");
+        assert_eq!(select(&query), [row["published_geomean"].as_str()]);
+
+        // A bootstrap interval is random, but lies near the one that a normal distribution gives.
+        let log = |row: &Record, column: &str| number(&row[column]).ln();
+        let margin = 1.96 * log(&mean, "geo_stddev") / number(&mean["routines"]).sqrt();
+        for (end, expected) in [("ci_low", -1.0), ("ci_high", 1.0)] {
+            let margins = (log(row, end) - log(&mean, "geomean")) / margin;
+            assert!((margins - expected).abs() < 0.2, "{end}: {row:?}");
+        }
+    }
 }
 
 #[test]
