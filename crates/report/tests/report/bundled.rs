@@ -61,13 +61,14 @@ fn the_largest_routines_are_in_the_subset_at_every_register_count() {
         };
         let cost = if (3..=22).contains(&size) { 150 } else { 900 };
         for (series, ops) in [("CB", 100), ("AC", cost)] {
-            rows.extend([16, 8].map(|k| row(series, &routine, ops).k(k).with(&SIZE, size)));
+            let row = row(series, &routine, ops).program("applu");
+            rows.extend([16, 8].map(|k| row.clone().k(k).with(&SIZE, size)));
         }
     }
     let table = csv("table-6.4", &rows);
     assert_eq!(table.len(), 2 * 21);
-    assert_eq!(table[0], "16,AC,p,jacld,22,1.5000,,,0.92");
-    assert_eq!(table[19], "16,AC,p,f3,3,1.5000,,,");
+    assert_eq!(table[0], "16,AC,applu,jacld,22,1.5000,,,0.92");
+    assert_eq!(table[19], "16,AC,applu,f3,3,1.5000,,,");
     assert_eq!(table[20], "16,AC,,GEOMEAN,,1.5000,1.5000,1.5000,0.99");
 }
 

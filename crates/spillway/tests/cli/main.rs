@@ -17,6 +17,7 @@ mod lists;
 mod liu;
 mod machines;
 mod modules;
+mod namesakes;
 mod outputs;
 mod programs;
 mod regress;

@@ -10,6 +10,7 @@ mod frequencies;
 mod headline;
 mod local_registers;
 mod memory_weights;
+mod namesakes;
 mod other_input;
 mod parameter_effects;
 mod search_space;

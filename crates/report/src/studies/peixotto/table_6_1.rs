@@ -1,9 +1,9 @@
 //! Table 6.1: the programs and their routines.
 
 use spillway_data::kernel;
-use spillway_data::published::TABLE_6_1;
 use spillway_results::standard::{BASE, SIZE};
 
+use super::namesakes::published_programs;
 use crate::frame::Dimension::{Program, Routine};
 use crate::frame::{Totals, groups, totals};
 use crate::table::Sheet;
@@ -21,9 +21,8 @@ fn name<'a>(program: &Totals<'a>) -> &'a str {
 }
 
 fn published(program: &Totals) -> Option<f64> {
-    let name = name(program);
-    let namesake = if name == "wave5" { "wave5X" } else { name };
-    TABLE_6_1.get([&kernel(name)?.group.to_string(), namesake])
+    let counts = published_programs(name(program)).map(|(_, routines)| routines);
+    counts.reduce(|a, b| a + b)
 }
 
 pub(super) fn table_6_1(context: &Context) -> Result<Report> {

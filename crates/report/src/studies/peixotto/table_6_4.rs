@@ -4,6 +4,7 @@ use spillway_data::published::TABLE_6_4;
 use spillway_results::Observation;
 use spillway_results::standard::SIZE;
 
+use super::namesakes::published_routine;
 use super::subset::largest;
 use super::{PUBLISHED_DECIMALS, PUBLISHED_NOTE, published_name};
 use crate::comparison::Comparison;
@@ -38,7 +39,6 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// As the published table has it.
     fn name(self) -> &'a str {
         match self {
             Line::Routine(routine) => &routine.key.routine,
@@ -62,7 +62,11 @@ impl<'a> Line<'a> {
 
     fn published(self, version: &Comparison) -> Option<f64> {
         let k = version.registers().to_string();
-        TABLE_6_4.get([self.name(), &k, published_name(version.role())?])
+        let name = match self {
+            Line::Routine(routine) => published_routine(&routine.key)?.1,
+            _ => self.name(),
+        };
+        TABLE_6_4.get([name, &k, published_name(version.role())?])
     }
 }
 

@@ -8,6 +8,7 @@ use super::evidence::{EVERY_K, Evidence, at_each};
 use super::{Check, Claim};
 use crate::statistics::percent;
 use crate::studies::peixotto::descent::EARLY_TRIALS;
+use crate::studies::peixotto::namesakes::is_part_of;
 
 pub(super) const QUALITY: &[Claim] = &[
     Claim {
@@ -178,7 +179,7 @@ fn early_excess(case: &Observation) -> Option<f64> {
 
 fn every_routine_early(e: &Evidence, program: &str, bound: f64) -> Vec<Check> {
     at_each(EVERY_K, |k| {
-        let cases = e.cases.at(k).filter(|case| case.key.program == program);
+        let cases = e.cases.at(k).filter(|case| is_part_of(&case.key, program));
         let worst = cases.filter_map(early_excess).reduce(f64::max)?;
         Some((format!("up to {worst:.2}%"), worst <= bound))
     })
