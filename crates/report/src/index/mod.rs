@@ -15,6 +15,7 @@ use crate::{OutputFile, ReportError};
 const VERSION: u32 = 1;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct Indexed {
     pub name: String,
     pub description: String,
@@ -24,7 +25,9 @@ pub struct Indexed {
     pub files: Vec<String>,
 }
 
+/// A file with other keys is someone else's, and writing it again would lose them.
 #[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Manifest {
     version: u32,
     reports: Vec<Indexed>,

@@ -32,6 +32,7 @@ fn someone_else_s_files_are_left_alone() {
     for (file, text) in [
         ("index.html", "<h1>Mine</h1>"),
         ("index.json", "[1]"),
+        ("index.json", r#"{"version":1,"reports":[],"by":"me"}"#),
         ("index.json", r#"{"version":2,"reports":[]}"#),
     ] {
         let folder = Folder::new();

@@ -90,7 +90,8 @@ fn a_report_is_the_same_however_it_is_reached() {
         "reproduce figure-6.4 figure-6.7 claims {options} --out named"
     ));
     let files = folder.path("named").read_dir().unwrap().map(Result::unwrap);
-    for file in files.filter(|file| file.path().file_stem().unwrap() != "index") {
+    let of_whole_folder = ["index.json", "index.html", ".spillway-checksums.json"];
+    for file in files.filter(|file| !of_whole_folder.iter().any(|it| file.file_name() == *it)) {
         let in_group = folder.path("all").join(file.file_name());
         assert!(
             std::fs::read(file.path()).unwrap() == std::fs::read(in_group).unwrap(),

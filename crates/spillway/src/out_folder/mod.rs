@@ -1,4 +1,10 @@
 //! The folder that `--out` names, in which only Spillway's own files are replaced.
+//!
+//! A file under a name that the index does not list is refused before the work starts. One under a
+//! listed name may have been edited, or updated by git, or written by a release that kept no
+//! checksums. These cannot be told apart, so it is renamed to a backup unless its content is known.
+
+mod checksums;
 
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
@@ -6,7 +12,8 @@ use std::path::{Path, PathBuf};
 use spillway_harness::{Content, WriteError, check_output, write_file};
 use spillway_report::{Index, Indexed, OutputFile};
 
-use crate::console::Console;
+use self::checksums::Checksums;
+use crate::console::{Console, tell};
 use crate::failure::Failure;
 
 /// Begins the name under which the index lists the files that a program wrote.
@@ -23,10 +30,11 @@ impl OutFolder {
         &self,
         names: impl IntoIterator<Item = &'a String>,
     ) -> Result<(), Failure> {
-        let index = Index::read(&self.path)?;
-        names
-            .into_iter()
-            .try_for_each(|name| self.check_one(name, index.owner(name).is_some()))
+        let (index, checksums) = (Index::read(&self.path)?, Checksums::read(&self.path));
+        names.into_iter().try_for_each(|name| {
+            let is_ours = index.owner(name).is_some() || checksums.is_unchanged(name);
+            self.check_one(name, is_ours)
+        })
     }
 
     fn check_one(&self, name: &str, is_ours: bool) -> Result<(), Failure> {
@@ -55,7 +63,10 @@ impl OutFolder {
         mut files: Vec<OutputFile>,
     ) -> Result<Vec<String>, Failure> {
         for file in &mut files {
-            if file.name == Index::PAGE || Index::MANIFESTS.contains(&file.name.as_str()) {
+            let mut reserved = Index::MANIFESTS
+                .iter()
+                .chain(&[Index::PAGE, Checksums::FILE]);
+            if reserved.any(|name| name.eq_ignore_ascii_case(&file.name)) {
                 file.name = format!("{program}-{}", file.name);
             }
         }
@@ -88,21 +99,44 @@ impl OutFolder {
         // Commands may finish together. Where a folder cannot be locked, the later one wins.
         let _lock = File::open(&self.path).inspect(|folder| drop(folder.lock()));
         let mut index = Index::read(&self.path)?;
+        let mut checksums = Checksums::read(&self.path);
         for file in files {
-            self.check_one(&file.name, index.owner(&file.name).is_some_and(may_replace))?;
+            let is_ours = match index.owner(&file.name) {
+                Some(owner) => may_replace(owner),
+                // git may have put back an index from before the file was written.
+                None => checksums.is_unchanged(&file.name),
+            };
+            self.check_one(&file.name, is_ours)?;
         }
         // The list goes first, so that a kill leaves no file that the next run takes for the user's.
         index.add(reports, &spillway_harness::Study::names());
         let manifest = index.manifest();
         self.put(&manifest)?;
-        files.iter().try_for_each(|file| self.put(file))?;
+        for file in files {
+            self.replace(file, &mut checksums)?;
+        }
         if manifest.name != Index::MANIFESTS[0] {
             self.leave_alone(Index::MANIFESTS[0]);
         }
         match index.page() {
-            Some(page) => self.put(&page)?,
+            Some(page) => self.replace(&page, &mut checksums)?,
             None => self.leave_alone(Index::PAGE),
         }
+        let list = self.path.join(Checksums::FILE);
+        if !checksums.was_read && list.is_file() {
+            back_up(&list)?;
+        }
+        // A kill before this costs the next run at most some needless backups.
+        Ok(self.put(&checksums.file())?)
+    }
+
+    fn replace(&self, file: &OutputFile, checksums: &mut Checksums) -> Result<(), WriteError> {
+        let path = self.path.join(&file.name);
+        if path.is_file() && !checksums.is_unchanged(&file.name) && !holds(&path, &file.bytes) {
+            back_up(&path)?;
+        }
+        self.put(file)?;
+        checksums.record(file);
         Ok(())
     }
 
@@ -123,6 +157,29 @@ impl OutFolder {
             ));
         }
     }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    fs::read(path).is_ok_and(|held| held == bytes)
+}
+
+/// Renames a file to the first free name of the form `NAME.1.bak`. A link is renamed itself, so the
+/// file that it leads to is not touched.
+fn back_up(path: &Path) -> Result<(), WriteError> {
+    let mut names = (1u64..).map(|number| path.with_added_extension(format!("{number}.bak")));
+    let backup = names.find(|name| name.symlink_metadata().is_err());
+    let backup = backup.expect("a folder has finitely many files");
+    fs::rename(path, &backup).map_err(|cause| WriteError::Io {
+        path: backup.clone(),
+        cause,
+    })?;
+    // Even under --quiet, since someone's file has moved.
+    tell(format!(
+        "note: {} may have been edited, so it is kept as {}",
+        path.display(),
+        backup.display()
+    ));
+    Ok(())
 }
 
 pub(crate) fn create_folder(path: &Path) -> Result<(), WriteError> {
