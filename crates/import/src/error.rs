@@ -48,8 +48,6 @@ pub enum Feature {
     Gc,
     #[error("memory64")]
     Memory64,
-    #[error("tail calls")]
-    TailCalls,
     #[error("multiple memories")]
     MultipleMemories,
     #[error("multiple tables")]
@@ -90,9 +88,6 @@ impl Feature {
                 "compile with -mno-gc (clang), or from a language that keeps its objects in linear memory, with --target=wasm32-wasip1"
             }
             Feature::Memory64 => "compile with --target=wasm32-wasip1, not for wasm64",
-            Feature::TailCalls => {
-                "compile with -mno-tail-call (clang) or -C target-feature=-tail-call (rustc)"
-            }
             Feature::MultipleMemories => "compile with -mno-multimemory",
             Feature::MultipleTables | Feature::References | Feature::Instruction(_) => {
                 "compile with -mno-reference-types"
@@ -110,7 +105,6 @@ impl Feature {
             WasmFeatures::EXCEPTIONS | WasmFeatures::LEGACY_EXCEPTIONS => Feature::Exceptions,
             WasmFeatures::GC => Feature::Gc,
             WasmFeatures::MEMORY64 => Feature::Memory64,
-            WasmFeatures::TAIL_CALL => Feature::TailCalls,
             WasmFeatures::FUNCTION_REFERENCES => Feature::References,
             _ => {
                 let names = missing.iter_names().map(|(name, _)| name.to_lowercase());

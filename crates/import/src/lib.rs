@@ -11,6 +11,7 @@ mod link;
 mod module;
 mod names;
 mod sections;
+mod tail_calls;
 mod translate;
 mod types;
 
@@ -31,6 +32,7 @@ use sections::Sections;
 const FEATURES: WasmFeatures = WasmFeatures::WASM2
     .difference(WasmFeatures::SIMD)
     .union(WasmFeatures::EXTENDED_CONST)
+    .union(WasmFeatures::TAIL_CALL)
     .union(WasmFeatures::MULTI_MEMORY);
 
 /// Imports a binary module. Its routines come out stamped, and in the module's order.

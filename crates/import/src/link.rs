@@ -7,7 +7,7 @@ use spillway_ir::{
 
 use crate::sections::Sections;
 use crate::translate::translate;
-use crate::{ImportError, Module, names};
+use crate::{ImportError, Module, names, tail_calls};
 
 pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
     let mut linker = Linker {
@@ -16,9 +16,10 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
         thunks: FxHashMap::default(),
     };
     let imports = sections.functions.len() - sections.bodies.len();
+    let mut tail_calls = Vec::new();
     for (function, body) in (imports as u32..).zip(&sections.bodies) {
-        let routine = translate(&sections, linker.declare(function), function, body)?;
-        linker.routines.push(routine);
+        let (routine, blocks) = translate(&sections, linker.declare(function), function, body)?;
+        tail_calls.push((linker.routines.push(routine), blocks));
     }
     let entries = sections.table.iter();
     let table = entries.map(|entry| entry.map(|function| linker.routine(function)));
@@ -46,6 +47,7 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
     };
     names::restore_main(&mut program);
     names::alias_derived(&mut program);
+    tail_calls::bound_stack(&mut program, &tail_calls);
     names::make_unique(&mut program);
     program.routines.values_mut().for_each(Routine::stamp);
     Ok(Module {

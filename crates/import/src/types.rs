@@ -7,7 +7,7 @@ use wasmparser::{FuncType, Operator, ValType};
 
 use crate::{Feature, ImportError};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
     pub parameters: Vec<Type>,
     pub results: Vec<Type>,

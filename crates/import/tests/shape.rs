@@ -99,7 +99,6 @@ fn unsupported_features_are_refused_by_name() {
         ("(tag)", Feature::Exceptions),
         ("(type (struct))", Feature::Gc),
         ("(memory i64 1)", Feature::Memory64),
-        ("(func return_call 0)", Feature::TailCalls),
         ("(memory 1) (memory 1)", Feature::MultipleMemories),
         (
             "(table 1 funcref) (table 1 funcref)",

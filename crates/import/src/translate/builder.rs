@@ -115,7 +115,8 @@ impl Builder {
         }
     }
 
-    fn block(&mut self) -> BlockId {
+    /// The block that the next operation goes to. The cursor must be reachable.
+    pub(super) fn block(&mut self) -> BlockId {
         match &self.cursor {
             Cursor::In(block) => *block,
             Cursor::After(edges) => match edges.0[..] {

@@ -10,7 +10,9 @@ mod control;
 mod operators;
 mod stack;
 
-use spillway_ir::{Access, BinaryOp, Builtin, Class, GlobalId, Op, Opcode, Operand, Routine, Type};
+use spillway_ir::{
+    Access, BinaryOp, BlockId, Builtin, Class, GlobalId, Op, Opcode, Operand, Routine, Type,
+};
 use wasmparser::{FunctionBody, Operator};
 
 use crate::sections::Sections;
@@ -21,13 +23,14 @@ use control::Label;
 use operators::Plain;
 use stack::{Locals, Stack, Value};
 
-/// Gives `routine`, which has no blocks yet, the body of this function.
+/// Gives `routine`, which has no blocks yet, the body of this function. Each tail call becomes a
+/// call and a return, and the blocks that end so are given too.
 pub(crate) fn translate(
     sections: &Sections,
     routine: Routine,
     function: u32,
     body: &FunctionBody,
-) -> Result<Routine, ImportError> {
+) -> Result<(Routine, Vec<BlockId>), ImportError> {
     let mut translator = Translator {
         sections,
         results: routine.results.len(),
@@ -36,6 +39,7 @@ pub(crate) fn translate(
         locals: Locals::default(),
         labels: Vec::new(),
         skipped_depth: 0,
+        tail_calls: Vec::new(),
         assigned_next: None,
         offset: body.range().start,
     };
@@ -58,7 +62,7 @@ pub(crate) fn translate(
             translator.skip(&operator);
         }
     }
-    Ok(translator.builder.finish())
+    Ok((translator.builder.finish(), translator.tail_calls))
 }
 
 struct Translator<'a> {
@@ -72,6 +76,7 @@ struct Translator<'a> {
     labels: Vec<Label>,
     /// The open constructs that began in unreachable code.
     skipped_depth: usize,
+    tail_calls: Vec<BlockId>,
     /// The local that the following operator assigns.
     assigned_next: Option<u32>,
     /// Of the current operator.
@@ -120,6 +125,10 @@ impl Translator<'_> {
             Drop => _ = self.stack.pop(),
             Call { function_index } => self.call(function_index),
             CallIndirect { type_index, .. } => self.call_indirect(type_index),
+            ReturnCall { function_index } => self.tail_call(|this| this.call(function_index)),
+            ReturnCallIndirect { type_index, .. } => {
+                self.tail_call(|this| this.call_indirect(type_index))
+            }
             LocalGet { local_index } => self.get_local(local_index),
             LocalSet { local_index } => self.set_local(local_index),
             LocalTee { local_index } => {
@@ -216,6 +225,15 @@ impl Translator<'_> {
         let mut uses = self.stack.pop_operands(arity, &mut self.builder);
         uses.rotate_right(1);
         self.emit(Opcode::CallIndirect, &uses, &signature.results);
+    }
+
+    fn tail_call(&mut self, call: impl FnOnce(&mut Self)) {
+        // The following operator is unreachable.
+        self.assigned_next = None;
+        call(self);
+        let results = self.stack.pop_operands(self.results, &mut self.builder);
+        self.tail_calls.push(self.builder.block());
+        self.builder.stop(Op::new(Opcode::Return, &results, &[]));
     }
 
     fn get_local(&mut self, index: u32) {

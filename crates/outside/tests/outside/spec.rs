@@ -117,7 +117,8 @@ fn scripts<'a>(wast: Wast<'a>, file: &str) -> Vec<Script<'a>> {
     scripts
 }
 
-fn variants(imported: &Module) -> Vec<Module> {
+/// The module after each allocator, as imported, and optimised.
+pub(crate) fn variants(imported: &Module) -> Vec<Module> {
     let mut optimised = imported.clone();
     spillway_opt::prepare(&mut optimised.program, true);
     let on_models = Spec::all().map(|spec| {

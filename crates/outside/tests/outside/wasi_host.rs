@@ -7,17 +7,21 @@ use wasmi_wasi::wasi_common::pipe::{ReadPipe, WritePipe};
 use wasmi_wasi::{Dir, WasiCtxBuilder, add_to_linker, ambient_authority};
 
 /// The exit status and stdout.
-pub(crate) fn under_wasmi(wasm: &[u8], input: &str) -> (i32, String) {
+pub(crate) fn under_wasmi(wasm: &[u8], input: impl AsRef<[u8]>) -> (i32, String) {
     under_wasmi_in(wasm, input, None)
 }
 
 /// The same with a working folder, which the program really changes.
-pub(crate) fn under_wasmi_in(wasm: &[u8], input: &str, folder: Option<&Path>) -> (i32, String) {
+pub(crate) fn under_wasmi_in(
+    wasm: &[u8],
+    input: impl AsRef<[u8]>,
+    folder: Option<&Path>,
+) -> (i32, String) {
     let engine = Engine::default();
     let output = WritePipe::new_in_memory();
     let mut builder = WasiCtxBuilder::new();
     builder
-        .stdin(Box::new(ReadPipe::from(input)))
+        .stdin(Box::new(ReadPipe::from(input.as_ref())))
         .stdout(Box::new(output.clone()));
     if let Some(folder) = folder {
         let folder = Dir::open_ambient_dir(folder, ambient_authority()).unwrap();
