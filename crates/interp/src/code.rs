@@ -187,6 +187,8 @@ pub(crate) struct CallSite {
     pub results: Vec<Value>,
     /// The caller's cells that hold poison once a routine returns.
     pub clobbered: Vec<Cell>,
+    /// Of a call: its block's [`crate::work`] since the call before. A return's is in its edge.
+    pub work: u32,
 }
 
 /// The edges of a jump table.

@@ -12,7 +12,7 @@ use crate::{Cause, Limits, RunError, Watcher};
 
 /// Nothing promises that a handler's last call becomes a jump, and unoptimised it does not. So the
 /// chain pauses after blocks of this many operations, and within a block after this many steps.
-const OPS_IN_A_CHAIN: i64 = if cfg!(debug_assertions) { 200 } else { 2000 };
+pub(crate) const OPS_IN_A_CHAIN: i64 = if cfg!(debug_assertions) { 200 } else { 2000 };
 pub(crate) const STRAIGHT_IN_A_CHAIN: usize = 100;
 
 /// Runs the first of the steps, and then those that it leads to, on a frame.
@@ -55,8 +55,6 @@ pub(crate) struct Thread<'a> {
     pub clock: Clock,
     pub watcher: Option<&'a mut dyn Watcher>,
     pub globals: PrimaryMap<GlobalId, u64>,
-    /// The chain pauses when fewer operations than this are left.
-    floor: i64,
     /// Where the last chain would go on, and why it did not.
     pc: usize,
     stop: Stop,
@@ -79,7 +77,6 @@ impl<'a> Thread<'a> {
             clock: Clock::new(limits.timed_on.unwrap_or_default(), code),
             watcher: None,
             globals: globals.map(|global| global.initial).collect(),
-            floor: 0,
             pc: 0,
             stop: Stop::Paused,
             cause: Cause::Explicit,
@@ -95,14 +92,18 @@ impl<'a> Thread<'a> {
         pc: &mut usize,
     ) -> Result<&'a CallSite, Halt> {
         loop {
-            self.floor = (self.tally.ops_left - OPS_IN_A_CHAIN).max(0);
             let steps = &self.steps[*pc..];
             (steps[0].run)(self, steps, frame);
             *pc = self.pc;
+            self.tally.end_chain();
             match self.stop {
                 _ if self.tally.ops_left < 0 => return Err(Halt::OutOfOps),
                 Stop::Paused => {}
-                Stop::At(site) => return Ok(&self.code.sites[site as usize]),
+                Stop::At(site) => {
+                    let site = &self.code.sites[site as usize];
+                    self.tally.work += u64::from(site.work);
+                    return Ok(site);
+                }
                 Stop::Trap => return Err(self.cause.clone().into()),
             }
         }
@@ -131,7 +132,7 @@ impl<'a> Thread<'a> {
     pub(crate) fn follow(&mut self, frame: &mut [u64], edge: u32) {
         let target = self.tally.take(edge);
         match self.steps.get(target..) {
-            Some(steps @ [first, ..]) if self.tally.ops_left >= self.floor => {
+            Some(steps @ [first, ..]) if self.tally.chain_may_go_on() => {
                 (first.run)(self, steps, frame)
             }
             _ => (self.pc, self.stop) = (target, Stop::Paused),

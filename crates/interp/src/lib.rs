@@ -21,6 +21,7 @@ mod runtime;
 mod tally;
 mod wasi;
 mod watcher;
+mod work;
 
 use std::io::{BufRead, Write};
 

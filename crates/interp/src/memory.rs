@@ -17,7 +17,8 @@ pub(crate) struct Memory {
     max_pages: u32,
     /// One operation can touch all of memory, so a limit on operations alone would not bound a
     /// run's time.
-    bulk_bytes_left: u64,
+    max_bulk_bytes: u64,
+    bulk_bytes: u64,
     /// In a watched run, what the run-time system has touched since the watcher was last told.
     pub foreign: Option<Vec<Range<usize>>>,
 }
@@ -38,12 +39,13 @@ impl Memory {
             Some(_) => 0,
             None => declared.max_pages.unwrap_or(limit).min(limit),
         };
-        let bulk_bytes_left = limits.max_ops.saturating_mul(BYTES_PER_OP);
+        let max_bulk_bytes = limits.max_ops.saturating_mul(BYTES_PER_OP);
         Ok(Self {
             bytes,
             max_pages,
             foreign: None,
-            bulk_bytes_left: bulk_bytes_left.max(1 << 32),
+            max_bulk_bytes: max_bulk_bytes.max(1 << 32),
+            bulk_bytes: 0,
         })
     }
 
@@ -86,9 +88,15 @@ impl Memory {
 
     /// Counts bytes that the run-time system touches, here or in a file.
     pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), Halt> {
-        let left = self.bulk_bytes_left.checked_sub(bytes);
-        self.bulk_bytes_left = left.ok_or(Halt::OutOfOps)?;
+        let total = self.bulk_bytes.checked_add(bytes);
+        let total = total.filter(|&total| total <= self.max_bulk_bytes);
+        self.bulk_bytes = total.ok_or(Halt::OutOfOps)?;
         Ok(())
+    }
+
+    /// What those bytes add to the run's [`crate::work`].
+    pub(crate) fn bulk_work(&self) -> u64 {
+        self.bulk_bytes / BYTES_PER_OP
     }
 }
 

@@ -7,7 +7,7 @@ use crate::execute::Thread;
 use crate::memory::{Memory, word};
 use crate::numbers::show;
 use crate::outcome::Halt;
-use crate::wasi::{self, Wasi};
+use crate::wasi::{Call, Version, Wasi};
 use crate::{Environment, RunError, Streams, read_character, read_number, watcher};
 
 pub(crate) struct Runtime<'a> {
@@ -40,7 +40,10 @@ impl<'a> Runtime<'a> {
         site: &CallSite,
         frame: &mut [u64],
         Thread {
-            memory, watcher, ..
+            memory,
+            watcher,
+            tally,
+            ..
         }: &mut Thread,
     ) -> Result<(), Halt> {
         let arguments = site.arguments.iter().map(|value| value.read(frame));
@@ -55,7 +58,10 @@ impl<'a> Runtime<'a> {
                     .for_each(|watcher| watcher.call(name, &arguments, memory.bytes()));
                 0
             }
-            Service::Host { module, name } => self.host(module, name, &arguments, memory)?,
+            Service::Host { module, name } => {
+                let work = tally.work + memory.bulk_work();
+                self.host(module, name, &arguments, work, memory)?
+            }
         };
         if let Some((watcher, log)) = watcher.as_mut().zip(memory.foreign.as_mut()) {
             log.drain(..).for_each(|range| watcher.foreign(range));
@@ -141,6 +147,7 @@ impl<'a> Runtime<'a> {
         module: StringId,
         name: StringId,
         arguments: &[u64],
+        work: u64,
         memory: &mut Memory,
     ) -> Result<u64, Halt> {
         let (module, name) = (&self.program.strings[module], &self.program.strings[name]);
@@ -148,8 +155,14 @@ impl<'a> Runtime<'a> {
             return Ok(0);
         }
         let mut errno = None;
-        if module == wasi::MODULE {
-            errno = self.wasi.call(name, arguments, memory, &mut self.streams)?;
+        if let Some(version) = Version::of_module(module) {
+            let call = Call {
+                version,
+                name,
+                arguments,
+                work,
+            };
+            errno = self.wasi.call(call, memory, &mut self.streams)?;
         }
         errno.map(u64::from).ok_or_else(|| Halt::UnknownImport {
             module: module.to_owned(),

@@ -11,12 +11,19 @@ use spillway_ir::{
     Program, Reason, Routine, RoutineId, RoutineProfile,
 };
 
+use crate::execute::OPS_IN_A_CHAIN;
+use crate::work;
+
+/// Where the operations start in a word that has work below them. One subtraction then counts both.
+const OPS_SHIFT: u32 = 32;
+const CHAIN_ALLOWANCE: i64 = OPS_IN_A_CHAIN << OPS_SHIFT;
+
 /// A way out of a block.
 struct Exit {
     taken: u64,
-    /// What one pass through the block takes of the limit: its count, or 1, so that a loop of
-    /// free operations ends too.
-    ops: u32,
+    /// The operations that one pass through the block takes of the limit: its count, or 1, so that
+    /// a loop of free operations ends too. Below them is its work that no call is charged.
+    charge: i64,
     /// Kept beside the counter, so that a branch touches one cache line for both.
     target: u32,
 }
@@ -27,6 +34,10 @@ pub(crate) struct Tally {
     entries: Vec<u64>,
     /// Negative once the run is over its limit.
     pub ops_left: i64,
+    /// As [`work`] measures it.
+    pub work: u64,
+    /// The charges that the current chain of handlers may still take.
+    allowance: i64,
 }
 
 /// A block without edges has one exit, by which it returns.
@@ -37,19 +48,23 @@ pub(crate) fn exit_count(block: &Block) -> usize {
 impl Tally {
     pub(crate) fn new(program: &Program, targets: &[u32], max_ops: u64) -> Self {
         let blocks = program.routines.values().flat_map(|r| r.blocks.values());
-        let ops = blocks.flat_map(|block| {
+        let charges = blocks.flat_map(|block| {
             let ops: u64 = block.ops.iter().map(|op| cost(op, 1, 1).ops).sum();
-            std::iter::repeat_n(ops.clamp(1, u32::MAX.into()) as u32, exit_count(block))
+            let ops = ops.clamp(1, i32::MAX as u64) as i64;
+            let charge = ops << OPS_SHIFT | i64::from(work::after_last_call(block));
+            std::iter::repeat_n(charge, exit_count(block))
         });
-        let exits = ops.zip(targets).map(|(ops, &target)| Exit {
+        let exits = charges.zip(targets).map(|(charge, &target)| Exit {
             taken: 0,
-            ops,
+            charge,
             target,
         });
         Self {
             exits: exits.collect(),
             entries: vec![0; program.routines.len()],
             ops_left: max_ops.try_into().unwrap_or(i64::MAX),
+            work: 0,
+            allowance: CHAIN_ALLOWANCE,
         }
     }
 
@@ -63,8 +78,21 @@ impl Tally {
     pub(crate) fn take(&mut self, exit: u32) -> usize {
         let exit = &mut self.exits[exit as usize];
         exit.taken += 1;
-        self.ops_left -= i64::from(exit.ops);
+        self.allowance -= exit.charge;
         exit.target as usize
+    }
+
+    #[inline(always)]
+    pub(crate) fn chain_may_go_on(&self) -> bool {
+        self.allowance >= 0
+    }
+
+    /// Brings `ops_left` and `work` up to date.
+    #[inline(always)]
+    pub(crate) fn end_chain(&mut self) {
+        let charged = CHAIN_ALLOWANCE - std::mem::replace(&mut self.allowance, CHAIN_ALLOWANCE);
+        self.ops_left -= charged >> OPS_SHIFT;
+        self.work += u64::from(charged as u32);
     }
 
     /// `stops` has the unfinished operation of each activation.

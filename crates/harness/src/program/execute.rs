@@ -121,21 +121,21 @@ impl Loaded {
             ..Environment::default()
         };
         // WASI has no working folder, so libraries look for relative paths under `/`.
-        let folders = options
-            .run
-            .folders
-            .iter()
-            .map(|(path, name)| match name.as_str() {
-                "." | "./" => (path, "/"),
-                name => (path, name),
+        let folders = options.run.folders.iter();
+        let mut folders = Vec::from_iter(folders.map(|(path, name)| match name.as_str() {
+            "." | "./" => (path, "/"),
+            name => (path, name),
+        }));
+        if let Some(&(first, _)) = folders.first() {
+            let working = folders.iter().position(|&(_, name)| name == "/");
+            let working = working.unwrap_or_else(|| {
+                folders.push((first, "/"));
+                folders.len() - 1
             });
-        let has_working = folders.clone().any(|(_, name)| name == "/");
-        let working = folders
-            .clone()
-            .next()
-            .filter(|_| !has_working)
-            .map(|(path, _)| (path, "/"));
-        for (path, name) in folders.chain(working) {
+            // Go works in the first folder that it is given. The others keep their descriptors.
+            folders.swap(0, working);
+        }
+        for (path, name) in folders {
             let allowed = environment.files.allow(path, name);
             allowed.map_err(|source| Error::Read {
                 path: path.clone(),

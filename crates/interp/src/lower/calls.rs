@@ -108,6 +108,10 @@ impl Lowering<'_> {
             arguments,
             results,
             clobbered,
+            work: match op.opcode.is_call() {
+                true => std::mem::take(&mut self.work),
+                false => 0,
+            },
         });
         Some(())
     }

@@ -13,11 +13,11 @@ use spillway_ir::{
     RegSet, Routine, RoutineId, Type, UnaryOp,
 };
 
-use crate::RunError;
 use crate::code::{Cell, Code, Entry, Instr, JumpTable, Signature, Transfer, Value};
 use crate::execute::STRAIGHT_IN_A_CHAIN;
 use crate::frame::{Layout, Location, POISON, shared_cells};
 use crate::tally::exit_count;
+use crate::{RunError, work};
 
 type Signatures = FxHashMap<(Vec<Type>, Vec<Type>), Signature>;
 
@@ -42,6 +42,7 @@ pub(crate) fn lower(program: &Program, is_timed: bool) -> Result<Code, RunError>
             layout: Layout::new(routine, machine),
             parameters: Vec::new(),
             scratch_in_use: 0,
+            work: 0,
         };
         let entry = lowering.routine(routine, is_timed.then_some(id));
         code.entries
@@ -59,6 +60,8 @@ struct Lowering<'a> {
     layout: Layout,
     parameters: Vec<Value>,
     scratch_in_use: usize,
+    /// Of the block so far, since its last call.
+    work: u32,
 }
 
 impl Lowering<'_> {
@@ -71,7 +74,9 @@ impl Lowering<'_> {
             starts.push(self.code.instrs.len() as u32);
             block.ops.last().filter(|op| op.opcode.is_terminator())?;
             let mut paused = self.code.instrs.len();
+            self.work = 0;
             for op in &block.ops {
+                self.work += work::of(op);
                 if self.code.instrs.len() >= paused + STRAIGHT_IN_A_CHAIN {
                     paused = self.code.instrs.len();
                     self.emit(Instr::Pause);

@@ -6,6 +6,34 @@ use crate::RunError;
 use crate::memory::Memory;
 use crate::outcome::Halt;
 
+/// The two differ in `whence`, `filestat` and `subscription`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Version {
+    /// Also called preview 0.
+    Unstable,
+    Preview1,
+}
+
+impl Version {
+    pub(crate) fn of_module(module: &str) -> Option<Self> {
+        match module {
+            "wasi_unstable" => Some(Version::Unstable),
+            "wasi_snapshot_preview1" => Some(Version::Preview1),
+            _ => None,
+        }
+    }
+}
+
+/// A program's call of a WASI function.
+#[derive(Clone, Copy)]
+pub(crate) struct Call<'a> {
+    pub version: Version,
+    pub name: &'a str,
+    pub arguments: &'a [u64],
+    /// The run's [`crate::work`] up to this call.
+    pub work: u64,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[repr(u16)]
 pub(super) enum Errno {

@@ -1,8 +1,8 @@
 //! The table of descriptors, and the WASI functions that work on one.
 
-use super::abi::{Errno, Fault, FileType, Record, store};
+use super::abi::{Call, Errno, Fault, FileType, Record, Version, store};
 use super::files::Files;
-use super::layer::{Base, Layer, NodeId, WORKING_FOLDER};
+use super::layer::{Base, Layer, Listed, NodeId, WORKING_FOLDER};
 use super::transfers::buffers;
 use crate::Streams;
 use crate::memory::Memory;
@@ -17,8 +17,24 @@ pub(super) const RIGHT_TO_WRITE: u64 = 1 << 6;
 const RIGHT_TO_LIST: u64 = 1 << 14;
 /// A descriptor's flag.
 pub(super) const APPEND: u64 = 1 << 0;
-/// A `whence` of `fd_seek`.
-const FROM_CURRENT: u64 = 1;
+
+/// What `fd_seek` counts from.
+#[derive(Clone, Copy)]
+enum Whence {
+    Start,
+    Current,
+    End,
+}
+
+impl Whence {
+    fn numbered(number: u64, version: Version) -> Result<Self, Errno> {
+        let all = match version {
+            Version::Unstable => [Whence::Current, Whence::End, Whence::Start],
+            Version::Preview1 => [Whence::Start, Whence::Current, Whence::End],
+        };
+        all.get(number as usize).copied().ok_or(Errno::Invalid)
+    }
+}
 
 pub(super) enum Descriptor<'a> {
     Input,
@@ -43,9 +59,9 @@ pub(super) struct OpenFolder<'a> {
     /// What the program called it. Empty for the working folder.
     pub(super) path: String,
     /// Its name, if the program started with it.
-    preopened_as: Option<&'a str>,
+    pub(super) preopened_as: Option<&'a str>,
     /// Taken when a listing starts, so that deleting entries on the way skips no others.
-    listing: Vec<(String, FileType)>,
+    listing: Vec<Listed>,
 }
 
 impl OpenFolder<'_> {
@@ -104,12 +120,11 @@ impl<'a> Descriptors<'a> {
 
     pub(super) fn call(
         &mut self,
-        name: &str,
-        arguments: &[u64],
+        call: Call,
         memory: &mut Memory,
         streams: &mut Streams,
     ) -> Result<(), Fault> {
-        match (name, arguments) {
+        match (call.name, call.arguments) {
             ("fd_write", &[fd, list, count, to]) => {
                 let written = self.write(fd, &buffers(memory, list, count)?, memory, streams)?;
                 store(memory, to, &(written as u32).to_le_bytes())
@@ -129,12 +144,15 @@ impl<'a> Descriptors<'a> {
             ("fd_filestat_set_size", &[fd, size]) => self.set_size(fd, size, memory),
             ("fd_allocate", &[fd, start, length]) => self.allocate(fd, start, length, memory),
             ("fd_seek", &[fd, offset, whence, to]) => {
+                let whence = Whence::numbered(whence, call.version)?;
                 let position = self.seek(fd, offset.cast_signed(), whence)?;
                 store(memory, to, &position.to_le_bytes())
             }
-            ("fd_tell", &[fd, to]) => {
-                store(memory, to, &self.seek(fd, 0, FROM_CURRENT)?.to_le_bytes())
-            }
+            ("fd_tell", &[fd, to]) => store(
+                memory,
+                to,
+                &self.seek(fd, 0, Whence::Current)?.to_le_bytes(),
+            ),
             ("fd_close", &[fd]) => Ok(self.close(fd)?),
             ("fd_renumber", &[from, to]) => {
                 self.get(from)?;
@@ -154,8 +172,7 @@ impl<'a> Descriptors<'a> {
             }
             ("fd_filestat_get", &[fd, to]) => {
                 let node = self.get(fd)?.node();
-                let status = node.map_or(Record::new(), |node| self.file_status(node));
-                store(memory, to, &status.0)
+                store(memory, to, &self.file_status(node, call.version))
             }
             ("fd_prestat_get", &[fd, to]) => {
                 let length = self.preopened_name(fd)?.len() as u32;
@@ -182,7 +199,7 @@ impl<'a> Descriptors<'a> {
             ("sock_accept" | "sock_recv" | "sock_send" | "sock_shutdown", _) => {
                 Err(Errno::NotSupported.into())
             }
-            _ => self.path_call(name, arguments, memory),
+            _ => self.path_call(call, memory),
         }
     }
 
@@ -236,11 +253,15 @@ impl<'a> Descriptors<'a> {
         name.ok_or(Errno::BadDescriptor)
     }
 
-    fn seek(&mut self, fd: u64, offset: i64, whence: u64) -> Result<u64, Errno> {
+    fn seek(&mut self, fd: u64, offset: i64, whence: Whence) -> Result<u64, Errno> {
         let &mut OpenFile { node, position, .. } = self.file(fd)?;
-        let origins = [0, position, self.layer.size(node)];
-        let from = origins.get(whence as usize).map(|from| from.cast_signed());
-        let to = from.and_then(|from| u64::try_from(from.checked_add(offset)?).ok());
+        let from = match whence {
+            Whence::Start => 0,
+            Whence::Current => position,
+            Whence::End => self.layer.size(node),
+        };
+        let to = from.cast_signed().checked_add(offset);
+        let to = to.and_then(|to| u64::try_from(to).ok());
         let to = to.ok_or(Errno::Invalid)?;
         self.file(fd)?.position = to;
         Ok(to)
@@ -267,13 +288,23 @@ impl<'a> Descriptors<'a> {
             .with(16, &ALL_RIGHTS.to_le_bytes()))
     }
 
-    pub(super) fn file_status(&self, node: NodeId) -> Record<64> {
-        let links = 1u64;
-        Record::new()
-            .with(8, &node.0.to_le_bytes())
-            .with(16, &[self.layer.kind(node) as u8])
-            .with(24, &links.to_le_bytes())
-            .with(32, &self.layer.size(node).to_le_bytes())
+    /// A `filestat`, which is all zeros for a stream.
+    pub(super) fn file_status(&self, node: Option<NodeId>, version: Version) -> Vec<u8> {
+        // The count of links grew from 32 bits to 64.
+        let (links_at, size_at, length) = match version {
+            Version::Unstable => (20, 24, 56),
+            Version::Preview1 => (24, 32, 64),
+        };
+        let status = node.map_or(Record::<64>::new(), |node| {
+            // The host's count would tell of names outside the allowed folders.
+            let links = 1u32;
+            Record::new()
+                .with(8, &self.layer.inode(node).0.to_le_bytes())
+                .with(16, &[self.layer.kind(node) as u8])
+                .with(links_at, &links.to_le_bytes())
+                .with(size_at, &self.layer.size(node).to_le_bytes())
+        });
+        status.0[..length].to_vec()
     }
 
     /// A folder's entries from number `cookie` on, cut off at `room` bytes.
@@ -286,22 +317,23 @@ impl<'a> Descriptors<'a> {
     ) -> Result<Vec<u8>, Fault> {
         const ENTRY_BYTES: usize = 24;
         if cookie == 0 || self.folder(fd)?.listing.is_empty() {
-            let node = self.folder(fd)?.base.folder;
-            let mut entries = self.layer.list(node)?;
+            let base = self.folder(fd)?.base;
+            let entries = self.layer.read_folder(base)?;
             memory.charge((entries.len() * ENTRY_BYTES) as u64)?;
-            entries.extend([".", ".."].map(|name| (name.to_owned(), FileType::Folder)));
-            self.folder(fd)?.listing = entries.into_iter().collect();
+            self.folder(fd)?.listing = entries;
         }
         let entries = self.folder(fd)?.listing.iter().enumerate();
         let mut listing = Vec::new();
-        for (index, (name, kind)) in entries.skip(usize::try_from(cookie).unwrap_or(usize::MAX)) {
+        for (index, Listed { name, kind, inode }) in
+            entries.skip(usize::try_from(cookie).unwrap_or(usize::MAX))
+        {
             if listing.len() as u64 >= room {
                 break;
             }
             let next = index as u64 + 1;
             let entry = Record::<ENTRY_BYTES>::new()
                 .with(0, &next.to_le_bytes())
-                .with(8, &next.to_le_bytes())
+                .with(8, &inode.map_or(0, |inode| inode.0).to_le_bytes())
                 .with(16, &(name.len() as u32).to_le_bytes())
                 .with(20, &[*kind as u8]);
             listing.extend(entry.0);

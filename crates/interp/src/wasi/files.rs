@@ -6,12 +6,12 @@
 use std::collections::BTreeMap;
 use std::hash::{Hash, Hasher};
 use std::io::{self, Read};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use cap_std::ambient_authority;
-use cap_std::fs::Dir;
+use cap_std::fs::{Dir, Metadata};
 
 use super::abi::{Errno, Fault, FileType};
 use super::limits::FileLimit;
@@ -42,7 +42,16 @@ impl Location {
 pub struct Files {
     roots: Vec<Root>,
     seen: Mutex<BTreeMap<Location, Result<Arc<HostFile>, Errno>>>,
+    /// The files among those that have several hard links.
+    linked: Mutex<BTreeMap<HostInode, Arc<HostFile>>>,
     bytes_read: AtomicU64,
+}
+
+/// It differs between machines, so no program sees it.
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
+struct HostInode {
+    device: u64,
+    number: u64,
 }
 
 #[derive(Debug)]
@@ -56,11 +65,13 @@ struct Root {
 /// A file of any type, folders too.
 #[derive(Debug)]
 pub(super) struct HostFile {
-    location: Location,
+    /// Of its hard links, the first that was seen.
+    pub(super) location: Location,
+    pub(super) has_hard_links: bool,
     pub(super) kind: FileType,
     pub(super) size: u64,
     /// Where it leads, if it is a symbolic link.
-    pub(super) target: Option<String>,
+    pub(super) target: Option<Result<String, Errno>>,
     contents: OnceLock<Result<Vec<u8>, Errno>>,
     entries: OnceLock<Result<Vec<(String, FileType)>, Errno>>,
 }
@@ -79,16 +90,12 @@ impl Files {
     /// The host's files whose contents a run has read.
     pub fn read(&self) -> Vec<PathBuf> {
         let seen = self.seen.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_read = |file: &Arc<HostFile>| file.contents.get().is_some();
         let read = seen
-            .values()
-            .flatten()
-            .filter(|file| file.contents.get().is_some());
-        read.map(|file| {
-            self.roots[file.location.root]
-                .canonical
-                .join(file.location.path())
-        })
-        .collect()
+            .iter()
+            .filter(|(_, file)| file.as_ref().is_ok_and(is_read));
+        read.map(|(location, _)| self.roots[location.root].canonical.join(location.path()))
+            .collect()
     }
 
     /// Each folder's name, and its place in the outermost folder that holds it. So a file has one
@@ -114,30 +121,36 @@ impl Files {
             return Ok(known.clone()?);
         }
         FileLimit::PathsRead.check(seen.len() as u64 + 1)?;
-        let file = self.examine(location).map(Arc::new);
+        let file = self.examine(location);
         seen.insert(location.clone(), file.clone());
         Ok(file?)
     }
 
-    fn examine(&self, location: &Location) -> Result<HostFile, Errno> {
+    fn examine(&self, location: &Location) -> Result<Arc<HostFile>, Errno> {
         let (folder, path) = (&self.roots[location.root].folder, location.path());
         let metadata = folder.symlink_metadata(&path)?;
         let kind = kind(metadata.file_type());
         let target = match kind {
-            FileType::Link => Some(folder.read_link_contents(&path)?),
+            FileType::Link => Some(confined(folder.read_link_contents(&path)?, location)),
             _ => None,
         };
-        Ok(HostFile {
+        let inode = linked_inode(&metadata).filter(|_| kind == FileType::File);
+        let file = Arc::new(HostFile {
             location: location.clone(),
+            has_hard_links: inode.is_some(),
             kind,
-            size: match kind {
-                FileType::File => metadata.len(),
+            size: match (kind, &target) {
+                (FileType::File, _) => metadata.len(),
+                (_, Some(Ok(target))) => target.len() as u64,
                 _ => 0,
             },
-            target: target.map(|target| target.to_string_lossy().into_owned()),
+            target,
             contents: OnceLock::new(),
             entries: OnceLock::new(),
-        })
+        });
+        let Some(inode) = inode else { return Ok(file) };
+        let mut linked = self.linked.lock().unwrap_or_else(PoisonError::into_inner);
+        Ok(linked.entry(inode).or_insert(file).clone())
     }
 
     pub(super) fn contents<'a>(&self, file: &'a HostFile) -> Result<&'a [u8], Fault> {
@@ -178,6 +191,40 @@ impl Files {
     }
 }
 
+/// The target of the symbolic link at `link`, unless it is absolute or climbs out of the allowed
+/// folder. Even the text of such a target would tell of the rest of the host.
+fn confined(target: PathBuf, link: &Location) -> Result<String, Errno> {
+    let depth = link.names.len() - 1;
+    let end = target
+        .components()
+        .try_fold(depth, |depth, step| match step {
+            Component::CurDir => Some(depth),
+            Component::Normal(_) => Some(depth + 1),
+            Component::ParentDir => depth.checked_sub(1),
+            Component::RootDir | Component::Prefix(_) => None,
+        });
+    end.ok_or(Errno::NotPermitted)?;
+    target
+        .into_os_string()
+        .into_string()
+        .or(Err(Errno::NotUnicode))
+}
+
+/// `None` if the file has only one name.
+#[cfg(unix)]
+fn linked_inode(metadata: &Metadata) -> Option<HostInode> {
+    use cap_std::fs::MetadataExt;
+    (metadata.nlink() > 1).then(|| HostInode {
+        device: metadata.dev(),
+        number: metadata.ino(),
+    })
+}
+
+#[cfg(not(unix))]
+fn linked_inode(_: &Metadata) -> Option<HostInode> {
+    None
+}
+
 fn kind(file_type: cap_std::fs::FileType) -> FileType {
     match file_type {
         _ if file_type.is_dir() => FileType::Folder,
@@ -195,7 +242,14 @@ impl Hash for Files {
         for (location, file) in seen.iter() {
             let answers = file.as_ref().map(|file| {
                 let (contents, entries) = (file.contents.get(), file.entries.get());
-                (file.kind, file.size, &file.target, contents, entries)
+                (
+                    &file.location,
+                    file.kind,
+                    file.size,
+                    &file.target,
+                    contents,
+                    entries,
+                )
             });
             (location, answers).hash(state);
         }

@@ -1,10 +1,10 @@
 //! The WASI functions that take a path.
 
-use super::abi::{Errno, Fault, FileType, store};
+use super::abi::{Call, Errno, Fault, FileType, store};
 use super::descriptors::{
     APPEND, Descriptor, Descriptors, OpenFile, OpenFolder, RIGHT_TO_READ, RIGHT_TO_WRITE,
 };
-use super::layer::{Base, Entry, LastLink};
+use super::layer::{Base, Entry, LastLink, WORKING_FOLDER};
 use super::limits::MAX_PATH_BYTES;
 use crate::memory::Memory;
 
@@ -12,6 +12,8 @@ const CREATE: u64 = 1 << 0;
 const FOLDER_ONLY: u64 = 1 << 1;
 const EXCLUSIVE: u64 = 1 << 2;
 const TRUNCATE: u64 = 1 << 3;
+/// A lookup flag.
+const FOLLOW_LINK: u64 = 1 << 0;
 
 /// Of the paths that could not be opened, this many are remembered.
 const MOST_UNOPENED: usize = 4;
@@ -28,28 +30,31 @@ struct Argument {
 /// How `path_open` is to open a file.
 #[derive(Clone, Copy)]
 struct OpenMode {
+    lookup_flags: u64,
     open_flags: u64,
     rights: u64,
     descriptor_flags: u64,
 }
 
+fn last_link(lookup_flags: u64) -> LastLink {
+    match lookup_flags & FOLLOW_LINK {
+        0 => LastLink::FollowBeforeSlash,
+        _ => LastLink::Follow,
+    }
+}
+
 impl Descriptors<'_> {
-    pub(super) fn path_call(
-        &mut self,
-        name: &str,
-        arguments: &[u64],
-        memory: &mut Memory,
-    ) -> Result<(), Fault> {
+    pub(super) fn path_call(&mut self, call: Call, memory: &mut Memory) -> Result<(), Fault> {
         let mut entry = |fd, path, length, last_link| -> Result<Entry, Fault> {
             let path = self.argument(fd, path, length, memory)?;
             self.layer.resolve(path.base, &path.relative, last_link)
         };
-        match (name, arguments) {
+        match (call.name, call.arguments) {
             (
                 "path_open",
                 &[
                     fd,
-                    _,
+                    lookup_flags,
                     path,
                     length,
                     open_flags,
@@ -61,6 +66,7 @@ impl Descriptors<'_> {
             ) => {
                 let path = self.argument(fd, path, length, memory)?;
                 let mode = OpenMode {
+                    lookup_flags,
                     open_flags,
                     rights,
                     descriptor_flags,
@@ -69,19 +75,21 @@ impl Descriptors<'_> {
                 let fd = opened.inspect_err(|_| self.note_unopened(path.full))?;
                 store(memory, to, &fd.to_le_bytes())
             }
-            ("path_filestat_get", &[fd, _, path, length, to]) => {
-                let node = entry(fd, path, length, LastLink::Follow)?.existing()?;
-                store(memory, to, &self.file_status(node).0)
+            ("path_filestat_get", &[fd, flags, path, length, to]) => {
+                let node = entry(fd, path, length, last_link(flags))?.existing()?;
+                store(memory, to, &self.file_status(Some(node), call.version))
             }
             // Nothing has a date.
-            ("path_filestat_set_times", &[fd, _, path, length, _, _, _]) => {
-                entry(fd, path, length, LastLink::Follow)?.existing()?;
+            ("path_filestat_set_times", &[fd, flags, path, length, _, _, _]) => {
+                entry(fd, path, length, last_link(flags))?.existing()?;
                 Ok(())
             }
-            // To the program, a link is what it leads to.
-            ("path_readlink", &[fd, path, length, _, _, _]) => {
-                entry(fd, path, length, LastLink::Follow)?.existing()?;
-                Err(Errno::Invalid.into())
+            ("path_readlink", &[fd, path, length, buffer, room, to]) => {
+                let node = entry(fd, path, length, LastLink::FollowBeforeSlash)?.existing()?;
+                let target = self.layer.link_target(node).ok_or(Errno::Invalid)??;
+                let fitting = &target.as_bytes()[..target.len().min(room as usize)];
+                store(memory, buffer, fitting)?;
+                store(memory, to, &(fitting.len() as u32).to_le_bytes())
             }
             ("path_create_directory", &[fd, path, length]) => {
                 let entry = entry(fd, path, length, LastLink::Keep)?;
@@ -117,13 +125,17 @@ impl Descriptors<'_> {
             return Err(Errno::NameTooLong.into());
         }
         let relative = str::from_utf8(memory.span(path, length)?).or(Err(Errno::NotUnicode))?;
+        let full = match (folder.path.as_str(), relative) {
+            ("", path) | (path, ".") => path.to_owned(),
+            (folder, _) => format!("{}/{relative}", folder.trim_end_matches('/')),
+        };
+        let (base, is_working) = (folder.base, folder.preopened_as == Some(WORKING_FOLDER));
+        let named = is_working.then(|| self.layer.under_named_root(relative));
+        let (base, relative) = named.flatten().unwrap_or((base, relative));
         Ok(Argument {
-            base: folder.base,
+            base,
             relative: relative.to_owned(),
-            full: match (folder.path.as_str(), relative) {
-                ("", path) | (path, ".") => path.to_owned(),
-                (folder, _) => format!("{}/{relative}", folder.trim_end_matches('/')),
-            },
+            full,
         })
     }
 
@@ -137,7 +149,7 @@ impl Descriptors<'_> {
         let must_be_new = has(CREATE | EXCLUSIVE);
         let last_link = match must_be_new {
             true => LastLink::Keep,
-            false => LastLink::Follow,
+            false => last_link(mode.lookup_flags),
         };
         let entry = self.layer.resolve(path.base, &path.relative, last_link)?;
         let existed = entry.node.is_some();
@@ -158,6 +170,9 @@ impl Descriptors<'_> {
         } else {
             if has(FOLDER_ONLY) {
                 return Err(Errno::NotFolder.into());
+            }
+            if self.layer.kind(node) == FileType::Link {
+                return Err(Errno::LinkLoop.into());
             }
             if has(TRUNCATE) {
                 self.layer.resize(node, 0)?;

@@ -4,6 +4,7 @@
 
 mod browser;
 mod build;
+mod clocks;
 mod constructs;
 mod course;
 mod defaults;
@@ -24,6 +25,8 @@ mod suites;
 #[allow(dead_code, reason = "the command-line tests use the rest")]
 #[path = "../../../spillway/tests/cli/support.rs"]
 mod support;
+mod tail_calls;
+mod wasi;
 mod wasi_host;
 
 use std::path::PathBuf;

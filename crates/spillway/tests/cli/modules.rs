@@ -171,7 +171,7 @@ fn the_clock_and_the_random_stream_are_fixed() {
     let folder = folder();
     let printed = folder.ok("run library.wat --invoke world");
     assert!(
-        printed.starts_with("946684800001000000\n") && !printed.ends_with("\n0\n"),
+        printed.starts_with("946684800000000200\n") && !printed.ends_with("\n0\n"),
         "{printed}"
     );
     assert_eq!(

@@ -112,16 +112,23 @@ impl Layer<'_> {
         pending: &mut Vec<Visit>,
         changes: &mut Changes,
     ) -> Result<(), Fault> {
-        let node = self.node_mut(visit.node);
-        let has_moved = node.origin != visit.location;
+        let has_moved = self.nodes[&visit.node].origin != visit.location;
+        let inode = self.inode(visit.node);
+        let node = self.node_mut(inode);
         let bytes = match &mut node.body {
             Body::Folder(_) => return self.queue_entries(&visit, has_moved, pending),
+            Body::Written(bytes) if node.has_hard_links => bytes.clone(),
             Body::Written(bytes) => mem::take(bytes),
             Body::Unchanged(file) if has_moved && file.kind == FileType::File => {
                 self.contents(visit.node)?.to_vec()
             }
-            Body::Unchanged(_) => return Ok(()),
+            Body::Unchanged(_) | Body::HardLink(_) => return Ok(()),
         };
+        // Each further name gets a copy.
+        if inode != visit.node {
+            self.bytes_written += bytes.len() as u64;
+            FileLimit::BytesWritten.check(self.bytes_written)?;
+        }
         changes.written.insert(visit.path, bytes);
         Ok(())
     }

@@ -13,7 +13,7 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::changes::Changes;
-pub(super) use self::names::{Base, Entry, LastLink};
+pub(super) use self::names::{Base, Entry, LastLink, Listed};
 use super::abi::{Errno, Fault, FileType};
 use super::files::{Files, HostFile, Location};
 use super::limits::FileLimit;
@@ -21,7 +21,7 @@ use super::limits::FileLimit;
 /// WASI has no working folder, so libraries look for relative paths under this name.
 pub(super) const WORKING_FOLDER: &str = "/";
 
-/// It is also the inode number that the program sees.
+/// Nodes are numbered as they join the tree, so inode numbers do not depend on the host's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct NodeId(pub(super) u64);
 
@@ -33,6 +33,8 @@ struct Node {
     /// A node that has lost its name lasts until its last descriptor is closed.
     is_unlinked: bool,
     descriptors: u32,
+    /// It then lasts for the whole run, since a name that is not yet in the tree may lead to it.
+    has_hard_links: bool,
 }
 
 enum Body {
@@ -40,6 +42,8 @@ enum Body {
     Folder(BTreeMap<String, NodeId>),
     Unchanged(Arc<HostFile>),
     Written(Vec<u8>),
+    /// A further name of that file.
+    HardLink(NodeId),
 }
 
 /// A folder that the program starts with.
@@ -56,6 +60,8 @@ pub(super) struct Layer<'a> {
     last_id: u64,
     /// The host files that have been deleted, replaced or renamed.
     hidden: BTreeSet<Location>,
+    /// The node of each host file that has hard links, by [`HostFile::location`].
+    linked: BTreeMap<Location, NodeId>,
     bytes_written: u64,
     files_created: u64,
 }
@@ -69,6 +75,7 @@ impl<'a> Layer<'a> {
             nodes: FxHashMap::default(),
             last_id: 0,
             hidden: BTreeSet::new(),
+            linked: BTreeMap::new(),
             bytes_written: 0,
             files_created: 0,
         };
@@ -111,9 +118,33 @@ impl<'a> Layer<'a> {
             parent: None,
             is_unlinked: false,
             descriptors: 0,
+            has_hard_links: false,
         };
         self.nodes.insert(NodeId(self.last_id), node);
         NodeId(self.last_id)
+    }
+
+    fn add_host_file(&mut self, file: Arc<HostFile>, origin: Location) -> NodeId {
+        if file.kind == FileType::Folder {
+            return self.add(Body::empty_folder(), Some(origin));
+        }
+        if let Some(&first) = self.linked.get(&file.location) {
+            return self.add(Body::HardLink(first), Some(origin));
+        }
+        let node = self.add(Body::Unchanged(file.clone()), Some(origin));
+        if file.has_hard_links {
+            self.node_mut(node).has_hard_links = true;
+            self.linked.insert(file.location.clone(), node);
+        }
+        node
+    }
+
+    /// The node that has the file's bytes. Its number is the one that the program sees.
+    pub(super) fn inode(&self, id: NodeId) -> NodeId {
+        match self.nodes[&id].body {
+            Body::HardLink(first) => first,
+            _ => id,
+        }
     }
 
     fn node_mut(&mut self, id: NodeId) -> &mut Node {
@@ -132,7 +163,7 @@ impl<'a> Layer<'a> {
 
     fn free_if_unused(&mut self, id: NodeId) {
         let node = &self.nodes[&id];
-        if node.is_unlinked && node.descriptors == 0 {
+        if node.is_unlinked && node.descriptors == 0 && !node.has_hard_links {
             self.bytes_written -= node.body.bytes_written();
             self.files_created -= u64::from(node.origin.is_none());
             self.nodes.remove(&id);
@@ -143,12 +174,12 @@ impl<'a> Layer<'a> {
         match &self.nodes[&id].body {
             Body::Folder(_) => FileType::Folder,
             Body::Unchanged(file) => file.kind,
-            Body::Written(_) => FileType::File,
+            Body::Written(_) | Body::HardLink(_) => FileType::File,
         }
     }
 
     pub(super) fn size(&self, id: NodeId) -> u64 {
-        match &self.nodes[&id].body {
+        match &self.nodes[&self.inode(id)].body {
             Body::Unchanged(file) => file.size,
             body => body.bytes_written(),
         }
@@ -159,11 +190,13 @@ impl<'a> Layer<'a> {
             Body::Folder(_) => Err(Errno::IsFolder.into()),
             Body::Unchanged(file) => self.files.contents(file),
             Body::Written(bytes) => Ok(bytes),
+            &Body::HardLink(first) => self.contents(first),
         }
     }
 
     /// Cuts the file short or extends it with zeros, and gives its bytes to be changed.
     pub(super) fn resize(&mut self, id: NodeId, size: u64) -> Result<&mut [u8], Fault> {
+        let id = self.inode(id);
         let others = self.bytes_written - self.nodes[&id].body.bytes_written();
         FileLimit::BytesWritten.check(others.saturating_add(size))?;
         let length = size as usize;

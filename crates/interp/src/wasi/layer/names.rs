@@ -25,7 +25,17 @@ pub(in crate::wasi) struct Base {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(in crate::wasi) enum LastLink {
     Follow,
+    /// Only if the path ends in a slash, as `lstat` does.
+    FollowBeforeSlash,
     Keep,
+}
+
+/// An entry of a folder, as the program reads it.
+pub(in crate::wasi) struct Listed {
+    pub(in crate::wasi) name: String,
+    pub(in crate::wasi) kind: FileType,
+    /// `None` if the host lists it but will say no more.
+    pub(in crate::wasi) inode: Option<NodeId>,
 }
 
 /// The last name of a path, in a folder that exists.
@@ -57,7 +67,32 @@ fn names_reversed(path: &str) -> Result<impl Iterator<Item = String>, Errno> {
     }
 }
 
+/// What is left of a relative path under the root of that name, if it starts with that name.
+fn strip_root<'p>(path: &'p str, root_name: &str) -> Option<&'p str> {
+    let mut names = root_name
+        .split('/')
+        .filter(|&name| !matches!(name, "" | "."))
+        .peekable();
+    names.peek()?;
+    names.try_fold(path, |path, name| {
+        let (first, rest) = path.split_once('/').unwrap_or((path, ""));
+        (first == name).then_some(rest.trim_start_matches('/'))
+    })
+}
+
 impl Layer<'_> {
+    /// Where a path from the working folder really starts, if it opens with another root's name, and
+    /// the rest of it. C's library does this itself, but Go's does so only for absolute names.
+    pub(in crate::wasi) fn under_named_root<'p>(&self, path: &'p str) -> Option<(Base, &'p str)> {
+        let matches = self
+            .roots
+            .iter()
+            .filter_map(|root| Some((root.node, strip_root(path, root.name)?)));
+        let (root, rest) = matches.min_by_key(|(_, rest)| rest.len())?;
+        let base = Base { folder: root, root };
+        Some((base, if rest.is_empty() { "." } else { rest }))
+    }
+
     pub(in crate::wasi) fn resolve(
         &mut self,
         base: Base,
@@ -74,15 +109,18 @@ impl Layer<'_> {
             let node = match name.as_str() {
                 "." => Some(folder),
                 _ if self.nodes[&folder].is_unlinked => return Err(Errno::NotFound.into()),
-                ".." => {
-                    let parent = self.nodes[&folder].parent.filter(|_| folder != base.root);
-                    Some(parent.ok_or(Errno::NotPermitted)?)
-                }
+                ".." => Some(self.parent(folder, base.root).ok_or(Errno::NotPermitted)?),
                 name => self.child(folder, name)?,
             };
             let is_last = pending.is_empty();
             let target = node.and_then(|node| self.link_target(node));
-            if let Some(target) = target.filter(|_| !is_last || last_link == LastLink::Follow) {
+            let follows_last = match last_link {
+                LastLink::Follow => true,
+                LastLink::FollowBeforeSlash => ends_in_slash,
+                LastLink::Keep => false,
+            };
+            if let Some(target) = target.filter(|_| !is_last || follows_last) {
+                let target = target?;
                 links += 1;
                 if links > MAX_LINKS {
                     return Err(Errno::LinkLoop.into());
@@ -104,9 +142,10 @@ impl Layer<'_> {
         }
     }
 
-    fn link_target(&self, id: NodeId) -> Option<&str> {
+    /// `None` unless it is a symbolic link.
+    pub(in crate::wasi) fn link_target(&self, id: NodeId) -> Option<Result<&str, Errno>> {
         match &self.nodes[&id].body {
-            Body::Unchanged(file) => file.target.as_deref(),
+            Body::Unchanged(file) => Some(file.target.as_ref()?.as_deref().map_err(|&errno| errno)),
             _ => None,
         }
     }
@@ -138,22 +177,42 @@ impl Layer<'_> {
         let Some(location) = location.filter(|location| !self.hidden.contains(location)) else {
             return Ok(None);
         };
-        let body = match self.files.find(&location) {
-            Ok(file) if file.kind == FileType::Folder => Body::empty_folder(),
-            Ok(file) => Body::Unchanged(file),
+        let node = match self.files.find(&location) {
+            Ok(file) => self.add_host_file(file, location),
             Err(Fault::Errno(Errno::NotFound)) => return Ok(None),
             Err(fault) => return Err(fault),
         };
-        let node = self.add(body, Some(location));
         self.link(folder, name.to_owned(), node);
         Ok(Some(node))
     }
 
+    /// All that a folder holds, by name. It joins the tree, since that gives it its inode numbers.
+    pub(in crate::wasi) fn read_folder(&mut self, base: Base) -> Result<Vec<Listed>, Fault> {
+        let mut kinds = self.list(base.folder)?;
+        kinds.extend([".", ".."].map(|name| (name.to_owned(), FileType::Folder)));
+        let listed = kinds.into_iter().map(|(name, kind)| {
+            let node = match name.as_str() {
+                "." => Some(base.folder),
+                ".." => self.parent(base.folder, base.root).or(Some(base.folder)),
+                name => match self.child(base.folder, name) {
+                    Err(Fault::Errno(_)) => None,
+                    found => found?,
+                },
+            };
+            let inode = node.map(|node| self.inode(node));
+            Ok(Listed { name, kind, inode })
+        });
+        listed.collect()
+    }
+
+    /// A root has none, and nor has a folder that was removed.
+    fn parent(&self, folder: NodeId, root: NodeId) -> Option<NodeId> {
+        let node = &self.nodes[&folder];
+        node.parent.filter(|_| folder != root && !node.is_unlinked)
+    }
+
     /// All that a folder holds, apart from `.` and `..`.
-    pub(in crate::wasi) fn list(
-        &self,
-        folder: NodeId,
-    ) -> Result<BTreeMap<String, FileType>, Fault> {
+    pub(super) fn list(&self, folder: NodeId) -> Result<BTreeMap<String, FileType>, Fault> {
         let mut listing = BTreeMap::new();
         if let Some(origin) = &self.nodes[&folder].origin {
             let entries = self.files.entries(origin)?.into_iter();
@@ -241,7 +300,7 @@ impl Layer<'_> {
         }
         match to.node {
             None => {}
-            Some(replaced) if replaced == node => return Ok(()),
+            Some(replaced) if self.inode(replaced) == self.inode(node) => return Ok(()),
             Some(replaced) if self.lies_in(node, replaced) => return Err(Errno::NotEmpty.into()),
             Some(_) if is_folder => self.remove_folder(&to)?,
             Some(_) => self.remove_file(&to)?,

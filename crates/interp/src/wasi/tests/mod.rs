@@ -1,10 +1,15 @@
 //! Files, through WASI's functions as a program calls them.
 
+mod clocks;
+#[cfg(unix)]
+mod links;
+
 use std::collections::BTreeMap;
 use std::{fs, io};
 
 use tempfile::TempDir;
 
+use super::abi::load;
 use super::*;
 use crate::Limits;
 
@@ -33,6 +38,8 @@ fn errno<T>(errno: Errno) -> Result<T, Refusal> {
 struct Process<'a> {
     wasi: Wasi<'a>,
     memory: Memory,
+    version: Version,
+    work: u64,
 }
 
 impl<'a> Process<'a> {
@@ -40,6 +47,8 @@ impl<'a> Process<'a> {
         let declared = spillway_ir::Memory::of_bytes(1 << 16);
         Self {
             wasi: Wasi::new(environment),
+            version: Version::Preview1,
+            work: 0,
             memory: Memory::new(&declared, &Limits::default()).unwrap(),
         }
     }
@@ -52,12 +61,26 @@ impl<'a> Process<'a> {
             errors: &mut io::sink(),
         };
         self.put(RESULT, &[0; 8]);
-        match (self.wasi).call(name, arguments, &mut self.memory, &mut streams) {
-            Ok(Some(0)) => Ok(load(&mut self.memory, RESULT, 8).ok().unwrap()),
+        let call = Call {
+            version: self.version,
+            name,
+            arguments,
+            work: self.work,
+        };
+        match self.wasi.call(call, &mut self.memory, &mut streams) {
+            Ok(Some(0)) => Ok(self.number(RESULT, 8)),
             Ok(Some(errno)) => Err(Refusal::Errno(errno)),
             Err(Halt::Error(RunError::FileLimit(limit))) => Err(Refusal::Limit(limit)),
             other => panic!("{name}: {other:?}"),
         }
+    }
+
+    fn number(&mut self, at: u64, bytes: u64) -> u64 {
+        load(&mut self.memory, at, bytes).ok().unwrap()
+    }
+
+    fn text(&mut self, at: u64, length: u64) -> String {
+        String::from_utf8(self.memory.span(at, length).unwrap().to_vec()).unwrap()
     }
 
     fn put(&mut self, at: u64, bytes: &[u8]) -> u64 {
@@ -89,8 +112,7 @@ impl<'a> Process<'a> {
     fn read(&mut self, fd: u64) -> Result<String, Refusal> {
         self.put(BUFFERS, &(1000 << 32 | TEXTS[0]).to_le_bytes());
         let length = self.call("fd_read", &[fd, BUFFERS, 1, RESULT])?;
-        let bytes = self.memory.span(TEXTS[0], length).unwrap();
-        Ok(String::from_utf8(bytes.to_vec()).unwrap())
+        Ok(self.text(TEXTS[0], length))
     }
 
     fn read_file(&mut self, base: u64, path: &str) -> Result<String, Refusal> {
@@ -234,6 +256,42 @@ fn a_file_is_one_file_by_whatever_name() {
     assert_eq!(process.read_file(FIRST, "../a"), errno(Errno::NotPermitted));
     process.write_file(FIRST + 1, "new", "outer");
     assert_eq!(process.changes(), ["all/new=outer", "b=changed"]);
+}
+
+#[test]
+fn a_folders_name_leads_to_it_from_the_working_folder() {
+    let (_folder, environment) = host(&[("sub", "/"), (".", "./all"), ("sub/deep", "all/x/")]);
+    let mut process = Process::new(&environment);
+    assert_eq!(process.read_file(FIRST, "all/a").unwrap(), "one");
+    assert_eq!(process.read_file(FIRST, "all/x/c").unwrap(), "three");
+    assert_eq!(process.read_file(FIRST, "all"), errno(Errno::IsFolder));
+    assert_eq!(process.read_file(FIRST, "alla"), errno(Errno::NotFound));
+    assert_eq!(
+        process.read_file(FIRST, "all/.."),
+        errno(Errno::NotPermitted)
+    );
+}
+
+#[test]
+fn the_early_interface_has_its_own_whence_and_filestat() {
+    let (_folder, environment) = host(&[(".", "/")]);
+    let mut process = Process::new(&environment);
+    process.version = Version::Unstable;
+    let fd = process.open(FIRST, "a", 0, READ).unwrap();
+    let (current, end, start) = (0, 1, 2);
+    for (whence, position) in [(end, 4), (current, 5), (start, 1)] {
+        assert_eq!(
+            process.call("fd_seek", &[fd, 1, whence, RESULT]),
+            Ok(position)
+        );
+    }
+    assert_eq!(process.call("fd_tell", &[fd, RESULT]), Ok(1));
+    let to = TEXTS[1];
+    process.put(to, &[0xff; 64]);
+    process.call("fd_filestat_get", &[fd, to]).unwrap();
+    let [links, size, beyond] =
+        [(20, 4), (24, 8), (56, 1)].map(|(at, bytes)| process.number(to + at, bytes));
+    assert_eq!((links, size, beyond), (1, 3, 0xff));
 }
 
 #[test]
