@@ -54,7 +54,7 @@ artifact *flags:
 test:
     cargo test
 
-# Run the tests that need wasmi, clang, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
+# Run the tests that need wasmi, clang, Go, f2c, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
 test-outside *filters:
     cargo test -p spillway-outside -- --include-ignored $(.ci/skips) "$@"
 
@@ -65,6 +65,11 @@ soak:
 # Measure speed against the peers, or the parts named (needs clang and crates.io)
 bench *parts:
     cargo bench -p spillway-outside --bench speed --bench scaling -- "$@"
+
+# Build the corpus of real programs, or those named, in target/corpus (needs clang, Go and crates.io)
+corpus *programs:
+    cargo build --release
+    target="${CARGO_TARGET_DIR:-target}"; cargo run --release -p spillway-outside -- "$target/release/spillway" "$target/corpus" "$@"
 
 # Rebuild the bundled programs' .wasm files (needs clang and lld)
 kernels:

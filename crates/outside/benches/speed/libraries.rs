@@ -2,7 +2,7 @@
 
 use crate::allocators::{ION, time};
 use crate::common::{Results, Target};
-use crate::packages::{LUA_SCRIPT, bzip2, lua, text, zlib};
+use crate::packages::{LUA_SCRIPT, built, text};
 use crate::workload::Module;
 
 const EXPERIMENT: &str = r#"
@@ -22,16 +22,17 @@ tuned-on = "other"
 
 pub(crate) fn measure(results: &mut Results) {
     let prose = include_str!("../../../../LICENSE-APACHE");
-    for (name, (folder, sources), inputs) in [
-        ("bzip2", bzip2(), [&text(), prose]),
-        ("zlib", zlib(), [&text(), prose]),
+    for (name, program, inputs) in [
+        ("bzip2", "bzip2", [&text(), prose]),
+        ("zlib", "zlib", [&text(), prose]),
         (
             "Lua",
-            lua(),
+            "lua",
             [LUA_SCRIPT, include_str!("../../tests/programs/other.lua")],
         ),
     ] {
-        folder.ok(&format!("import {sources} -o program.wasm"));
+        let (folder, _) = built(program);
+        folder.ok(&format!("import {program}.wasm -o program.wasm"));
         folder.write("measured", inputs[0]);
         folder.write("other", inputs[1]);
         folder.write("study.toml", EXPERIMENT);

@@ -3,7 +3,7 @@
 use spillway_data::suite;
 use spillway_ir::{Program, Routine};
 
-use crate::packages::{LUA_SCRIPT, lua};
+use crate::packages::{LUA_SCRIPT, built};
 use crate::support::Folder;
 use crate::{host, wasi_host};
 
@@ -62,8 +62,7 @@ impl Workload {
     }
 
     pub(crate) fn lua() -> Self {
-        let (folder, sources) = lua();
-        folder.ok(&format!("import {sources} -o lua.wasm"));
+        let (folder, _) = built("lua");
         folder.write("script.lua", LUA_SCRIPT);
         // Once is so short that starting up would be most of the time.
         let input = format!("for _ = 1, 20 do\n{LUA_SCRIPT}end\n");

@@ -115,11 +115,8 @@ fn every_command_runs() {
         folder.ok(&format!("import mycode.c -o {name}"));
     }
     folder.ok("reproduce table-6.3 --quick --programs fmin --shard 1/1 --out reports");
-    let (sources, words) = packages::bzip2();
-    sources.ok(&format!(
-        "import {words} -o {}",
-        folder.path("bzip2.wasm").display()
-    ));
+    let (bzip2, _) = packages::built("bzip2");
+    std::fs::copy(bzip2.path("bzip2.wasm"), folder.path("bzip2.wasm")).unwrap();
 
     let mut path = Vec::from_iter(
         as_written

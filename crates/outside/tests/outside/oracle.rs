@@ -8,17 +8,12 @@ use crate::wasi_host::under_wasmi;
 
 const TURNS: usize = 4;
 
-/// Links `sources`, and gives what the program prints everywhere.
-pub(crate) fn agree(turn: usize, folder: &Folder, sources: &str, input: &str) -> String {
-    folder.ok(&format!("import {sources} -o program.wasm"));
-    let expected = under_wasmi(&std::fs::read(folder.path("program.wasm")).unwrap(), input);
-    for flags in [
-        "--no-opt",
-        "",
-        "-a briggs -k 8",
-        "-a engineered -k 16 --schedule ips --post-schedule",
-    ] {
-        let outcome = folder.run(&format!("run program.wasm {flags}"), input);
+/// Runs a module once with each set of flags, and gives what it prints every time.
+pub(crate) fn runs_agree(folder: &Folder, module: &str, input: &str, runs: &[&str]) -> String {
+    let expected = under_wasmi(&std::fs::read(folder.path(module)).unwrap(), input);
+    assert_eq!(expected.0, 0, "{}", expected.1);
+    for flags in runs {
+        let outcome = folder.run(&format!("run {module} {flags}"), input);
         assert_eq!(
             (outcome.status, outcome.stdout),
             expected,
@@ -26,6 +21,19 @@ pub(crate) fn agree(turn: usize, folder: &Folder, sources: &str, input: &str) ->
             outcome.stderr
         );
     }
+    expected.1
+}
+
+/// Links `sources`, and gives what the program prints everywhere.
+pub(crate) fn agree(turn: usize, folder: &Folder, sources: &str, input: &str) -> String {
+    folder.ok(&format!("import {sources} -o program.wasm"));
+    let runs = [
+        "--no-opt",
+        "",
+        "-a briggs -k 8",
+        "-a engineered -k 16 --schedule ips --post-schedule",
+    ];
+    let printed = runs_agree(folder, "program.wasm", input, &runs);
     // `compare` fails unless the output is the same, and each count is that of the run.
     folder.write("input", input);
     // The programs take turns, so each allocator meets each machine in one of them.
@@ -47,6 +55,5 @@ pub(crate) fn agree(turn: usize, folder: &Folder, sources: &str, input: &str) ->
             "compare program.wasm --input input --no-store --format csv --machine {kind} {k}{flags}"
         ));
     }
-    assert_eq!(expected.0, 0);
-    expected.1
+    printed
 }
