@@ -39,7 +39,7 @@ fn zlib_runs_as_under_wasmi() {
 #[test]
 #[ignore = "needs clang and crates.io"]
 fn lua_runs_as_under_wasmi() {
-    let allocations = ["-a ssa -k 16", "-a regalloc2 -k 8"];
+    let allocations = ["-a ssa -k 16", "-a regalloc2 --machine flat -k 8"];
     let folder = check("lua", allocations, ["352 solutions", "1166 words"]);
     assert!(agree(2, &folder, "lua.wasm", LUA_SCRIPT).starts_with("168 primes"));
 }
@@ -83,7 +83,7 @@ fn the_ciphers_run_as_under_wasmi() {
 #[test]
 #[ignore = "needs Go"]
 fn the_go_program_runs_as_under_wasmi() {
-    let allocations = ["-a linear-scan -k 8", "-a regalloc2-fast -k 16"];
+    let allocations = ["-a linear-scan -k 8", "-a ssa -k 16"];
     check("go", allocations, ["round trip: true\n"; 2]);
 }
 
