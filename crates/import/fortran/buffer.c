@@ -36,3 +36,10 @@ char *rt_string(Buffer *buffer) {
     buffer->bytes[buffer->size] = '\0';
     return buffer->bytes;
 }
+
+const char *rt_trimmed(const char *text, ftnlen length) {
+    static Buffer copy;
+    copy.size = 0;
+    rt_store(&copy, 0, text, rt_trimmed_length(text, length));
+    return rt_string(&copy);
+}

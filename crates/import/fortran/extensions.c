@@ -1,32 +1,8 @@
-/* Library routines that old programs expect beyond the standard. All are weak,
- * so that a program's own routine of the same name wins. */
+/* Library routines that reach the process: its arguments, its environment and its end.
+ * Those with Fortran names are weak, so that a program's own routine wins. */
 #include "runtime.h"
 
-#include <time.h>
 #include <wasi/api.h>
-
-#define WEAK __attribute__((weak))
-
-/* WASI has no processor clock, so this is the time since the first call. */
-static double elapsed_seconds(void) {
-    static bool started;
-    static struct timespec start;
-    struct timespec now;
-    if (clock_gettime(CLOCK_MONOTONIC, &now) != 0)
-        rt_die("the host has no clock");
-    if (!started)
-        start = now;
-    started = true;
-    return (now.tv_sec - start.tv_sec) + 1e-9 * (now.tv_nsec - start.tv_nsec);
-}
-
-WEAK doublereal second_(void) { return elapsed_seconds(); }
-
-WEAK doublereal etime_(real user_and_system[2]) {
-    user_and_system[0] = elapsed_seconds();
-    user_and_system[1] = 0;
-    return user_and_system[0];
-}
 
 /* Asks the host, because `main` may belong to the user's C code. */
 static int arguments(char ***values) {
@@ -57,10 +33,14 @@ WEAK int getarg_(const integer *n, char *to, ftnlen length) {
     return s_copy(to, value, length, strlen(value));
 }
 
+void rt_getenv(const char *name, char *to, ftnlen name_length, ftnlen length) {
+    const char *found = getenv(rt_trimmed(name, name_length)), *value = found ? found : "";
+    s_copy(to, value, length, strlen(value));
+}
+
 WEAK int exit_(const integer *status) { exit(*status); }
 
-/* CALL EXIT with no argument; see f2c.h. */
-WEAK int rt_exit_without_status(void) { exit(EXIT_SUCCESS); }
+int rt_exit_0(void) { exit(EXIT_SUCCESS); }
 
 WEAK int abort_(void) { rt_die("ABORT was called"); }
 
@@ -69,3 +49,5 @@ WEAK int flush_(const integer *unit) {
     (void)unit;
     return 0;
 }
+
+int rt_flush_0(void) { return 0; }

@@ -18,6 +18,7 @@ typedef struct { real r, i; } complex;
 typedef struct { doublereal r, i; } doublecomplex;
 typedef char *address;
 typedef int ftnlen; /* the hidden length of a CHARACTER argument */
+typedef int ftnint; /* the same, where an ENTRY lacks the argument */
 
 #define TRUE_ 1
 #define FALSE_ 0
@@ -65,13 +66,22 @@ typedef struct {
         inblanklen;
 } inlist;
 
-/* A NAMELIST group and its members. */
+/* The shape of an array in a NAMELIST group. f2c gives it as a list of ftnlen. */
+enum {
+    RT_DIMS_RANK,
+    RT_DIMS_ELEMENTS,
+    RT_DIMS_BASE,    /* the sum of each lower bound times its stride */
+    RT_DIMS_EXTENTS, /* of all dimensions but the last */
+};
+
+/* A member of a NAMELIST group. */
 typedef struct {
     char *name, *addr;
-    ftnlen *dims;
-    int type;
+    ftnlen *dims; /* null for a scalar */
+    int type;     /* or minus the length, for CHARACTER */
 } Vardesc;
 
+/* A NAMELIST group, which a READ or WRITE has in place of its format. */
 typedef struct {
     char *name;
     Vardesc **vars;
@@ -114,10 +124,6 @@ typedef void C_f, Z_f, H_f;
 #define bit_set(word, bit) ((word) | (integer)(1u << (bit)))
 #define bit_clear(word, bit) ((word) & ~(integer)(1u << (bit)))
 
-/* Old programs CALL EXIT both with and without a status, but a WebAssembly
- * function has one signature. So the form without becomes another function. */
-int exit_();
-#define RT_FIRST(first, ...) first
-#define exit_(...) RT_FIRST(__VA_OPT__(exit_, ) rt_exit_without_status, )(__VA_ARGS__)
+#include "library.h"
 
 #endif

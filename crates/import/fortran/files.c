@@ -53,9 +53,16 @@ int rt_file_read(const File *file, int offset, void *bytes, int count) {
     return count;
 }
 
-void rt_file_append(File *file, int offset, const void *bytes, int count) {
+static void write_in_memory(Buffer *data, int offset, const void *bytes, int count) {
+    int end = data->size;
+    rt_store(data, offset, bytes, count);
+    if (offset > end && count > 0)
+        memset(data->bytes + end, 0, offset - end);
+}
+
+void rt_file_write(File *file, int offset, const void *bytes, int count) {
     if (!file->name)
-        rt_store(&file->data, offset, bytes, count);
+        write_in_memory(&file->data, offset, bytes, count);
     else if (checked(file, pwrite(file->descriptor, bytes, count, offset)) < count)
         rt_die("unit %d: '%s': the disk is full", rt_io.unit_number, file->name);
 }

@@ -125,8 +125,8 @@ static Status start(const char *text) {
     return rt_io.status;
 }
 
-static Status start_external(const cilist *control, bool writing) {
-    rt_begin_external(control, writing, false);
+static Status start_external(const cilist *control, bool writing, bool direct) {
+    rt_begin_external(control, (Transfer){.writing = writing, .direct = direct});
     return start(control->cifmt);
 }
 
@@ -155,11 +155,15 @@ integer do_fio(const integer *count, char *items, ftnlen size) {
     return rt_io.status;
 }
 
-integer s_rsfe(const cilist *control) { return start_external(control, false); }
-integer s_wsfe(const cilist *control) { return start_external(control, true); }
+integer s_rsfe(const cilist *control) { return start_external(control, false, false); }
+integer s_wsfe(const cilist *control) { return start_external(control, true, false); }
+integer s_rdfe(const cilist *control) { return start_external(control, false, true); }
+integer s_wdfe(const cilist *control) { return start_external(control, true, true); }
 integer s_rsfi(const icilist *control) { return start_internal(control, false); }
 integer s_wsfi(const icilist *control) { return start_internal(control, true); }
 integer e_rsfe(void) { return finish(); }
 integer e_wsfe(void) { return finish(); }
+integer e_rdfe(void) { return finish(); }
+integer e_wdfe(void) { return finish(); }
 integer e_rsfi(void) { return finish(); }
 integer e_wsfi(void) { return finish(); }

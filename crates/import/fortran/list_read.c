@@ -1,60 +1,36 @@
 /* List-directed READ. */
 #include "runtime.h"
 
-enum { END_OF_RECORD = -1 };
-
 typedef enum { VALUE_NULL, VALUE_PLAIN, VALUE_QUOTED, VALUE_PAIR } ValueKind;
 
 /* The latest value stays as text, since `r*c` may feed items of several types. */
 static struct {
     ValueKind kind;
     Buffer text, imaginary;
-    int uses_left;
+    long uses_left;
     bool comma_pending; /* the next comma only ends the latest value */
     bool saw_slash;
 } value;
 
-static int peek(void) {
-    if (rt_io.column >= rt_io.record.size)
-        return END_OF_RECORD;
-    return (unsigned char)rt_io.record.bytes[rt_io.column];
-}
-
-static bool accept(int c) {
-    bool found = peek() == c;
-    rt_io.column += found;
-    return found;
-}
-
 static bool at_separator(void) {
-    int c = peek();
+    int c = rt_peek();
+    if (rt_io.is_namelist && (c == '!' || c == '$' || c == '&'))
+        return true;
     return c == END_OF_RECORD || c == ',' || c == '/' || isspace(c);
 }
 
-/* The end of a record counts as a blank. */
-static void skip_blanks(void) {
-    while (!rt_io.status) {
-        if (peek() == END_OF_RECORD)
-            rt_read_record();
-        else if (isspace(peek()))
-            rt_io.column++;
-        else
-            return;
-    }
-}
-
 static void scan_plain(Buffer *text, bool in_pair) {
-    for (; !at_separator() && !(in_pair && peek() == ')'); rt_io.column++)
-        rt_append(text, peek());
+    for (; !at_separator() && !(in_pair && rt_peek() == ')'); rt_io.column++)
+        rt_append(text, rt_peek());
 }
 
 static void scan_quoted(int quote) {
     while (!rt_io.status) {
-        int c = peek();
+        int c = rt_peek();
         rt_io.column++;
         if (c == END_OF_RECORD)
             rt_read_record();
-        else if (c != quote || accept(quote))
+        else if (c != quote || rt_accept(quote))
             rt_append(&value.text, c);
         else
             return;
@@ -62,16 +38,16 @@ static void scan_quoted(int quote) {
 }
 
 static void scan_part(Buffer *text, int terminator) {
-    skip_blanks();
+    rt_skip_blanks();
     scan_plain(text, true);
-    skip_blanks();
-    if (text->size == 0 || !accept(terminator))
+    rt_skip_blanks();
+    if (text->size == 0 || !rt_accept(terminator))
         rt_fail(IO_BAD_LIST, "a complex value must have the form (real,imaginary)");
 }
 
 /* Takes `r*` if it comes next. */
-static int scan_repeat(void) {
-    const char *start = rt_string(&rt_io.record) + rt_io.column;
+static long scan_repeat(void) {
+    const char *start = rt_rest_of_record();
     int length = strspn(start, "0123456789");
     if (length == 0 || start[length] != '*')
         return 1;
@@ -84,15 +60,19 @@ static int scan_repeat(void) {
 
 static bool is_complex(Type type) { return type == TYPE_COMPLEX || type == TYPE_DOUBLE_COMPLEX; }
 
+bool rt_is_logical(Type type) {
+    return type == TYPE_LOGICAL || type == TYPE_LOGICAL1 || type == TYPE_LOGICAL2;
+}
+
 static ValueKind scan_constant(Type type) {
-    int first = peek();
+    int first = rt_peek();
     if (at_separator())
         return VALUE_NULL;
-    if (accept('\'') || accept('"')) {
+    if (rt_accept('\'') || rt_accept('"')) {
         scan_quoted(first);
         return VALUE_QUOTED;
     }
-    if (is_complex(type) && accept('(')) {
+    if (is_complex(type) && rt_accept('(')) {
         scan_part(&value.text, ',');
         scan_part(&value.imaginary, ')');
         return VALUE_PAIR;
@@ -101,14 +81,19 @@ static ValueKind scan_constant(Type type) {
     return VALUE_PLAIN;
 }
 
+void rt_list_skip_separator(void) {
+    rt_skip_blanks();
+    if (value.comma_pending && rt_accept(','))
+        rt_skip_blanks();
+    value.comma_pending = false;
+}
+
 static void scan_value(Type type) {
-    skip_blanks();
-    if (value.comma_pending && accept(','))
-        skip_blanks();
+    rt_list_skip_separator();
     if (rt_io.status)
         return;
     value.comma_pending = true;
-    value.saw_slash = peek() == '/';
+    value.saw_slash = rt_peek() == '/';
     value.text.size = value.imaginary.size = 0;
     value.uses_left = scan_repeat();
     value.kind = scan_constant(type);
@@ -134,7 +119,7 @@ static void assign(Type type, Item item) {
         assign_real((Item){item.at + half, half}, rt_string(&value.imaginary));
     } else if (type == TYPE_REAL || type == TYPE_DOUBLE) {
         assign_real(item, text);
-    } else if (type == TYPE_LOGICAL || type == TYPE_LOGICAL1 || type == TYPE_LOGICAL2) {
+    } else if (rt_is_logical(type)) {
         rt_parse_logical(item, text, IO_BAD_LIST);
     } else {
         rt_parse_integer(item, text, 10, IO_BAD_LIST);
@@ -151,13 +136,19 @@ void rt_list_read(Type type, Item item) {
         assign(type, item);
 }
 
-static Status start(Status begun) {
+bool rt_list_repeats(void) { return value.uses_left > 0; }
+
+void rt_list_start(void) {
     value.uses_left = 0;
     value.comma_pending = value.saw_slash = false;
+}
+
+static Status start(Status begun) {
+    rt_list_start();
     return begun;
 }
 
-integer s_rsle(const cilist *control) { return start(rt_begin_external(control, false, false)); }
+integer s_rsle(const cilist *control) { return start(rt_begin_external(control, (Transfer){0})); }
 integer s_rsli(const icilist *control) { return start(rt_begin_internal(control, false)); }
 integer e_rsle(void) { return rt_finish(); }
 integer e_rsli(void) { return rt_finish(); }

@@ -6,20 +6,20 @@ enum { LINE_WIDTH = 80, NUMBER_SIZE = 32, SIGNIFICANT_DIGITS = 9 };
 
 static int line_width(void) { return rt_io.internal ? rt_io.internal->icirlen : LINE_WIDTH; }
 
-static void make_room(int length) {
+void rt_list_make_room(int length) {
     if (rt_io.column > 0 && rt_io.column + length >= line_width())
         rt_write_record(true);
 }
 
 static void put_whole(const char *text) {
     int length = strlen(text);
-    make_room(length);
+    rt_list_make_room(length);
     rt_put(text, length);
 }
 
 /* A string gets no separator, and stays whole however long it is. */
 static void put_string(Item item) {
-    make_room(item.size);
+    rt_list_make_room(item.size);
     if (rt_io.column == 0)
         rt_put(" ", 1);
     rt_put(item.at, item.size);
@@ -69,11 +69,12 @@ static void put_complex(Item item) {
 static void put_integer(Item item) {
     char text[NUMBER_SIZE];
     int length = sprintf(text, " %lld", rt_get_integer(item));
-    make_room(length - strspn(text, " -")); /* libf2c's layout counts only the digits */
+    /* libf2c's layout counts only the digits, but an internal file has no room for the sign. */
+    rt_list_make_room(length - strspn(text, rt_io.internal ? " " : " -"));
     rt_put(text, length);
 }
 
-static void list_write(Type type, Item item) {
+void rt_list_write(Type type, Item item) {
     switch (type) {
     case TYPE_BYTE:
     case TYPE_SHORT:
@@ -93,11 +94,14 @@ static void list_write(Type type, Item item) {
 /* f2c calls this for the items of list-directed READ as well. */
 integer do_lio(const integer *type, const integer *count, char *items, ftnlen size) {
     for (int i = 0; i < *count && !rt_io.status; i++)
-        (rt_io.writing ? list_write : rt_list_read)(*type, (Item){items + i * size, size});
+        (rt_io.writing ? rt_list_write : rt_list_read)(*type, (Item){items + i * size, size});
     return rt_io.status;
 }
 
-integer s_wsle(const cilist *control) { return rt_begin_external(control, true, false); }
+integer s_wsle(const cilist *control) {
+    return rt_begin_external(control, (Transfer){.writing = true});
+}
+
 integer s_wsli(const icilist *control) { return rt_begin_internal(control, true); }
 
 integer e_wsle(void) {

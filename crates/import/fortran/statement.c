@@ -25,10 +25,12 @@ static void begin_transfer(int unit_number, bool handles_error, bool handles_end
     rt_io.writing = writing;
 }
 
-Status rt_begin_external(const cilist *control, bool writing, bool unformatted) {
-    begin_transfer(control->ciunit, control->cierr, control->ciend, writing);
-    rt_io.unit = rt_unit_for(control->ciunit, writing, unformatted);
-    if (!writing && !unformatted)
+Status rt_begin_external(const cilist *control, Transfer transfer) {
+    begin_transfer(control->ciunit, control->cierr, control->ciend, transfer.writing);
+    rt_io.unit = rt_unit_for(control->ciunit, transfer);
+    if (rt_io.unit && transfer.direct)
+        rt_seek_record(control->cirec);
+    if (!transfer.writing && (transfer.direct || !transfer.unformatted))
         rt_read_record();
     return rt_io.status;
 }
@@ -105,7 +107,11 @@ static bool read_internal_record(void) {
 
 void rt_read_record(void) {
     rt_io.column = rt_io.record.size = 0;
-    if (!rt_io.status && !(rt_io.internal ? read_internal_record() : read_line(rt_io.unit)))
+    if (rt_io.status)
+        return;
+    if (rt_io.unit && rt_io.unit->record_length)
+        rt_read_direct_record();
+    else if (!(rt_io.internal ? read_internal_record() : read_line(rt_io.unit)))
         rt_fail_at_end();
 }
 
@@ -123,6 +129,8 @@ void rt_write_record(bool newline) {
         return;
     if (rt_io.internal) {
         write_internal_record();
+    } else if (rt_io.unit->record_length) {
+        rt_write_direct_record();
     } else {
         if (newline)
             rt_append(&rt_io.record, '\n');

@@ -1,10 +1,12 @@
-/* Unformatted sequential READ and WRITE. A record has its length in four bytes
+/* Unformatted READ and WRITE. A sequential record has its length in four bytes
  * on both sides, so that BACKSPACE can step over it. */
 #include "runtime.h"
 
 enum { MARKER_SIZE = sizeof(int) };
 
-integer s_wsue(const cilist *control) { return rt_begin_external(control, true, true); }
+integer s_wsue(const cilist *control) {
+    return rt_begin_external(control, (Transfer){.writing = true, .unformatted = true});
+}
 
 integer e_wsue(void) {
     rt_unit_write(rt_io.unit, &rt_io.record.size, MARKER_SIZE);
@@ -14,7 +16,7 @@ integer e_wsue(void) {
 }
 
 integer s_rsue(const cilist *control) {
-    if (rt_begin_external(control, false, true))
+    if (rt_begin_external(control, (Transfer){.unformatted = true}))
         return rt_io.status;
     Unit *unit = rt_io.unit;
     int rest = rt_file_size(unit->file) - unit->offset, length = -1, closing_length = -1;
@@ -33,6 +35,22 @@ integer s_rsue(const cilist *control) {
 }
 
 integer e_rsue(void) { return rt_finish(); }
+
+integer s_wdue(const cilist *control) {
+    Transfer transfer = {.writing = true, .unformatted = true, .direct = true};
+    return rt_begin_external(control, transfer);
+}
+
+integer e_wdue(void) {
+    rt_write_record(false);
+    return rt_finish();
+}
+
+integer s_rdue(const cilist *control) {
+    return rt_begin_external(control, (Transfer){.unformatted = true, .direct = true});
+}
+
+integer e_rdue(void) { return rt_finish(); }
 
 integer do_uio(const integer *count, char *items, ftnlen size) {
     int bytes = *count * size;

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum { UNIT_STDERR = 0, UNIT_STDIN = 5, UNIT_STDOUT = 6 };
@@ -30,8 +31,7 @@ static void connect_standard_stream(Unit *unit) {
         connect_stream(unit, stderr);
 }
 
-/* The unit, whose `file` is null if it is not connected. */
-static Unit *find_unit(int number) {
+Unit *rt_find_unit(int number) {
     if (number < 0) {
         rt_fail(IO_BAD_UNIT, "a unit number cannot be negative");
         return NULL;
@@ -43,6 +43,17 @@ static Unit *find_unit(int number) {
     *unit = (Unit){.next = units, .number = number};
     connect_standard_stream(unit);
     return units = unit;
+}
+
+Unit *rt_unit_on(const char *name) {
+    struct stat wanted, found;
+    if (stat(name, &wanted) != 0)
+        return NULL;
+    for (Unit *unit = units; unit; unit = unit->next)
+        if (unit->file && unit->file->name && fstat(unit->file->descriptor, &found) == 0 &&
+            found.st_ino == wanted.st_ino && found.st_dev == wanted.st_dev)
+            return unit;
+    return NULL;
 }
 
 /* Valid until the next call. */
@@ -87,14 +98,29 @@ static Status prepare_to_read(Unit *unit) {
     return IO_OK;
 }
 
-Unit *rt_unit_for(int number, bool writing, bool unformatted) {
-    Unit *unit = find_unit(number);
-    if (!unit || (!unit->file && connect_default_file(unit, writing)))
+/* Fails unless the unit has the access that the statement needs. */
+static Status check_access(const Unit *unit, bool direct) {
+    if (direct && !unit->record_length)
+        return rt_fail(IO_NOT_DIRECT, "REC= needs a unit opened with ACCESS='DIRECT'");
+    if (!direct && unit->record_length)
+        return rt_fail(IO_NOT_SEQUENTIAL, "a sequential statement on a direct-access unit");
+    return IO_OK;
+}
+
+Unit *rt_unit_for(int number, Transfer transfer) {
+    bool writing = transfer.writing, unformatted = transfer.unformatted;
+    Unit *unit = rt_find_unit(number);
+    if (!unit || check_access(unit, transfer.direct))
+        return NULL;
+    if (!unit->file && connect_default_file(unit, writing))
         return NULL;
     if (unformatted && unit->sink)
         rt_fail(IO_NOT_UNFORMATTED, "unformatted transfer on a standard stream");
     else if (writing && unit->source)
         rt_fail(IO_CANNOT_WRITE, "cannot write to standard input");
+    else if (transfer.direct && unit->unformatted != unformatted)
+        rt_fail(unformatted ? IO_NOT_UNFORMATTED : IO_NOT_FORMATTED,
+                "open the unit with FORM='%sFORMATTED' for this transfer", unformatted ? "UN" : "");
     else if (unit->offset > 0 && unit->unformatted != unformatted)
         rt_fail(unformatted ? IO_NOT_UNFORMATTED : IO_NOT_FORMATTED,
                 "formatted and unformatted records in one file");
@@ -127,7 +153,7 @@ void rt_unit_write(Unit *unit, const void *bytes, int count) {
     /* What is written to a sequential file becomes its end. */
     if (!unit->is_appending)
         truncate_here(unit);
-    rt_file_append(unit->file, unit->offset, bytes, count);
+    rt_file_write(unit->file, unit->offset, bytes, count);
     unit->offset += count;
     unit->is_appending = true;
     unit->after_endfile = false;
@@ -159,14 +185,21 @@ static FILE *device_stream(const char *name) {
                                               : NULL;
 }
 
+bool rt_is_device(const char *name) { return device_stream(name) || !strcmp(name, "/dev/null"); }
+
 /* `name` is null for a scratch file. */
 static void connect_file(Unit *unit, const char *name, const olist *open) {
     FILE *stream = name ? device_stream(name) : NULL;
+    bool direct = specifies(open->oacc, 'D');
+    if (stream && direct) {
+        rt_fail(IO_NOT_DIRECT, "'%s' has no direct access", name);
+        return;
+    }
     if (stream) {
         connect_stream(unit, stream);
         return;
     }
-    bool is_kept = name && strcmp(name, "/dev/null") != 0;
+    bool is_kept = name && !rt_is_device(name);
     File *file = is_kept ? open_with_status(name, open->osta) : rt_memory_file();
     if (!file) {
         fail_to_open(name);
@@ -174,28 +207,29 @@ static void connect_file(Unit *unit, const char *name, const olist *open) {
     }
     disconnect(unit);
     unit->file = file;
-    unit->unformatted = specifies(open->ofm, 'U');
+    unit->record_length = direct ? open->orl : 0;
+    unit->unformatted = open->ofm ? specifies(open->ofm, 'U') : direct;
     unit->offset = specifies(open->oacc, 'A') ? rt_file_size(file) : 0;
 }
 
 integer f_open(const olist *open) {
-    static Buffer given;
     rt_begin(open->ounit, open->oerr);
-    if (specifies(open->oacc, 'D'))
-        rt_die("unit %d: direct access is not supported", open->ounit);
-    Unit *unit = find_unit(open->ounit);
+    bool direct = specifies(open->oacc, 'D');
+    if (direct && open->orl <= 0)
+        return rt_fail(IO_BAD_RECORD, "direct access needs a positive RECL=");
+    Unit *unit = rt_find_unit(open->ounit);
     if (!unit)
         return rt_io.status;
-    given.size = 0;
-    if (open->ofnm)
-        rt_store(&given, 0, open->ofnm, rt_trimmed_length(open->ofnm, open->ofnmlen));
-    const char *name = rt_string(&given), *current = unit->file ? unit->file->name : NULL;
+    const char *name = open->ofnm ? rt_trimmed(open->ofnm, open->ofnmlen) : "";
+    const char *current = unit->file ? unit->file->name : NULL;
     /* A unit that is opened again on its own file stays where it is. */
     bool is_same_file = *name ? current && strcmp(name, current) == 0 : unit->file != NULL;
     if (specifies(open->osta, 'S'))
         connect_file(unit, NULL, open);
     else if (!is_same_file)
         connect_file(unit, *name ? name : default_name(unit), open);
+    else if (open->oacc && unit->record_length != (direct ? open->orl : 0))
+        rt_fail(direct ? IO_NOT_DIRECT : IO_NOT_SEQUENTIAL, "CLOSE it to change ACCESS= or RECL=");
     if (!rt_io.status)
         unit->blank_is_zero = specifies(open->oblnk, 'Z');
     return rt_io.status;
@@ -203,7 +237,7 @@ integer f_open(const olist *open) {
 
 integer f_clos(const cllist *close) {
     rt_begin(close->cunit, close->cerr);
-    Unit *unit = find_unit(close->cunit);
+    Unit *unit = rt_find_unit(close->cunit);
     if (!unit || !unit->file)
         return rt_io.status;
     const char *name = unit->file->name;
@@ -218,7 +252,7 @@ integer f_clos(const cllist *close) {
 
 integer f_rew(const alist *control) {
     rt_begin(control->aunit, control->aerr);
-    Unit *unit = find_unit(control->aunit);
+    Unit *unit = rt_find_unit(control->aunit);
     if (unit) {
         unit->offset = 0;
         unit->is_appending = unit->after_endfile = false;
@@ -251,8 +285,8 @@ static int previous_line(const Unit *unit) {
 
 integer f_back(const alist *control) {
     rt_begin(control->aunit, control->aerr);
-    Unit *unit = find_unit(control->aunit);
-    if (unit && unit->file) {
+    Unit *unit = rt_find_unit(control->aunit);
+    if (unit && unit->file && !check_access(unit, false)) {
         stay_inside_file(unit);
         if (!unit->after_endfile)
             unit->offset = unit->unformatted ? previous_record(unit) : previous_line(unit);
@@ -263,8 +297,8 @@ integer f_back(const alist *control) {
 
 integer f_end(const alist *control) {
     rt_begin(control->aunit, control->aerr);
-    Unit *unit = find_unit(control->aunit);
-    if (unit && (unit->file || !connect_default_file(unit, true))) {
+    Unit *unit = rt_find_unit(control->aunit);
+    if (unit && !check_access(unit, false) && (unit->file || !connect_default_file(unit, true))) {
         truncate_here(unit);
         unit->after_endfile = true;
     }

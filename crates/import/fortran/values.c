@@ -33,7 +33,7 @@ double rt_get_real(Item item) {
     return item.size == sizeof(real) ? *(real *)item.at : *(doublereal *)item.at;
 }
 
-static void set_real(Item item, double value) {
+void rt_set_real(Item item, double value) {
     if (item.size == sizeof(real))
         *(real *)item.at = value;
     else if (can_be_real(item))
@@ -95,7 +95,7 @@ void rt_parse_real(Item item, const char *text, int decimals, int scale, Status 
     number.size = 0;
     rt_store(&number, 0, text, end - text);
     rt_store(&number, number.size, suffix, sprintf(suffix, "e%d", exponent - decimals));
-    set_real(item, strtod(rt_string(&number), NULL));
+    rt_set_real(item, strtod(rt_string(&number), NULL));
 }
 
 void rt_parse_logical(Item item, const char *text, Status on_error) {

@@ -108,7 +108,19 @@ fn a_cpp_program_runs_as_under_wasmi() {
 #[ignore = "needs clang and f2c"]
 fn fortran_programs_print_what_is_expected() {
     let programs = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fortran");
-    for name in ["common", "files", "formats", "intrinsics", "lists"] {
+    for name in [
+        "clocks",
+        "common",
+        "direct",
+        "files",
+        "formats",
+        "inquire",
+        "intrinsics",
+        "library",
+        "lists",
+        "namelist",
+        "namelist_fuzz",
+    ] {
         let read =
             |extension| std::fs::read_to_string(programs.join(name).with_extension(extension));
         let (folder, input) = (Folder::new(), read("in").unwrap_or_default());
