@@ -6,10 +6,13 @@
 
 mod compile;
 mod error;
+#[cfg(test)]
+mod fuzz;
 mod host;
 mod link;
 mod module;
 mod names;
+mod owners;
 mod sections;
 mod tail_calls;
 mod translate;

@@ -2,9 +2,10 @@
 
 use rustc_hash::FxHashMap;
 use spillway_ir::{
-    Block, Builtin, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type,
+    Block, Builtin, EntityRef, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type,
 };
 
+use crate::owners::Owner;
 use crate::sections::Sections;
 use crate::translate::translate;
 use crate::{ImportError, Module, names, tail_calls};
@@ -49,6 +50,16 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
     names::alias_derived(&mut program);
     tail_calls::bound_stack(&mut program, &tail_calls);
     names::make_unique(&mut program);
+    if let Some(owners) = &sections.owners {
+        // The routines past the module's own were made here.
+        let is_library = |id: &RoutineId| {
+            owners
+                .get(id.index())
+                .is_none_or(|owner| *owner == Owner::Library)
+        };
+        program.library = program.routines.keys().filter(is_library).collect();
+        names::prefer_users(&mut program, owners);
+    }
     program.routines.values_mut().for_each(Routine::stamp);
     Ok(Module {
         program,

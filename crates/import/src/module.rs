@@ -58,8 +58,15 @@ impl Module {
     }
 
     pub fn find(&self, name: &str) -> Option<RoutineId> {
-        self.callable()
-            .find_map(|(known, id)| (known == name).then_some(id))
+        let named = self
+            .callable()
+            .find_map(|(known, id)| (known == name).then_some(id));
+        // A Fortran routine also goes by f2c's name. An entry shares that with its body, which has more.
+        let aliases = |id: &RoutineId| &self.program.aliases[*id];
+        let is_known =
+            |id: &RoutineId| name.ends_with('_') && aliases(id).iter().any(|alias| alias == name);
+        let known = self.program.routines.keys().filter(is_known);
+        named.or_else(|| known.min_by_key(|id| aliases(id).len()))
     }
 
     /// Reads a routine's arguments, which are written as in ILOC.
@@ -124,7 +131,11 @@ impl Module {
             ..Block::default()
         });
         driver.stamp();
-        program.start = Some(program.routines.push(driver));
+        let driver = program.routines.push(driver);
+        program.start = Some(driver);
+        if !program.library.is_empty() {
+            program.library.insert(driver);
+        }
         names::make_unique(&mut program);
         program
     }

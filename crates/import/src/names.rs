@@ -3,7 +3,9 @@
 use std::fmt::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spillway_ir::{Opcode, Program};
+use spillway_ir::{Opcode, Program, RoutineId};
+
+use crate::owners::Owner;
 
 /// A name can be crafted to grow without bound when it is demangled.
 const MAX_DEMANGLED_BYTES: usize = 4096;
@@ -100,5 +102,66 @@ pub(crate) fn make_unique(program: &mut Program) {
                 break candidate;
             }
         };
+    }
+}
+
+/// Gives the user's routines the names that they have in the source, which a library's routine gives
+/// up. Names must be unique already, and stay so. The name that a user's routine had becomes an alias.
+pub(crate) fn prefer_users(program: &mut Program, owners: &[Owner]) {
+    let routines = program.routines.iter();
+    let mut holders: FxHashMap<String, RoutineId> = routines
+        .map(|(id, routine)| (routine.name.clone(), id))
+        .collect();
+    let users = program.routines.keys().zip(owners);
+    let mut claims = Vec::from_iter(
+        users.filter_map(|(id, owner)| Some((id, source_name(program, id, owner)?))),
+    );
+    // Fortran's `a_` can have its name only after `a` has left it.
+    claims.sort_by_key(|(id, _)| program.routines[*id].name.len());
+    for (id, name) in claims {
+        match holders.get(&name).copied() {
+            Some(holder) if !program.library.contains(&holder) => continue,
+            Some(holder) => {
+                let mut numbered = (2..).map(|suffix| format!("{name}_{suffix}"));
+                let free = numbered
+                    .find(|candidate| !holders.contains_key(candidate))
+                    .unwrap_or_default();
+                holders.insert(free.clone(), holder);
+                program.routines[holder].name = free;
+            }
+            None => {}
+        }
+        let old = std::mem::replace(&mut program.routines[id].name, name.clone());
+        program.aliases[id].retain(|alias| *alias != name);
+        // Patterns ignore case only in names as f2c writes them, and `MAIN__` lacks the program's.
+        let program_name = (old == "MAIN__" && name != "main").then(|| format!("{name}_"));
+        holders.remove(&old);
+        holders.insert(name, id);
+        program.aliases[id].extend([old].into_iter().chain(program_name));
+    }
+    // To name one's own routine is not to ask for the library's.
+    for &id in &program.library {
+        program.aliases[id].retain(|alias| {
+            holders
+                .get(alias)
+                .is_none_or(|holder| program.library.contains(holder))
+        });
+    }
+}
+
+/// What the user calls a routine, where that may not be its name.
+fn source_name(program: &Program, id: RoutineId, owner: &Owner) -> Option<String> {
+    let name = &program.routines[id].name;
+    match owner {
+        Owner::Library => None,
+        Owner::Fortran(name) => Some(name.clone()),
+        Owner::User if name == "__original_main" => Some("main".into()),
+        Owner::User => {
+            let (shared, _suffix) = name.rsplit_once('_')?;
+            program.aliases[id]
+                .iter()
+                .find(|alias| *alias == shared)
+                .cloned()
+        }
     }
 }

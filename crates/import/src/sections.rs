@@ -9,6 +9,7 @@ use wasmparser::{
     Parser, Payload, RecGroup, SectionLimited, TableType, TypeRef,
 };
 
+use crate::owners::{self, Owner};
 use crate::types::{Signature, constant, value_type};
 use crate::{Feature, ImportError, host};
 
@@ -41,6 +42,8 @@ pub(crate) struct Sections<'a> {
     pub exports: Vec<(&'a str, u32)>,
     /// The module's start function.
     pub start: Option<u32>,
+    /// One for each body, if Spillway linked the module.
+    pub owners: Option<Vec<Owner>>,
     has_memory: bool,
     /// Whether the code may name data segments.
     counts_data: bool,
@@ -59,6 +62,8 @@ impl<'a> Sections<'a> {
                 Payload::CustomSection(custom) => {
                     if let KnownCustom::Name(section) = custom.as_known() {
                         names = Some(section);
+                    } else if custom.name() == owners::SECTION {
+                        sections.owners = owners::read(custom.data(), &sections.bodies);
                     }
                 }
                 payload => sections.payload(payload)?,

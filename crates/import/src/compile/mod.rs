@@ -1,45 +1,43 @@
 //! C, C++ and Fortran 77 to WebAssembly, through clang and f2c.
+//!
+//! Each file becomes a `unit` on its own, so that programs can share it. `link` then settles what
+//! only a whole program shows: the sizes of COMMON blocks, and calls that differ from definitions.
 
+mod c_text;
+mod cache;
+mod clang;
+mod error;
 mod flags;
 mod fortran;
+mod link;
 mod memo;
+mod object;
 mod runtime;
-mod symbols;
 mod tool;
+mod unit;
 
 use std::collections::BTreeSet;
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::{fs, io};
 
 use rayon::prelude::*;
-use tempfile::TempDir;
 
+use self::clang::{Clang, Toolchain};
+pub use self::error::CompileError;
 pub use self::flags::unusual_flag;
+use self::link::{Input, Mode};
 use self::memo::Memo;
-use self::symbols::defines;
-use self::tool::Tool;
-use crate::module::FINALISER;
+use self::object::Object;
+use self::unit::{Code, Unit};
 
-/// Old programs expect `clock`, `signal` and `getpid`, which WASI leaves to these libraries.
-const EMULATED: [(&str, &str); 4] = [
-    (
-        "-D_WASI_EMULATED_PROCESS_CLOCKS",
-        "-lwasi-emulated-process-clocks",
-    ),
-    ("-D_WASI_EMULATED_SIGNAL", "-lwasi-emulated-signal"),
-    ("-D_WASI_EMULATED_GETPID", "-lwasi-emulated-getpid"),
-    ("-D_WASI_EMULATED_MMAN", "-lwasi-emulated-mman"),
-];
-/// A native program's stack, placed so that overflowing it traps.
-const STACK: &str = "-Wl,--stack-first,-z,stack-size=8388608";
-/// Where clang lists the headers that it reads.
-const HEADER_LOG: &str = "headers.log";
-/// What clang calls `main`, depending on its version and the parameters.
-const MAIN: [&str; 4] = ["main", "__main_void", "__main_argc_argv", "__original_main"];
+type Result<T> = std::result::Result<T, CompileError>;
+/// Names and texts.
+type Files = &'static [(&'static str, &'static str)];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+const FREE_FORM: [&str; 4] = ["f90", "f95", "f03", "f08"];
+
+/// In the order in which their files are linked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Language {
     C,
     Cpp,
@@ -55,7 +53,8 @@ impl Language {
             _ if extension == "C" => Language::Cpp,
             "c" => Language::C,
             "cpp" | "cc" | "cxx" | "c++" => Language::Cpp,
-            "f" | "for" | "f77" | "f90" | "f95" | "f03" | "f08" => Language::Fortran,
+            "f" | "for" | "f77" => Language::Fortran,
+            other if FREE_FORM.contains(&other) => Language::Fortran,
             "o" | "a" => Language::Object,
             _ => return None,
         })
@@ -67,7 +66,7 @@ impl Language {
 pub struct Build<'a> {
     /// They follow the defaults, and so override them.
     pub cflags: &'a [String],
-    /// Macros of C and C++, each with its value.
+    /// The preprocessor's macros, each with its value.
     pub defines: &'a [(String, String)],
     /// Folders to search for headers and for Fortran's INCLUDE files.
     pub includes: &'a [PathBuf],
@@ -81,71 +80,43 @@ pub struct Build<'a> {
 #[derive(Clone, Debug)]
 pub struct Compiled {
     pub module: Vec<u8>,
-    /// The C and C++ sources, and every header that they include.
+    /// The sources that went through the preprocessor, and every header that they include.
     pub preprocessed: BTreeSet<PathBuf>,
     /// The files that Fortran's INCLUDE lines name.
     pub included: BTreeSet<PathBuf>,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum CompileError {
-    #[error("clang would take {} for a file of flags, since its name begins with `@`; rename it", .0.display())]
-    ResponseFile(PathBuf),
-    #[error("cannot run {program}: {cause}; install it with `{install}`, or name it in {variable}")]
-    Missing {
-        program: String,
-        cause: Arc<io::Error>,
-        install: &'static str,
-        variable: &'static str,
-    },
-    #[error("{tool} failed:\n{output}{}", remedy.map_or(String::new(), |remedy| format!("\nhelp: {remedy}")))]
-    Failed {
-        tool: &'static str,
-        output: String,
-        remedy: Option<&'static str>,
-    },
-    #[error("cannot use a temporary folder: {0}")]
-    Scratch(Arc<io::Error>),
-}
-
-impl From<io::Error> for CompileError {
-    fn from(cause: io::Error) -> Self {
-        Self::Scratch(cause.into())
-    }
-}
-
-/// Compiles and links, and does neither twice. Each file must exist and have a [`Language`].
-pub struct Compiler {
-    headers: &'static [(&'static str, &'static str)],
-    objects: Memo<(PathBuf, Flags), Result<Arc<Object>, CompileError>>,
-    modules: Memo<LinkKey, Result<Compiled, CompileError>>,
-}
-
+/// The part of a [`Build`] on which a file's code depends.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Flags(
-    Vec<String>,
-    Vec<(String, String)>,
-    Vec<PathBuf>,
-    Option<PathBuf>,
-);
+struct Options {
+    cflags: Vec<String>,
+    defines: Vec<(String, String)>,
+    includes: Vec<PathBuf>,
+    /// The flags that say where clang's headers and libraries are.
+    location: Vec<std::ffi::OsString>,
+}
 
-impl From<Build<'_>> for Flags {
+impl From<Build<'_>> for Options {
     fn from(build: Build) -> Self {
-        let sysroot = build.sysroot.map(PathBuf::from);
-        Self(
-            build.cflags.into(),
-            build.defines.into(),
-            build.includes.into(),
-            sysroot,
-        )
+        Self {
+            cflags: build.cflags.into(),
+            defines: build.defines.into(),
+            includes: build.includes.into(),
+            location: clang::location_flags(build.sysroot, build.cflags),
+        }
     }
 }
 
-type LinkKey = (Vec<PathBuf>, Flags, bool, bool);
-
-struct Object {
-    bytes: Vec<u8>,
-    preprocessed: BTreeSet<PathBuf>,
+/// Compiles and links, and does neither twice. Each file must have a [`Language`].
+#[derive(Default)]
+pub struct Compiler {
+    headers: Files,
+    toolchains: Memo<Vec<std::ffi::OsString>, Arc<Toolchain>>,
+    units: Memo<(PathBuf, Options), Arc<Unit>>,
+    /// Also by the runtime's routines that the program replaces with its own.
+    fortran_objects: Memo<(PathBuf, Options, Vec<String>), Arc<Object>>,
+    runtime_objects: Memo<(&'static str, Arc<Toolchain>), Arc<Object>>,
+    modules: Memo<(Vec<PathBuf>, Options, Mode), Compiled>,
 }
 
 impl Compiler {
@@ -153,203 +124,100 @@ impl Compiler {
     pub fn new(headers: &'static [(&'static str, &'static str)]) -> Self {
         Self {
             headers,
-            objects: Memo::default(),
-            modules: Memo::default(),
+            ..Self::default()
         }
     }
 
     /// Whether each file has a main program.
-    pub fn has_main(&self, files: &[PathBuf], build: Build) -> Result<Vec<bool>, CompileError> {
-        let has_main = |object: &Arc<Object>| {
-            defines(&object.bytes, &MAIN) || defines(&object.bytes, &["_start", "MAIN__"])
-        };
-        Ok(self.objects(files, build)?.iter().map(has_main).collect())
+    pub fn has_main(&self, files: &[PathBuf], build: Build) -> Result<Vec<bool>> {
+        let units = self.units(files, &build.into())?;
+        Ok(units.iter().map(|unit| unit.has_main()).collect())
     }
 
     /// Links the files into a module.
-    pub fn link(&self, files: &[PathBuf], build: Build) -> Result<Compiled, CompileError> {
-        let objects = self.objects(files, build)?;
-        let key = (
-            files.into(),
-            build.into(),
-            build.library,
-            build.allow_undefined,
-        );
-        self.modules.get(key, || {
-            let mut job = self.job(build)?;
-            let has = |language| {
-                files
-                    .iter()
-                    .any(|file| Language::of(file) == Some(language))
-            };
-            for object in &objects {
-                let path = job.scratch.path().join(format!("{}.o", job.objects.len()));
-                fs::write(&path, &object.bytes)?;
-                job.objects.push(path);
-            }
-            if has(Language::Fortran) {
-                job.fortran_runtime()?;
-            }
-            Ok(Compiled {
-                module: job.link(has(Language::Cpp))?,
-                preprocessed: objects
-                    .iter()
-                    .flat_map(|object| object.preprocessed.clone())
-                    .collect(),
-                included: BTreeSet::new(),
-            })
-        })
-    }
-
-    fn objects(&self, files: &[PathBuf], build: Build) -> Result<Vec<Arc<Object>>, CompileError> {
-        let object = |file: &PathBuf| {
-            self.objects.get((file.clone(), build.into()), || {
-                self.compile(file, build).map(Arc::new)
-            })
+    pub fn link(&self, files: &[PathBuf], build: Build) -> Result<Compiled> {
+        let options = Options::from(build);
+        let units = self.units(files, &options)?;
+        let toolchain = self.toolchain(&options)?;
+        let mut inputs = in_parallel(&units, |unit| self.input(unit, &units, &options))?;
+        inputs.sort_by_key(|input| input.unit.language);
+        let runtime = in_parallel(&fortran::runtime_files(&units), |&name| {
+            let compile = || cache::runtime_object(name, &toolchain).map(Arc::new);
+            self.runtime_objects.get((name, toolchain.clone()), compile)
+        })?;
+        let mode = Mode {
+            library: build.library,
+            allow_undefined: build.allow_undefined,
         };
-        let objects: Vec<_> = files.par_iter().map(object).collect();
-        objects.into_iter().collect()
-    }
-
-    fn job<'a>(&self, build: Build<'a>) -> io::Result<Job<'a>> {
-        let scratch = TempDir::new()?;
-        for (name, text) in self.headers {
-            fs::write(scratch.path().join(name), text)?;
-        }
-        Ok(Job {
-            build,
-            scratch,
-            objects: Vec::new(),
+        self.modules.get((files.into(), options.clone(), mode), || {
+            let clang = Clang::new(&toolchain, &[])?;
+            Ok(Compiled {
+                module: link::link(&clang, &inputs, &runtime, &options.cflags, mode)?,
+                preprocessed: units
+                    .iter()
+                    .flat_map(|unit| unit.preprocessed.clone())
+                    .collect(),
+                included: units
+                    .iter()
+                    .flat_map(|unit| unit.included.clone())
+                    .collect(),
+            })
         })
     }
 
-    fn compile(&self, file: &Path, build: Build) -> Result<Object, CompileError> {
-        // clang passes the bare name on to its later stages, so `./` would not help.
-        if file
-            .file_name()
-            .is_some_and(|name| name.as_encoded_bytes().starts_with(b"@"))
-        {
-            return Err(CompileError::ResponseFile(file.into()));
-        }
-        let (mut job, file) = (self.job(build)?, as_operand(file));
-        let defines = build
-            .defines
-            .iter()
-            .map(|(name, value)| format!("-D{name}={value}"));
-        let includes = build
-            .includes
-            .iter()
-            .map(|folder| format!("-I{}", as_operand(folder).display()));
-        let flags = Vec::from_iter(defines.chain(includes));
-        let mut flags = Vec::from_iter(flags.iter().map(String::as_str));
-        let mut preprocessed = BTreeSet::new();
-        match Language::of(&file) {
-            Some(language @ (Language::C | Language::Cpp)) => {
-                flags.extend((language == Language::Cpp).then_some("-fno-exceptions"));
-                job.object(&file, &flags)?;
-                preprocessed = job.headers();
-                preprocessed.insert(file);
+    fn toolchain(&self, options: &Options) -> Result<Arc<Toolchain>> {
+        let find = || Toolchain::find(&options.location).map(Arc::new);
+        self.toolchains.get(options.location.clone(), find)
+    }
+
+    fn units(&self, files: &[PathBuf], options: &Options) -> Result<Vec<Arc<Unit>>> {
+        let clang = || Clang::new(&self.toolchain(options)?, self.headers);
+        in_parallel(files, |file| {
+            let compile = || Unit::new(file, options, clang).map(Arc::new);
+            self.units.get((file.clone(), options.clone()), compile)
+        })
+    }
+
+    fn input(&self, unit: &Arc<Unit>, program: &[Arc<Unit>], options: &Options) -> Result<Input> {
+        let object = match &unit.code {
+            Code::Object(object) => Some(object.clone()),
+            Code::Archive(_) => None,
+            Code::Fortran(translation) => {
+                let replaced = translation.replaced_extensions(program);
+                let key = (unit.file.clone(), options.clone(), replaced.clone());
+                Some(self.fortran_objects.get(key, || {
+                    let clang = Clang::new(&self.toolchain(options)?, runtime::RUNTIME)?;
+                    translation
+                        .compile(&clang, &replaced, &options.cflags)
+                        .map(Arc::new)
+                })?)
             }
-            Some(Language::Fortran) => job.fortran(&[&file])?,
-            _ => job.objects.push(file),
-        }
-        Ok(Object {
-            bytes: fs::read(&job.objects[0])?,
-            preprocessed,
+        };
+        Ok(Input {
+            unit: unit.clone(),
+            object,
         })
     }
 }
 
+/// Fails with the first item's error, whichever thread meets one first.
+fn in_parallel<T: Sync, U: Send>(
+    items: &[T],
+    work: impl Fn(&T) -> Result<U> + Sync + Send,
+) -> Result<Vec<U>> {
+    let results: Vec<_> = items.par_iter().map(work).collect();
+    results.into_iter().collect()
+}
+
+/// No file's name may pass for an option.
 fn as_operand(file: &Path) -> PathBuf {
     let is_ambiguous = file.to_string_lossy().starts_with(['-', '@']);
     Path::new(if is_ambiguous { "." } else { "" }).join(file)
 }
 
-struct Job<'a> {
-    build: Build<'a>,
-    scratch: TempDir,
-    objects: Vec<PathBuf>,
-}
-
-impl Job<'_> {
-    fn clang(&self) -> std::process::Command {
-        let mut command = Tool::CLANG.command();
-        command.arg("--target=wasm32-wasi");
-        if let Some(sysroot) = self.build.sysroot {
-            let mut option = OsString::from("--sysroot=");
-            option.push(as_operand(sysroot));
-            command.arg(option);
-        }
-        command
-    }
-
-    fn object(&mut self, file: &Path, flags: &[&str]) -> Result<(), CompileError> {
-        let object = self
-            .scratch
-            .path()
-            .join(format!("{}.o", self.objects.len()));
-        let mut command = self.clang();
-        command.args(["-O2", "-Qunused-arguments"]);
-        command.args(EMULATED.map(|(define, _)| define));
-        // Symbols are hidden by default, and could then not be exported.
-        command.arg("-fvisibility=default");
-        command.arg("-idirafter").arg(self.scratch.path());
-        command.args(flags).args(self.build.cflags);
-        command.env("CC_PRINT_HEADERS", "1");
-        command.env(
-            "CC_PRINT_HEADERS_FILE",
-            self.scratch.path().join(HEADER_LOG),
-        );
-        Tool::CLANG.run(command.arg("-c").arg(file).arg("-o").arg(&object))?;
-        self.objects.push(object);
-        Ok(())
-    }
-
-    /// Those included so far.
-    fn headers(&self) -> BTreeSet<PathBuf> {
-        let log = fs::read(self.scratch.path().join(HEADER_LOG)).unwrap_or_default();
-        String::from_utf8_lossy(&log)
-            .lines()
-            .map(PathBuf::from)
-            .collect()
-    }
-
-    fn defines(&self, names: &[&str]) -> bool {
-        let mut objects = self.objects.iter();
-        objects.any(|object| fs::read(object).is_ok_and(|bytes| defines(&bytes, names)))
-    }
-
-    fn link(&self, is_cpp: bool) -> Result<Vec<u8>, CompileError> {
-        let module = self.scratch.path().join("program.wasm");
-        let mut command = self.clang();
-        command.args(is_cpp.then_some("--driver-mode=g++"));
-        command
-            .args(&self.objects)
-            .args([STACK, "-Qunused-arguments"]);
-        if self.defines(&["_start"]) {
-            command.arg("-nostartfiles");
-        } else if self.build.library || !self.defines(&MAIN) {
-            command.args(["-mexec-model=reactor", "-Wl,--export-dynamic"]);
-            command.arg(format!(
-                "-Wl,--undefined={FINALISER},--export-if-defined={FINALISER}"
-            ));
-        }
-        command.args(
-            self.build
-                .allow_undefined
-                .then_some("-Wl,--allow-undefined"),
-        );
-        // Given -O, clang would also run wasm-opt wherever that is installed.
-        command.args(
-            self.build
-                .cflags
-                .iter()
-                .filter(|flag| !flag.starts_with("-O")),
-        );
-        command
-            .arg("-lm")
-            .args(EMULATED.map(|(_, library)| library));
-        Tool::CLANG.run(command.arg("-o").arg(&module))?;
-        Ok(fs::read(module)?)
-    }
+fn read(file: &Path) -> Result<Vec<u8>> {
+    std::fs::read(file).map_err(|cause| CompileError::Unreadable {
+        file: file.into(),
+        cause: cause.into(),
+    })
 }

@@ -1,6 +1,6 @@
 //! Runs an outside program, and says how to get it or what it lacks.
 
-use std::process::{Command, Stdio};
+use std::process::{Command, Output, Stdio};
 
 use super::CompileError;
 
@@ -11,22 +11,29 @@ pub(super) struct Tool {
     install: &'static str,
 }
 
+const NO_LINKER: &str = "clang needs its linker, wasm-ld: run `apt install lld`";
+const NO_SETJMP: &str = "Spillway does not support setjmp; build the program without it";
+const NO_BUILTINS: &str = "clang needs its own library for WebAssembly: run `apt install libclang-rt-dev-wasm32`, \
+                           or name a WASI SDK's clang in SPILLWAY_CLANG";
 const NO_LIBC: &str = "clang needs a WASI libc: run `apt install wasi-libc libclang-rt-dev-wasm32`, \
                        or give a WASI SDK's sysroot to --sysroot";
 const NO_LIBCXX: &str = "C++ needs libc++ for WASI: run `apt install libc++-dev-wasm32`, \
                          or give a WASI SDK's sysroot to --sysroot";
 
 /// What a tool may print, and what to do about it. The first match counts.
-const REMEDIES: [(&str, &str); 15] = [
-    ("\"wasm-ld", "clang needs its linker: run `apt install lld`"),
+const REMEDIES: [(&str, &str); 22] = [
+    ("\"wasm-ld", NO_LINKER),
+    // All that a current clang says when it cannot start the linker.
+    ("unable to execute command: posix_spawn failed", NO_LINKER),
+    ("unable to execute command: No such file", NO_LINKER),
     (
         "No available targets",
         "this clang cannot emit WebAssembly: name the WASI SDK's in SPILLWAY_CLANG",
     ),
-    (
-        "'setjmp.h' file not found",
-        "WASI's libc has no setjmp; build the program without it",
-    ),
+    ("'setjmp.h' file not found", NO_SETJMP),
+    ("Setjmp/longjmp support requires", NO_SETJMP),
+    ("undefined symbol: setjmp\n", NO_SETJMP),
+    ("undefined symbol: longjmp\n", NO_SETJMP),
     (
         "exceptions disabled",
         "Spillway does not support exceptions; build the program without them",
@@ -39,12 +46,20 @@ const REMEDIES: [(&str, &str); 15] = [
     ("'stdlib.h' file not found", NO_LIBC),
     ("'bits/", NO_LIBC),
     ("cannot open crt1", NO_LIBC),
-    ("libclang_rt.builtins", NO_LIBC),
+    ("libclang_rt.builtins", NO_BUILTINS),
     ("unable to find library -lc", NO_LIBC),
     (
         "undefined symbol",
-        "link several files with `spillway import FILE... -o program.wasm`, \
-         or add --stub env to make undefined functions do nothing",
+        "name the file that defines it too, as in `spillway compare main.c lib.c`: files without a main \
+         program are linked into those that have one. Or add --stub env to make undefined functions do nothing",
+    ),
+    (
+        "duplicate symbol",
+        "leave out one of the files, or make its definition `static` or `extern`",
+    ),
+    (
+        "Cannot open file",
+        "name the folder of the INCLUDE file with -I",
     ),
 ];
 
@@ -68,8 +83,7 @@ impl Tool {
         command
     }
 
-    /// Gives what it writes to stdout.
-    pub(super) fn run(&self, command: &mut Command) -> Result<Vec<u8>, CompileError> {
+    pub(super) fn run(&self, command: &mut Command) -> Result<Output, CompileError> {
         let output = command.output().map_err(|cause| CompileError::Missing {
             program: command.get_program().display().to_string(),
             cause: cause.into(),
@@ -77,7 +91,7 @@ impl Tool {
             variable: self.variable,
         })?;
         if output.status.success() {
-            return Ok(output.stdout);
+            return Ok(output);
         }
         let mut text = String::from_utf8_lossy(&output.stderr)
             .trim_end()

@@ -152,7 +152,7 @@ fn a_name_selects_every_static_copy_and_the_body_of_an_entry() {
         assert!(
             found
                 .iter()
-                .any(|(name, base)| name == "fill_0_" && *base > 500),
+                .any(|(name, base)| name == "fill.body" && *base > 500),
             "{found:?}"
         );
     }

@@ -12,6 +12,7 @@ mod files;
 mod install;
 mod kernel_host;
 mod libraries;
+mod linking;
 mod manual;
 mod oracle;
 mod packages;
@@ -26,6 +27,7 @@ mod suites;
 #[path = "../../../spillway/tests/cli/support.rs"]
 mod support;
 mod tail_calls;
+mod toolchains;
 mod wasi;
 mod wasi_host;
 
