@@ -27,13 +27,13 @@ pub(super) struct Object {
 
 pub(super) struct Symbol {
     pub name: String,
-    pub kind: Kind,
+    kind: Kind,
     flags: SymbolFlags,
     /// Its entry in the symbol table.
     entry: Range<usize>,
 }
 
-pub(super) enum Kind {
+enum Kind {
     Function(Function),
     /// Where its bytes are in the file.
     Data(Range<usize>),
@@ -90,6 +90,14 @@ impl Object {
         self.symbols
             .iter()
             .filter(|symbol| symbol.is_global_definition())
+    }
+
+    /// The initial value of a variable.
+    pub(super) fn data(&self, symbol: &Symbol) -> Option<&[u8]> {
+        match &symbol.kind {
+            Kind::Data(range) => self.bytes.get(range.clone()),
+            _ => None,
+        }
     }
 
     /// The file, with changes to its symbols.
@@ -325,7 +333,7 @@ mod tests {
         let callee = g.function().unwrap();
         assert!(g.is_undefined() && callee.is_called && !callee.is_result_used);
         assert!(data.is_weak() && !f.is_weak());
-        assert!(matches!(&data.kind, Kind::Data(range) if object.bytes[range.clone()] == *b"ab"));
+        assert_eq!(object.data(data), Some(&b"ab"[..]));
     }
 
     #[test]

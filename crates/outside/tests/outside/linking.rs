@@ -123,6 +123,11 @@ fn a_common_block_has_its_largest_size_and_all_its_data() {
         ("clash.f", "block data three; common /a/ i; data i /7/; end"),
     ]);
     assert_eq!(printed(&folder, "main.f fill.f first.f"), "5 0 1 2 3 4");
+    // C pads before each D, so that the block outgrows the sum of its members.
+    let padded = "double precision d1, d2, d3; common /a/ i, d1, j, d2, k, d3, m(3) /b/ n; m(3) = 1; call show; end; \
+                  subroutine show; common /b/ n; print *, n; end";
+    folder.write("padded.f", fortran(padded));
+    assert_eq!(printed(&folder, "padded.f"), "0");
     assert_eq!(
         printed(&folder, "second.f first.f fill.f main.f"),
         "5 6 1 2 3 4"

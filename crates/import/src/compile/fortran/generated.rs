@@ -82,6 +82,12 @@ impl Generated {
         word_positions(&self.code, name).next().is_some()
     }
 
+    /// The macros `block_1`, `block_2` and so on, one for each way in which routines lay a block out.
+    pub(super) fn views(&self, block: &str) -> impl Iterator<Item = String> {
+        let numbered = (1..).map(move |number| format!("{block}{number}"));
+        numbered.take_while(|view| self.text.contains(&format!("\n#define {view} ")))
+    }
+
     pub(super) fn declarations(&self) -> impl Iterator<Item = Declaration<'_>> {
         word_positions(&self.code, "extern").filter_map(|start| {
             let end = start + self.code[start..].find(';')? + 1;

@@ -39,6 +39,8 @@ const C_FLAGS: [&str; 4] = [
 ];
 /// With this before a routine's name, a macro tells the runtime's headers that the program has its own.
 const OWN_PREFIX: &str = "RT_OWN_";
+/// Before a COMMON block's name, that of a constant with its size.
+const SIZE_PREFIX: &str = "RT_SIZE_";
 
 /// A file after f2c.
 pub(super) struct Translation {
@@ -141,20 +143,33 @@ impl Translation {
         let mut flags = Vec::from(C_FLAGS.map(String::from));
         flags.extend(replaced.iter().map(|name| format!("-D{OWN_PREFIX}{name}")));
         flags.extend_from_slice(cflags);
-        // A standard that the user names is for the C and C++ files.
-        flags.push("-std=gnu11".into());
-        clang.compile(&clang.write("f2c-output.c", &self.c.text)?, flags)
+        // A standard that the user names is for C and C++, and bitcode would hide the symbols.
+        flags.extend(["-std=gnu11", "-fno-lto"].map(String::from));
+        let c = self.c.text.clone() + &self.block_sizes_in_c();
+        clang.compile(&clang.write("f2c-output.c", c)?, flags)
+    }
+
+    /// f2c's own sizes leave out the padding that C puts before a misaligned DOUBLE PRECISION, so
+    /// clang measures each block too. The linker drops these constants.
+    fn block_sizes_in_c(&self) -> String {
+        let constant = |(block, bytes): (&String, &usize)| {
+            let views = self
+                .c
+                .views(block)
+                .map(|view| format!("char of_{view}[sizeof {view}]; "));
+            format!(
+                "__attribute__((weak, visibility(\"hidden\"))) const unsigned {SIZE_PREFIX}{block} = \
+                 sizeof(union {{ char least[{bytes}]; {} }});\n",
+                String::from_iter(views)
+            )
+        };
+        self.summary.blocks.iter().map(constant).collect()
     }
 
     pub(super) fn defines(&self, name: &str) -> bool {
         self.summary.routines.contains_key(name)
             || self.summary.blocks.contains_key(name)
             || name == MAIN && self.c.mentions(MAIN)
-    }
-
-    /// The bytes that the file declares each COMMON block to have.
-    pub(super) fn blocks(&self) -> &BTreeMap<String, usize> {
-        &self.summary.blocks
     }
 
     /// The most arguments that a call has in the Fortran.
@@ -215,6 +230,14 @@ impl Translation {
             Owner::Fortran(source_name(function).into())
         }
     }
+}
+
+/// The name of each COMMON block in a file's object, and the most bytes that the file declares for it.
+pub(super) fn block_sizes(object: &Object) -> impl Iterator<Item = (&str, usize)> {
+    object.definitions().filter_map(|symbol| {
+        let size = u32::from_le_bytes(object.data(symbol)?.try_into().ok()?);
+        Some((symbol.name.strip_prefix(SIZE_PREFIX)?, size as usize))
+    })
 }
 
 /// f2c lists each routine as it goes, and leaves the file's name out of some errors.
@@ -279,7 +302,7 @@ mod tests {
                 .text
                 .contains("extern E_f f_(); extern int g_();")
         );
-        assert_eq!(translation.blocks()["c_"], 8);
+        assert_eq!(translation.summary.blocks["c_"], 8);
         assert_eq!(translation.most_arguments("g_"), Some(2));
         assert_eq!(translation.lengths_read("a_b__"), [true]);
         assert_eq!(translation.place("g_", Role::Call).to_string(), "a.f:4");

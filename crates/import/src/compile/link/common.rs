@@ -5,8 +5,7 @@ use std::fmt::Write;
 use std::path::Path;
 
 use super::Input;
-use crate::compile::fortran::source_name;
-use crate::compile::object::Kind;
+use crate::compile::fortran::{block_sizes, source_name};
 use crate::compile::{CompileError, Result};
 
 pub(super) struct Block {
@@ -24,23 +23,19 @@ struct Initialiser<'a> {
 /// The blocks but those that exactly one file defines, at their full size.
 pub(super) fn undefined_blocks(inputs: &[Input]) -> Result<BTreeMap<&str, Block>> {
     let mut declared = BTreeMap::<&str, (usize, Vec<Initialiser>)>::new();
-    for translation in inputs.iter().filter_map(|input| input.unit.translation()) {
-        for (name, &size) in translation.blocks() {
-            let (largest, _) = declared.entry(name).or_default();
-            *largest = size.max(*largest);
-        }
+    for (name, size) in inputs.iter().flat_map(Input::objects).flat_map(block_sizes) {
+        let (largest, _) = declared.entry(name).or_default();
+        *largest = size.max(*largest);
     }
-    for input in inputs {
-        let Some(object) = &input.object else {
-            continue;
-        };
+    for Input { unit, object } in inputs {
+        let Some(object) = object else { continue };
         for symbol in object.definitions() {
-            if let (Kind::Data(range), Some((_, initialisers))) =
-                (&symbol.kind, declared.get_mut(&*symbol.name))
+            if let (Some(bytes), Some((_, initialisers))) =
+                (object.data(symbol), declared.get_mut(&*symbol.name))
             {
                 initialisers.push(Initialiser {
-                    file: &input.unit.file,
-                    bytes: &object.bytes[range.clone()],
+                    file: &unit.file,
+                    bytes,
                 });
             }
         }
