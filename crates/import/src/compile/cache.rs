@@ -10,10 +10,9 @@ use etcetera::BaseStrategy;
 use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::Result;
 use super::clang::{Clang, EMULATED, LIBRARY_FLAGS, Toolchain};
 use super::object::Object;
-use super::runtime::RUNTIME;
+use super::{RUNTIME, Result};
 
 /// The object of one of the runtime's files.
 pub(super) fn runtime_object(name: &str, toolchain: &Arc<Toolchain>) -> Result<Object> {

@@ -12,7 +12,6 @@ mod fortran;
 mod link;
 mod memo;
 mod object;
-mod runtime;
 mod tool;
 mod unit;
 
@@ -34,6 +33,8 @@ type Result<T> = std::result::Result<T, CompileError>;
 /// Names and texts.
 type Files = &'static [(&'static str, &'static str)];
 
+/// The Fortran runtime, as `build.rs` lists it.
+const RUNTIME: Files = include!(concat!(env!("OUT_DIR"), "/runtime.rs"));
 const FREE_FORM: [&str; 4] = ["f90", "f95", "f03", "f08"];
 
 /// In the order in which their files are linked.
@@ -186,7 +187,7 @@ impl Compiler {
                 let replaced = translation.replaced_extensions(program);
                 let key = (unit.file.clone(), options.clone(), replaced.clone());
                 Some(self.fortran_objects.get(key, || {
-                    let clang = Clang::new(&self.toolchain(options)?, runtime::RUNTIME)?;
+                    let clang = Clang::new(&self.toolchain(options)?, RUNTIME)?;
                     translation
                         .compile(&clang, &replaced, &options.cflags)
                         .map(Arc::new)

@@ -16,10 +16,9 @@ use super::c_text::is_in_name;
 use super::clang::{Clang, joined};
 use super::error::{Mismatch, Place, Role, Usage};
 use super::object::Object;
-use super::runtime::RUNTIME;
 use super::tool::Tool;
 use super::unit::{self, Unit};
-use super::{CompileError, Language, Result};
+use super::{CompileError, Language, RUNTIME, Result};
 use crate::owners::Owner;
 
 /// What f2c calls the main program.
