@@ -4,6 +4,8 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::{fmt, io};
 
+use super::unit::MAIN;
+
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum CompileError {
     #[error("clang would take {} for a file of flags, since its name begins with `@`; rename it", .0.display())]
@@ -74,7 +76,7 @@ impl From<Mismatch> for CompileError {
 #[error(
     "the signatures of `{routine}` do not match:\n  {call}\n  {other}\n\
      help: WebAssembly needs a call to have the routine's own arguments and result. {}",
-    if *is_fortran { FORTRAN_REMEDY } else { C_REMEDY }
+    self.remedy()
 )]
 pub struct Mismatch {
     pub(super) routine: String,
@@ -84,10 +86,18 @@ pub struct Mismatch {
     pub(super) is_fortran: bool,
 }
 
-const FORTRAN_REMEDY: &str = "Declare a function's type where it is called, and pass a dummy for an argument that is \
-                              left out. Each argument is an i32, and each CHARACTER adds another at the end, for its length";
-const C_REMEDY: &str =
-    "Declare it as it is defined, or include its header. Undeclared, it is taken to return int";
+impl Mismatch {
+    fn remedy(&self) -> &'static str {
+        if self.is_fortran {
+            "Declare a function's type where it is called, and pass a dummy for an argument that is \
+             left out. Each argument is an i32, and each CHARACTER adds another at the end, for its length"
+        } else if MAIN.contains(&self.routine.as_str()) {
+            "Define it as `int main(void)` or `int main(int argc, char **argv)`"
+        } else {
+            "Declare it as it is defined, or include its header. Undeclared, it is taken to return int"
+        }
+    }
+}
 
 #[derive(Clone, Debug)]
 pub(super) struct Usage {

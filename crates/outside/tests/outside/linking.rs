@@ -217,6 +217,8 @@ fn errors_name_the_users_files_and_lines() {
         "same.c",
         &["same.c:3 calls it as (f64)", "same.c:5 defines"],
     );
+    folder.write("void.c", "void main() {}");
+    assert_refused(&folder, "void.c", &["void.c:1", "`int main(void)`"]);
     assert_eq!(printed(&folder, "external.f unused.f two.f"), "4.");
 }
 

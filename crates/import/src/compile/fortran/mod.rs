@@ -259,6 +259,17 @@ pub(super) fn source_name(symbol: &str) -> &str {
     doubled.or(symbol.strip_suffix('_')).unwrap_or(symbol)
 }
 
+/// The reverse of [`source_name`].
+pub(super) fn symbol_of(name: &str) -> String {
+    format!("{name}{}", if name.contains('_') { "__" } else { "_" })
+}
+
+/// The runtime's headers turn a call of some routines into one of `rt_NAME_COUNT`, by its count of arguments.
+pub(super) fn runtime_form(symbol: &str) -> Option<(&str, usize)> {
+    let (routine, count) = symbol.strip_prefix("rt_")?.rsplit_once('_')?;
+    Some((routine, count.parse().ok()?))
+}
+
 /// Those that a program needs.
 pub(super) fn runtime_files(program: &[Arc<Unit>]) -> Vec<&'static str> {
     if program

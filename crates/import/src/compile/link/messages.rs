@@ -6,7 +6,7 @@ use super::map::{Function, LINKER_MADE};
 use super::{Linker, OWN_OBJECT, object_name, signatures};
 use crate::compile::Result;
 use crate::compile::error::{Mismatch, Place, Role, Usage};
-use crate::compile::fortran::source_name;
+use crate::compile::fortran::{runtime_form, source_name, symbol_of};
 
 /// wasm-ld's, of a call that it has replaced with a trap.
 pub(super) struct Warning<'a> {
@@ -119,22 +119,27 @@ impl Linker<'_> {
 
     /// Puts sources in place of the objects that were made of them.
     pub(super) fn in_users_terms(&self, output: &str) -> String {
-        let (mut symbol, mut role) = ("", Role::Definition);
+        let (mut symbol, mut role) = (String::new(), Role::Definition);
         let lines = output.lines().map(|line| {
+            let mut line = line.to_owned();
             if let Some((before, name)) = line.rsplit_once(" symbol: ") {
-                symbol = name;
+                symbol = name.to_owned();
                 role = if before.ends_with("undefined") {
                     Role::Call
                 } else {
                     Role::Definition
                 };
+                if let Some((routine, count)) = runtime_form(name) {
+                    symbol = symbol_of(routine);
+                    line = format!("{before} symbol: {routine} with {count} arguments, a form that the runtime lacks");
+                }
             }
             let mut objects = (0..self.inputs.len()).map(object_name);
             match objects.find(|object| line.contains(object)) {
                 Some(object) => {
-                    line.replace(&object, &self.place(&object, symbol, role).to_string())
+                    line.replace(&object, &self.place(&object, &symbol, role).to_string())
                 }
-                None => line.into(),
+                None => line,
             }
         });
         Vec::from_iter(lines).join("\n")
