@@ -6,6 +6,7 @@ mod parse;
 mod record;
 mod scope;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use spillway_alloc::Spec;
@@ -143,9 +144,12 @@ fn programs(
 /// A line may know a Fortran routine by f2c's name for it, as `rhs_`.
 fn follow_renaming(recorded: &mut Records, setup: &Setup, program: &Program) {
     let mut present_names = BTreeMap::new();
-    for (id, routine) in program.routines.iter().rev() {
-        let first_alias = program.aliases[id].first();
-        present_names.extend(first_alias.map(|alias| (alias, &routine.name)));
+    // The body that several ENTRYs share has their names too, so the fewest aliases come last and win.
+    let mut routines = Vec::from_iter(&program.routines);
+    routines.sort_by_key(|&(id, _)| Reverse((program.aliases[id].len(), id)));
+    for (id, routine) in routines {
+        let aliases = program.aliases[id].iter();
+        present_names.extend(aliases.map(|alias| (alias, &routine.name)));
     }
     program
         .routines

@@ -75,7 +75,7 @@ impl Workload {
             )],
             under_wasmi: |wasm, input| wasi_host::under_wasmi(wasm, input).1,
             folder,
-            flags: "--input script.lua --programs lua.wasm",
+            flags: "--input script.lua --all-routines --programs lua.wasm",
         }
     }
 
