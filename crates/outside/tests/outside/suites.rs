@@ -150,5 +150,6 @@ fn the_thesis_is_made_from_a_fortran_suite_that_compiles_once() {
         .lines()
         .filter(|line| line.contains(" -c "))
         .count();
-    assert_eq!(compiled, 4, "{}", folder.read("clang.log"));
+    // The four sources, and the definition of the solver's COMMON block.
+    assert_eq!(compiled, 5, "{}", folder.read("clang.log"));
 }
