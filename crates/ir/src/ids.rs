@@ -28,4 +28,6 @@ ids! {
     GlobalId "g";
     /// A name or a text that operations refer to.
     StringId "s";
+    /// A source file of a routine.
+    FileId "file";
 }

@@ -6,6 +6,7 @@
 
 pub mod analysis;
 mod counts;
+mod debug_info;
 mod estimate;
 pub mod eval;
 mod frequencies;
@@ -27,9 +28,10 @@ pub mod verify;
 
 pub use counts::{Counts, Weights, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
+pub use debug_info::{DebugInfo, SourceFile, SourceLine};
 pub use estimate::Estimate;
 pub use frequencies::{Executed, Frequencies};
-pub use ids::{BlockId, EdgeId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
+pub use ids::{BlockId, EdgeId, FileId, GlobalId, OpId, RoutineId, Slot, StringId, VReg};
 pub use machine::{
     BadMachine, BadTiming, Issue, Machine, MachineError, MachineKind, Pipeline, Reg, RegSet,
     Timing, Unit, Work,

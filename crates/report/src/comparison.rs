@@ -76,6 +76,22 @@ impl<'a> Comparison<'a> {
         (self.first.key.machine, self.weights())
     }
 
+    /// From 1 for the least `measure`, among those of `all` that have its target. Equals share a rank.
+    pub(crate) fn rank(
+        &self,
+        all: &[Self],
+        measure: impl Fn(&Self) -> Option<f64>,
+    ) -> Option<usize> {
+        let own = measure(self)?;
+        let rivals = all.iter().filter(|it| it.target() == self.target());
+        Some(
+            1 + rivals
+                .filter_map(measure)
+                .filter(|&other| other < own)
+                .count(),
+        )
+    }
+
     pub(crate) fn routines(&self) -> usize {
         self.pairs.len()
     }

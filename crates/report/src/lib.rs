@@ -14,6 +14,7 @@ pub mod figure;
 mod frame;
 mod index;
 mod output;
+mod program_totals;
 mod provenance;
 mod statistics;
 mod studies;

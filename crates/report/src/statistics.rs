@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
 use crate::table::SHOWN_DECIMALS;
 
 pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
@@ -26,6 +28,9 @@ pub(crate) fn percent(part: usize, whole: usize) -> Option<f64> {
 
 const RESAMPLES: usize = 2000;
 
+/// With fewer, an interval rests on little but the assumption that they are normally distributed.
+const FEWEST_FOR_INTERVAL: usize = 5;
+
 /// The ends of a 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Interval {
@@ -34,6 +39,24 @@ pub(crate) struct Interval {
 }
 
 impl Interval {
+    /// Student's interval for the geometric mean of a few positive ratios, for which the bootstrap's
+    /// would be too narrow.
+    pub(crate) fn of_few(ratios: impl Iterator<Item = f64>) -> Option<Self> {
+        let ratios = Vec::from_iter(ratios);
+        let count = Some(ratios.len()).filter(|&count| count >= FEWEST_FOR_INTERVAL)? as f64;
+        let Geometric { mean, sigma } = Geometric::of(ratios.into_iter())?;
+        let quantile = StudentsT::new(0.0, 1.0, count - 1.0)
+            .ok()?
+            .inverse_cdf(0.975);
+        // statrs uses the platform's logarithm, so its last digits are dropped.
+        let quantile = libm::round(quantile * 1e3) / 1e3;
+        let factor = libm::pow(sigma, quantile / libm::sqrt(count));
+        Some(Self {
+            low: mean / factor,
+            high: mean * factor,
+        })
+    }
+
     /// The percentile bootstrap (Efron 1979) of the geometric mean of some positive ratios.
     ///
     /// Gives `None` for fewer than two, which say nothing about the spread.
@@ -182,6 +205,15 @@ pub(crate) fn explained(target: &[f64], predictors: &[Vec<f64>]) -> Option<f64> 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_few_ratios_get_student_s_interval() {
+        // The logarithms have mean 0 and variance 2.5, and t is 2.776 with 4 degrees of freedom.
+        let ratios = [-2.0, -1.0, 0.0, 1.0, 2.0].map(libm::exp);
+        let Interval { low, high } = Interval::of_few(ratios.into_iter()).unwrap();
+        assert!((high.ln() - 1.9629).abs() < 1e-4 && (low * high - 1.0).abs() < 1e-12);
+        assert_eq!(Interval::of_few(ratios.into_iter().skip(1)), None);
+    }
 
     #[test]
     fn a_fit_explains_what_its_predictors_span() {

@@ -105,7 +105,7 @@ pub enum Statistic {
     Allocator,
     Guidance,
     Routines,
-    /// 1 for the least geometric mean on that machine, with those registers and weights.
+    /// 1 for the least geometric mean over routines, on that machine, with those registers and weights.
     Rank,
     MeanOverhead,
     /// The geometric mean of the operations over their bound.
@@ -126,11 +126,19 @@ pub enum Statistic {
     Mean,
     /// The mean for each operation that the routine executed before allocation.
     PerOperation,
+    /// The programs in which some routine ran. What follows is of their totals.
+    Programs,
+    ProgramGeomean,
+    ProgramIntervalLow,
+    ProgramIntervalHigh,
+    ProgramOverhead,
+    /// As [`Self::Rank`], by [`Self::ProgramGeomean`].
+    ProgramRank,
 }
 
 impl Statistic {
     /// Each under its name in experiment files.
-    pub const ALL: [(&str, Statistic); 21] = [
+    pub const ALL: [(&str, Statistic); 27] = [
         ("machine", Self::Machine),
         ("registers", Self::Registers),
         ("weights", Self::Weights),
@@ -152,12 +160,20 @@ impl Statistic {
         ("total_ratio", Self::TotalRatio),
         ("mean", Self::Mean),
         ("per_op", Self::PerOperation),
+        ("programs", Self::Programs),
+        ("program_geomean", Self::ProgramGeomean),
+        ("program_ci_low", Self::ProgramIntervalLow),
+        ("program_ci_high", Self::ProgramIntervalHigh),
+        ("program_overhead", Self::ProgramOverhead),
+        ("program_rank", Self::ProgramRank),
     ];
 
     pub fn takes_metrics(self) -> bool {
         use Statistic::*;
         let is_key = matches!(self, Machine | Registers | Weights | Allocator | Guidance);
-        !is_key && !matches!(self, Routines | Rank | MeanOverhead | OverBound)
+        !is_key
+            && !matches!(self, Routines | Rank | MeanOverhead | OverBound)
+            && !matches!(self, Programs | ProgramOverhead | ProgramRank)
     }
 }
 

@@ -26,6 +26,15 @@ pub fn summary_table(all: &[Observation], baseline: &str) -> Result<Table> {
         of: vec![&CYCLES],
         ..ColumnRequest::of(Geomean)
     }));
+    let by_totals = [
+        Programs,
+        ProgramGeomean,
+        ProgramIntervalLow,
+        ProgramIntervalHigh,
+        ProgramOverhead,
+        ProgramRank,
+    ];
+    columns.extend(by_totals.map(ColumnRequest::of));
     let measure = match is_weighted(all) {
         true => "Weighted cost",
         false => "Operations executed",
@@ -42,7 +51,7 @@ pub(super) fn with_keys(
 ) -> Vec<ColumnRequest> {
     let keys = [Machine, Registers, Weights, Allocator].map(ColumnRequest::of);
     let is_needed = |key: &ColumnRequest| {
-        let cells = Vec::from_iter(comparisons.iter().map(|it| cell(key, it, &|_| None)));
+        let cells = Vec::from_iter(comparisons.iter().map(|it| cell(key, it, comparisons)));
         let varies = cells.iter().any(|cell| *cell != cells[0]);
         varies
             && !chosen
@@ -59,23 +68,13 @@ pub(super) fn summary<'a, 'o>(
     comparisons: &'a [Comparison<'o>],
     columns: &[ColumnRequest],
 ) -> Sheet<'a, Comparison<'o>> {
-    let means = Vec::from_iter(comparisons.iter().map(|it| (it.target(), it.geomean())));
-    let rank = |comparison: &Comparison| {
-        let (target, mean) = (comparison.target(), comparison.geomean()?);
-        let rivals = means.iter().filter(|it| it.0 == target).flat_map(|it| it.1);
-        Some(1 + rivals.filter(|&other| other < mean).count())
-    };
     Sheet::of(comparisons).each(columns, |sheet, column| {
         let (name, heading) = (Some(column.name.as_str()), column.heading.as_deref());
-        sheet.column(Header { name, heading }, |it| cell(column, it, &rank))
+        sheet.column(Header { name, heading }, |it| cell(column, it, comparisons))
     })
 }
 
-fn cell(
-    column: &ColumnRequest,
-    it: &Comparison,
-    rank: &dyn Fn(&Comparison) -> Option<usize>,
-) -> Cell {
+fn cell(column: &ColumnRequest, it: &Comparison, all: &[Comparison]) -> Cell {
     let of = &column.of[..];
     let real = |value| Cell::optional_real(value, column.decimals.unwrap_or(DATA_DECIMALS));
     let spread = || Geometric::of(it.ratios(of));
@@ -90,7 +89,13 @@ fn cell(
         Allocator => it.label().into(),
         Guidance => guidance(it.first).into(),
         Routines => it.routines().into(),
-        Rank => rank(it).into(),
+        Rank => it.rank(all, Comparison::geomean).into(),
+        Programs => it.programs().count().into(),
+        ProgramGeomean => real(it.program_geomean(of)),
+        ProgramIntervalLow => real(it.program_interval(of).map(|interval| interval.low)),
+        ProgramIntervalHigh => real(it.program_interval(of).map(|interval| interval.high)),
+        ProgramOverhead => real(it.program_overhead()),
+        ProgramRank => it.rank(all, |it| it.program_geomean(&[&COST])).into(),
         MeanOverhead => real(it.mean_overhead()),
         OverBound => real(it.over_bound()),
         Geomean => real(spread().map(|spread| spread.mean)),
