@@ -17,6 +17,7 @@ const HEAVY: Weights = Weights { load: 4, store: 2 };
 struct Tally {
     promised: AtomicU64,
     done: AtomicU64,
+    steps: AtomicU64,
 }
 
 impl Progress for Tally {
@@ -26,6 +27,7 @@ impl Progress for Tally {
 
     fn advance(&self, work: u64) {
         self.done.fetch_add(work, Relaxed);
+        self.steps.fetch_add(u64::from(work > 0), Relaxed);
     }
 }
 
@@ -263,4 +265,16 @@ fn a_preset_takes_the_place_of_no_point_of_a_grid_under_either_objective() {
         Vec::from_iter(trials.map(|trial| trial.settings.clone()))
     });
     assert_eq!((for_ops.len(), &for_ops), (4, &for_cycles));
+}
+
+#[test]
+fn progress_moves_with_each_routine_of_one_job() {
+    let experiment = Experiment {
+        programs: ProgramList::of_words(&["llu"], false).unwrap(),
+        ..on_fmin(vec![plain("briggs")])
+    };
+    let (mut lab, tally) = (Lab::new(Store::in_memory()), Tally::default());
+    let plan = lab.plan(&experiment).unwrap();
+    let routines = lab.run(&plan, &tally).unwrap().observations.len() as u64;
+    assert_eq!(tally.steps.into_inner(), routines + 1);
 }

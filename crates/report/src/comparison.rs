@@ -76,20 +76,20 @@ impl<'a> Comparison<'a> {
         (self.first.key.machine, self.weights())
     }
 
-    /// From 1 for the least `measure`, among those of `all` that have its target. Equals share a rank.
-    pub(crate) fn rank(
-        &self,
+    /// For each of `all`, from 1 for the least `measure` among those with its target. Equals share a rank.
+    pub(crate) fn ranks(
         all: &[Self],
         measure: impl Fn(&Self) -> Option<f64>,
-    ) -> Option<usize> {
-        let own = measure(self)?;
-        let rivals = all.iter().filter(|it| it.target() == self.target());
-        Some(
-            1 + rivals
-                .filter_map(measure)
-                .filter(|&other| other < own)
-                .count(),
-        )
+    ) -> Vec<Option<usize>> {
+        let scores = Vec::from_iter(all.iter().map(|it| (it.target(), measure(it))));
+        let rank = |&(target, own): &(_, Option<f64>)| {
+            let rivals = scores
+                .iter()
+                .filter(|it| it.0 == target)
+                .flat_map(|it| it.1);
+            own.map(|own| 1 + rivals.filter(|&other| other < own).count())
+        };
+        scores.iter().map(rank).collect()
     }
 
     pub(crate) fn routines(&self) -> usize {

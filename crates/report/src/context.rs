@@ -1,7 +1,7 @@
 //! What a report is made from, and what each kind of request gives.
 
 use spillway_ir::Machine;
-use spillway_results::{Observation, ReportKind, ReportRequest, Results, Role, TableRequest};
+use spillway_results::{Observation, ReportKind, ReportRequest, Results, Role};
 
 use crate::output::{FIGURE, ROUTINES, TABLE};
 use crate::studies::built_in;
@@ -24,7 +24,6 @@ pub struct Context<'a> {
 pub fn file_names(request: &ReportRequest) -> Vec<String> {
     let endings: &[&[&str]] = match &request.kind {
         ReportKind::Rows | ReportKind::Trials => &[&[".csv"]],
-        ReportKind::Overview { .. } => &[],
         ReportKind::Table(table) if table.with_routines => &[TABLE, ROUTINES],
         ReportKind::Table(_) => &[TABLE],
         ReportKind::Figure(_) => &[FIGURE],
@@ -40,15 +39,11 @@ impl<'a> Context<'a> {
         let mut report = match &self.request.kind {
             ReportKind::Rows => self.data_only(table::rows_table(self.observations())),
             ReportKind::Trials => self.data_only(table::trials_table(&self.results.trial_logs)),
-            ReportKind::Overview { experiment } => Report {
-                files: Vec::new(),
-                ..table::declared(self, experiment, &TableRequest::default())?
-            },
             ReportKind::Table(request) => table::declared(self, name, request)?,
             ReportKind::Figure(request) => figure::means::declared(self, request)?,
             ReportKind::BuiltIn => (built_in(name).ok_or(ReportError::Unknown)?.make)(self)?,
         };
-        report.data = self.with_endings(report.data);
+        report.data = self.provenance.with_endings(report.data);
         let is_declared = |name| file_names(self.request).contains(name);
         debug_assert!(report.files.iter().all(|file| is_declared(&file.name)));
         Ok(report)

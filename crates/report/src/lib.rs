@@ -14,6 +14,7 @@ pub mod figure;
 mod frame;
 mod index;
 mod output;
+mod overview;
 mod program_totals;
 mod provenance;
 mod statistics;
@@ -26,9 +27,14 @@ pub use error::ReportError;
 pub use figure::{Figure, FigureStyle};
 pub use index::{Index, Indexed};
 pub use output::{OutputFile, Report};
+pub use overview::{Difference, Overview};
 pub use provenance::Provenance;
 pub use studies::{Placed, built_in_names, draw_placement};
-pub use table::{Cell, Format, Table, compare_table, summary_table, totals_table, tune_table};
+pub use table::{
+    Cell, Format, Table, compare_table, programs_table, rows_table, summary_table, totals_table,
+    tune_table,
+};
+pub use text::printable;
 
 type Result<T> = std::result::Result<T, ReportError>;
 

@@ -1,6 +1,6 @@
 //! Finished reports, and the steps from tables and figures to their files.
 
-use crate::table::{ENDING, is_weighted, routines_table};
+use crate::table::{is_weighted, routines_table};
 use crate::{Context, Figure, Format, Result, Table};
 
 // What follows a report's name in the names of its files.
@@ -78,7 +78,10 @@ impl Context<'_> {
 
     /// `part` follows the report's name, as in `-routines`.
     pub(crate) fn csv(&self, part: &str, table: Table) -> OutputFile {
-        self.file(&format!("{part}.csv"), self.with_endings(table).to_csv())
+        self.file(
+            &format!("{part}.csv"),
+            self.provenance.with_endings(table).to_csv(),
+        )
     }
 
     /// The observations behind a report.
@@ -89,16 +92,6 @@ impl Context<'_> {
     pub(crate) fn pictures(&self, part: &str, mut figure: Figure) -> Result<Vec<OutputFile>> {
         figure.warning = self.provenance.warning();
         figure.files(&format!("{}{part}", self.request.name), self.style)
-    }
-
-    /// Adds the column `ending` if a run did not end with status 0. Titles say so too, but a data
-    /// file has none.
-    pub(crate) fn with_endings(&self, mut table: Table) -> Table {
-        let is_marked = table.columns().iter().any(|column| column == ENDING);
-        if let Some(endings) = self.provenance.endings().filter(|_| !is_marked) {
-            table.add_column(ENDING, |_| endings.as_str().into());
-        }
-        table
     }
 
     pub(crate) fn weights_note(&self) -> Option<&'static str> {

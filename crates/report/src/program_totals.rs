@@ -3,6 +3,8 @@
 //! A mean over routines weighs one that ran once like the hot loop. A program's total does not, so
 //! it is the result that users act on. Every program then weighs the same.
 
+use std::cmp::Ordering;
+
 use spillway_results::standard::{BASE, BOUND, COST, OPS};
 use spillway_results::{Metric, Observation};
 
@@ -75,7 +77,24 @@ impl<'a> Comparison<'a> {
         mean(self.programs().filter_map(|it| it.overhead(&COST)))
     }
 
-    /// The same for the lower bound, if it was found.
+    /// The mean over programs of the total for each operation executed before allocation.
+    pub(crate) fn program_per_operation(&self, metrics: &[&Metric]) -> Option<f64> {
+        let share =
+            |it: ProgramTotal| Some(it.own(metrics).unwrap_or(0) as f64 / it.own(&[&BASE])? as f64);
+        mean(self.programs().filter_map(share))
+    }
+
+    /// How many programs have a total that is less than the baseline's, and how many a greater one.
+    pub(crate) fn program_wins_and_losses(&self, metrics: &[&Metric]) -> (usize, usize) {
+        let count = |outcome| {
+            let has_outcome =
+                |it: &ProgramTotal| it.own(metrics).cmp(&it.baseline(metrics)) == outcome;
+            self.programs().filter(has_outcome).count()
+        };
+        (count(Ordering::Less), count(Ordering::Greater))
+    }
+
+    /// The mean overhead of the lower bound, if it was found.
     pub(crate) fn program_bound_overhead(&self) -> Option<f64> {
         mean(self.programs().filter_map(|it| it.overhead(&BOUND)))
     }

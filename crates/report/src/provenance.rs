@@ -3,6 +3,9 @@
 use spillway_results::standard::local_memory::LATENCY;
 use spillway_results::{Basis, MeasuredProgram, Results};
 
+use crate::table::ENDING;
+use crate::{Table, distinct};
+
 const ESTIMATE_WARNING: &str = "STATIC ESTIMATE: weighed by loop depth, not run";
 const ENDING_WARNING: &str = "COUNTED UP TO AN EXPECTED FAILURE";
 const QUICK_WARNING: &str = "QUICK RUN: a small search budget, not the thesis's protocol";
@@ -46,6 +49,11 @@ impl Provenance {
             programs: results.programs.iter().map(|it| it.name.clone()).collect(),
             unusual_endings: results.programs.iter().filter_map(ending).collect(),
             estimated: observations().any(|it| it.basis == Basis::Estimate),
+            guided: distinct(
+                observations()
+                    .filter(|it| it.key.series.is_guided)
+                    .map(|it| it.label().to_owned()),
+            ),
             checked: observations().len() + plans,
             executed: runs.count() + plans,
             ..Self::default()
@@ -72,6 +80,16 @@ impl Provenance {
         Some(Vec::from_iter(each).join(", ")).filter(|list| !list.is_empty())
     }
 
+    /// Adds the column `ending` if a run did not end with status 0. Titles say so too, but a data
+    /// file has none.
+    pub fn with_endings(&self, mut table: Table) -> Table {
+        let is_marked = table.columns().iter().any(|column| column == ENDING);
+        if let Some(endings) = self.endings().filter(|_| !is_marked) {
+            table.add_column(ENDING, |_| endings.as_str().into());
+        }
+        table
+    }
+
     /// `title`, with the warning if there is one, since a table may be quoted without its notes.
     pub fn title(&self, title: &str) -> String {
         match self.warning() {
@@ -80,12 +98,17 @@ impl Provenance {
         }
     }
 
-    pub(crate) fn guidance(&self) -> Option<String> {
+    pub fn guidance(&self) -> Option<String> {
         (!self.guided.is_empty())
             .then(|| format!("These are profile-guided: {}.", self.guided.join(", ")))
     }
 
     pub(crate) fn notes(&self) -> Vec<String> {
+        self.guidance().into_iter().chain(self.making()).collect()
+    }
+
+    /// Lines that say what was measured, and by which command.
+    pub fn making(&self) -> Vec<String> {
         let seeds: Vec<_> = self.seeds.iter().map(u64::to_string).collect();
         let plural = if seeds.len() > 1 { "s" } else { "" };
         let measured = [
@@ -106,10 +129,6 @@ impl Provenance {
             format!("Spillway {}, machine {}.", self.version, self.machine),
             format!("Command: {}", self.command),
         ];
-        self.guidance()
-            .into_iter()
-            .chain(measured)
-            .chain(made)
-            .collect()
+        measured.chain(made).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 /// One printable line. Characters that a terminal would obey, that reorder text or that XML
 /// forbids are spelled out as escapes.
-pub(crate) fn printable(text: &str) -> String {
+pub fn printable(text: &str) -> String {
     let mut out = String::new();
     for c in text.chars() {
         let layout = matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -34,10 +34,6 @@ pub enum ReportKind {
     Rows,
     /// Every recorded trial, as CSV.
     Trials,
-    /// The summary that `sweep` prints under the experiment's name. It has no files.
-    Overview {
-        experiment: String,
-    },
     Table(TableRequest),
     Figure(FigureRequest),
     /// A report of a peculiar shape, which is written in Rust and found by its name.
@@ -132,13 +128,14 @@ pub enum Statistic {
     ProgramIntervalLow,
     ProgramIntervalHigh,
     ProgramOverhead,
+    ProgramPerOperation,
     /// As [`Self::Rank`], by [`Self::ProgramGeomean`].
     ProgramRank,
 }
 
 impl Statistic {
     /// Each under its name in experiment files.
-    pub const ALL: [(&str, Statistic); 27] = [
+    pub const ALL: [(&str, Statistic); 28] = [
         ("machine", Self::Machine),
         ("registers", Self::Registers),
         ("weights", Self::Weights),
@@ -165,6 +162,7 @@ impl Statistic {
         ("program_ci_low", Self::ProgramIntervalLow),
         ("program_ci_high", Self::ProgramIntervalHigh),
         ("program_overhead", Self::ProgramOverhead),
+        ("program_per_op", Self::ProgramPerOperation),
         ("program_rank", Self::ProgramRank),
     ];
 

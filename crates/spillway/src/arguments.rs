@@ -8,7 +8,7 @@ use spillway_harness::{Objective, Search};
 use spillway_ir::spelling::suggestion;
 use spillway_search::StrategyKind;
 
-use crate::commands::{Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
+use crate::commands::{By, Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
 use crate::failure::Failure;
 use crate::flags::Shared;
 
@@ -20,7 +20,7 @@ ALLOCATOR is NAME or NAME:key=value,key=value. `spillway list` shows what exists
 
 /// A register-allocation laboratory
 #[derive(Debug, Parser)]
-#[command(name = "spillway", version, after_help = TERMS)]
+#[command(name = "spillway", version, after_help = TERMS, max_term_width = 100)]
 pub(crate) struct Arguments {
     #[command(subcommand)]
     pub(crate) command: Command,
@@ -39,7 +39,7 @@ pub(crate) enum Command {
     /// Check that no routine's count has got worse than in a baseline
     #[command(after_help = "Example: spillway regress mine.iloc --baseline mine.csv --bless")]
     Regress(Regress),
-    /// Count each routine's executed operations under several allocators
+    /// Count the operations that programs execute under several allocators
     #[command(after_help = "Example: spillway compare svd -a briggs -a engineered -k 8,16")]
     Compare(Compare),
     /// Search for each routine's best settings
@@ -126,6 +126,9 @@ pub(crate) struct Sweep {
     /// An experiment file
     #[arg(value_name = "FILE.toml")]
     pub(crate) file: PathBuf,
+    /// Print a row for each program or routine [default for CSV and JSON: one for each series]
+    #[arg(long, value_name = "WHAT")]
+    pub(crate) by: Option<By>,
     /// Search with a small budget, for a first look
     #[arg(long)]
     pub(crate) quick: bool,
@@ -158,12 +161,16 @@ pub(crate) struct Regress {
 /// What `compare` and `tune` both take.
 #[derive(Debug, Args)]
 pub(crate) struct Field {
+    /// A file, a bundled program or group, or a TOML file's programs
     #[arg(required = true, value_name = "PROGRAM")]
     pub(crate) programs: Vec<PathBuf>,
     /// Registers in each file, as a comma list [default: 32,24,16,8, or all that a real machine has]
     #[arg(short = 'k', long, value_name = "K", value_delimiter = ',')]
     pub(crate) registers: Vec<u32>,
-    /// What the summary divides by [default: briggs]
+    /// Print a row for each program or routine [default for CSV and JSON: routine]
+    #[arg(long, value_name = "WHAT")]
+    pub(crate) by: Option<By>,
+    /// What ratios divide by [default: briggs]
     #[arg(long, value_name = "ALLOCATOR")]
     pub(crate) relative_to: Option<Spec>,
     /// Add a count that no allocation of each routine can go below
@@ -173,12 +180,12 @@ pub(crate) struct Field {
 
 #[derive(Debug, Args)]
 pub(crate) struct Compare {
-    #[command(flatten)]
-    pub(crate) field: Field,
-    /// An allocator to measure; repeat it for more [default: briggs, engineered, classic, and the
-    /// peers where they serve the machine]
+    /// An allocator to measure; repeat it for more [default: briggs, ssa, engineered, classic and the
+    /// peers, where they serve the machine]
     #[arg(short, long = "allocator", value_name = "ALLOCATOR")]
     pub(crate) allocators: Vec<Spec>,
+    #[command(flatten)]
+    pub(crate) field: Field,
     #[command(flatten)]
     pub(crate) budget: Budget,
 }

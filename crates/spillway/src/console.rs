@@ -3,6 +3,8 @@
 use std::fmt::Display;
 use std::io::{self, BufWriter, IsTerminal, Write};
 
+use std::time::Duration;
+
 use indicatif::{ProgressBar, ProgressStyle};
 use spillway_harness::Progress;
 
@@ -73,6 +75,27 @@ pub(crate) fn program_errors() -> impl Write {
     Guarded::new(io::stderr())
 }
 
+/// Joins the words with spaces, or with `line_break` where the line would grow too long for a terminal.
+pub(crate) fn wrapped(
+    words: impl IntoIterator<Item = impl AsRef<str>>,
+    line_break: &str,
+) -> String {
+    const MOST_WIDTH: usize = 94;
+    let (mut text, mut width) = (String::new(), 0);
+    for word in words {
+        let word = word.as_ref();
+        width += word.chars().count() + 1;
+        if width > MOST_WIDTH && !text.is_empty() {
+            text += line_break;
+            width = word.chars().count() + line_break.len();
+        } else if !text.is_empty() {
+            text.push(' ');
+        }
+        text += word;
+    }
+    text
+}
+
 /// Prints a line to stderr. If that is closed, there is nobody left to tell.
 pub(crate) fn tell(message: impl Display) {
     // A log is read on a terminal sooner or later.
@@ -102,8 +125,9 @@ impl Console {
         } else {
             ProgressBar::no_length()
         };
-        let style =
-            ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed} so far, {eta} to go");
+        let style = ProgressStyle::with_template(
+            "{spinner} {wide_bar} {percent:>3}%  {elapsed} so far, {eta} to go",
+        );
         Bar {
             bar: bar.with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar())),
         }
@@ -117,6 +141,8 @@ pub(crate) struct Bar {
 impl Progress for Bar {
     fn start(&self, work: u64, _trials: u64) {
         self.bar.set_length(work);
+        // One routine or one execution may take minutes, and tells nothing until it is done.
+        self.bar.enable_steady_tick(Duration::from_millis(200));
     }
 
     fn advance(&self, work: u64) {

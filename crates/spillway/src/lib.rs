@@ -23,6 +23,7 @@ mod commands;
 mod console;
 mod failure;
 mod flags;
+mod help;
 mod out_folder;
 mod output;
 mod plugin;
@@ -32,7 +33,7 @@ mod shell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::FromArgMatches;
 
 use crate::failure::Failure;
 pub use crate::plugin::{
@@ -61,7 +62,13 @@ pub fn main_with(plugins: impl IntoIterator<Item = Plugin>) -> ExitCode {
 
 fn run() -> Result<ExitCode, Failure> {
     let words = flags::flag_trailing_words(std::env::args_os().collect());
-    match arguments::Arguments::try_parse_from(commands::join_numbers(words)) {
+    let mut command = help::command();
+    let matches = command.try_get_matches_from_mut(commands::join_numbers(words));
+    let parsed = matches.and_then(|matches| {
+        let parsed = arguments::Arguments::from_arg_matches(&matches);
+        parsed.map_err(|error| error.format(&mut command))
+    });
+    match parsed {
         Ok(arguments) => commands::dispatch(arguments),
         // It quotes the words, and a wildcard may have brought in anyone's file names.
         Err(error) if error.use_stderr() => Err(Failure::Usage(error.to_string())),

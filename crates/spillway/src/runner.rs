@@ -8,7 +8,7 @@ use spillway_harness::{Error, Experiment, Lab, Plan, Store, Subject};
 use spillway_interp::End;
 use spillway_results::Results;
 
-use crate::console::Console;
+use crate::console::{Console, wrapped};
 use crate::failure::Failure;
 
 /// The process's one laboratory, and what the user is told about its work.
@@ -130,5 +130,5 @@ fn unreached(subject: &Subject) -> Option<String> {
     if !more.is_empty() {
         note += &format!(", and the {} others whose base is 0", more.len());
     }
-    (!names.is_empty()).then_some(note)
+    (!names.is_empty()).then(|| wrapped(note.split(' '), "\n    "))
 }

@@ -15,8 +15,13 @@ pub(crate) fn program() -> String {
 
 /// This program with these arguments, for reports and logs.
 pub(crate) fn command(words: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    command_words(words).join(" ")
+}
+
+/// The same, word by word.
+pub(crate) fn command_words(words: impl IntoIterator<Item = impl AsRef<str>>) -> Vec<String> {
     let shown = words.into_iter().map(|word| without_secret(word.as_ref()));
-    format!("{} {}", quote(&program()), Vec::from_iter(shown).join(" "))
+    [quote(&program())].into_iter().chain(shown).collect()
 }
 
 /// The value of `--env` may be a password, so it is left to the reader's shell.

@@ -7,7 +7,8 @@ mod search;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Timing, Weights};
-use spillway_results::{ReportRequest, Role, SeriesKey};
+use spillway_results::standard::{COST, CYCLES};
+use spillway_results::{Metric, ReportRequest, Role, SeriesKey};
 
 pub use self::bundled::Study;
 pub use self::file::FileOptions;
@@ -24,6 +25,8 @@ pub struct Experiment {
     pub programs: ProgramList,
     pub optimise: bool,
     pub machines: Vec<MachineKind>,
+    /// What names each of those on a command line.
+    pub machine_words: Vec<String>,
     /// Each machine is measured with each of these in place of its own pipeline.
     pub timings: Vec<Timing>,
     /// With none, each machine has its usual ones.
@@ -53,6 +56,7 @@ impl Default for Experiment {
             programs: ProgramList::default(),
             optimise: true,
             machines: vec![MachineKind::default()],
+            machine_words: vec![MachineKind::default().to_string()],
             timings: vec![Timing::default()],
             registers: Vec::new(),
             weights: vec![Weights::default()],
@@ -104,6 +108,16 @@ impl Experiment {
     pub(crate) fn counts_cycles(&self) -> bool {
         let mut searches = self.series.iter().filter_map(|series| series.search);
         self.cycles || searches.any(|search| search.objective == Objective::Cycles)
+    }
+
+    /// What ranks its series: cycles if every search is for the fewest, and else the cost.
+    pub fn objective(&self) -> &'static Metric {
+        let searches = self.series.iter().filter_map(|series| series.search);
+        let objectives = Vec::from_iter(searches.map(|search| search.objective));
+        match !objectives.is_empty() && objectives.iter().all(|&it| it == Objective::Cycles) {
+            true => &CYCLES,
+            false => &COST,
+        }
     }
 
     /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.

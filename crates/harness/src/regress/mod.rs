@@ -177,6 +177,7 @@ fn experiment(
         programs,
         optimise: setup.optimised,
         machines: vec![baseline.machine(&setup.machine)?],
+        machine_words: vec![setup.machine.clone()],
         registers: grid.registers.iter().copied().collect(),
         series: grid
             .methods

@@ -9,6 +9,7 @@ use spillway_ir::{Counts, Program, Routine, RoutineId};
 use spillway_results::Metrics;
 use spillway_results::standard::*;
 
+use super::jobs::TRIALS_PER_ALLOCATION;
 use super::site::Site;
 use crate::digest::Digest;
 use crate::store::{Kind, Question, Score};
@@ -54,8 +55,12 @@ impl Build<'_> {
     }
 
     /// One for each part. Routines that the store knows stay unallocated, since the two kinds can
-    /// call each other.
-    pub(crate) fn measure(&self, store: &Store) -> Result<Vec<Measured>, Error> {
+    /// call each other. Half of the work is reported routine by routine, and the rest is the execution.
+    pub(crate) fn measure(
+        &self,
+        store: &Store,
+        advance: &mut dyn FnMut(u64),
+    ) -> Result<Vec<Measured>, Error> {
         let known = self
             .parts
             .iter()
@@ -69,6 +74,7 @@ impl Build<'_> {
             .filter(|it| all[it.0].is_none())
         {
             let timed = site.allocate(spec)?;
+            advance(site.size() * TRIALS_PER_ALLOCATION / 2);
             let (routine, metrics) = (timed.allocation.routine, timed.allocation.metrics);
             fresh.push(Fresh {
                 site,

@@ -115,7 +115,9 @@ impl Sweep<'_> {
             let size: u64 = combination.sites.iter().map(Site::size).sum();
             ids.push(jobs.add(build.key(), build, TRIALS_PER_ALLOCATION * size));
         }
-        let measured = jobs.run(self.progress, |build, _| build.measure(self.store))?;
+        let measured = jobs.run(self.progress, |build, advance| {
+            build.measure(self.store, advance)
+        })?;
         for (winner, measured) in by_combination
             .iter_mut()
             .flatten()

@@ -25,7 +25,7 @@ impl Cell {
     }
 
     /// The cell as written, with `escape` applied to text and never to numbers.
-    pub(super) fn show(&self, escape: fn(&str) -> String) -> String {
+    pub(crate) fn show(&self, escape: fn(&str) -> String) -> String {
         match *self {
             Self::Text(ref text) => escape(text),
             Self::Integer(value) => value.to_string(),

@@ -13,7 +13,7 @@ pub(crate) fn declared(context: &Context, name: &str, request: &TableRequest) ->
     let (all, baseline) = (context.observations(), context.baseline);
     let for_both = |table: Table| (table.clone(), table);
     let (data, shown) = match request.kind {
-        TableKind::Totals => for_both(totals_table(all)?),
+        TableKind::Totals => for_both(totals_table(all, baseline)?),
         TableKind::Routines => for_both(counts_table(all)),
         TableKind::Summary if request.columns.is_empty() => for_both(summary_table(all, baseline)?),
         TableKind::Summary => {

@@ -12,9 +12,9 @@ mod trials;
 pub use cell::Cell;
 pub(crate) use declared::declared;
 pub(crate) use observations::{
-    ENDING, guidance, is_guided, is_measured, is_weighted, routines_table, rows_table,
+    ENDING, guidance, is_guided, is_measured, is_weighted, routines_table,
 };
-pub use observations::{compare_table, totals_table, tune_table};
+pub use observations::{compare_table, programs_table, rows_table, totals_table, tune_table};
 pub(crate) use sheet::{DATA_DECIMALS, SHOWN_DECIMALS, Sheet, heading};
 pub use summary::summary_table;
 pub(crate) use trials::{TRACE_COUNTS, trials_table};

@@ -1,5 +1,7 @@
 //! Tables of observations as they are, and of their totals. The metrics' declarations give the columns.
 
+use std::collections::HashMap;
+
 use spillway_ir::Weights;
 use spillway_results::standard::{COST, MICROS, TRIALS};
 use spillway_results::{Basis, Ending, Metric, Observation, Section, Sum, Unit};
@@ -18,6 +20,22 @@ pub(crate) fn is_weighted(all: &[Observation]) -> bool {
 
 pub(crate) fn is_guided(all: &[Observation]) -> bool {
     all.iter().any(|it| it.key.series.is_guided)
+}
+
+fn is_estimated(all: &[Observation]) -> bool {
+    all.iter().any(|it| it.basis == Basis::Estimate)
+}
+
+fn has_failure(all: &[Observation]) -> bool {
+    all.iter().any(|it| it.basis.unusual_ending().is_some())
+}
+
+fn ending(observation: &Observation) -> String {
+    observation
+        .basis
+        .unusual_ending()
+        .unwrap_or(Ending::SUCCESS)
+        .label()
 }
 
 pub(crate) fn is_measured(all: &[Observation], metric: &Metric) -> bool {
@@ -63,9 +81,6 @@ impl Listing<'_> {
 
 /// A line for each observation. The columns that `add` gives follow the counts.
 fn listing<'a>(all: &'a [Observation], add: impl Fn(Listing<'a>) -> Listing<'a>) -> Table {
-    let is_estimated = all.iter().any(|it| it.basis == Basis::Estimate);
-    let has_failure = all.iter().any(|it| it.basis.unusual_ending().is_some());
-    let ending = |it: &Observation| it.basis.unusual_ending().unwrap_or(Ending::SUCCESS).label();
     let counts = Sheet::of(all)
         .column("program", |it| &it.key.program)
         .column("routine", |it| &it.key.routine)
@@ -75,11 +90,11 @@ fn listing<'a>(all: &'a [Observation], add: impl Fn(Listing<'a>) -> Listing<'a>)
         .each(columns(all, &[Section::Counts]), Listing::metric);
     let details = columns(all, &[Section::Frame, Section::Allocator, Section::Bound]);
     add(counts)
-        .column(is_estimated.then_some("basis"), |_| "estimate")
+        .column(is_estimated(all).then_some("basis"), |_| "estimate")
         .each(details, Listing::metric)
         .column(is_guided(all).then_some("guidance"), guidance)
         .each(columns(all, &[Section::Execution]), Listing::metric)
-        .column(has_failure.then_some(ENDING), ending)
+        .column(has_failure(all).then_some(ENDING), ending)
         .data
 }
 
@@ -120,7 +135,7 @@ pub(super) fn counts_table(all: &[Observation]) -> Table {
 }
 
 /// Every observation without its time, so that the table is the same on every run.
-pub(crate) fn rows_table(all: &[Observation]) -> Table {
+pub fn rows_table(all: &[Observation]) -> Table {
     listing(all, |sheet| {
         sheet
             .column("series", Observation::label)
@@ -131,8 +146,8 @@ pub(crate) fn rows_table(all: &[Observation]) -> Table {
 }
 
 /// Each program's metrics added up over its routines, for each series, machine and register count.
-/// Unless the weights are 1, `weights` and `cost` follow the counts.
-pub fn totals_table(all: &[Observation]) -> Result<Table> {
+/// Unless the weights are 1, `weights` and `cost` follow the counts. `ratio` is to the baseline's cost.
+pub fn totals_table(all: &[Observation], baseline: &str) -> Result<Table> {
     check_distinct(all)?;
     let summed = |sections| {
         let metrics = columns(all, sections).into_iter();
@@ -144,6 +159,15 @@ pub fn totals_table(all: &[Observation]) -> Result<Table> {
     let by = [Program, Series, Machine, Registers, Dimension::Weights];
     let metrics = [&counts, &details, &execution, &[&COST][..]].concat();
     let programs = totals(all, &by, &metrics);
+    let case = |it: &Totals| {
+        let key = &it.members[0].key;
+        (key.program.clone(), key.machine, key.weights)
+    };
+    let baselines = programs
+        .iter()
+        .filter(|it| it.members[0].label() == baseline);
+    let baselines = HashMap::<_, _>::from_iter(baselines.map(|it| (case(it), it.get(&COST))));
+    let ratio = |it: &Totals| Some(it.get(&COST)? as f64 / (*baselines.get(&case(it))?)? as f64);
     let table = Sheet::of(&programs)
         .column("program", |it| &it.members[0].key.program)
         .column("allocator", |it| it.members[0].label())
@@ -159,8 +183,46 @@ pub fn totals_table(all: &[Observation]) -> Result<Table> {
         .column(is_guided(all).then_some("guidance"), |it| {
             guidance(it.members[0])
         })
-        .each(execution, with_total);
+        .each(execution, with_total)
+        .ratio("ratio", ratio)
+        .column(is_estimated(all).then_some("basis"), |_| "estimate")
+        .column(has_failure(all).then_some(ENDING), |it| {
+            ending(it.members[0])
+        });
     Ok(table.data.with_title("Program totals"))
+}
+
+/// What `--by program` prints: the totals of the series that are `shown`, with the main columns first.
+pub fn programs_table(
+    all: &[Observation],
+    baseline: &str,
+    shown: impl Fn(&str) -> bool,
+) -> Result<Table> {
+    const FIRST: [&str; 7] = [
+        "program",
+        "allocator",
+        "machine",
+        "registers",
+        "base",
+        "ops",
+        "ratio",
+    ];
+    let totals = totals_table(all, baseline)?;
+    let mut order = Vec::from_iter(totals.columns().iter().enumerate());
+    order.sort_by_key(|(_, name)| {
+        FIRST
+            .iter()
+            .position(|first| first == name)
+            .unwrap_or(FIRST.len())
+    });
+    let mut table = Table::new(order.iter().map(|(_, name)| *name));
+    for row in totals.rows() {
+        let row = Vec::from_iter(order.iter().map(|&(at, _)| row[at].clone()));
+        if matches!(&row[1], Cell::Text(label) if shown(label)) {
+            table.push(row);
+        }
+    }
+    Ok(table)
 }
 
 fn with_total<'a, 'o>(sheet: Sheet<'a, Totals<'o>>, metric: &Metric) -> Sheet<'a, Totals<'o>> {

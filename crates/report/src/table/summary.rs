@@ -51,7 +51,7 @@ pub(super) fn with_keys(
 ) -> Vec<ColumnRequest> {
     let keys = [Machine, Registers, Weights, Allocator].map(ColumnRequest::of);
     let is_needed = |key: &ColumnRequest| {
-        let cells = Vec::from_iter(comparisons.iter().map(|it| cell(key, it, comparisons)));
+        let cells = Vec::from_iter(comparisons.iter().map(|it| cell(key, it)));
         let varies = cells.iter().any(|cell| *cell != cells[0]);
         varies
             && !chosen
@@ -70,11 +70,17 @@ pub(super) fn summary<'a, 'o>(
 ) -> Sheet<'a, Comparison<'o>> {
     Sheet::of(comparisons).each(columns, |sheet, column| {
         let (name, heading) = (Some(column.name.as_str()), column.heading.as_deref());
-        sheet.column(Header { name, heading }, |it| cell(column, it, comparisons))
+        let ranks = match column.value {
+            Rank => Comparison::ranks(comparisons, Comparison::geomean),
+            ProgramRank => Comparison::ranks(comparisons, |it| it.program_geomean(&[&COST])),
+            _ => return sheet.column(Header { name, heading }, |it| cell(column, it)),
+        };
+        let position = |it| comparisons.element_offset(it);
+        sheet.column(Header { name, heading }, |it| ranks[position(it)?])
     })
 }
 
-fn cell(column: &ColumnRequest, it: &Comparison, all: &[Comparison]) -> Cell {
+fn cell(column: &ColumnRequest, it: &Comparison) -> Cell {
     let of = &column.of[..];
     let real = |value| Cell::optional_real(value, column.decimals.unwrap_or(DATA_DECIMALS));
     let spread = || Geometric::of(it.ratios(of));
@@ -89,13 +95,13 @@ fn cell(column: &ColumnRequest, it: &Comparison, all: &[Comparison]) -> Cell {
         Allocator => it.label().into(),
         Guidance => guidance(it.first).into(),
         Routines => it.routines().into(),
-        Rank => it.rank(all, Comparison::geomean).into(),
+        // These take the other lines too.
+        Rank | ProgramRank => Cell::Empty,
         Programs => it.programs().count().into(),
         ProgramGeomean => real(it.program_geomean(of)),
         ProgramIntervalLow => real(it.program_interval(of).map(|interval| interval.low)),
         ProgramIntervalHigh => real(it.program_interval(of).map(|interval| interval.high)),
         ProgramOverhead => real(it.program_overhead()),
-        ProgramRank => it.rank(all, |it| it.program_geomean(&[&COST])).into(),
         MeanOverhead => real(it.mean_overhead()),
         OverBound => real(it.over_bound()),
         Geomean => real(spread().map(|spread| spread.mean)),
@@ -104,7 +110,9 @@ fn cell(column: &ColumnRequest, it: &Comparison, all: &[Comparison]) -> Cell {
         OverSigma => real(spread().map(Geometric::over_sigma)),
         IntervalLow => real(interval().map(|interval| interval.low)),
         IntervalHigh => real(interval().map(|interval| interval.high)),
-        Better | Worse | PerOperation if !it.pairs.is_empty() && it.mean_of(of).is_none() => {
+        Better | Worse | PerOperation | ProgramPerOperation
+            if !it.pairs.is_empty() && it.mean_of(of).is_none() =>
+        {
             Cell::Empty
         }
         Better => it.better(of).into(),
@@ -117,5 +125,6 @@ fn cell(column: &ColumnRequest, it: &Comparison, all: &[Comparison]) -> Cell {
         TotalRatio => real(it.total_ratio(of)),
         Mean => real(it.mean_of(of)),
         PerOperation => real(it.per_operation(of)),
+        ProgramPerOperation => real(it.program_per_operation(of)),
     }
 }

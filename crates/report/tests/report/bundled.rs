@@ -122,8 +122,8 @@ fn users_get_raw_rows_and_tables_of_their_own() {
     );
     let kinds = [TableKind::Summary, TableKind::Totals, TableKind::Routines];
     let expected = [
-        "thesis,8,AC,1,1.2000,1.0000,1.2000,1.2000,0.2000,0,1,,,2/3,2",
-        "p,AC,thesis,8,1,0,100,100,10,5,0,0,0,2/3,120",
+        "thesis,8,AC,1,1.2000,1.0000,1.2000,1.2000,0.2000,0,1,,,2/3,2,1,1.2000,,,0.2000,2",
+        "p,AC,thesis,8,1,0,100,100,10,5,0,0,0,2/3,120,1.2000",
         "p,f,AC:for=f,thesis,8,0,100,100,10,5,0,0,0,AC,2/3,120",
     ];
     for (kind, expected) in kinds.into_iter().zip(expected) {

@@ -23,8 +23,8 @@ fn a_metric_needs_only_its_declaration_to_have_a_column() {
     let expected = ["micros,detours,mood", "0,2,cross", "0,3,cross", "0,,"];
     assert_eq!(tails(compare_table(&rows).to_csv()), expected);
     assert_eq!(
-        tails(totals_table(&rows).unwrap().to_csv()),
-        ["detours", "5", ""]
+        tails(totals_table(&rows, "b").unwrap().to_csv()),
+        ["detours,ratio", "5,2.0000", ",1.0000"]
     );
 }
 
@@ -64,7 +64,7 @@ fn the_interval_agrees_with_the_binomial_and_ignores_order() {
         ]
     };
     let interval =
-        |rows: Vec<Observation>| summary_table(&rows, "b").unwrap().rows()[0][11..].to_vec();
+        |rows: Vec<Observation>| summary_table(&rows, "b").unwrap().rows()[0][11..13].to_vec();
     let ends = interval((0..400).flat_map(measure).collect());
     assert_eq!(ends, interval((0..400).rev().flat_map(measure).collect()));
     for (end, expected) in ends.iter().zip([180.0, 220.0]) {
@@ -88,13 +88,13 @@ fn totals_follow_first_appearance_and_do_not_overflow() {
         row("z", "g", 1),
     ];
     let expected = [
-        "program,allocator,machine,registers,routines,size,base,ops,loads,stores,copies,remats,jumps",
-        "p,z,thesis,8,2,0,200,18446744073709551616,0,0,0,0,0",
-        "p,a,thesis,8,1,0,100,1,0,0,0,0,0",
-        "b,z,thesis,8,1,0,100,2,0,0,0,0,0",
-        "p,z,thesis,4,1,0,100,3,0,0,0,0,0",
+        "program,allocator,machine,registers,routines,size,base,ops,loads,stores,copies,remats,jumps,ratio",
+        "p,z,thesis,8,2,0,200,18446744073709551616,0,0,0,0,0,1.0000",
+        "p,a,thesis,8,1,0,100,1,0,0,0,0,0,0.0000",
+        "b,z,thesis,8,1,0,100,2,0,0,0,0,0,1.0000",
+        "p,z,thesis,4,1,0,100,3,0,0,0,0,0,1.0000",
     ];
-    let csv = totals_table(&rows).unwrap().to_csv();
+    let csv = totals_table(&rows, "z").unwrap().to_csv();
     assert_eq!(Vec::from_iter(csv.lines()), expected);
 }
 
@@ -106,6 +106,7 @@ fn summary(rows: &[Observation]) -> Vec<String> {
 #[test]
 fn the_summary_matches_a_worked_example() {
     // The ratios 1/2, 2 and 8 have the base-2 logarithms -1, 1 and 3: mean 1, sample deviation 2.
+    // The totals are 1,200 and 450.
     let rows = [
         row("x", "f", 100),
         row("x", "g", 300),
@@ -117,8 +118,8 @@ fn the_summary_matches_a_worked_example() {
         row("b", "f", 200),
     ];
     let expected = [
-        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2,0.5000,8.0000,2",
-        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0,1.0000,1.0000,1",
+        "thesis,8,x,3,2.0000,4.0000,8.0000,0.5000,3.0000,1,2,0.5000,8.0000,2,1,2.6667,,,3.0000,2",
+        "thesis,8,b,3,1.0000,1.0000,1.0000,1.0000,0.5000,0,0,1.0000,1.0000,1,1,1.0000,,,0.5000,1",
     ];
     assert_eq!(summary(&rows), expected);
 }
@@ -155,10 +156,10 @@ fn a_baseline_must_share_program_machine_registers_and_weights() {
 fn nothing_to_average_gives_empty_cells() {
     assert_eq!(
         summary(&[row("b", "f", 0).with(&BASE, 0)]),
-        ["thesis,8,b,0,,,,,,0,0,,,"]
+        ["thesis,8,b,0,,,,,,0,0,,,,0,,,,,"]
     );
     assert!(summary(&[]).is_empty());
-    assert!(totals_table(&[]).unwrap().rows().is_empty());
+    assert!(totals_table(&[], "b").unwrap().rows().is_empty());
 }
 
 #[test]
@@ -168,7 +169,7 @@ fn absent_and_repeated_measurements_are_named() {
     assert!(message(&[row("x", "f", 1)]).starts_with(&format!("{name} has no result under `b`")));
     let repeated = [row("b", "f", 1), row("x", "f", 1), row("x", "f", 2)];
     assert!(message(&repeated).starts_with(&format!("{name} was measured twice")));
-    assert!(totals_table(&repeated).is_err());
+    assert!(totals_table(&repeated, "b").is_err());
 }
 
 /// Enough rows for polars to spread the work over threads.

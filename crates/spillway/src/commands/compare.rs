@@ -3,9 +3,10 @@
 use spillway_alloc::Spec;
 use spillway_harness::{Experiment, Record, Scope, Search, Series};
 use spillway_ir::{Machine, Weights};
-use spillway_report::{Provenance, Table, compare_table, summary_table, totals_table, tune_table};
+use spillway_report::{Provenance, Table, compare_table, programs_table, tune_table};
 use spillway_results::Observation;
 
+use super::answer::{Answer, By};
 use super::distinct;
 use crate::arguments::{Compare, Field, Tune};
 use crate::console::print;
@@ -15,8 +16,9 @@ use crate::flags::{Format, Shared};
 use crate::runner::{Announce, Runner};
 
 /// Of these, `compare` takes by default those that serve the machine.
-const CONTENDERS: [&str; 5] = [
+const CONTENDERS: [&str; 6] = [
     "briggs",
+    "ssa",
     "engineered",
     "classic",
     "regalloc2",
@@ -79,7 +81,7 @@ pub(super) fn tune(mut arguments: Tune, shared: &Shared) -> Result<(), Failure> 
     show(arguments.field, series, tune_table, shared)
 }
 
-/// Prints a row for each routine, and for people also the totals and the summary.
+/// `table` makes the rows of the routines.
 fn show(
     field: Field,
     series: impl Iterator<Item = Series>,
@@ -87,9 +89,10 @@ fn show(
     shared: &Shared,
 ) -> Result<(), Failure> {
     let asked = distinct(series, |series| series.label.clone());
-    let summarised = shared.printing.format == Format::Table;
-    if field.relative_to.is_some() && !summarised {
-        let purpose = "it acts on the summary, which only `--format table` prints";
+    let for_people = shared.printing.format == Format::Table;
+    let has_ratios = for_people || field.by == Some(By::Program);
+    if field.relative_to.is_some() && !has_ratios {
+        let purpose = "it acts on ratios, which `--format table` and `--by program` print";
         return Err(IdleFlag {
             flag: "relative-to",
             purpose,
@@ -98,11 +101,12 @@ fn show(
     }
     let briggs = || "briggs".parse().expect("it is registered");
     let baseline = Series::from(field.relative_to.unwrap_or_else(briggs));
-    let all = asked.iter().chain(summarised.then_some(&baseline)).cloned();
+    let all = asked.iter().chain(has_ratios.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
         programs: shared.programs(&field.programs)?,
         registers: field.registers,
         bound: field.bound,
+        baseline: has_ratios.then(|| baseline.label.clone()),
         series: distinct(all, |series| series.label.clone()),
         ..Experiment::default()
     };
@@ -112,22 +116,33 @@ fn show(
     let mut runner = Runner::open(shared.files.store(false), shared.printing.console())?;
     runner.load([&experiment])?;
     let results = runner.measure(&experiment, Announce::IfSearching)?;
-    let rows = &results.observations;
+    let observations = &results.observations;
 
-    let mut shown = rows.clone();
-    shown.retain(|row| asked.iter().any(|series| series.label == row.label()));
-    let mut table = table(&shown);
-    // The table has the column already, unless both weights are 1.
-    if shared.target.weights == Some(Weights::default()) {
-        table.add_column("cost", |index| shown[index].cost().into());
-    }
-    print(table.render(shared.printing.format.into()))?;
-    if summarised {
-        let provenance = Provenance::of(&results);
-        for table in [totals_table(rows)?, summary_table(rows, &baseline.label)?] {
-            let title = provenance.title(table.title().unwrap_or_default());
-            print(format!("\n{}", table.with_title(title).to_text()))?;
+    let is_asked = |label: &str| asked.iter().any(|series| series.label == label);
+    let routines = || {
+        let mut shown = observations.clone();
+        shown.retain(|row| is_asked(row.label()));
+        let mut table = table(&shown);
+        // The table has the column already, unless both weights are 1.
+        if shared.target.weights == Some(Weights::default()) {
+            table.add_column("cost", |index| shown[index].cost().into());
         }
+        table
+    };
+    let rows = match field.by {
+        Some(By::Program) => Some(programs_table(observations, &baseline.label, is_asked)?),
+        Some(By::Routine) => Some(routines()),
+        None => (!for_people).then(routines),
+    };
+    let answer = Answer {
+        experiment: &experiment,
+        file: None,
+        observations,
+        provenance: &Provenance::of(&results),
+        shared,
+    };
+    match rows {
+        Some(rows) if !for_people => print(rows.render(shared.printing.format.into())),
+        rows => print(answer.text(rows)?),
     }
-    Ok(())
 }

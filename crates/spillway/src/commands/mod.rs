@@ -1,5 +1,6 @@
 //! One module for each command, or pair of commands that are alike.
 
+mod answer;
 mod compare;
 mod explain;
 mod fuzz;
@@ -17,9 +18,9 @@ mod study;
 use std::path::Path;
 use std::process::ExitCode;
 
-use clap::CommandFactory;
 use spillway_harness::{Input, find_machine, note_input};
 
+pub(crate) use self::answer::By;
 pub(crate) use self::explain::Explain;
 pub(crate) use self::fuzz::Fuzz;
 pub(crate) use self::merge::Merge;
@@ -85,7 +86,7 @@ fn completions(shell: clap_complete::Shell, shared: &Shared) -> Result<(), Failu
     let mut script = Vec::new();
     clap_complete::generate(
         shell,
-        &mut Arguments::command(),
+        &mut crate::help::command(),
         crate::shell::program(),
         &mut script,
     );

@@ -46,6 +46,7 @@ impl Shared {
         experiment.optimise &= !self.program.no_opt;
         if let Some(machine) = self.target.machine {
             experiment.machines = vec![machine];
+            experiment.machine_words = Vec::from_iter(self.target.machine_word.clone());
         }
         if let Some(weights) = self.target.weights {
             experiment.weights = vec![weights];
@@ -106,7 +107,7 @@ impl Shared {
             option("--font-size", self.printing.font_size),
             flag("--quick", quick),
             flag("--no-opt", self.program.no_opt),
-            self.program.spell_options().collect(),
+            self.program.spell_options(|_| true).collect(),
         ]
         .concat()
     }

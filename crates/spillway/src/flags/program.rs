@@ -54,13 +54,19 @@ impl ProgramFlags {
         )
     }
 
-    /// The flags that give its options.
-    pub(super) fn spell_options(&self) -> impl Iterator<Item = String> {
+    /// The flags that give those of its options that are to be kept.
+    pub(crate) fn spell_options(
+        &self,
+        keep: impl Fn(OptionKey) -> bool,
+    ) -> impl Iterator<Item = String> {
         let values = self.options().values(|path| path.display().to_string());
-        values.into_iter().map(|(key, value)| match key {
-            _ if key.is_flag() => format!("--{}", key.name()),
-            _ => format!("--{}={value}", key.name()),
-        })
+        values
+            .into_iter()
+            .filter(move |it| keep(it.0))
+            .map(|(key, value)| match key {
+                _ if key.is_flag() => format!("--{}", key.name()),
+                _ => format!("--{}={value}", key.name()),
+            })
     }
 }
 

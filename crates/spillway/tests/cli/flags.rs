@@ -54,8 +54,8 @@ const COMMANDS: [(&str, &str); 18] = [
         "regress zeroin -a briggs -k 8 --baseline new.csv --bless",
         "GIVEN",
     ),
-    ("compare zeroin -a briggs -k 8", "GIVEN"),
-    ("tune zeroin -k 8 --budget 2", "GIVEN"),
+    ("compare zeroin -a briggs -k 8 --by routine", "GIVEN"),
+    ("tune zeroin -k 8 --budget 2 --by routine", "GIVEN"),
     (
         "run zeroin -a briggs -k 8 --stats stats.csv",
         "GIVEN post-schedule",
@@ -100,10 +100,7 @@ fn result(line: &str) -> Option<String> {
         return None;
     }
     assert_eq!(outcome.status, 0, "{line}: {}", outcome.stderr);
-    let (rows, rest) = outcome
-        .stdout
-        .split_once("\n\n")
-        .unwrap_or((&outcome.stdout, ""));
+    let (rest, rows) = (outcome.stdout.rsplit_once("\n\n")).unwrap_or(("", &outcome.stdout));
     let timed = rows
         .split_whitespace()
         .position(|column| column == "micros");
@@ -145,20 +142,54 @@ fn the_walk_has_every_command_and_shared_flag() {
 
 #[test]
 fn every_shared_flag_changes_the_result_or_is_refused() {
-    let mut ignored = Vec::new();
+    let (mut ignored, mut unlisted) = (Vec::new(), Vec::new());
     for (line, obeyed) in COMMANDS {
         let obeyed = obeyed.replace("GIVEN", GIVEN_TO_THE_PROGRAM);
         let plain = result(line).unwrap_or_else(|| panic!("{line}"));
+        let help = Folder::new().ok(&format!("{line} --help"));
         for (flag, value) in FLAGS {
             let flagged = format!("{line} --{flag} {value}");
-            if !obeyed.split(' ').any(|name| name == flag)
-                && result(&flagged).as_ref() == Some(&plain)
-            {
+            let Some(result) = result(&flagged) else {
+                continue;
+            };
+            if !long_flags(&help).contains(flag) {
+                unlisted.push(flagged);
+            } else if result == plain && !obeyed.split(' ').any(|name| name == flag) {
                 ignored.push(flagged);
             }
         }
     }
-    assert!(ignored.is_empty(), "{ignored:#?}");
+    assert!(
+        ignored.is_empty() && unlisted.is_empty(),
+        "{ignored:#?}\nNot in --help: {unlisted:#?}"
+    );
+}
+
+#[test]
+fn help_has_a_command_s_own_options_first_and_none_that_it_refuses() {
+    let folder = Folder::new();
+    let help = folder.ok("compare --help");
+    assert!(help.find("--allocator") < help.find("--machine"));
+    assert!(help.lines().all(|line| line.chars().count() <= 100));
+    for (command, refused) in [
+        ("compare", "font-size"),
+        ("sim", "cflags"),
+        ("store info", "machine"),
+        ("run", "static"),
+    ] {
+        let help = folder.ok(&format!("{command} --help"));
+        assert!(!long_flags(&help).contains(refused), "{command}");
+    }
+    assert_eq!(
+        long_flags(&folder.ok("completions --help")),
+        ["help"].into()
+    );
+    // A shared option may still come before the command.
+    assert!(
+        folder
+            .ok("--machine flat compare urand -k 8")
+            .contains(" on flat")
+    );
 }
 
 #[test]

@@ -116,16 +116,27 @@ fn the_leaderboard_ranks_every_allocator_that_serves_each_machine() {
             |row: &&Record| row["machine"] == kind.name() && row["registers"] == k.to_string();
         let field = Vec::from_iter(table.iter().filter(is_here));
         assert_eq!(field.len(), Spec::serving(kind).count());
-        assert!(field.is_sorted_by_key(|row| number(row, "mean_overhead")));
+        assert!(field.is_sorted_by_key(|row| number(row, "program_geomean")));
         assert!(
-            number(bounds.iter().find(is_here).unwrap(), "overhead_percent")
-                <= number(field[0], "overhead_percent")
+            number(
+                bounds.iter().find(is_here).unwrap(),
+                "program_overhead_percent"
+            ) <= number(field[0], "program_overhead_percent")
         );
         for row in field {
             let own = routines
                 .iter()
                 .filter(is_here)
                 .filter(|it| it["allocator"] == row["allocator"]);
+            let total = |rows: &mut dyn Iterator<Item = &Record>| {
+                rows.map(|it| number(it, "ops")).sum::<f64>()
+            };
+            let briggs = routines
+                .iter()
+                .filter(is_here)
+                .filter(|it| it["allocator"] == "briggs");
+            let ratio = total(&mut own.clone()) / total(&mut briggs.clone());
+            assert_eq!(row["program_geomean"], format!("{ratio:.4}"));
             let count = |outcome| {
                 own.clone()
                     .filter(|it| it["outcome"] == outcome)

@@ -83,7 +83,7 @@ fn compare_leaves_out_an_allocator_that_the_machine_is_too_small_for() {
     folder.write("two.toml", format!("name = 'two'\n{files}"));
     let rows = records(&folder.ok("compare fmin --machine two.toml --format csv"));
     let allocators = Vec::from_iter(rows.iter().map(|row| row["allocator"].as_str()));
-    assert_eq!(allocators, ["briggs", "regalloc2"]);
+    assert_eq!(allocators, ["briggs", "ssa", "regalloc2"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The `spillway` command, as users run it.
 
+mod answer;
 mod clusters;
 mod course;
 mod diouf;

@@ -32,13 +32,13 @@ fn the_summary_divides_by_the_baseline_even_if_it_is_not_asked_for() {
 fn on_the_flat_machine_the_summary_ranks_the_peers_too() {
     let text = Folder::new().ok("compare svd --machine flat -k 8");
     let (_, summary) = text.split_once("relative to briggs").unwrap();
-    let mut lines: Vec<Vec<&str>> = (summary.lines().filter(|line| line.starts_with("flat")))
+    let mut lines: Vec<Vec<&str>> = (summary.lines().filter(|line| line.starts_with("8 ")))
         .map(|line| line.split_whitespace().collect())
         .collect();
     lines.sort_by_key(|cells| cells[4]);
-    let ranks: Vec<_> = lines.iter().map(|cells| cells[cells.len() - 1]).collect();
-    assert_eq!(ranks, ["1", "2", "3", "4", "5"], "{summary}");
-    assert_eq!(lines[4][2], "regalloc2-fast");
+    let ranks: Vec<_> = lines.iter().map(|cells| cells[1]).collect();
+    assert_eq!(ranks, ["1", "2", "3", "4", "5", "6"], "{summary}");
+    assert_eq!(lines[5][2], "regalloc2-fast");
 }
 
 #[test]

@@ -16,7 +16,7 @@ mod values;
 
 use std::path::Path;
 
-use spillway_ir::{Machine, Timing};
+use spillway_ir::{Machine, MachineKind, Timing};
 use toml::de::DeTable;
 
 use self::outputs::Outputs;
@@ -145,6 +145,14 @@ impl Experiment {
         self.minutes = keys.number(reader, "minutes", 0..=u32::MAX);
         if let Some(value) = keys.get("machines") {
             self.machines = reader.machines(value, folder);
+            let words = values::elements(value)
+                .iter()
+                .filter_map(|it| it.get_ref().as_str());
+            let from_here = |word: &str| match MachineKind::from_name(word.trim()) {
+                Some(kind) => kind.to_string(),
+                None => Path::new(".").join(folder).join(word).display().to_string(),
+            };
+            self.machine_words = words.map(from_here).collect();
         }
         if let Some(value) = keys.get("timings") {
             self.timings = reader.list(value, |reader, value| {

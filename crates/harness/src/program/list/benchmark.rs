@@ -42,7 +42,7 @@ impl Benchmark {
     }
 
     /// Records that it comes from the TOML file `list`.
-    pub(super) fn list_in(&mut self, list: &Path) {
+    pub fn list_in(&mut self, list: &Path) {
         let name = Path::new(self.source.name());
         // A name that is a path must not depend on the working folder.
         let inner = match (self.source.main_file(), list.parent()) {

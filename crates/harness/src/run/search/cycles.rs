@@ -28,7 +28,7 @@ impl Evaluator for Cycles<'_> {
             series: &self.series,
             counts_cycles: true,
         };
-        let measured = build.measure(self.store)?;
+        let measured = build.measure(self.store, &mut |_| {})?;
         let mut cycles = measured.iter().filter_map(|it| it.metrics.get(&CYCLES));
         let evaluations = candidates.iter().map(|candidate| Evaluation {
             cost: cycles.by_ref().take(candidate.routines.len()).sum(),

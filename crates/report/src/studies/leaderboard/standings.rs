@@ -1,10 +1,10 @@
-//! The allocators on one machine at one k, ranked by mean overhead.
+//! The allocators on one machine at one k, ranked by the programs' totals.
 
 use std::collections::BTreeMap;
 
 use spillway_ir::Weights;
 use spillway_results::Observation;
-use spillway_results::standard::{BASE, BOUND};
+use spillway_results::standard::{BASE, BOUND, COST};
 
 use crate::comparison::Comparison;
 use crate::{Context, ReportError, Result};
@@ -12,9 +12,9 @@ use crate::{Context, ReportError, Result};
 pub(super) struct Standings<'a> {
     /// By rank. Never empty.
     pub(super) entries: Vec<Comparison<'a>>,
-    /// Those of all the entries.
-    overheads: Vec<Option<f64>>,
-    baseline_overhead: Option<f64>,
+    /// Of each entry: by program totals, and by mean overhead over routines.
+    ranks: BTreeMap<&'a str, [Option<usize>; 2]>,
+    pub(super) baseline: Comparison<'a>,
     /// By routine, every allocator's.
     costs: BTreeMap<(&'a str, &'a str), Vec<u64>>,
 }
@@ -33,16 +33,18 @@ impl<'a> Standings<'a> {
             costs.entry(it.name()).or_default().push(it.cost());
         }
         let baseline = comparisons.iter().find(|it| it.label() == baseline);
-        let mut standings = Self {
-            entries: Vec::new(),
-            overheads: comparisons.iter().map(Comparison::mean_overhead).collect(),
-            baseline_overhead: baseline.and_then(Comparison::mean_overhead),
-            costs,
-        };
+        let by_totals = Comparison::ranks(comparisons, |it| it.program_geomean(&[&COST]));
+        let by_routines = Comparison::ranks(comparisons, Comparison::mean_overhead);
+        let ranks = by_totals.into_iter().zip(by_routines).map(<[_; 2]>::from);
+        let ranks = BTreeMap::from_iter(comparisons.iter().map(Comparison::label).zip(ranks));
         let mut entries = comparisons.to_vec();
-        entries.sort_by_cached_key(|entry| standings.rank(entry));
-        standings.entries = entries;
-        standings
+        entries.sort_by_key(|entry| ranks[entry.label()]);
+        Self {
+            entries,
+            ranks,
+            baseline: baseline.expect("each series was paired with it").clone(),
+            costs,
+        }
     }
 
     pub(super) fn title(&self) -> String {
@@ -55,9 +57,13 @@ impl<'a> Standings<'a> {
     }
 
     /// From 1. Equals share one.
-    pub(super) fn rank(&self, entry: &Comparison) -> usize {
-        let own = entry.mean_overhead();
-        1 + self.overheads.iter().filter(|&&other| other < own).count()
+    pub(super) fn rank(&self, entry: &Comparison) -> Option<usize> {
+        self.ranks[entry.label()][0]
+    }
+
+    /// The same by mean overhead over routines.
+    pub(super) fn routine_rank(&self, entry: &Comparison) -> Option<usize> {
+        self.ranks[entry.label()][1]
     }
 
     /// Among the allocators, on the observation's routine.
@@ -66,12 +72,7 @@ impl<'a> Standings<'a> {
         1 + costs.filter(|&&other| other < own.cost()).count()
     }
 
-    /// The share of the baseline's overhead, if it has any, that this one is below it.
-    pub(super) fn saved(&self, overhead: Option<f64>) -> Option<f64> {
-        Some(1.0 - overhead? / self.baseline_overhead.filter(|&whole| whole > 0.0)?)
-    }
-
-    /// The mean overhead of the lower bound.
+    /// The mean overhead of the lower bound, over routines.
     pub(super) fn bound(&self) -> Option<f64> {
         self.leader().first.get(&BOUND)?;
         let overhead = |it: &Observation| it.count(&BOUND) as f64 / it.count(&BASE) as f64 - 1.0;

@@ -8,18 +8,20 @@ mod stdout;
 
 use spillway_harness::{Error, Experiment, FileOptions, ProgramList, Series, Study};
 use spillway_ir::spelling::suggestion;
-use spillway_report::file_names;
+use spillway_report::{file_names, printable, programs_table, rows_table, summary_table};
 
 use self::cluster::Job;
 pub(crate) use self::cluster::{Cluster, ClusterError};
 use self::replay::Replay;
 use self::session::Session;
 use self::stdout::Stdout;
+use super::answer::{Answer, By};
 use super::distinct;
 use crate::arguments::{Reproduce, Sweep};
+use crate::console::print;
 use crate::failure::Failure;
-use crate::flags::Shared;
 use crate::flags::usage::{IdleFlag, check_studies};
+use crate::flags::{Format, Shared};
 use crate::out_folder::OutFolder;
 
 /// Evaluations in each search under `--quick`, which also makes one run and one timing only.
@@ -113,6 +115,14 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
         shared,
     };
     check_studies(&[&experiment], shared)?;
+    if arguments.by.is_some() && experiment.series.is_empty() {
+        let purpose = "it acts on a file that measures allocators";
+        return Err(IdleFlag {
+            flag: "by",
+            purpose,
+        }
+        .into());
+    }
     let files = Vec::from_iter(wanted.iter().flat_map(file_names));
     let mut bundled = Study::all()
         .iter()
@@ -125,23 +135,50 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
     let mut session = Session::open(shared, arguments.quick, &[&experiment], replay, out, &files)?;
     let ran = session.run(&name, &experiment, &wanted);
 
-    // A file that measures nothing has no summary, only its reports.
-    let mut shown: Vec<&str> = experiment
-        .reports
-        .iter()
-        .map(|it| it.name.as_str())
-        .collect();
-    if !experiment.series.is_empty() {
-        shown = vec![session::SUMMARY];
-    }
-    let mut stdout = Stdout::new(shared.printing.format, shown.len() > 1);
-    for name in shown {
-        if let Some(report) = session.report(name) {
-            stdout.show(name, report);
+    let printed = match &session.last_results {
+        Some(results) if !experiment.series.is_empty() => {
+            let answer = Answer {
+                experiment: &experiment,
+                file: Some(&arguments.file),
+                observations: &results.observations,
+                provenance: &session.provenance(&name, &experiment, results),
+                shared,
+            };
+            print_sweep(&answer, arguments.by)
         }
-    }
-    let printed = stdout.finish();
+        // A file that measures no allocators has no summary, only its reports.
+        _ => {
+            let mut stdout = Stdout::new(shared.printing.format, experiment.reports.len() > 1);
+            for request in &experiment.reports {
+                if let Some(report) = session.report(&request.name) {
+                    stdout.show(&request.name, report);
+                }
+            }
+            stdout.finish()
+        }
+    };
     ran.and(session.finish()).and(printed)
+}
+
+fn print_sweep(answer: &Answer, by: Option<By>) -> Result<(), Failure> {
+    let (all, format) = (answer.observations, answer.shared.printing.format);
+    let baseline = answer.experiment.baseline_label().unwrap_or_default();
+    let rows = match by {
+        Some(By::Program) => Some(programs_table(all, baseline, |_| true)?),
+        Some(By::Routine) => Some(rows_table(all)),
+        None => None,
+    };
+    if format == Format::Table {
+        let notes = answer.provenance.making().into_iter();
+        let notes = notes.map(|note| printable(&note) + "\n");
+        return print(format!(
+            "{}\n{}",
+            answer.text(rows)?,
+            String::from_iter(notes)
+        ));
+    }
+    let rows = rows.map_or_else(|| summary_table(all, baseline), Ok)?;
+    print(answer.provenance.with_endings(rows).render(format.into()))
 }
 
 /// By default, a study that is not the plain one has a folder of its own, so that it replaces

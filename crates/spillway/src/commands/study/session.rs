@@ -15,9 +15,6 @@ use crate::flags::Shared;
 use crate::out_folder::OutFolder;
 use crate::runner::{Announce, Runner};
 
-/// The report that `sweep` prints. No file can ask for an output with a space in its name.
-pub(super) const SUMMARY: &str = "the summary";
-
 /// All that a user's file gives. The raw rows come first, so that no later failure loses them.
 pub(super) fn sweep_reports(name: &str, experiment: &Experiment) -> Vec<ReportRequest> {
     let request = |name: String, kind| ReportRequest {
@@ -26,9 +23,7 @@ pub(super) fn sweep_reports(name: &str, experiment: &Experiment) -> Vec<ReportRe
     };
     let mut reports = Vec::new();
     if !experiment.series.is_empty() {
-        let experiment = name.to_owned();
         reports.push(request(format!("{name}-rows"), ReportKind::Rows));
-        reports.push(request(SUMMARY.into(), ReportKind::Overview { experiment }));
     }
     let records_trials =
         |search: Search| matches!(search.scope, Scope::Program(Record::Costs | Record::Traces));
@@ -52,6 +47,8 @@ pub(super) struct Session<'a> {
     out: OutFolder,
     /// Each report that was tried, and what came of it.
     reports: BTreeMap<String, Option<Report>>,
+    /// Of the last experiment that was measured, even if its reports could not be written.
+    pub(super) last_results: Option<Results>,
 }
 
 impl<'a> Session<'a> {
@@ -76,6 +73,7 @@ impl<'a> Session<'a> {
             runner,
             out,
             reports: BTreeMap::new(),
+            last_results: None,
         })
     }
 
@@ -124,6 +122,7 @@ impl<'a> Session<'a> {
                 Err(error) => self.give_up(name, error),
             }
         }
+        self.last_results = Some(results);
         if !written.is_empty() {
             let reports = written.iter().filter_map(|it| self.report(&it.name));
             let files = Vec::from_iter(reports.flat_map(|report| &report.files));
@@ -159,7 +158,12 @@ impl<'a> Session<'a> {
         Err(Failure::Unmade(unmade.join(", ")))
     }
 
-    fn provenance(&self, report: &str, experiment: &Experiment, results: &Results) -> Provenance {
+    pub(super) fn provenance(
+        &self,
+        report: &str,
+        experiment: &Experiment,
+        results: &Results,
+    ) -> Provenance {
         let described = distinct(searches(experiment).map(|it| it.to_string()), String::clone);
         let mut seeds = distinct(searches(experiment).map(|search| search.seed), u64::clone);
         if seeds.is_empty() {
@@ -167,8 +171,6 @@ impl<'a> Session<'a> {
         }
         let machines = Vec::from_iter(experiment.machines.iter().map(|machine| machine.name()));
         let only_places = results.observations.is_empty() && !results.placements.is_empty();
-        let series = experiment.series.iter();
-        let guided = series.filter(|series| series.spec.entry().is_profile_guided());
         Provenance {
             version: env!("CARGO_PKG_VERSION").to_owned(),
             machine: match only_places {
@@ -181,7 +183,6 @@ impl<'a> Session<'a> {
                 false => described.join("; "),
             },
             quick: self.quick,
-            guided: guided.map(|series| series.label.clone()).collect(),
             command: self.replay.command(report),
             ..Provenance::of(results)
         }
