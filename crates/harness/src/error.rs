@@ -161,6 +161,14 @@ pub enum Error {
     Order(Box<CheckError>),
     #[error("{0} is not run, and cycles are measured by running; drop --static, or the cycles")]
     CyclesWithoutRun(String),
+    #[error(
+        "the figure {figure} shows `{metric}`, which would not be measured: {remedy}, or choose another y"
+    )]
+    NotMeasured {
+        figure: String,
+        metric: &'static str,
+        remedy: String,
+    },
     #[error("{program} does not run the same after `{series}` at k = {k}: {difference}")]
     Diverged {
         program: String,

@@ -33,9 +33,18 @@ impl<'a> Comparison<'a> {
     pub(crate) fn all(observations: &'a [Observation], baseline: &str) -> Result<Vec<Self>> {
         // A count of zero has no ratio or no logarithm.
         let ran = |it: &Pair| it.own.ran() && it.own.cost() > 0 && it.baseline.cost() > 0;
+        let every = Self::of_every_routine(observations, baseline)?;
+        Ok(every.iter().map(|it| it.only(ran)).collect())
+    }
+
+    /// The same with the routines that never ran too, for the sums of what does not depend on a run.
+    pub(crate) fn of_every_routine(
+        observations: &'a [Observation],
+        baseline: &str,
+    ) -> Result<Vec<Self>> {
         let compare = |pairs: Vec<Pair<'a>>| Self {
             first: pairs[0].own,
-            pairs: pairs.into_iter().filter(ran).collect(),
+            pairs,
             estimate: OnceCell::new(),
         };
         let groups = pairs(observations, baseline)?;

@@ -40,7 +40,7 @@ impl<'a> Context<'a> {
             ReportKind::Rows => self.data_only(table::rows_table(self.observations())),
             ReportKind::Trials => self.data_only(table::trials_table(&self.results.trial_logs)),
             ReportKind::Table(request) => table::declared(self, name, request)?,
-            ReportKind::Figure(request) => figure::means::declared(self, request)?,
+            ReportKind::Figure(request) => figure::declared(self, request)?,
             ReportKind::BuiltIn => (built_in(name).ok_or(ReportError::Unknown)?.make)(self)?,
         };
         report.data = self.provenance.with_endings(report.data);

@@ -19,8 +19,8 @@ pub use inventory;
 pub use metric::{Declared, Metric, Section, Sum, Unit};
 pub use observation::{Basis, Effect, Key, MeasuredProgram, Observation, Results, SeriesKey};
 pub use request::{
-    ColumnRequest, FigureKind, FigureRequest, Measure, ReportKind, ReportRequest, Statistic,
-    TableKind, TableRequest,
+    Average, Axis, ColumnRequest, FigureKind, FigureRequest, Measure, ReportKind, ReportRequest,
+    Statistic, TableKind, TableRequest,
 };
 pub use role::Role;
 pub use trials::{Improvement, Trace, Trial, TrialLog};

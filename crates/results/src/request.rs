@@ -180,9 +180,9 @@ impl Statistic {
 pub struct FigureRequest {
     pub kind: FigureKind,
     pub caption: Option<String>,
-    /// The varied key along the horizontal axis. Without one, the register count lies there.
-    pub x: Option<String>,
+    pub x: Axis,
     pub y: Measure,
+    pub by: Average,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -192,13 +192,50 @@ pub enum FigureKind {
     Lines,
 }
 
-/// A mean over the routines that ran.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Measure {
-    /// Of the cost over the baseline's, with its bootstrap 95% interval.
+/// What lies along a figure's horizontal axis.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub enum Axis {
     #[default]
-    Geomean,
-    /// Of what allocation adds to the operations executed.
+    Registers,
+    /// Each program, and then the mean over them.
+    Program,
+    /// The values of the varied key of that name.
+    Varied(String),
+}
+
+/// What a figure's means are over.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Average {
+    /// Those that ran.
+    #[default]
+    Routines,
+    /// By their totals.
+    Programs,
+}
+
+/// What a figure shows the mean of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Measure {
+    /// The metric over the baseline's. The mean is geometric, and has a 95% interval.
+    Relative(&'static Metric),
+    /// What allocation adds to the operations executed.
     Overhead,
     Mean(&'static Metric),
+    /// Each kind of spill code, as a share of the operations executed before allocation.
+    SpillCode,
+}
+
+impl Default for Measure {
+    fn default() -> Self {
+        Self::Relative(&COST)
+    }
+}
+
+impl Measure {
+    pub fn metric(self) -> Option<&'static Metric> {
+        match self {
+            Self::Relative(metric) | Self::Mean(metric) => Some(metric),
+            Self::Overhead | Self::SpillCode => None,
+        }
+    }
 }

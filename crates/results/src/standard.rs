@@ -28,6 +28,8 @@ crate::metrics! {
 
     /// [`OPS`], with spill code weighted. Ratios are of this.
     pub COST = "cost", Cost, Total, OnRequest;
+    /// Static operations after allocation, spill code included.
+    pub CODE_SIZE = "code_size", Operations, Total, OnRequest;
     /// The allocator's time. Unlike the others, it differs from run to run.
     pub MICROS = "micros", Microseconds, Total, OnRequest;
     /// The evaluations of the search that chose the settings, over all its runs.
@@ -53,4 +55,16 @@ pub mod local_memory {
         /// No smaller capacity would do.
         pub NEEDED_BOUND = "needed_bound", Bytes, Never, OnRequest;
     }
+
+    /// No register allocation has any of them.
+    pub static ALL: [&crate::Metric; 8] = [
+        &CAPACITY,
+        &LATENCY,
+        &MOVING,
+        &LATENCY_BOUND,
+        &IN_MAIN_MEMORY,
+        &MAX_SIZE,
+        &NEEDED,
+        &NEEDED_BOUND,
+    ];
 }

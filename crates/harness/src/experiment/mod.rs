@@ -3,11 +3,12 @@
 mod bundled;
 mod file;
 mod machines;
+mod plotted;
 mod search;
 
 use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, Timing, Weights};
-use spillway_results::standard::{COST, CYCLES};
+use spillway_results::standard::{BOUND, COST, CYCLES};
 use spillway_results::{Metric, ReportRequest, Role, SeriesKey};
 
 pub use self::bundled::Study;
@@ -104,10 +105,17 @@ impl Experiment {
         Ok(targets)
     }
 
-    /// A search for the fewest cycles implies them.
+    /// A search for the fewest cycles implies them, and so does a figure of them.
     pub(crate) fn counts_cycles(&self) -> bool {
         let mut searches = self.series.iter().filter_map(|series| series.search);
-        self.cycles || searches.any(|search| search.objective == Objective::Cycles)
+        self.cycles
+            || self.plots(&CYCLES)
+            || searches.any(|search| search.objective == Objective::Cycles)
+    }
+
+    /// A figure of the bound implies it.
+    pub(crate) fn finds_bounds(&self) -> bool {
+        self.bound || self.plots(&BOUND)
     }
 
     /// What ranks its series: cycles if every search is for the fewest, and else the cost.

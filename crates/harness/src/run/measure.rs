@@ -143,6 +143,7 @@ fn of_code(site: &Site, allocated: &Routine, metrics: Metrics) -> Metrics {
     let has_frame = site.machine.kind().has_convention();
     metrics
         .with(&SIZE, site.size())
+        .with(&CODE_SIZE, allocated.size() as u64)
         .with(&FRAME, has_frame.then(|| allocated.frame_size() as u64))
 }
 

@@ -48,9 +48,10 @@ impl Plan {
         mut load: impl FnMut(Option<&Input>) -> Result<Vec<Arc<Subject>>, Error>,
         takes: Takes,
     ) -> Result<Self, Error> {
+        experiment.require_plotted_metrics()?;
         let subjects = load(None)?;
         match subjects.iter().find(|subject| subject.end().is_none()) {
-            Some(unrun) if experiment.bound => {
+            Some(unrun) if experiment.finds_bounds() => {
                 return Err(Error::BoundWithoutRun(unrun.name.clone()));
             }
             Some(unrun) if experiment.counts_cycles() => {
@@ -67,7 +68,7 @@ impl Plan {
             placements,
             counts_cycles: experiment.counts_cycles(),
             timing_runs: experiment.timing_runs,
-            bound: experiment.bound,
+            bound: experiment.finds_bounds(),
         };
         for machine in experiment.targets()? {
             let is_wanted = |series: &&Series| {

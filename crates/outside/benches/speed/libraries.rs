@@ -40,7 +40,7 @@ pub(crate) fn measure(results: &mut Results) {
         println!("# {name}\n\n{}", folder.read("reports/best-other-input.md"));
         for machine in ["riscv64", "x86-64"] {
             let printed = folder.ok(&format!("compare program.wasm --input measured -a ssa -a {ION} --machine {machine} --no-store"));
-            println!("{}", printed.rsplit("\n\n").next().unwrap());
+            println!("{printed}");
         }
 
         let module = Module::new(

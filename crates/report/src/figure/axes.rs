@@ -4,20 +4,22 @@ use plotters::prelude::*;
 use plotters::style::text_anchor::{HPos, VPos};
 
 use super::canvas::{Canvas, Drawn, Pixel};
-use super::{FigureStyle, Panel, font};
+use super::tick_labels::TickLabels;
+use super::{Chart, FigureStyle, Panel, font};
 
 pub(super) const GRID_COLOUR: RGBColor = RGBColor(215, 215, 215);
-const MAX_TICKS: i32 = 10;
+pub(super) const MAX_TICKS: i32 = 10;
 
 // Lengths in ems.
 pub(super) const LINE_HEIGHT: f64 = 1.2;
 pub(super) const TICK_LENGTH: f64 = 0.25;
 pub(super) const LABEL_GAP: f64 = 0.5;
 const Y_TICK_SPACING: f64 = 1.2;
+const DIVIDER_DASHES: [f64; 2] = [0.3, 0.3];
 
 type Ticks = Vec<(f64, String)>;
 
-pub(super) fn widest(ticks: &Ticks, style: &FigureStyle) -> i32 {
+pub(super) fn widest(ticks: &[(f64, String)], style: &FigureStyle) -> i32 {
     let widths = ticks
         .iter()
         .map(|(_, label)| font::width(label, style.ems(1.0)));
@@ -41,50 +43,41 @@ pub(super) struct Axes<'a> {
     pub(super) corner: Pixel,
     pub(super) size: Pixel,
     title: Vec<String>,
-    x_ticks: Ticks,
-    /// Whether the labels of `x_ticks` are turned, being too wide to go side by side.
-    turned: bool,
+    x_labels: TickLabels,
+    /// The room between the axis and its labels for the letters of stacks, if they have any.
+    tag_height: i32,
 }
 
 impl<'a> Axes<'a> {
     pub(super) fn new(
+        chart: Chart,
         panel: &'a Panel,
         title: Vec<String>,
         corner: Pixel,
         size: Pixel,
         style: &FigureStyle,
     ) -> Self {
-        let fitting =
-            |ticks: &Ticks| (size.0 / (widest(ticks, style) + style.ems(LABEL_GAP))) as usize;
-        let (x_ticks, turned) = if let super::Scale::Groups(_) = panel.x {
-            let ticks = panel.x.ticks((size.0 / style.ems(LINE_HEIGHT)) as usize);
-            let turned = fitting(&ticks) < ticks.len();
-            (ticks, turned)
-        } else {
-            let most = MAX_TICKS as usize;
-            (
-                panel.x.ticks(fitting(&panel.x.ticks(most)).min(most)),
-                false,
-            )
-        };
         Self {
             panel,
             corner,
             size,
             title,
-            x_ticks,
-            turned,
+            x_labels: TickLabels::new(&panel.x, size.0, style),
+            tag_height: if chart == Chart::Stacks {
+                style.ems(LINE_HEIGHT)
+            } else {
+                0
+            },
         }
+    }
+
+    fn label_top(&self, style: &FigureStyle) -> i32 {
+        self.corner.1 + self.size.1 + style.ems(LABEL_GAP) + self.tag_height
     }
 
     /// How far down the page the ticks' labels reach.
     pub(super) fn foot(&self, style: &FigureStyle) -> i32 {
-        let labels = if self.turned {
-            widest(&self.x_ticks, style)
-        } else {
-            style.ems(1.0)
-        };
-        self.corner.1 + self.size.1 + style.ems(LABEL_GAP) + labels
+        self.label_top(style) + self.x_labels.height(style)
     }
 
     /// A value beyond a scale goes to its end.
@@ -122,14 +115,24 @@ impl<'a> Axes<'a> {
             canvas.rule((left - tick, y), (left, y), BLACK)?;
             canvas.text(&label, (left - gap, y), HPos::Right, VPos::Center)?;
         }
-        for (value, label) in &self.x_ticks {
+        let (label_top, line) = (self.label_top(style), style.ems(LINE_HEIGHT));
+        for (value, lines) in &self.x_labels.ticks {
             let (x, _) = self.pixel(*value, self.panel.y.ends().0);
-            canvas.rule((x, bottom), (x, bottom + tick), BLACK)?;
-            if self.turned {
-                canvas.turned_text(label, (x, bottom + gap), HPos::Right, VPos::Center)?;
-            } else {
-                canvas.text(label, (x, bottom + gap), HPos::Center, VPos::Top)?;
+            if self.tag_height == 0 {
+                canvas.rule((x, bottom), (x, bottom + tick), BLACK)?;
             }
+            for (nth, text) in (0..).zip(lines) {
+                if self.x_labels.are_turned {
+                    let x = x + (2 * nth + 1 - lines.len() as i32) * line / 2;
+                    canvas.turned_text(text, (x, label_top), HPos::Right, VPos::Center)?;
+                } else {
+                    canvas.text(text, (x, label_top + nth * line), HPos::Center, VPos::Top)?;
+                }
+            }
+        }
+        if let Some(divider) = self.panel.divider {
+            let (x, _) = self.pixel(divider, self.panel.y.ends().0);
+            canvas.line(&[(x, top), (x, bottom)], &DIVIDER_DASHES, BLACK)?;
         }
         canvas.rule((left, top), (left, bottom), BLACK)?;
         canvas.rule((left, bottom), (right, bottom), BLACK)

@@ -4,38 +4,64 @@ use std::collections::BTreeMap;
 
 use plotters::prelude::DrawingBackend;
 
-use super::axes::Axes;
+use super::axes::{Axes, LINE_HEIGHT};
 use super::canvas::{Canvas, Drawn};
 use super::symbol::{LINE_DOT, SCATTER_DOT, Symbol};
-use super::{Chart, Figure, Point};
+use super::{Chart, Figure, Panel, Point};
 
 /// The share of a group's width that its bars take.
-const GROUP_FILL: f64 = 0.8;
+pub(super) const GROUP_FILL: f64 = 0.8;
+
+// Lengths in ems.
+const WIDEST_BAR: f64 = 4.0;
+/// The room for one letter under a stack.
+pub(super) const TAG_WIDTH: f64 = 0.9;
 
 /// The share of a group's width that lines' points are spread over, so that whiskers stay apart.
 const WHISKER_SPREAD: f64 = 0.35;
 
 const DOTS_PER_STAIR: usize = 3;
 
-/// A row for the series, and one for the other symbols.
-pub(super) fn legend(figure: &Figure) -> [Vec<(Symbol, &str)>; 2] {
+/// The letter of a series of stacks: A to Z, then AA and so on.
+pub(super) fn tag(look: usize) -> String {
+    let before = (look / 26).checked_sub(1).map(tag).unwrap_or_default();
+    format!("{before}{}", char::from(b'A' + (look % 26) as u8))
+}
+
+/// A row for the layers of stacks, one for the series, and one for the other symbols.
+pub(super) fn legend(figure: &Figure) -> [Vec<(Symbol, &str)>; 3] {
     let symbol = match figure.chart {
-        Chart::Bars | Chart::Histogram | Chart::Boxes => Symbol::Bar,
+        Chart::Bars | Chart::Rows | Chart::Histogram | Chart::Boxes => Symbol::Bar,
+        Chart::Stacks => Symbol::Tag,
         Chart::Lines | Chart::Steps => Symbol::Curve,
-        Chart::Scatter | Chart::Points | Chart::Mesh | Chart::Heat => Symbol::Dot,
+        Chart::Scatter | Chart::Mesh | Chart::Heat => Symbol::Dot,
     };
+    let layers = (0..)
+        .map(Symbol::Box)
+        .zip(figure.layers.iter().map(String::as_str));
     let series = (0..).map(symbol).zip(figure.labels());
+    let is_cut = |panel: &Panel| {
+        let mut points = panel.series.iter().flat_map(|series| &series.points);
+        figure.chart == Chart::Rows && points.any(|point| point.x > panel.x.ends().1)
+    };
+    let cut_label = figure
+        .panels
+        .iter()
+        .any(is_cut)
+        .then_some("cut short: see its number");
     let others = [
-        (Symbol::Origin, &figure.origin_label),
-        (Symbol::Whisker(None), &figure.whisker_label),
-        (Symbol::Marker, &figure.marker_label),
+        (Symbol::Origin, figure.origin_label.as_deref()),
+        (Symbol::Whisker(None), figure.whisker_label.as_deref()),
+        (Symbol::Marker, figure.marker_label.as_deref()),
+        (Symbol::CutBar(0), cut_label),
     ];
+    let others = others
+        .into_iter()
+        .filter_map(|(symbol, label)| Some((symbol, label?)));
     [
+        layers.collect(),
         series.filter(|(_, label)| !label.is_empty()).collect(),
-        others
-            .iter()
-            .filter_map(|&(symbol, label)| Some((symbol, label.as_deref()?)))
-            .collect(),
+        others.collect(),
     ]
 }
 
@@ -46,10 +72,9 @@ pub(super) fn draw<B: DrawingBackend>(
     looks: &BTreeMap<&str, usize>,
     canvas: &Canvas<B>,
 ) -> Drawn<B> {
+    let (left, right) = axes.panel.x.ends();
     if figure.origin_label.is_some() {
-        let (left, right) = axes.panel.x.ends();
-        let [from, to] =
-            [left, right].map(|x| axes.pixel(x, axes.panel.level.unwrap_or(figure.origin)));
+        let [from, to] = [left, right].map(|x| axes.pixel(x, figure.origin));
         canvas.symbol(Symbol::Origin, from, to)?;
     }
     let pens = Vec::from_iter(
@@ -66,12 +91,16 @@ pub(super) fn draw<B: DrawingBackend>(
             }),
     );
     let each = |draw: &dyn Fn(&Pen<B>) -> Drawn<B>| pens.iter().try_for_each(draw);
+    let widest_bars = f64::from(canvas.style.ems(WIDEST_BAR)) * pens.len() as f64;
+    let fill = GROUP_FILL.min(widest_bars * (right - left) / f64::from(axes.size.0));
     // Whiskers go over all the bars and dots over all the lines, so that neighbours hide none.
     match figure.chart {
         Chart::Bars => {
-            each(&|pen| pen.bars(GROUP_FILL, figure.origin))?;
-            each(&|pen| pen.whiskers(GROUP_FILL, None))
+            each(&|pen| pen.bars(fill, figure.origin))?;
+            each(&|pen| pen.whiskers(fill, None))
         }
+        Chart::Stacks => each(&|pen| pen.stacks(fill)),
+        Chart::Rows => unreachable!("rows have a layout of their own, with no axes"),
         Chart::Histogram => each(&|pen| pen.bars(1.0, figure.origin)),
         Chart::Boxes => each(&|pen| pen.boxes()),
         Chart::Lines => {
@@ -88,7 +117,6 @@ pub(super) fn draw<B: DrawingBackend>(
             each(&|pen| pen.stair_dots())
         }
         Chart::Scatter => each(&|pen| pen.dots(0.0, SCATTER_DOT)),
-        Chart::Points => each(&|pen| pen.dots(0.0, LINE_DOT)),
         Chart::Mesh => axes
             .panel
             .relief
@@ -132,6 +160,26 @@ impl<B: DrawingBackend> Pen<'_, B> {
         self.points
             .iter()
             .try_for_each(|point| self.span(Symbol::Bar(self.look), point, fill, (origin, point.y)))
+    }
+
+    fn stacks(&self, fill: f64) -> Drawn<B> {
+        for stack in self.points.chunk_by(|a, b| a.x == b.x) {
+            let mut bottom = 0.0;
+            for (layer, top) in stack.iter().enumerate() {
+                if top.y > bottom {
+                    self.span(Symbol::Box(layer), top, fill, (bottom, top.y))?;
+                }
+                bottom = top.y;
+            }
+            let centre = |y| self.pixel(&stack[0], fill, 0.5, y);
+            if let Some(at) = stack[0].marker.map(centre) {
+                self.canvas.symbol(Symbol::Marker, at, at)?;
+            }
+            let (x, axis) = centre(self.axes.panel.y.ends().0);
+            let below = (x, axis + self.canvas.style.ems(LINE_HEIGHT) * 2 / 3);
+            self.canvas.symbol(Symbol::Tag(self.look), below, below)?;
+        }
+        Ok(())
     }
 
     fn boxes(&self) -> Drawn<B> {

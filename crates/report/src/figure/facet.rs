@@ -2,6 +2,7 @@
 
 use spillway_results::Observation;
 
+use super::machine_name::timing;
 use crate::frame::{Dimension, groups};
 use crate::table::is_weighted;
 use crate::{ReportError, Result};
@@ -35,7 +36,13 @@ impl<'a> Facet<'a> {
             let key = &observations[0].key;
             let parts = [
                 by_registers.then(|| format!("{} registers", key.machine.k())),
-                has_machines.then(|| format!("{} machine", key.machine.name())),
+                has_machines.then(|| {
+                    format!(
+                        "{} machine{}",
+                        key.machine.kind().name(),
+                        timing(&key.machine)
+                    )
+                }),
                 has_weights.then(|| format!("weights {}", key.weights)),
             ];
             let title = parts.into_iter().flatten().reduce(|a, b| a + ", " + &b);

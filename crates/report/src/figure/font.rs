@@ -88,6 +88,11 @@ pub(super) fn width(text: &str, em: i32) -> i32 {
 
 /// Printable lines of at most `limit` pixels, broken after a space or comma where there is one.
 pub(super) fn wrap(text: &str, em: i32, limit: i32) -> Vec<String> {
+    wrap_after(&[' ', ','], text, em, limit)
+}
+
+/// The same, broken after any of the ASCII characters `breaks`.
+pub(super) fn wrap_after(breaks: &[char], text: &str, em: i32, limit: i32) -> Vec<String> {
     let text = crate::text::printable(text);
     if width(&text, em) <= limit {
         return vec![text];
@@ -98,7 +103,7 @@ pub(super) fn wrap(text: &str, em: i32, limit: i32) -> Vec<String> {
         line.push(c);
         if width(line.trim_end(), em) > limit {
             let last = line.len() - c.len_utf8();
-            let rest = line.split_off(line[..last].rfind([' ', ',']).map_or(last, |at| at + 1));
+            let rest = line.split_off(line[..last].rfind(breaks).map_or(last, |at| at + 1));
             lines.push(std::mem::replace(&mut line, rest).trim_end().to_owned());
         }
     }

@@ -20,6 +20,7 @@ const MIN_HEIGHT: f64 = 6.5;
 // A plot's height, as a share of the page's width.
 const LONE_HEIGHT: f64 = 0.46;
 const PAIR_HEIGHT: f64 = 0.3;
+const STRIP_HEIGHT: f64 = 0.2;
 const CROWD_HEIGHT: f64 = 0.17;
 
 pub(super) struct Grid<'a> {
@@ -38,6 +39,7 @@ fn shape(figure: &Figure, width: i32, style: &FigureStyle) -> (usize, i32) {
         _ if matches!(figure.chart, Chart::Mesh | Chart::Heat) => {
             (Some(PAIR_WIDTH), PAIR_HEIGHT, MIN_LONE_HEIGHT)
         }
+        _ if figure.is_one_column => (None, STRIP_HEIGHT, MIN_HEIGHT),
         2..=4 => (Some(PAIR_WIDTH), PAIR_HEIGHT, MIN_HEIGHT),
         _ => (Some(CROWD_WIDTH), CROWD_HEIGHT, MIN_HEIGHT),
     };
@@ -82,7 +84,7 @@ impl<'a> Grid<'a> {
             let plot_top = y + gap + line * titles.iter().map(Vec::len).max().unwrap_or(0) as i32;
             for ((column, panel), title) in (0..).zip(row).zip(titles) {
                 let corner = (inner + column * cell + gutter, plot_top);
-                let axes = Axes::new(panel, title, corner, (width, height), style);
+                let axes = Axes::new(figure.chart, panel, title, corner, (width, height), style);
                 y = y.max(axes.foot(style) + gap);
                 plots.push(axes);
             }

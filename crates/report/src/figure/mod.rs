@@ -7,22 +7,30 @@
 mod axes;
 mod canvas;
 mod chart;
+mod declared;
 mod facet;
 mod font;
 mod formats;
 mod grid;
+mod machine_name;
 pub(crate) mod means;
 mod page;
 mod pdf;
 mod pdf_font;
 mod raster;
 mod relief;
+mod rows;
 mod scale;
+mod strips;
 mod style;
 mod symbol;
+mod tick_labels;
 
+pub(crate) use declared::declared;
 pub(crate) use facet::Facet;
+pub(crate) use machine_name::machine_name;
 pub use relief::Relief;
+pub use rows::Column;
 pub use scale::Scale;
 pub use style::FigureStyle;
 
@@ -35,6 +43,10 @@ pub struct Figure {
     pub y_label: String,
     /// In reading order. They go two to a row if the width allows.
     pub panels: Vec<Panel>,
+    /// Whether each panel needs the page's width.
+    pub is_one_column: bool,
+    /// What the layers of stacks are called, from the bottom.
+    pub layers: Vec<String>,
     /// The value that bars grow from: 0 for counts and 1 for ratios.
     pub origin: f64,
     /// If given, a line marks the origin, and this is its entry in the legend.
@@ -53,14 +65,17 @@ pub enum Chart {
     /// At each whole x, a bar for each series, and then a gap.
     #[default]
     Bars,
+    /// Bars in layers. A series' points at one x are the tops of its layers, and it is known by a letter.
+    Stacks,
+    /// A level bar in each row, whose number is the point's y. The vertical scale names the rows.
+    /// A bar that passes the scale's end is drawn as cut short.
+    Rows,
     /// Bars with no gap.
     Histogram,
     Lines,
     /// Each value holds until the next. Values must not rise; those above the scale are cut off.
     Steps,
     Scatter,
-    /// A scatter of few points, which are drawn larger.
-    Points,
     /// Each panel's relief in perspective. The vertical scale is that of its heights.
     Mesh,
     /// Each panel's relief from above, with its heights as colours.
@@ -80,8 +95,10 @@ pub struct Panel {
     pub x: Scale,
     pub y: Scale,
     pub series: Vec<Series>,
-    /// Where the origin's line lies in this panel, if not at the figure's origin.
-    pub level: Option<f64>,
+    /// The x of a line that sets the groups after it apart.
+    pub divider: Option<f64>,
+    /// Beside the bars of [`Chart::Rows`].
+    pub columns: Vec<Column>,
     pub relief: Option<Relief>,
 }
 
@@ -92,7 +109,8 @@ impl Panel {
             x,
             y,
             series,
-            level: None,
+            divider: None,
+            columns: Vec::new(),
             relief: None,
         }
     }

@@ -8,8 +8,9 @@ use plotters::style::text_anchor::{HPos, VPos};
 
 use super::canvas::{Canvas, Drawn, Pixel};
 use super::grid::Grid;
+use super::rows::Rows;
 use super::symbol::Symbol;
-use super::{Figure, FigureStyle, chart, font};
+use super::{Chart, Figure, FigureStyle, chart, font};
 use crate::ReportError;
 
 const WARNING_COLOUR: RGBColor = RGBColor(176, 0, 32);
@@ -38,7 +39,9 @@ pub(super) struct Page<'a> {
     style: &'a FigureStyle,
     lines: Vec<(String, Pixel, RGBColor)>,
     keys: Vec<(Symbol, Pixel)>,
+    // It has one of the two.
     grid: Option<Grid<'a>>,
+    rows: Option<Rows<'a>>,
     /// How far down the page is filled.
     height: i32,
 }
@@ -51,6 +54,7 @@ impl<'a> Page<'a> {
             lines: Vec::new(),
             keys: Vec::new(),
             grid: None,
+            rows: None,
             height: style.ems(MARGIN),
         };
         if let Some(warning) = &figure.warning {
@@ -60,7 +64,7 @@ impl<'a> Page<'a> {
         for row in chart::legend(figure) {
             page.add_legend_row(&row);
         }
-        page.add_grid(figure);
+        page.add_panels(figure);
         for note in &figure.notes {
             page.height += style.ems(MARGIN);
             page.add_paragraph(note, BLACK);
@@ -124,16 +128,18 @@ impl<'a> Page<'a> {
         }
     }
 
-    fn add_grid(&mut self, figure: &'a Figure) {
+    fn add_panels(&mut self, figure: &'a Figure) {
         let margin = self.style.ems(MARGIN);
-        let grid = Grid::new(
-            figure,
-            (margin, self.height + margin),
-            self.right_edge(),
-            self.style,
-        );
-        self.height = grid.bottom;
-        self.grid = Some(grid);
+        let (corner, right) = ((margin, self.height + margin), self.right_edge());
+        self.height = if figure.chart == Chart::Rows {
+            self.rows
+                .insert(Rows::new(figure, corner, right, self.style))
+                .bottom
+        } else {
+            self.grid
+                .insert(Grid::new(figure, corner, right, self.style))
+                .bottom
+        };
     }
 
     pub(super) fn draw<B: DrawingBackend>(&self, backend: B) -> Result<(), ReportError> {
@@ -159,6 +165,7 @@ impl<'a> Page<'a> {
             canvas.symbol(symbol, (x, y - reach), (x + width, y + reach))?;
         }
         self.grid.iter().try_for_each(|grid| grid.draw(canvas))?;
+        self.rows.iter().try_for_each(|rows| rows.draw(canvas))?;
         canvas.area.present()
     }
 }

@@ -6,8 +6,10 @@
 use std::f64::consts::TAU;
 
 use plotters::prelude::*;
+use plotters::style::text_anchor::{HPos, VPos};
 
 use super::canvas::{Canvas, Drawn, Pixel};
+use super::chart::tag;
 
 /// Each row is far apart in lightness. Black shows on all of them.
 const FILLS: [[RGBColor; 3]; 3] = [
@@ -116,6 +118,10 @@ pub(super) const SCATTER_DOT: f64 = 0.17;
 #[derive(Clone, Copy)]
 pub(super) enum Symbol {
     Bar(usize),
+    /// A level bar that is broken, and ends in an arrow, since its value is beyond the scale.
+    CutBar(usize),
+    /// The letter of a series of stacks.
+    Tag(usize),
     /// A bar without hatching.
     Box(usize),
     /// A line with a dot on it.
@@ -135,6 +141,16 @@ impl<B: DrawingBackend> Canvas<'_, B> {
         let (x, y) = (left.midpoint(right), top.midpoint(bottom));
         match symbol {
             Symbol::Bar(look) => self.bar(bar_look(look), (left, top), (right, bottom)),
+            Symbol::CutBar(look) => {
+                let (head, gap) = ((bottom - top) * 3 / 4, (bottom - top) / 3);
+                let end = (right - head - gap).max(left);
+                self.bar(bar_look(look), (left, top), (end, bottom))?;
+                self.polygon(
+                    vec![(right - head, top), (right, y), (right - head, bottom)],
+                    BLACK,
+                )
+            }
+            Symbol::Tag(look) => self.text(&tag(look), (x, y), HPos::Center, VPos::Center),
             Symbol::Box(look) => self.bar(
                 (FILLS[look / 3 % FILLS.len()][look % 3], Hatch::Plain, BLACK),
                 (left, top),

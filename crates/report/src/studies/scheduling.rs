@@ -5,14 +5,14 @@ use spillway_results::standard::{BASE, CYCLES, LOADS, STORES};
 use super::INTERVAL_NOTE;
 use crate::comparison::Comparison;
 use crate::figure::means::{Mean, panels};
-use crate::figure::{Chart, Panel, Point};
+use crate::figure::{Chart, Panel, Point, machine_name};
 use crate::statistics::Estimate;
 use crate::table::Sheet;
 use crate::{Context, Figure, Report, ReportError, Result, distinct};
 
 pub(super) const SPILLS: &[&str] = &["-spills.png", "-spills.svg", "-spills.pdf"];
 
-const X_LABEL: &str = "Scheduling before or within linear scan";
+const X_LABEL: &str = "Registers";
 
 const NOTES: [&str; 4] = [
     "Cycles and operations: geometric means over routines, relative to the baseline. `none`, `latency`, \
@@ -45,11 +45,15 @@ pub(super) fn scheduling(context: &Context) -> Result<Report> {
         .ratio(("geomean", "Operations"), |(it, _)| it.geomean());
     let shown = sheet.shown_by(|(it, _)| format!("{}, against {}", title(it), context.baseline));
 
-    let cycles = Figure::new(Chart::Bars, X_LABEL, "Relative cycles (geometric mean)")
-        .with_origin(1.0, "No scheduling")
-        .with_whiskers("95% interval")
-        .with_panels(bars(&rows, 1.0, |(_, cycles)| Point::of_estimate(*cycles)));
-    let y_label = "Spill operations for each 100 of the routine's (mean)";
+    let cycles = Figure::new(
+        Chart::Bars,
+        X_LABEL,
+        "Relative cycles (geometric mean over routines)",
+    )
+    .with_origin(1.0, "Linear scan with no scheduling")
+    .with_whiskers("95% interval")
+    .with_panels(bars(&rows, 1.0, |(_, cycles)| Point::of_estimate(*cycles)));
+    let y_label = "Spill operations for each 100 of the routine's (mean over routines)";
     let spill_bars = bars(&rows, 0.0, |(it, _)| Some(Point::new(0.0, spills(it)?)));
     let spills = Figure::new(Chart::Bars, X_LABEL, y_label).with_panels(spill_bars);
     Ok((context.tables(sheet.data, shown, &NOTES))
@@ -69,26 +73,31 @@ fn spills(comparison: &Comparison) -> Option<f64> {
     })
 }
 
-/// A pair of bars for each group whose series differ in being scheduled after allocation.
+/// A bar for each group whose series differ in being scheduled after allocation. Each machine has a
+/// panel without that, and one with it.
 fn bars(rows: &[Row], origin: f64, point: fn(&Row) -> Option<Point>) -> Vec<Panel> {
     let bar = |row: &Row| {
-        let series = &row.0.first.key.series;
-        let legend = match series.value_of("post-schedule")? {
-            "on" => "Scheduled again afterwards",
-            _ => "As allocated",
+        let key = &row.0.first.key;
+        let afterwards = match key.series.value_of("post-schedule")? {
+            "on" => "then scheduled",
+            _ => "as allocated",
         };
+        // The legend of the group's first series stands for both.
+        let mut all = rows.iter().map(|(it, _)| &it.first.key.series);
+        let first = all.find(|it| it.group == key.series.group)?;
         Some(Mean {
-            panel: Some(title(&row.0)),
-            legend: legend.into(),
-            group: Some(series.group.clone()),
+            panel: Some(format!("{}: {afterwards}", machine_name(&key.machine))),
+            legend: first.legend.as_ref().unwrap_or(&first.group).clone(),
+            group: Some(row.0.registers().to_string()),
             point: point(row),
         })
     };
     let means = Vec::from_iter(rows.iter().filter_map(bar));
-    let groups = distinct(means.iter().filter_map(|mean| mean.group.clone()));
-    // With two panels to a row, the two latencies then stand side by side.
-    let mut by_registers = Vec::from_iter(rows.iter().map(|(it, _)| it));
-    by_registers.sort_by_key(|it| it.registers());
-    let titles = distinct(by_registers.into_iter().map(|it| Some(title(it))));
-    panels(titles, &groups, &means, origin)
+    let panel = |title: Option<String>| {
+        let own = means.iter().filter(|mean| mean.panel == title);
+        let groups = distinct(own.filter_map(|mean| mean.group.clone()));
+        panels([title], &groups, &means, origin)
+    };
+    let titles = distinct(means.iter().map(|mean| mean.panel.clone()));
+    titles.into_iter().flat_map(panel).collect()
 }

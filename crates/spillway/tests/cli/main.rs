@@ -8,6 +8,7 @@ mod docs;
 mod endings;
 mod errors;
 mod explain;
+mod figures;
 mod flags;
 mod fuzz;
 mod help;

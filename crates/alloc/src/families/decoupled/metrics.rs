@@ -1,8 +1,8 @@
 //! What a decoupled allocator tells of its spilling, in the terms of the spill-everywhere model.
 
-use spillway_results::Metrics;
+use spillway_results::{Metric, Metrics};
 
-use super::Offline;
+use super::{CLUSTERING, COLOURING, ITERATED, LINEAR_SCAN, OPTIMAL, Offline, SPLIT};
 
 spillway_results::metrics! {
     /// The estimated cost of the values that it spilled.
@@ -22,6 +22,26 @@ spillway_results::metrics! {
     pub OFFLINE_COST = "offline_cost", Cost, Never, OnRequest;
     pub OFFLINE_OPTIMAL = "offline_optimal", Choice(["false", "true"]), Never, OnRequest;
     pub ANNOTATED = "annotated", Count, Total, OnRequest;
+}
+
+/// The allocators that can give a metric, if it is one of these.
+pub fn allocators_with(metric: &Metric) -> Option<Vec<&'static str>> {
+    let is_among = |metrics: &[&Metric]| metrics.contains(&metric);
+    let entries: &[_] = if is_among(&[&SPILL_COST, &VALUES]) {
+        &[LINEAR_SCAN, OPTIMAL, ITERATED, CLUSTERING, COLOURING, SPLIT]
+    } else if is_among(&[&PROVEN, &GAP, &SPILL_BOUND, &NESTS]) {
+        &[OPTIMAL]
+    } else if is_among(&[
+        &OFFLINE_SPILLED,
+        &OFFLINE_COST,
+        &OFFLINE_OPTIMAL,
+        &ANNOTATED,
+    ]) {
+        &[SPLIT]
+    } else {
+        return None;
+    };
+    Some(entries.iter().map(|entry| entry.name).collect())
 }
 
 /// What a spiller has found in the register classes so far.

@@ -4,6 +4,7 @@
 //! value. Only broken TOML and an unknown version hide the mistakes after them.
 
 mod columns;
+mod figure;
 mod options;
 mod outputs;
 mod paths;

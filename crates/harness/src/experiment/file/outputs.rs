@@ -3,13 +3,11 @@
 use std::collections::BTreeSet;
 
 use spillway_ir::spelling::suggestion;
-use spillway_results::{
-    FigureKind, FigureRequest, Measure, ReportKind, ReportRequest, TableKind, TableRequest,
-};
+use spillway_results::{ReportKind, ReportRequest, TableKind, TableRequest};
 
-use super::Origin;
-use super::columns::{columns, numeric_metrics};
+use super::columns::columns;
 use super::values::{Keys, Reader, Value};
+use super::{Origin, figure};
 use crate::{Experiment, Study};
 
 const TABLE_KINDS: [(&str, TableKind); 3] = [
@@ -17,13 +15,10 @@ const TABLE_KINDS: [(&str, TableKind); 3] = [
     ("totals", TableKind::Totals),
     ("routines", TableKind::Routines),
 ];
-const FIGURE_KINDS: [(&str, FigureKind); 2] =
-    [("bars", FigureKind::Bars), ("lines", FigureKind::Lines)];
 
 /// Those that every kind of output has.
 const COMMON_KEYS: [&str; 4] = ["name", "description", "groups", "also"];
 const TABLE_KEYS: [&str; 5] = ["kind", "caption", "columns", "notes", "routines"];
-const FIGURE_KEYS: [&str; 4] = ["kind", "caption", "x", "y"];
 
 const LONGEST_NAME: usize = 100;
 
@@ -187,23 +182,8 @@ impl<'a> Outputs<'a> {
     }
 
     fn figure(&mut self, reader: &mut Reader, value: Value<'a>) -> Option<ReportRequest> {
-        let keys = reader.table(value, &[&COMMON_KEYS[..], &FIGURE_KEYS].concat())?;
-        let mut axes = vec![("registers", None)];
-        axes.extend((self.varied.iter()).map(|(written, name)| (written.as_str(), Some(name))));
-        let mut measures = vec![
-            ("geomean", Measure::Geomean),
-            ("overhead", Measure::Overhead),
-        ];
-        measures.extend(numeric_metrics().map(|(name, metric)| (name, Measure::Mean(metric))));
-        let (word, y) = choose(reader, keys.get("y"), "measure", &measures);
-        let figure = FigureRequest {
-            kind: choose(reader, keys.get("kind"), "kind of figure", &FIGURE_KINDS).1,
-            caption: keys.text(reader, "caption"),
-            x: choose(reader, keys.get("x"), "varied key", &axes)
-                .1
-                .cloned(),
-            y,
-        };
+        let keys = reader.table(value, &[&COMMON_KEYS[..], &figure::KEYS].concat())?;
+        let (word, figure) = figure::read(reader, keys, self.varied);
         self.output(reader, value, keys, word, ReportKind::Figure(figure))
     }
 

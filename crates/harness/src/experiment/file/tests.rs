@@ -84,8 +84,11 @@ fn values_multiply_and_seeds_multiply_only_searches() {
         panic!("{report:?}")
     };
     assert_eq!(
-        (report.name.as_str(), figure.x.as_deref()),
-        ("study-geomean", Some("trim"))
+        (report.name.as_str(), &figure.x),
+        (
+            "study-geomean",
+            &spillway_results::Axis::Varied("trim".into())
+        )
     );
 }
 

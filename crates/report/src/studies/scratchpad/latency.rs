@@ -61,7 +61,11 @@ pub(super) fn latency(context: &Context) -> Result<Report> {
         })
         .shown_by(|it| format!("{}: relative latency", it[0].key.program));
     let panel = |curves: &[Vec<&Observation>]| {
-        let (x, y) = (Scale::linear([0.0, 100.0]), Scale::linear([0.0, 1.0]));
+        let heights = curves.iter().flatten().map(|it| relative(it));
+        let (x, y) = (
+            Scale::linear([0.0, 100.0]),
+            Scale::linear(heights.chain([0.0, 1.0])),
+        );
         let series = curves.iter().map(|plans| curve(plans)).collect();
         Panel::new(curves[0][0].key.program.clone(), x, y, series)
     };
