@@ -53,8 +53,13 @@ pub(super) fn scheduling(context: &Context) -> Result<Report> {
     .with_origin(1.0, "Linear scan with no scheduling")
     .with_whiskers("95% interval")
     .with_panels(bars(&rows, 1.0, |(_, cycles)| Point::of_estimate(*cycles)));
-    let y_label = "Spill operations for each 100 of the routine's (mean over routines)";
-    let spill_bars = bars(&rows, 0.0, |(it, _)| Some(Point::new(0.0, spills(it)?)));
+    let y_label = "Spills per 100 operations (mean over routines)";
+    // Scheduling afterwards changes no spill code.
+    let mut unscheduled = rows.clone();
+    unscheduled.retain(|(it, _)| it.first.key.series.value_of("post-schedule") != Some("on"));
+    let spill_bars = bars(&unscheduled, 0.0, |(it, _)| {
+        Some(Point::new(0.0, spills(it)?))
+    });
     let spills = Figure::new(Chart::Bars, X_LABEL, y_label).with_panels(spill_bars);
     Ok((context.tables(sheet.data, shown, &NOTES))
         .with(context.routines_csv())

@@ -84,6 +84,16 @@ fn a_metric_is_a_mean_over_routines_unless_the_figure_says_otherwise() {
 }
 
 #[test]
+fn a_machine_that_lacks_the_metric_has_no_panel() {
+    let folder = with_file(&format!(
+        "{HEAD}machines = ['flat', 'x86-32']\n[[figure]]\ny = 'frame'"
+    ));
+    folder.ok(SWEEP);
+    let picture = folder.read("out/mine-frame.svg");
+    assert!(picture.contains("x86-32 machine") && !picture.contains("flat machine"));
+}
+
+#[test]
 fn a_figure_that_cannot_be_drawn_is_refused_before_the_work() {
     for (keys, expected) in [
         ("y = 'frame'", "calling convention"),

@@ -172,7 +172,10 @@ pub(crate) fn declared(context: &Context, request: &FigureRequest) -> Result<Rep
 
     let points = Vec::from_iter(means.iter().filter_map(|mean| mean.point));
     let mut figure = quantity.figure(context, &cases, &points);
-    for facet in &facets {
+    // A machine may lack the metric, as `flat` has no frames.
+    let is_drawn =
+        |facet: &&Facet| means.is_empty() || means.iter().any(|it| it.panel == facet.title);
+    for facet in facets.iter().filter(is_drawn) {
         let (title, groups) = (facet.title.clone(), groups(request, facet, all));
         figure
             .panels
