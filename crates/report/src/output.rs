@@ -1,6 +1,8 @@
 //! Finished reports, and the steps from tables and figures to their files.
 
-use crate::table::{is_weighted, routines_table};
+use spillway_results::Label;
+
+use crate::table::{is_weighted, latex_file, routines_table};
 use crate::{Context, Figure, Format, Result, Table};
 
 // What follows a report's name in the names of its files.
@@ -118,6 +120,10 @@ impl Context<'_> {
             table.with_title(title)
         };
         let mut shown = Vec::from_iter(shown.into_iter().map(warn));
+        let label = Label::of_report(&self.request.name);
+        for (number, table) in (1..).zip(&mut shown) {
+            table.label.get_or_insert_with(|| label.numbered(number));
+        }
         let notes = self.provenance.notes();
         let last = shown.pop().map(|last| last.with_notes(notes));
         shown.extend(last);
@@ -126,7 +132,7 @@ impl Context<'_> {
         let files = vec![
             self.csv("", data.clone()),
             self.file(".md", all(Table::to_markdown)),
-            self.file(".tex", all(Table::to_latex)),
+            self.file(".tex", latex_file(&shown)),
         ];
         let text = all(Table::to_text);
         Report { text, data, files }

@@ -1,4 +1,4 @@
-//! Users' text, made safe for each format that shows it.
+//! Users' text, made safe for each format that shows it. That for LaTeX is with its tables.
 
 /// One printable line. Characters that a terminal would obey, that reorder text or that XML
 /// forbids are spelled out as escapes.
@@ -37,35 +37,6 @@ pub(crate) fn markdown(text: &str) -> String {
     out
 }
 
-/// Text that pdfLaTeX sets with no extra package. What its fonts lack is shown by code point.
-pub(crate) fn latex(text: &str) -> String {
-    let mut out = String::new();
-    for c in printable(text).chars() {
-        match c {
-            '#' | '$' | '%' | '&' | '_' | '{' | '}' => out.extend(['\\', c]),
-            // At the start of a row, the `\\` before would take these as its own arguments.
-            '[' | ']' | '*' => out.extend(['{', c, '}']),
-            '-' if out.ends_with('-') => out.push_str("{}-"),
-            '\\' => out.push_str(r"\textbackslash{}"),
-            '~' => out.push_str(r"\textasciitilde{}"),
-            '^' => out.push_str(r"\textasciicircum{}"),
-            '<' => out.push_str(r"\textless{}"),
-            '>' => out.push_str(r"\textgreater{}"),
-            '|' => out.push_str(r"\textbar{}"),
-            '`' => out.push_str(r"\textasciigrave{}"),
-            '"' => out.push_str(r#"\texttt{"}"#),
-            '§' => out.push_str(r"\S{}"),
-            '×' => out.push_str(r"$\times$"),
-            '²' => out.push_str("$^2$"),
-            'σ' => out.push_str(r"$\sigma$"),
-            ' '..='}' => out.push(c),
-            'À'..='ÿ' if !"ÐÞðþ".contains(c) => out.push(c),
-            _ => out.push_str(&format!("(U+{:04X})", u32::from(c))),
-        }
-    }
-    out
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -92,15 +63,5 @@ mod tests {
             markdown("- a-b|<i>*_`[x]\n"),
             r"\- a-b\|\<i\>\*\_\`\[x\]\\n"
         );
-    }
-
-    #[test]
-    fn latex_markup_is_escaped() {
-        assert_eq!(latex(r"\x{1}_#$%&"), r"\textbackslash{}x\{1\}\_\#\$\%\&");
-        assert_eq!(
-            latex("[1] ---a ×σ é中"),
-            r"{[}1{]} -{}-{}-a $\times$$\sigma$ é(U+4E2D)"
-        );
-        assert_eq!(latex("~^"), r"\textasciitilde{}\textasciicircum{}");
     }
 }

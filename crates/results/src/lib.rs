@@ -5,6 +5,9 @@
 //! [`ReportRequest`] says what is to be made of the observations.
 
 mod ending;
+mod field;
+mod heading;
+mod label;
 mod metric;
 mod observation;
 mod request;
@@ -14,8 +17,11 @@ mod trials;
 mod values;
 
 pub use ending::{BadEnding, Ending};
+pub use field::{Field, FieldRequest};
+pub use heading::heading_of;
 #[doc(hidden)]
 pub use inventory;
+pub use label::{BadLabel, Label};
 pub use metric::{Declared, Metric, Section, Sum, Unit};
 pub use observation::{Basis, Effect, Key, MeasuredProgram, Observation, Results, SeriesKey};
 pub use request::{

@@ -1,8 +1,8 @@
 //! The reports that an experiment asks for. The harness reads them from its file, and the report
 //! crate makes them.
 
-use crate::Metric;
 use crate::standard::COST;
+use crate::{FieldRequest, Label, Metric};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReportRequest {
@@ -45,8 +45,12 @@ pub enum ReportKind {
 pub struct TableRequest {
     pub kind: TableKind,
     pub caption: Option<String>,
+    /// Without one, it has [that of its name](Label::of_report).
+    pub label: Option<Label>,
     /// Those of a summary. With none, it has the usual ones.
     pub columns: Vec<ColumnRequest>,
+    /// The same for totals or routines.
+    pub fields: Vec<FieldRequest>,
     pub notes: Vec<String>,
     /// Whether the observations behind it are written too.
     pub with_routines: bool,
@@ -77,15 +81,17 @@ pub struct ColumnRequest {
 }
 
 impl ColumnRequest {
-    /// The statistic under its own name, and of the cost.
+    /// The statistic under its own name and heading, and of the cost.
     pub fn of(value: Statistic) -> Self {
-        let named = Statistic::ALL.iter().find(|(_, other)| *other == value);
-        let name = named.expect("every statistic is listed").0;
+        Self::of_metrics(value, vec![&COST])
+    }
+
+    pub fn of_metrics(value: Statistic, of: Vec<&'static Metric>) -> Self {
         Self {
-            name: name.to_owned(),
-            heading: Some(name.to_owned()),
+            name: value.name().to_owned(),
+            heading: Some(value.heading(&of)),
             value,
-            of: vec![&COST],
+            of,
             decimals: None,
         }
     }
@@ -165,6 +171,11 @@ impl Statistic {
         ("program_per_op", Self::ProgramPerOperation),
         ("program_rank", Self::ProgramRank),
     ];
+
+    pub fn name(self) -> &'static str {
+        let named = Self::ALL.iter().find(|(_, other)| *other == self);
+        named.expect("every statistic is listed").0
+    }
 
     pub fn takes_metrics(self) -> bool {
         use Statistic::*;

@@ -1,6 +1,6 @@
 //! Tests that need more than Rust: wasmi as an oracle, the conformance files under
-//! `SPILLWAY_CONFORMANCE`, or clang, f2c, Chromium, Graphviz, Slurm and crates.io. All but the first
-//! kind are ignored unless asked for, as `.ci/run` does.
+//! `SPILLWAY_CONFORMANCE`, or clang, f2c, Chromium, Graphviz, pdflatex, Slurm and crates.io. All but
+//! the first kind are ignored unless asked for, as `.ci/run` does.
 
 mod browser;
 mod build;
@@ -11,6 +11,7 @@ mod defaults;
 mod files;
 mod install;
 mod kernel_host;
+mod latex;
 mod libraries;
 mod linking;
 mod manual;

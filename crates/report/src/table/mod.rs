@@ -3,14 +3,19 @@
 mod cell;
 mod data;
 mod declared;
+mod fields;
 mod human;
+mod latex;
 mod observations;
 mod sheet;
 mod summary;
 mod trials;
 
+use spillway_results::Label;
+
 pub use cell::Cell;
 pub(crate) use declared::declared;
+pub(crate) use latex::latex_file;
 pub(crate) use observations::{
     ENDING, guidance, is_guided, is_measured, is_weighted, routines_table,
 };
@@ -40,6 +45,7 @@ pub struct Table {
     columns: Vec<String>,
     rows: Vec<Vec<Cell>>,
     title: Option<String>,
+    pub(crate) label: Option<Label>,
     notes: Vec<String>,
 }
 
@@ -50,6 +56,7 @@ impl Table {
             columns: columns.into_iter().map(Into::into).collect(),
             rows: Vec::new(),
             title: None,
+            label: None,
             notes: Vec::new(),
         }
     }

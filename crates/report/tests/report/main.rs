@@ -3,6 +3,7 @@
 mod bundled;
 mod claims;
 mod comparison;
+mod declared;
 mod diouf;
 mod figures;
 mod liu;

@@ -67,10 +67,10 @@ fn latex_uses_booktabs() {
         .with_title("A & B")
         .with_notes(["50% done"]);
     table.push(["[x]".into(), 12.into()]);
-    let expected = r"\caption{A \& B}
+    let expected = r"\caption{A \& B}\smallskip
 \begin{tabular}{@{}lr@{}}
 \toprule
-a\_b    &  n \\
+a\_b & n \\
 \midrule
 {[}x{]} & 12 \\
 \bottomrule
@@ -90,8 +90,43 @@ fn a_table_without_rows_keeps_its_header() {
 }
 
 #[test]
-fn long_text_wraps_in_latex() {
-    let mut table = spillway_report::Table::new(["name", "text", "n"]);
-    table.push(["a".into(), "word ".repeat(30).into(), 1.into()]);
-    assert!(table.to_latex().contains(r"{@{}lp{0.91\linewidth}r@{}}"));
+fn long_text_wraps_in_latex_and_what_would_fill_a_page_is_cut() {
+    let mut table = Table::new(["name", "text", "n"]);
+    table.push(["a".into(), "word ".repeat(30).into(), (-1).into()]);
+    table.push(["b".into(), "long ".repeat(9000).into(), 1.into()]);
+    let latex = table.to_latex();
+    assert_eq!(latex.matches(r"& \parbox[t]{0.8").count(), 2, "{latex}");
+    assert_eq!(latex.matches("word").count(), 30);
+    assert!(latex.contains(r"\strut} & $-$1 \\"));
+    assert!(latex.contains(r"\dots{}\strut} & 1 \\"));
+}
+
+fn numbers(rows: usize, columns: usize, name: impl Fn(usize) -> String) -> String {
+    let headings = (0..columns).map(|at| format!("c{at}"));
+    let mut table = Table::new(["name".to_owned()].into_iter().chain(headings)).with_title("T");
+    for row in 0..rows {
+        let cells = (0..columns).map(|at| (1_000_000 + at).into());
+        table.push([name(row).into()].into_iter().chain(cells));
+    }
+    table.to_latex()
+}
+
+#[test]
+fn only_a_long_table_needs_longtable() {
+    let [short, long] = [30, 60].map(|rows| numbers(rows, 2, |row| format!("r{row}")));
+    assert!(short.starts_with("% Needs \\usepackage{booktabs}.\n\\begin{table}"));
+    assert!(long.starts_with("% Needs \\usepackage{booktabs,longtable}.\n"));
+    assert!(long.contains("name & c0 & c1 \\\\\n\\midrule\n\\endhead"));
+}
+
+#[test]
+fn a_wide_table_is_set_in_parts_that_each_name_the_rows() {
+    let named = numbers(2, 20, |row| format!("r{row}"));
+    assert_eq!(named.matches("\nr1 & ").count(), 3, "{named}");
+    for at in 0..20 {
+        assert_eq!(named.matches(&format!("& {}", 1_000_000 + at)).count(), 2);
+    }
+    let alike = numbers(2, 20, |_| "same".into());
+    assert_eq!(alike.matches("\nRow & ").count(), 3, "{alike}");
+    assert_eq!(alike.matches("\n2 & ").count(), 3);
 }

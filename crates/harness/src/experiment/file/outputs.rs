@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use spillway_ir::spelling::suggestion;
-use spillway_results::{ReportKind, ReportRequest, TableKind, TableRequest};
+use spillway_results::{Label, ReportKind, ReportRequest, TableKind, TableRequest};
 
 use super::columns::columns;
 use super::values::{Keys, Reader, Value};
@@ -18,7 +18,7 @@ const TABLE_KINDS: [(&str, TableKind); 3] = [
 
 /// Those that every kind of output has.
 const COMMON_KEYS: [&str; 4] = ["name", "description", "groups", "also"];
-const TABLE_KEYS: [&str; 5] = ["kind", "caption", "columns", "notes", "routines"];
+const TABLE_KEYS: [&str; 6] = ["kind", "caption", "label", "columns", "notes", "routines"];
 
 const LONGEST_NAME: usize = 100;
 
@@ -30,6 +30,7 @@ pub(super) struct Outputs<'a> {
     varied: &'a [(String, String)],
     /// The stems of CSV files, in lower case, which is all the same to some file systems.
     taken: BTreeSet<String>,
+    labels: BTreeSet<Label>,
     /// The bundled reports that the file names.
     bundled: Vec<String>,
     /// The values of `also`, which can be checked only once every output has its name.
@@ -44,6 +45,7 @@ impl<'a> Outputs<'a> {
             stem,
             varied,
             taken: raw.into(),
+            labels: BTreeSet::new(),
             bundled: Vec::new(),
             companions: Vec::new(),
         }
@@ -162,19 +164,27 @@ impl<'a> Outputs<'a> {
     fn table(&mut self, reader: &mut Reader, value: Value<'a>) -> Option<ReportRequest> {
         let keys = reader.table(value, &[&COMMON_KEYS[..], &TABLE_KEYS].concat())?;
         let (word, kind) = choose(reader, keys.get("kind"), "kind of table", &TABLE_KINDS);
-        if let Some(value) = keys.get("columns").filter(|_| kind != TableKind::Summary) {
-            let message = "only a summary chooses its columns; remove this, or the table's kind";
-            reader.note(value.span(), message);
-        }
+        let (columns, fields) = columns(reader, kind, keys.get("columns"));
+        let label = keys.get("label").and_then(|value| {
+            let text = reader.text(value)?;
+            reader.accept(value, text.parse::<Label>())
+        });
         let table = TableRequest {
             kind,
             caption: keys.text(reader, "caption"),
-            columns: columns(reader, keys.get("columns")),
+            label: label.clone(),
+            columns,
+            fields,
             notes: keys.texts(reader, "notes"),
             with_routines: keys.flag(reader, "routines") == Some(true),
         };
         let routines = keys.get("routines").filter(|_| table.with_routines);
         let report = self.output(reader, value, keys, word, ReportKind::Table(table))?;
+        let label = label.unwrap_or_else(|| Label::of_report(&report.name));
+        if let Some(label) = self.labels.replace(label) {
+            let message = format!("two tables have the label `{label}`; give one another `label`");
+            reader.note(keys.get("label").unwrap_or(value).span(), message);
+        }
         if let Some(place) = routines {
             self.take(reader, place, &format!("{}-routines", report.name))?;
         }

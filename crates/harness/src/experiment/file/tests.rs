@@ -207,7 +207,6 @@ columns = []
         ("\"lodas\"", "not of any metric"),
         ("\"lodas\"", "`loads`?"),
         (r#"{ name = "n" }"#, "no value"),
-        ("[]", "only a summary"),
         ("[]", "no column is shown"),
     ];
     let found = mistakes(text);
@@ -252,4 +251,58 @@ fn every_cut_of_a_file_is_read_or_refused_in_place() {
             );
         }
     }
+}
+
+#[test]
+fn a_table_s_columns_and_label_are_checked() {
+    let text = r#"
+programs = "fmin"
+allocators = "briggs"
+[[table]]
+kind = "totals"
+label = 'a}\input{b'
+columns = ["lods", "frame", "series", { value = "ops", of = "loads" }]
+[[table]]
+kind = "routines"
+label = "tab:study-summary"
+columns = ["frame", "ratio"]
+[[table]]
+kind = "summary"
+"#;
+    let expected = [
+        "a label has only",
+        "`loads`?",
+        "`frame` has no total",
+        "no column `series`",
+        "no key `of`",
+        "no column `ratio`",
+        "two tables have the label `tab:study-summary`",
+    ];
+    let found = mistakes(text);
+    assert_eq!(found.len(), expected.len(), "{found:#?}");
+    for ((_, message), expected) in found.iter().zip(expected) {
+        assert!(message.contains(expected), "{message}");
+    }
+}
+
+#[test]
+fn a_column_s_heading_is_its_own_or_its_name_or_the_usual_one() {
+    let text = r#"
+programs = "fmin"
+allocators = "briggs"
+[[table]]
+kind = "routines"
+columns = [
+    { value = "ops", name = "a", heading = "A" },
+    { value = "ops", name = "b" },
+    "ops",
+    { value = "loads", shown = false },
+]
+"#;
+    let experiment = parse(text, OPTIONS).unwrap();
+    let ReportKind::Table(table) = &experiment.reports[0].kind else {
+        panic!("{:?}", experiment.reports)
+    };
+    let headings = Vec::from_iter(table.fields.iter().map(|it| it.heading.as_deref()));
+    assert_eq!(headings, [Some("A"), Some("b"), Some("Executed"), None]);
 }
