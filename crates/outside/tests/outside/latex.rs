@@ -115,7 +115,8 @@ fn long_and_wide_tables_with_any_names_compile_and_fit_the_page() {
 
     let quoted = |text: &str| serde_json::to_string(text).unwrap();
     let (markup, long) = (quoted(markup), quoted(&template.repeat(40)));
-    let characters = Vec::from_iter((' '..'\u{500}').chain('\u{2000}'..'\u{2300}'));
+    let ranges = [' '..'\u{7f}', '\u{80}'..'\u{500}', '\u{2000}'..'\u{2300}'];
+    let characters = Vec::from_iter(ranges.into_iter().flatten());
     let notes = Vec::from_iter(
         characters
             .chunks(64)

@@ -10,8 +10,9 @@ use crate::{Cell, Table};
 
 /// The line of LaTeX's `article`, which few classes go below.
 pub(super) const LINE: Points = 345.0;
-/// `\tabcolsep`, on each side of a column.
-pub(super) const PADDING: Points = 2.5;
+/// The least `\tabcolsep`, on each side of a column.
+const PADDING: Points = 2.5;
+const WIDEST_PADDING: Points = 6.0;
 
 /// Text that is no wider than this never wraps.
 const NARROWEST_WRAPPED: Points = 64.0;
@@ -65,7 +66,22 @@ impl Column {
     }
 }
 
-pub(super) fn width_of<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Points {
+/// The most padding with which every part fits the line, and then the width of the widest.
+pub(super) fn padding_and_width(parts: &[Vec<Column>]) -> (Points, Points) {
+    let sides = |part: &Vec<Column>| 2.0 * part.len().saturating_sub(1).max(1) as f64;
+    let spare = |part| (LINE - width_of(part)).max(0.0) / sides(part);
+    let extra = parts
+        .iter()
+        .map(spare)
+        .fold(WIDEST_PADDING - PADDING, Points::min);
+    let extra = (extra * 10.0).floor() / 10.0;
+    let widths = parts
+        .iter()
+        .map(|part| width_of(part) + extra * sides(part));
+    (PADDING + extra, widths.fold(0.0, Points::max))
+}
+
+fn width_of<'a>(columns: impl IntoIterator<Item = &'a Column>) -> Points {
     let padded = columns.into_iter().map(|it| it.width + 2.0 * PADDING);
     // The outer edges have no padding.
     padded.sum::<Points>() - 2.0 * PADDING

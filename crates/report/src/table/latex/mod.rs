@@ -3,7 +3,7 @@
 mod layout;
 mod text;
 
-use self::layout::{Column, LINE, PADDING, parts, width_of};
+use self::layout::{Column, LINE, padding_and_width, parts};
 use self::text::{Points, Text};
 use super::Table;
 
@@ -91,7 +91,6 @@ struct Part {
     head: String,
     body: String,
     lines: usize,
-    width: Points,
 }
 
 impl Part {
@@ -119,7 +118,6 @@ impl Part {
             head: format!("\\toprule\n{}\\midrule\n", head.source),
             body: Vec::from_iter(rows.into_iter().map(|row| row.source)).join(gap),
             lines: head.lines + body_lines + gap_lines + SURROUNDING_LINES,
-            width: width_of(columns),
         }
     }
 }
@@ -129,6 +127,8 @@ struct Typeset {
     caption: Block,
     parts: Vec<Part>,
     notes: Block,
+    padding: Points,
+    width: Points,
 }
 
 impl Typeset {
@@ -148,10 +148,13 @@ impl Typeset {
             notes.lines += note.lines(LINE);
         }
         let parts = parts(table);
+        let (padding, width) = padding_and_width(&parts);
         Self {
             caption: caption.unwrap_or_default(),
             parts: Vec::from_iter(parts.iter().map(|it| Part::new(it, table.rows.len()))),
             notes,
+            padding,
+            width,
         }
     }
 
@@ -161,12 +164,13 @@ impl Typeset {
     }
 
     /// The size is not the class's `\footnotesize`, since the widths were measured for it.
-    fn style() -> String {
-        format!(r"\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{PADDING}pt}}")
+    fn style(&self) -> String {
+        let padding = self.padding;
+        format!(r"\fontsize{{8}}{{9.5}}\selectfont\setlength{{\tabcolsep}}{{{padding:.1}pt}}")
     }
 
     fn float(&self) -> String {
-        let is_wide = self.parts.iter().any(|part| part.width > NARROW_LINE);
+        let is_wide = self.width > NARROW_LINE;
         let environment = if is_wide { "table*" } else { "table" };
         let tabular = |Part {
                            alignment,
@@ -180,7 +184,7 @@ impl Typeset {
         };
         let mut out = format!(
             "\\begin{{{environment}}}[htbp]\n\\centering{}\n",
-            Self::style()
+            self.style()
         );
         if !self.caption.source.is_empty() {
             out += &format!("{}\\smallskip\n", self.caption.source);
@@ -193,7 +197,7 @@ impl Typeset {
     }
 
     fn longtable(&self) -> String {
-        let mut out = format!("\\par\\begingroup{}\n", Self::style());
+        let mut out = format!("\\par\\begingroup{}\n", self.style());
         out += "\\setlength{\\LTcapwidth}{\\linewidth}\n";
         let (caption, continued) = match self.caption.source.as_str() {
             "" => (String::new(), ""),
