@@ -65,10 +65,11 @@ impl Statistic {
             ProgramIntervalLow => "Program 95% from",
             ProgramIntervalHigh => "Program 95% to",
             ProgramOverhead => "Program overhead",
+            ProgramPerOperation => "Program mean per operation",
             ProgramRank => "Program rank",
         };
         // A comparison is of the cost unless it says otherwise. An amount always says what it is of.
-        if of == [&COST] && !matches!(self, Total | Mean | PerOperation) {
+        if of == [&COST] && !matches!(self, Total | Mean | PerOperation | ProgramPerOperation) {
             return words.to_owned();
         }
         let metrics = of.iter().map(|it| heading_of(it.name).to_lowercase());

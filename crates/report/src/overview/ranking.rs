@@ -66,7 +66,7 @@ impl<'a> Overview<'a> {
             .ratio(has_cycles.then_some("Cycles"), |(_, it)| {
                 it.program_geomean(&[&CYCLES])
             })
-            .ratio("Routine mean", |(_, it)| geomean(it.ratios(metric)))
+            .ratio("Routine geomean", |(_, it)| geomean(it.ratios(metric)))
             .data
     }
 
@@ -115,7 +115,7 @@ impl<'a> Overview<'a> {
             ),
         ];
         let mean = format!(
-            "Routine mean: the geometric mean over {routines} routine{plural}, which weighs cold and hot alike."
+            "Routine geomean: the geometric mean over {routines} routine{plural}, which weighs cold and hot alike."
         );
         let notes = notes.into_iter().filter(|note| note.0);
         notes.map(|note| note.1.to_owned()).chain([mean])

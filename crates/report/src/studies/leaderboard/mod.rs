@@ -23,7 +23,7 @@ const NOTES: [&str; 7] = [
      much less that is than the baseline's. Its cell is empty where the overhead is more than twice the baseline's.",
     "Wins and losses: programs with fewer and more operations than under the baseline.",
     "Over bound: a program's operations relative to its lower bound, as a geometric mean. It does not hold for an allocator that reorders.",
-    "Routine mean: the geometric mean of the routines' ratios, which weighs a cold routine like a hot one.",
+    "Routine geomean: the geometric mean of the routines' ratios, which weighs a cold routine like a hot one.",
     "Optima: the routines whose bound is a proven optimum. The others have a dual bound. The two columns after it are means over those routines.",
 ];
 
@@ -158,7 +158,7 @@ fn over_programs<'a>(sheet: Sheet<'a, Entry<'a>>) -> Sheet<'a, Entry<'a>> {
         .ratio(("program_over_bound", "Over bound"), |(_, it)| {
             it.program_over_bound()
         })
-        .ratio(heading("Routine mean"), |(_, it)| it.geomean())
+        .ratio(heading("Routine geomean"), |(_, it)| it.geomean())
         .column(heading("Greatest win"), |entry| ratios(entry).0)
         .column(heading("Greatest loss"), |entry| ratios(entry).1)
 }
