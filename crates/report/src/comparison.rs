@@ -15,6 +15,12 @@ impl Pair<'_> {
     pub(crate) fn ratio(&self) -> f64 {
         self.own.cost() as f64 / self.baseline.cost() as f64
     }
+
+    /// Of the sums of `metrics`, unless either is 0 or missing.
+    pub(crate) fn ratio_of(&self, metrics: &[&Metric]) -> Option<f64> {
+        let positive = |it| sum(it, metrics).filter(|&sum| sum > 0);
+        Some(positive(self.own)? as f64 / positive(self.baseline)? as f64)
+    }
 }
 
 /// On one machine, with one register count and one weighting. Every routine weighs the same.
@@ -131,8 +137,7 @@ impl<'a> Comparison<'a> {
 
     /// Of the sum of `metrics` to the baseline's, where neither is 0.
     pub(crate) fn ratios(&self, metrics: &[&Metric]) -> impl Iterator<Item = f64> {
-        let positive = self.values(metrics).filter(|it| it.0 > 0 && it.1 > 0);
-        positive.map(|(own, baseline)| own as f64 / baseline as f64)
+        self.pairs.iter().filter_map(|pair| pair.ratio_of(metrics))
     }
 
     /// The routines whose sum of `metrics` is less than the baseline's.

@@ -2,6 +2,7 @@
 
 use spillway_results::Label;
 
+use crate::ratios::Ratios;
 use crate::table::{is_weighted, latex_file, routines_table};
 use crate::{Context, Figure, Format, Result, Table};
 
@@ -86,9 +87,14 @@ impl Context<'_> {
         )
     }
 
-    /// The observations behind a report.
-    pub(crate) fn routines_csv(&self) -> [OutputFile; 1] {
-        [self.csv("-routines", routines_table(self.observations()))]
+    /// The observations behind a report, with the ratios that it averages as the last columns.
+    pub(crate) fn routines_csv(&self, ratios: &[Ratios]) -> [OutputFile; 1] {
+        let all = self.observations();
+        let mut table = self.provenance.with_endings(routines_table(all));
+        for column in ratios {
+            table.add_column(&column.name, |row| column.cell(&all[row]));
+        }
+        [self.csv("-routines", table)]
     }
 
     pub(crate) fn pictures(&self, part: &str, mut figure: Figure) -> Result<Vec<OutputFile>> {

@@ -18,7 +18,7 @@ pub struct Study {
     pub report: ReportRequest,
     /// Roughly how long it takes on two cores with an empty store.
     pub minutes: Option<u32>,
-    pub(super) series: Vec<Series>,
+    pub series: Vec<Series>,
     file: &'static File,
 }
 
@@ -52,6 +52,11 @@ impl Study {
 
     pub fn name(&self) -> &str {
         &self.report.name
+    }
+
+    /// The name of its experiment's file, which other studies may share.
+    pub fn file_name(&self) -> &str {
+        self.file.name
     }
 
     pub fn groups(&self) -> impl Iterator<Item = &str> {

@@ -84,7 +84,7 @@ impl Browser {
         serde_json::from_slice(&message).unwrap()
     }
 
-    fn call(&mut self, method: &str, params: Value) -> Value {
+    pub(crate) fn call(&mut self, method: &str, params: Value) -> Value {
         self.calls += 1;
         let mut request = json!({"id": self.calls, "method": method, "params": params});
         if !self.session.is_null() {

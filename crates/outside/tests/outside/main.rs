@@ -9,6 +9,7 @@ mod constructs;
 mod course;
 mod defaults;
 mod files;
+mod index_page;
 mod install;
 mod kernel_host;
 mod latex;

@@ -1,9 +1,9 @@
-//! The pages of `explain` and `reproduce` in a browser, and the graphs in Graphviz.
+//! The page of `explain` in a browser, and the graphs in Graphviz.
 
 use std::process::Command;
 
 use crate::browser::Browser;
-use crate::support::{Folder, marked_up, records};
+use crate::support::{Folder, marked_up};
 
 const LIT: &str = "all('.text b').filter(it => getComputedStyle(it).color == 'rgb(255, 255, 255)')";
 const IS_HERE_IN_SIGHT: &str = "(it => document.elementFromPoint(it.x + 20, it.y + 9)?.closest('.here') != null)(all('.here')[0].getBoundingClientRect())";
@@ -82,56 +82,6 @@ fn the_longest_block_can_be_followed_to_its_end() {
 }
 
 #[test]
-#[ignore = "needs Chromium"]
-fn the_index_sorts_and_filters_by_keyboard() {
-    let folder = Folder::new();
-    folder.ok("reproduce table-6.3 figure-6.4 --quick --programs fmm --out .");
-    let mut page = Browser::open(&folder.path("index.html"));
-    page.photograph("index-top");
-    page.tab_to("th:nth-child(4) button");
-    page.press("Enter");
-    let means = "[...all('table')[0].tBodies[0].rows].map(it => +it.cells[3].textContent)";
-    assert_eq!(
-        page.ask(&format!(
-            "{means}.every((it, at, all) => at == 0 || all[at - 1] <= it)"
-        )),
-        true
-    );
-
-    page.tab_to("details:nth-of-type(2) summary");
-    page.press("Enter");
-    page.tab_to("details input");
-    "rkf45 ec"
-        .chars()
-        .for_each(|letter| page.press(&letter.to_string()));
-    page.tab_to("details th:nth-child(8) button");
-    page.press("Enter");
-    page.press("Enter");
-    let rows = records(&folder.read("table-6.3-routines.csv"));
-    let has = |row: &crate::support::Record, word: &str| {
-        row.values().any(|cell| cell.to_lowercase().contains(word))
-    };
-    let kept = rows
-        .iter()
-        .filter(|row| has(row, "rkf45") && has(row, "ec"));
-    let mut ops = Vec::from_iter(kept.map(|row| row["ops"].parse::<u64>().unwrap()));
-    ops.sort_by(|a, b| b.cmp(a));
-    assert!(ops.len() > 4 && ops.len() < rows.len());
-    assert_eq!(
-        page.ask("all('details tbody tr').map(it => +it.cells[7].textContent)"),
-        serde_json::json!(ops)
-    );
-    page.photograph("index-rows");
-    page.click("nav a[href='#report-figure-6.4']");
-    assert_eq!(
-        page.ask("all('img')[0].decode().then(() => all('img')[0].naturalWidth > 0)"),
-        true
-    );
-    page.photograph("index-figure");
-    page.assert_untroubled();
-}
-
-#[test]
 #[ignore = "needs Chromium and Graphviz"]
 fn names_full_of_markup_are_shown_as_they_are() {
     let (folder, (program, name)) = (Folder::new(), marked_up());
@@ -142,31 +92,6 @@ fn names_full_of_markup_are_shown_as_they_are() {
     assert_eq!(page.ask("all('h1')[0].textContent"), name);
     page.assert_untroubled();
     drop(page);
-
-    let experiment = "version = 1\ndescription = '<i>&amp;'\nprograms = [\"<b>&'.iloc\"]\nregisters = [8]\nallocators = ['briggs']\n[[table]]\nkind = 'routines'\n";
-    folder.write("<x>#%.toml", experiment);
-    folder.ok("sweep <x>#%.toml --input in.txt --out out");
-    let mut page = Browser::open(&folder.path("out/index.html"));
-    page.ask("all('details').forEach(it => it.open = true)");
-    let cells = format!("all('td').filter(it => it.textContent.includes({name:?})).length");
-    assert_eq!(
-        page.ask(&format!(
-            "{cells} >= 3 && all('main b, main i, main img').length == 0"
-        )),
-        true
-    );
-    let links = page.ask("all('.files a').map(it => decodeURIComponent(it.pathname))");
-    assert!(
-        links
-            .as_array()
-            .unwrap()
-            .iter()
-            .all(|path| std::path::Path::new(path.as_str().unwrap()).is_file())
-    );
-    page.click("nav a:last-child");
-    assert_eq!(page.ask("all('section:target').length"), 1);
-    page.photograph("index-markup");
-    page.assert_untroubled();
 
     folder.ok("explain \"<b>&'.iloc\" --input in.txt -k 4 -o graphs.dot");
     let drawn = crate::succeed(
@@ -183,29 +108,4 @@ fn names_full_of_markup_are_shown_as_they_are() {
             .count(),
         2
     );
-}
-
-#[test]
-#[ignore = "needs Chromium"]
-fn the_index_has_every_study() {
-    let folder = Folder::new();
-    // The committed reports lack most pictures, and the page must do without them.
-    for entry in crate::checkout().join("reports").read_dir().unwrap() {
-        let entry = entry.unwrap();
-        let name = entry.file_name().into_string().unwrap();
-        if entry.path().is_file() && name != "index.html" {
-            folder.write(&name, std::fs::read(entry.path()).unwrap());
-        }
-    }
-    folder.ok("reproduce table-5.2 --no-store --out .");
-    let mut page = Browser::open(&folder.path("index.html"));
-    let shown = page.ask("all('h2').map(it => it.textContent)");
-    for name in spillway_harness::Study::names() {
-        assert!(shown.as_array().unwrap().contains(&name.into()), "{name}");
-    }
-    page.click("nav a[href='#report-claims']");
-    page.photograph("index-claims");
-    page.click("nav a[href='#report-leaderboard']");
-    page.photograph("index-leaderboard");
-    page.assert_untroubled();
 }

@@ -83,6 +83,14 @@ fn the_example_has_the_whole_command_line() {
             .read("index.html")
             .contains("<code>greedy reproduce table-6.3")
     );
+    // A program without the plug-in keeps its description in the page.
+    let (later, out) = (Folder::new(), folder.path("."));
+    later.ok(&format!("reproduce table-5.2 --out {}", out.display()));
+    assert!(
+        folder
+            .read("index.html")
+            .contains(">greedy</dt><dd>Colours in order")
+    );
     folder.write("own.toml", "version = 1\nprograms = ['fmin']\nregisters = [8]\n[[series]]\nallocator = 'greedy'\nvary = { loop-weight = [1, 7] }\n");
     assert!(folder.ok("sweep own.toml").contains("loop-weight=7"));
     folder.ok("regress fmin -k 8 -a greedy --baseline own.csv --bless");

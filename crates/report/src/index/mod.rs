@@ -1,8 +1,15 @@
 //! What Spillway has written in a folder, whichever run wrote it.
 //!
-//! `index.json` remembers each report's files and command. `index.html` is made from those files.
+//! `index.json` remembers each report's files, command and allocators. `index.html` is made from
+//! those files.
 
+mod contents;
+mod glossary;
+mod markdown;
 mod page;
+mod rows;
+mod section;
+mod summaries;
 
 use std::fs;
 use std::io::ErrorKind;
@@ -23,6 +30,29 @@ pub struct Indexed {
     pub command: String,
     /// Names within the folder.
     pub files: Vec<String>,
+    /// They are kept here since the program that next makes the page may lack their plug-ins.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub allocators: Vec<Described>,
+}
+
+/// What a report calls an allocator, and what that is.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Described {
+    pub label: String,
+    /// With its settings, as `--allocator` takes it.
+    pub allocator: String,
+    pub description: String,
+}
+
+/// What is known of a bundled report, whichever release wrote its files.
+pub struct Bundled<'a> {
+    pub name: &'a str,
+    /// Those of `reproduce`.
+    pub groups: &'a [String],
+    /// The name of its experiment file.
+    pub experiment: &'a str,
+    pub allocators: Vec<Described>,
 }
 
 /// A file with other keys is someone else's, and writing it again would lose them.
@@ -71,8 +101,8 @@ impl Index {
     }
 
     /// Adds reports, and drops those whose files are all gone. One that has some keeps its whole list,
-    /// since a checkout holds only part of each report. `bundled` names the bundled reports, in order.
-    pub fn add(&mut self, new: Vec<Indexed>, bundled: &[&str]) {
+    /// since a checkout holds only part of each report. `bundled` gives the order.
+    pub fn add(&mut self, new: Vec<Indexed>, bundled: &[Bundled]) {
         self.reports.retain_mut(|report| {
             let is_replaced = |file: &String| {
                 new.iter()
@@ -94,7 +124,7 @@ impl Index {
         self.reports.extend(new);
         // Users' own come first, and then the main result.
         self.reports.sort_by_cached_key(|report| {
-            let place = bundled.iter().position(|&name| name == report.name);
+            let place = bundled.iter().position(|it| it.name == report.name);
             (
                 place.map(|place| (report.name != "table-6.3", place)),
                 report.name.clone(),
@@ -114,11 +144,11 @@ impl Index {
     }
 
     /// Of the files as they now are. `None` if someone else has taken its name.
-    pub fn page(&self) -> Option<OutputFile> {
+    pub fn page(&self, bundled: &[Bundled]) -> Option<OutputFile> {
         let is_foreign =
             fs::read(self.folder.join(Self::PAGE)).is_ok_and(|old| !page::is_ours(&old));
-        (!is_foreign)
-            .then(|| OutputFile::new(Self::PAGE, page::render(&self.reports, &self.folder)))
+        let render = || page::render(&self.reports, bundled, &self.folder);
+        (!is_foreign).then(|| OutputFile::new(Self::PAGE, render()))
     }
 }
 

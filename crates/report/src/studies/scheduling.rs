@@ -6,6 +6,7 @@ use super::INTERVAL_NOTE;
 use crate::comparison::Comparison;
 use crate::figure::means::{Mean, panels};
 use crate::figure::{Chart, Panel, Point, machine_name};
+use crate::ratios::Ratios;
 use crate::statistics::Estimate;
 use crate::table::Sheet;
 use crate::{Context, Figure, Report, ReportError, Result, distinct};
@@ -62,7 +63,7 @@ pub(super) fn scheduling(context: &Context) -> Result<Report> {
     });
     let spills = Figure::new(Chart::Bars, X_LABEL, y_label).with_panels(spill_bars);
     Ok((context.tables(sheet.data, shown, &NOTES))
-        .with(context.routines_csv())
+        .with(context.routines_csv(&Ratios::with_cycles(&comparisons)))
         .with(context.pictures("", cycles)?)
         .with(context.pictures("-spills", spills)?))
 }

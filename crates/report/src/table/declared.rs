@@ -8,6 +8,7 @@ use super::observations::counts_table;
 use super::summary::{summary, with_keys};
 use super::{Sheet, heading, is_measured, is_weighted, summary_table, totals_table};
 use crate::comparison::Comparison;
+use crate::ratios::Ratios;
 use crate::{Context, Report, Result, Table};
 
 const SUMMARY_NOTES: [&str; 2] = [
@@ -47,7 +48,9 @@ pub(crate) fn declared(context: &Context, name: &str, request: &TableRequest) ->
         .with_notes(&request.notes)
         .with_notes(weights);
     shown.label.clone_from(&request.label);
-    let routines = request.with_routines.then(|| context.routines_csv());
+    let routines = request
+        .with_routines
+        .then(|| context.routines_csv(&Ratios::declared(context, request)));
     let report = context.annotated_tables(data, vec![shown]);
     Ok(report.with(routines.into_iter().flatten()))
 }

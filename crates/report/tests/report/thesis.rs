@@ -51,12 +51,12 @@ fn the_csv_files_have_their_promised_columns() {
     assert_eq!(report.render(Format::Csv), expected);
     let routines = lines(&report, "-routines.csv");
     let header = "program,routine,allocator,machine,registers,size,base,ops,loads,stores,copies,\
-                  remats,jumps,version";
+                  remats,jumps,version,ratio";
     assert_eq!(
         routines[..2],
         [
             header,
-            "p,wide_9,CB:for=wide_9,thesis,8,0,100,100,0,0,0,0,0,CB"
+            "p,wide_9,CB:for=wide_9,thesis,8,0,100,100,0,0,0,0,0,CB,1.0000"
         ]
     );
     assert_eq!(routines.len(), 13);

@@ -94,7 +94,10 @@ fn completions(shell: clap_complete::Shell, shared: &Shared) -> Result<(), Failu
 }
 
 /// Keeps the first of the items that have equal keys.
-fn distinct<T, K: PartialEq>(items: impl IntoIterator<Item = T>, key: impl Fn(&T) -> K) -> Vec<T> {
+pub(crate) fn distinct<T, K: PartialEq>(
+    items: impl IntoIterator<Item = T>,
+    key: impl Fn(&T) -> K,
+) -> Vec<T> {
     let mut kept: Vec<T> = Vec::new();
     for item in items {
         if !kept.iter().any(|earlier| key(earlier) == key(&item)) {

@@ -4,6 +4,7 @@
 //! listed name may have been edited, or updated by git, or written by a release that kept no
 //! checksums. These cannot be told apart, so it is renamed to a backup unless its content is known.
 
+mod catalogue;
 mod checksums;
 
 use std::fs::{self, File};
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 use spillway_harness::{Content, WriteError, check_output, write_file};
 use spillway_report::{Index, Indexed, OutputFile};
 
+pub(crate) use self::catalogue::described;
 use self::checksums::Checksums;
 use crate::console::{Console, tell};
 use crate::failure::Failure;
@@ -80,6 +82,7 @@ impl OutFolder {
         let run = Indexed {
             description: "The files that the program wrote".to_owned(),
             files: names.iter().chain(earlier).cloned().collect(),
+            allocators: Vec::new(),
             name,
             command,
         };
@@ -109,7 +112,8 @@ impl OutFolder {
             self.check_one(&file.name, is_ours)?;
         }
         // The list goes first, so that a kill leaves no file that the next run takes for the user's.
-        index.add(reports, &spillway_harness::Study::names());
+        let bundled = catalogue::bundled();
+        index.add(reports, &bundled);
         let manifest = index.manifest();
         self.put(&manifest)?;
         for file in files {
@@ -118,7 +122,7 @@ impl OutFolder {
         if manifest.name != Index::MANIFESTS[0] {
             self.leave_alone(Index::MANIFESTS[0]);
         }
-        match index.page() {
+        match index.page(&bundled) {
             Some(page) => self.replace(&page, &mut checksums)?,
             None => self.leave_alone(Index::PAGE),
         }

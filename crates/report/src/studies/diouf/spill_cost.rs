@@ -5,6 +5,7 @@ use spillway_alloc::spilling::{GAP, SPILL_COST};
 use super::{COST_NOTE, against_optimal, is_proven, over_optimum, spilling};
 use crate::comparison::Comparison;
 use crate::figure::{Chart, Panel, Point, Scale, Series};
+use crate::ratios::Ratios;
 use crate::studies::one_machine::Comparisons;
 use crate::table::Sheet;
 use crate::{Context, Figure, Report, Result, distinct};
@@ -54,7 +55,12 @@ pub(super) fn spill_cost(context: &Context) -> Result<Report> {
     let report = sheet
         .report(context, &NOTES)
         .with(context.pictures("", figure)?);
-    Ok(report.with(context.routines_csv()))
+    let must_spill = Vec::from_iter(comparisons.all.iter().map(spilling));
+    let ratios = [
+        Ratios::of_cost(&comparisons.all),
+        Ratios::of(&must_spill, &[&SPILL_COST]),
+    ];
+    Ok(report.with(context.routines_csv(&ratios)))
 }
 
 fn panel(comparisons: &Comparisons, title: &str, measure: fn(&Comparison) -> Option<f64>) -> Panel {

@@ -10,6 +10,7 @@ use crate::figure::means::{Mean, panels, relative_to};
 use crate::figure::{Facet, Point};
 use crate::frame::Pair;
 use crate::output::Plot;
+use crate::ratios::Ratios;
 use crate::studies::INTERVAL_NOTE;
 use crate::studies::one_machine::Comparisons;
 use crate::table::{Sheet, heading, is_weighted};
@@ -84,7 +85,7 @@ pub(super) fn table_6_3(context: &Context) -> Result<Report> {
     ];
     Ok(context
         .tables(data.data, shown, &[])
-        .with(context.routines_csv()))
+        .with(context.routines_csv(&[Ratios::of_cost(&comparisons.all)])))
 }
 
 fn beside_published(comparisons: &[&Comparison], long: &LongLabels) -> Table {

@@ -47,10 +47,10 @@ pub(super) const ALL: &[BuiltIn] = &[
     report("figure-6.8", &[FIGURE], figure_6_8::figure_6_8),
     report("claims", &[TABLE], claims::claims),
     report("seed-spread", &[TABLE], seed_spread::seed_spread),
-    report("other-input", &[TABLE], other_input::other_input),
+    report("other-input", &[TABLE, ROUTINES], other_input::other_input),
     report("parameter-effects", &[TABLE], parameter_effects::parameter_effects),
     report("memory-weights", &[TABLE], memory_weights::memory_weights),
-    report("tuned-briggs", &[TABLE], tuned_briggs::tuned_briggs),
+    report("tuned-briggs", &[TABLE, ROUTINES], tuned_briggs::tuned_briggs),
 ];
 
 /// The decimals of a ratio in the thesis.

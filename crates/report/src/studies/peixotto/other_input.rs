@@ -3,6 +3,7 @@
 use spillway_results::Role;
 
 use crate::comparison::Comparison;
+use crate::ratios::Ratios;
 use crate::studies::INTERVAL_NOTE;
 use crate::studies::one_machine::Comparisons;
 use crate::table::Sheet;
@@ -47,5 +48,8 @@ pub(super) fn other_input(context: &Context) -> Result<Report> {
         .real(("kept_percent", "Kept %"), 1, |(against, it)| {
             kept(against, it)
         });
-    Ok(sheet.report(context, &NOTES))
+    let named = all.iter().zip(["ratio", "ratio_to_engineered"]);
+    let ratios = Vec::from_iter(named.map(|(it, name)| Ratios::of_cost(&it.all).named(name)));
+    let report = sheet.report(context, &NOTES);
+    Ok(report.with(context.routines_csv(&ratios)))
 }

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use spillway_results::Role;
 use spillway_results::standard::COST;
 
+use crate::ratios::Ratios;
 use crate::studies::INTERVAL_NOTE;
 use crate::studies::one_machine::Comparisons;
 use crate::table::Sheet;
@@ -25,5 +26,10 @@ pub(super) fn tuned_briggs(context: &Context) -> Result<Report> {
         .column(("better", "Better"), |(_, it)| it.better(&[&COST]))
         .column(("worse", "Worse"), |(_, it)| it.worse(&[&COST]));
     let note = "Geomean: geometric mean of operations executed. Better, worse: the routines that execute fewer and more.";
-    Ok(sheet.report(context, &[note, INTERVAL_NOTE]))
+    let ratios = [
+        Ratios::of_cost(&plain.all),
+        Ratios::of_cost(&tuned.all).named("ratio_to_tuned"),
+    ];
+    let report = sheet.report(context, &[note, INTERVAL_NOTE]);
+    Ok(report.with(context.routines_csv(&ratios)))
 }

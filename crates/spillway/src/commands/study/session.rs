@@ -12,7 +12,7 @@ use crate::commands::distinct;
 use crate::console::tell;
 use crate::failure::Failure;
 use crate::flags::Shared;
-use crate::out_folder::OutFolder;
+use crate::out_folder::{OutFolder, described};
 use crate::runner::{Announce, Runner};
 
 /// All that a user's file gives. The raw rows come first, so that no later failure loses them.
@@ -115,6 +115,7 @@ impl<'a> Session<'a> {
                         description: request.description.clone(),
                         command: self.replay.command(name),
                         files: report.files.iter().map(|file| file.name.clone()).collect(),
+                        allocators: described(&experiment.series),
                     }));
                     // It is kept even if the disk is full, since it can still be printed.
                     self.reports.insert(name.clone(), Some(report));
