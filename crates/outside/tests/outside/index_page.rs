@@ -277,6 +277,11 @@ fn links_lead_to_every_study_figure_machine_and_allocator() {
             follow(&mut page, "h4:target + a", "it.id"),
             "figure-of-leaderboard.png"
         );
+        let numbers = format!("{leaderboard} .numbers a");
+        assert_eq!(
+            follow(&mut page, &numbers, "it.id"),
+            "table-1-of-leaderboard.md"
+        );
         page.photograph(&format!("index-leaderboard-{width}"));
         assert_fits(&mut page);
     }

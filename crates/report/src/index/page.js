@@ -3,7 +3,7 @@
 /** More are added on request, since a file may have tens of thousands of rows. */
 const ROWS_AT_ONCE = 200;
 const MORE_ROWS = 1000;
-/** A column with longer text is cut short, and goes last. */
+/** Longer text wraps in a report's table. In a file's, its column is cut short and goes last. */
 const LONGEST_TEXT = 40;
 const HELP = "Each column has a filter. Numbers take 8, >1.05 or >=1 <2. Text matches any part of a cell, and =text all of it.";
 
@@ -94,6 +94,7 @@ for (const holder of document.querySelectorAll(".table")) {
   const table = holder.querySelector("table");
   const [rows, summaries] = [[...table.querySelectorAll("tbody tr")], summariesOf(holder)];
   summaries.forEach((row) => rows[row].classList.add("summary"));
+  table.querySelectorAll("td").forEach((cell) => cell.classList.toggle("prose", cell.textContent.length > LONGEST_TEXT));
   makeSortable(table, (column, direction) => {
     const cells = rows.map((row) => row.cells[column].textContent);
     sorted(cells, direction, summaries).forEach((row) => table.tBodies[0].append(rows[row]));

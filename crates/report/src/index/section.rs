@@ -70,8 +70,10 @@ impl<'a> Section<'a> {
 
     /// Its name, and then its description or else the title of its first table.
     fn title(&self) -> Markup {
-        let description = Some(&self.report.description).filter(|it| !it.is_empty());
-        let title = description.or_else(|| Some(&self.headings().next()?.text));
+        let description = Some(self.report.description.as_str()).filter(|it| !it.is_empty());
+        let name = format!("{}: ", self.report.name);
+        let caption = self.headings().next().map(|it| it.text.as_str());
+        let title = description.or(caption.map(|it| it.strip_prefix(&name).unwrap_or(it)));
         html! { span.name { (self.report.name) } @if let Some(title) = title { " " (title) } }
     }
 
@@ -98,25 +100,21 @@ impl<'a> Section<'a> {
 
     pub(super) fn render(&self, all: &[Section], allocators: Markup) -> Markup {
         let headings = Vec::from_iter(self.headings());
-        let has_table_links = match headings.len() {
-            0 => false,
-            1 => !self.pictures.is_empty(),
-            _ => true,
-        };
         let csv = self.files.iter().filter(|file| file.ends_with(".csv"));
         html! {
             section id=(self.id()) {
                 div.caption { h3 { (self.title()) } a.up href="#contents" { "Contents" } }
                 pre.command { code { (self.report.command) } }
                 (self.counterparts(all))
+                @if headings.len() > 1 { (table_links(&headings)) }
                 (allocators)
                 @for file in &self.pictures {
                     @let size = pixels(&self.folder.join(file));
                     a.figure id=(figure_id(file)) href=(url(file)) {
                         img src=(url(file)) width=[size.map(|it| it.0)] height=[size.map(|it| it.1)] alt={ "The figure " (file) ". Its numbers follow." } loading=[size.map(|_| "lazy")];
                     }
+                    @if let Some(first) = headings.first() { p.numbers { (link(&first.id, "The figure's numbers")) } }
                 }
-                @if has_table_links { (table_links(&headings)) }
                 @for document in &self.documents { (document.html) }
                 @for rows in csv.filter_map(|file| rows::embedded(&self.report.name, self.folder, file)) { (rows) }
                 p.files { @for file in &self.files { a href=(url(file)) { (file) } " " } }

@@ -57,14 +57,11 @@ fn describe(series: &Series) -> Described {
     }
 }
 
-/// A list of `key=value` without those keys. A value may hold commas, as in `local-registers=4,2`.
+/// A list of `key=value` without those keys.
 fn without(settings: &str, keys: &[&str]) -> String {
-    let mut is_kept = true;
-    let kept = settings.split(',').filter(|piece| {
-        if let Some((key, _)) = piece.split_once('=') {
-            is_kept = !keys.contains(&key);
-        }
-        is_kept
-    });
-    Vec::from_iter(kept).join(",")
+    let is_kept = |it: &&str| {
+        it.split_once('=')
+            .is_none_or(|(key, _)| !keys.contains(&key))
+    };
+    Vec::from_iter(settings.split(',').filter(is_kept)).join(",")
 }

@@ -170,7 +170,7 @@ fn a_user_s_sweep_has_its_ratios_links_and_allocators_after_a_later_run() {
         "<summary>Your own</summary>",
         r##"Figures of the same experiment: <a href="#report-bars">"##,
         r##"Tables of the same experiment: <a href="#report-means">"##,
-        "Its series differ in block-size. <code>engineered:local-registers=4,2</code>",
+        "Its series differ in block-size. <code>engineered:local-registers=4/2</code>",
     ] {
         assert!(page.contains(wanted), "{wanted}");
     }
