@@ -58,7 +58,11 @@ impl Answer<'_> {
         parts.extend(first.map(|_| overview.differences_table(&differences).to_text()));
         parts.extend(overview.settings(&differences));
         if let Some(first) = first {
-            let command = wrapped(shell::command_words(self.explain(first)?), " \\\n        ");
+            let words = shell::command_words(self.explain(first)?);
+            let is_value =
+                |flag: &String, next: &String| flag.starts_with('-') && !next.starts_with('-');
+            let options = words.chunk_by(is_value).map(|option| option.join(" "));
+            let command = wrapped(options, " \\\n        ");
             parts.push(format!(
                 "`--by routine` prints every routine. To see why they differ in the first:\n    {command}\n"
             ));
