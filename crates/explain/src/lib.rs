@@ -14,7 +14,7 @@ mod spills;
 mod tests;
 mod values;
 
-use spillway_ir::{Frequencies, Machine, Program, Routine, Weights};
+use spillway_ir::{DebugInfo, Frequencies, Machine, Program, Routine, Weights};
 
 pub use dot::{control_flow_dot, interference_dot};
 pub use page::page;
@@ -26,6 +26,8 @@ pub struct Explanation<'a> {
     pub program_name: &'a str,
     /// As allocators receive it.
     pub input: &'a Routine,
+    /// Of the input, if its source is known.
+    pub debug_info: Option<&'a DebugInfo>,
     pub frequencies: Frequencies<'a>,
     /// What to know of the run, if it did not end well.
     pub caveat: Option<&'a str>,

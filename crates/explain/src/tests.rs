@@ -75,6 +75,7 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
                 allocations: &[allocate(&spec), allocate(&"briggs".parse().unwrap())],
                 command: "",
                 caveat: None,
+                debug_info: None,
                 input,
                 machine,
             };

@@ -100,6 +100,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         program: &subject.program,
         program_name: &subject.name,
         input: routine,
+        debug_info: None,
         caveat: caveat.as_deref(),
         frequencies: subject.frequencies(id),
         weights,
