@@ -2,9 +2,11 @@
 //!
 //! A module is validated, its sections are read (`sections`), and each function's body becomes a
 //! routine (`translate`). Imports from the module `spillway` become single operations (`host`),
-//! and the others are left to the run-time system. `compile` makes modules from source files.
+//! and the others are left to the run-time system. `compile` makes modules from source files,
+//! and `debug` reads their DWARF.
 
 mod compile;
+mod debug;
 mod error;
 #[cfg(test)]
 mod fuzz;
@@ -20,10 +22,11 @@ mod types;
 
 use std::path::Path;
 
-use spillway_ir::Program;
+use spillway_ir::{Program, Routine};
 use wasmparser::{Parser, Validator, WasmFeatures};
 
 pub use compile::{Build, CompileError, Compiled, Compiler, Language, unusual_flag};
+pub use debug::{DebugError, Described, SourcePath, Variable, describe};
 pub use error::{Feature, ImportError};
 pub use module::{Call, InvokeError, Module};
 
@@ -43,11 +46,21 @@ const FEATURES: WasmFeatures = WasmFeatures::WASM2
 /// The program starts with the module's start function and goes on to the export `_start`, or else
 /// `main`. If the module has none of them, the program has no start.
 pub fn import_module(bytes: &[u8]) -> Result<Module, ImportError> {
+    let mut module = link::link(validated(bytes)?, |_, _| {})?;
+    module
+        .program
+        .routines
+        .values_mut()
+        .for_each(Routine::stamp);
+    Ok(module)
+}
+
+fn validated(bytes: &[u8]) -> Result<Sections<'_>, ImportError> {
     if Parser::is_component(bytes) {
         return Err(Feature::Components.at(0));
     }
     Validator::new_with_features(FEATURES).validate_all(bytes)?;
-    link::link(Sections::read(bytes)?)
+    Sections::read(bytes)
 }
 
 pub fn import(bytes: &[u8]) -> Result<Program, ImportError> {

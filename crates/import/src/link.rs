@@ -7,10 +7,14 @@ use spillway_ir::{
 
 use crate::owners::Owner;
 use crate::sections::Sections;
-use crate::translate::translate;
+use crate::translate::{Locals, translate};
 use crate::{ImportError, Module, names, tail_calls};
 
-pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
+/// The routines are not yet stamped. `translated` is told of the locals of each body.
+pub(crate) fn link(
+    sections: Sections,
+    mut translated: impl FnMut(RoutineId, Locals),
+) -> Result<Module, ImportError> {
     let mut linker = Linker {
         sections: &sections,
         routines: PrimaryMap::new(),
@@ -19,8 +23,11 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
     let imports = sections.functions.len() - sections.bodies.len();
     let mut tail_calls = Vec::new();
     for (function, body) in (imports as u32..).zip(&sections.bodies) {
-        let (routine, blocks) = translate(&sections, linker.declare(function), function, body)?;
-        tail_calls.push((linker.routines.push(routine), blocks));
+        let (routine, blocks, locals) =
+            translate(&sections, linker.declare(function), function, body)?;
+        let id = linker.routines.push(routine);
+        translated(id, locals);
+        tail_calls.push((id, blocks));
     }
     let entries = sections.table.iter();
     let table = entries.map(|entry| entry.map(|function| linker.routine(function)));
@@ -60,7 +67,6 @@ pub(crate) fn link(sections: Sections) -> Result<Module, ImportError> {
         program.library = program.routines.keys().filter(is_library).collect();
         names::prefer_users(&mut program, owners);
     }
-    program.routines.values_mut().for_each(Routine::stamp);
     Ok(Module {
         program,
         exports,

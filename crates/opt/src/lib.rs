@@ -10,11 +10,13 @@ pub mod parallel_copy;
 mod passes;
 mod phi_copies;
 mod slots;
+mod trace;
 mod unwritten;
 
 pub use passes::optimise;
 pub use phi_copies::restore_phi_copies;
 pub use slots::share_slots;
+pub use trace::prepare_traced;
 pub use unwritten::define_unwritten;
 
 use spillway_ir::limits::TooManyLiveValues;
@@ -33,20 +35,27 @@ pub fn prepare(program: &mut Program, optimised: bool) {
 
 /// As [`prepare`], for one routine.
 pub fn prepare_routine(routine: &mut Routine, optimised: bool, immediates: Immediates) {
+    if prepare_unstamped(routine, optimised, immediates) {
+        routine.stamp();
+    }
+}
+
+/// Whether it finished.
+fn prepare_unstamped(routine: &mut Routine, optimised: bool, immediates: Immediates) -> bool {
     if routine.is_allocated() {
-        return;
+        return false;
     }
     clean::clean(routine);
     define_unwritten(routine);
     if optimised {
         optimise(routine, immediates);
         if TooManyLiveValues::check(routine).is_err() {
-            return;
+            return false;
         }
     }
     dead_code::sweep(routine, None);
     clean::clean(routine);
-    routine.stamp();
+    true
 }
 
 /// The thesis's clean-up after allocation: dead code, then Clean. Every branch stays, so the

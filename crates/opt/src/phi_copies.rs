@@ -13,8 +13,15 @@ use crate::dead_code::sweep;
 
 /// Takes a prepared routine and leaves one. The only copies that it then has are those of φs.
 pub fn restore_phi_copies(routine: &mut Routine) {
+    if restore_unstamped(routine) {
+        routine.stamp();
+    }
+}
+
+/// Whether the routine could take them.
+pub(crate) fn restore_unstamped(routine: &mut Routine) -> bool {
     if routine.is_allocated() || TooManyLiveValues::check(routine).is_err() {
-        return;
+        return false;
     }
     let Ssa { phis, cfg, .. } = Ssa::new(routine);
     let mut sources = SecondaryMap::<VReg, Option<VReg>>::new();
@@ -45,5 +52,5 @@ pub fn restore_phi_copies(routine: &mut Routine) {
     }
     sweep(routine, None);
     clean(routine);
-    routine.stamp();
+    true
 }

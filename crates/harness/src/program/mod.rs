@@ -6,6 +6,7 @@
 pub(crate) mod annotations;
 mod compile;
 pub(crate) mod course;
+mod debug;
 mod ending;
 mod execute;
 mod input;
@@ -23,6 +24,7 @@ mod subject;
 pub use annotations::annotate;
 pub use compile::Binary;
 pub use course::Course;
+pub use debug::{DebugNote, Debugged};
 pub use ending::{WrongEnding, ending_of};
 pub use input::{Input, Inputs, Reader};
 pub use limits::TooLarge;

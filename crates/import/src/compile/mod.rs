@@ -24,6 +24,7 @@ use rayon::prelude::*;
 use self::clang::{Clang, Toolchain};
 pub use self::error::CompileError;
 pub use self::flags::unusual_flag;
+pub(crate) use self::fortran::{F2C_OUTPUT, fortran_variable};
 use self::link::{Input, Mode};
 use self::memo::Memo;
 use self::object::Object;

@@ -5,7 +5,7 @@
 
 use std::mem;
 
-use spillway_ir::{Block, BlockId, Edge, Op, Opcode, Operand, Routine, Type};
+use spillway_ir::{Block, BlockId, Edge, Op, OpId, Opcode, Operand, Origin, Routine, Type};
 
 /// Edges that lead to the same place, as yet unknown.
 #[derive(Default)]
@@ -35,13 +35,19 @@ enum Cursor {
 pub(super) struct Builder {
     routine: Routine,
     cursor: Cursor,
+    /// Of the current operator, from the start of the body. It is each operation's origin.
+    pub position: u32,
 }
 
 impl Builder {
     /// `routine` has no blocks yet.
     pub(super) fn new(mut routine: Routine) -> Self {
         let cursor = Cursor::In(routine.blocks.push(Block::default()));
-        Self { routine, cursor }
+        Self {
+            routine,
+            cursor,
+            position: 0,
+        }
     }
 
     pub(super) fn finish(self) -> Routine {
@@ -57,7 +63,8 @@ impl Builder {
     }
 
     /// The cursor must be reachable.
-    pub(super) fn emit(&mut self, op: Op) -> BlockId {
+    pub(super) fn emit(&mut self, mut op: Op) -> BlockId {
+        op.origin = Origin::Input(OpId::from_u32(self.position));
         let block = self.block();
         self.routine.blocks[block].ops.push(op);
         block

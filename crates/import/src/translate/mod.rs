@@ -21,16 +21,18 @@ use crate::{Feature, ImportError};
 use builder::Builder;
 use control::Label;
 use operators::Plain;
-use stack::{Locals, Stack, Value};
+pub(crate) use stack::Locals;
+use stack::{Stack, Value};
 
 /// Gives `routine`, which has no blocks yet, the body of this function. Each tail call becomes a
-/// call and a return, and the blocks that end so are given too.
+/// call and a return, and the blocks that end so are given too. Until the routine is stamped, an
+/// operation's origin is the position of its operator in the body.
 pub(crate) fn translate(
     sections: &Sections,
     routine: Routine,
     function: u32,
     body: &FunctionBody,
-) -> Result<(Routine, Vec<BlockId>), ImportError> {
+) -> Result<(Routine, Vec<BlockId>, Locals), ImportError> {
     let mut translator = Translator {
         sections,
         results: routine.results.len(),
@@ -49,6 +51,7 @@ pub(crate) fn translate(
     while let Some(next) = operators.next() {
         let (operator, offset) = next?;
         translator.offset = offset;
+        translator.builder.position = (offset - body.range().start) as u32;
         translator.assigned_next = match operators.peek() {
             Some(&Ok((
                 Operator::LocalSet { local_index } | Operator::LocalTee { local_index },
@@ -62,7 +65,11 @@ pub(crate) fn translate(
             translator.skip(&operator);
         }
     }
-    Ok((translator.builder.finish(), translator.tail_calls))
+    Ok((
+        translator.builder.finish(),
+        translator.tail_calls,
+        translator.locals,
+    ))
 }
 
 struct Translator<'a> {

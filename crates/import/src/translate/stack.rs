@@ -131,7 +131,7 @@ impl Stack {
 /// A function's locals. Each gets its register on first use, since a few bytes can declare
 /// thousands of them.
 #[derive(Default)]
-pub(super) struct Locals {
+pub(crate) struct Locals {
     /// The index after each run of one type.
     runs: Vec<(u32, Type)>,
     registers: FxHashMap<u32, Operand>,
@@ -141,6 +141,14 @@ impl Locals {
     pub(super) fn declare(&mut self, count: u32, ty: Type) {
         let start = self.runs.last().map_or(0, |&(end, _)| end);
         self.runs.push((start + count, ty));
+    }
+
+    /// The index of the local that each register stands for.
+    pub(crate) fn indices(&self) -> FxHashMap<Operand, u32> {
+        let registers = self.registers.iter();
+        registers
+            .map(|(&index, &register)| (register, index))
+            .collect()
     }
 
     pub(super) fn register(&mut self, index: u32, builder: &mut Builder) -> Operand {

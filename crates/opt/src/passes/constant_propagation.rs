@@ -18,7 +18,7 @@ pub(super) fn propagate(ssa: &mut Ssa, immediates: Immediates) {
         let block = &mut ssa.routine.blocks[id];
         for op in &mut block.ops {
             if let Some(simpler) = simplified(op, immediates, |v| facts.tags[v].constant(), |v| v) {
-                *op = simpler;
+                super::replace(op, simpler);
             }
         }
         let taken = block.targets().zip(&facts.taken[id]);
@@ -37,7 +37,7 @@ pub(super) fn load_copied_constants(ssa: &mut Ssa) {
     let facts = Propagation::new(ssa).solve();
     for op in ssa.routine.ops_mut().filter(|op| op.opcode == Opcode::Copy) {
         if let Some(bits) = fold(op, |value| facts.tags[value].constant()) {
-            *op = Op::constant(bits, op.defs[0]);
+            super::replace(op, Op::constant(bits, op.defs[0]));
         }
     }
 }

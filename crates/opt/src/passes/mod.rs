@@ -104,6 +104,14 @@ fn is_header(cfg: &Cfg, block: BlockId) -> bool {
     cfg.predecessors(block).any(|b| retreats(cfg, b, block))
 }
 
+/// The new operation keeps the origin, and so the source line, of the old.
+fn replace(op: &mut Op, new: Op) {
+    *op = Op {
+        origin: op.origin,
+        ..new
+    };
+}
+
 /// Replaces a block's terminator by a jump.
 fn jump(routine: &mut Routine, from: BlockId, to: BlockId) {
     let block = &mut routine.blocks[from];

@@ -184,7 +184,7 @@ impl Leaders {
     /// Simplifies an operation, and makes it a copy if it is redundant.
     fn rewrite(&mut self, ssa: &mut Ssa, op: &mut Op) {
         if let Some(simpler) = self.numbers.simplified(op) {
-            *op = simpler;
+            super::replace(op, simpler);
         }
         let Some(result) = Expression::result(op) else {
             for value in op.defined_vregs() {
@@ -198,7 +198,7 @@ impl Leaders {
         }
         if let Some(leader) = self.replace(ssa, result, Saves::Computation) {
             ssa.stretch(leader);
-            *op = Op::copy(ssa.routine.operand(leader), op.defs[0]);
+            super::replace(op, Op::copy(ssa.routine.operand(leader), op.defs[0]));
         }
     }
 

@@ -7,6 +7,7 @@ mod build;
 mod clocks;
 mod constructs;
 mod course;
+mod debug_info;
 mod defaults;
 mod files;
 mod index_page;

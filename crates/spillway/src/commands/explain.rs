@@ -96,11 +96,17 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         })
     });
     let routine = &subject.program.routines[id];
+    let optimised = shared.program.is_optimised();
+    let debugged = subject.debug_info(id, &benchmark, optimised);
+    debugged
+        .note
+        .iter()
+        .for_each(|note| console.note(format!("note: {note}")));
     let explanation = Explanation {
         program: &subject.program,
         program_name: &subject.name,
         input: routine,
-        debug_info: None,
+        debug_info: debugged.info.as_ref(),
         caveat: caveat.as_deref(),
         frequencies: subject.frequencies(id),
         weights,

@@ -37,6 +37,10 @@ impl ProgramFlags {
         }
     }
 
+    pub(crate) fn is_optimised(&self) -> bool {
+        !self.no_opt
+    }
+
     /// The program as allocators receive it.
     pub(crate) fn prepare(&self, benchmark: &Benchmark) -> Result<Loaded, Error> {
         let mut loaded = Loaded::new(&benchmark.source, benchmark.options())?;

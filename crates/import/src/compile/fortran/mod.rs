@@ -23,6 +23,8 @@ use crate::owners::Owner;
 
 /// What f2c calls the main program.
 pub(super) const MAIN: &str = "MAIN__";
+/// What clang is told that f2c's C is called.
+pub(crate) const F2C_OUTPUT: &str = "f2c-output.c";
 /// K&R C has no prototypes for old code's loosely typed calls to contradict. `-E` leaves COMMON
 /// blocks undefined, `-P` lists them and the routines, and `-g` gives lines. The rest enlarge f2c's tables.
 const F2C_FLAGS: [&str; 13] = [
@@ -145,7 +147,7 @@ impl Translation {
         // A standard that the user names is for C and C++, and bitcode would hide the symbols.
         flags.extend(["-std=gnu11", "-fno-lto"].map(String::from));
         let c = self.c.text.clone() + &self.block_sizes_in_c();
-        clang.compile(&clang.write("f2c-output.c", c)?, flags)
+        clang.compile(&clang.write(F2C_OUTPUT, c)?, flags)
     }
 
     /// f2c's own sizes leave out the padding that C puts before a misaligned DOUBLE PRECISION, so
@@ -257,6 +259,13 @@ fn errors_only(output: &str, file: &Path) -> String {
 pub(super) fn source_name(symbol: &str) -> &str {
     let doubled = symbol.strip_suffix("__").filter(|name| name.contains('_'));
     doubled.or(symbol.strip_suffix('_')).unwrap_or(symbol)
+}
+
+/// f2c appends `__` to a variable's name if it has a `_` or is reserved, as `i` is. Any other name
+/// with a `_`, such as `i__1` or `a_dim1`, is f2c's own.
+pub(crate) fn fortran_variable(name: &str) -> Option<&str> {
+    name.strip_suffix("__")
+        .or((!name.contains('_')).then_some(name))
 }
 
 /// The reverse of [`source_name`].
