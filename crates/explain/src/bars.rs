@@ -8,9 +8,15 @@ use spillway_ir::{Class, EntityRef, Machine, Operand, Place, Reg, VReg};
 
 use crate::code::ROW_HEIGHT;
 use crate::listing::{Layout, Line, Listing};
+use crate::names::Names;
 use crate::values::{Location, location};
 
-const LANE_WIDTH: usize = 8;
+/// In pixels: what a lane's label takes. The labels of narrower lanes stand in tiers.
+const LABEL_WIDTH: usize = 12;
+/// In pixels: what two allocators' lanes may take, so that their code fits beside them at 1,280.
+const ROOM_FOR_LANES: usize = 440;
+/// In pixels, at the size that `page.css` gives the labels.
+const LETTER_WIDTH: usize = 6;
 const COLOURS: usize = 8;
 
 /// One value's stay in one place. Heights are in half rows, since it begins and ends mid-line.
@@ -27,6 +33,8 @@ struct Bar {
 pub(crate) struct Bars {
     bars: Vec<Bar>,
     lanes: Vec<(Class, Reg)>,
+    /// In pixels.
+    lane_width: usize,
     machine: Machine,
 }
 
@@ -53,29 +61,47 @@ impl Bars {
                     .extend((0..machine.width(ty) as u8).map(|nth| (ty.class(), Reg(first + nth))));
             }
         }
+        let fits = |width: &usize| 2 * (lanes.len() + 3) * width <= ROOM_FOR_LANES;
+        let roomy = [LABEL_WIDTH, LABEL_WIDTH / 2].into_iter().find(fits);
         Self {
+            lane_width: roomy.unwrap_or(LABEL_WIDTH / 3),
             bars,
             lanes: lanes.into_iter().collect(),
             machine,
         }
     }
 
-    /// In pixels. Memory's lane is a double one.
+    /// In pixels, with memory's lane.
     pub(crate) fn width(&self) -> usize {
-        (self.lanes.len() + 3) * LANE_WIDTH
+        self.lanes.len() * self.lane_width + 2 * LABEL_WIDTH
     }
 
-    pub(crate) fn heading(&self) -> Markup {
-        let letter = |class| if class == Class::Int { 'r' } else { 'f' };
-        let names = self
-            .lanes
+    pub(crate) fn heading(&self, names: &Names) -> Markup {
+        const MEMORY: &str = "mem";
+        let labels = Vec::from_iter(
+            self.lanes
+                .iter()
+                .map(|&(class, reg)| names.register(class, reg)),
+        );
+        let longest = labels
             .iter()
-            .map(|&(class, reg)| format!("{}{}", letter(class), reg.0));
+            .map(|label| label.chars().count())
+            .fold(MEMORY.len(), usize::max);
+        let (tiers, tier_height) = (LABEL_WIDTH / self.lane_width, (longest + 1) * LETTER_WIDTH);
+        let height = tiers * tier_height + 2;
+        let label = |text: &str, x: usize, tier: usize| {
+            let y = height - tier * tier_height - 2;
+            html! {
+                @if tier > 0 { path d={ "M" (x) " " (y + 1) "V" (height) } {} }
+                text transform={ "translate(" (x + 3) " " (y) ") rotate(-90)" } { (text) }
+            }
+        };
         html! {
-            svg.lanes width=(self.width()) data-memory=(self.stays_in_memory()) height="34" aria-hidden="true" {
-                @for (lane, name) in names.chain([String::new(), "mem".to_owned()]).enumerate() {
-                    text transform={ "translate(" (lane * LANE_WIDTH + 6) " 32) rotate(-90)" } { (name) }
+            svg.lanes width=(self.width()) data-memory=(self.stays_in_memory()) height=(height) aria-hidden="true" {
+                @for (lane, text) in labels.iter().enumerate() {
+                    (label(text, lane * self.lane_width + self.lane_width / 2 - 1, lane % tiers))
                 }
+                (label(MEMORY, self.width() - 9, 0))
             }
         }
     }
@@ -95,8 +121,7 @@ impl Bars {
         Vec::from_iter(stays).join(",")
     }
 
-    /// `name` gives a value as the input spells it.
-    pub(crate) fn draw(&self, rows: &Range<usize>, name: impl Fn(VReg) -> Operand) -> Markup {
+    pub(crate) fn draw(&self, rows: &Range<usize>, names: &Names) -> Markup {
         let (start, end) = (2 * rows.start, 2 * rows.end);
         html! {
             svg.bars width=(self.width()) height=(rows.len() * ROW_HEIGHT) aria-hidden="true" {
@@ -105,9 +130,9 @@ impl Bars {
                     @let (lane, width) = (self.lane(bar.place), self.machine.width(bar.place.ty) as usize);
                     // A gap tells a range from the next in its register.
                     @let gap = usize::from(bar.bottom < end) * 2;
-                    rect class={ (bar.names()) " c" (bar.value.index() % COLOURS) } x=(lane * LANE_WIDTH) y=(top * ROW_HEIGHT / 2)
-                        width=(width * LANE_WIDTH - 2) height=((bottom - top) * ROW_HEIGHT / 2 - gap) {
-                        title { (name(bar.value)) " in " (bar.place) }
+                    rect class={ (bar.names()) " c" (bar.value.index() % COLOURS) } x=(lane * self.lane_width) y=(top * ROW_HEIGHT / 2)
+                        width=(width * self.lane_width - self.lane_width.div_ceil(6)) height=((bottom - top) * ROW_HEIGHT / 2 - gap) {
+                        title { (names.value(bar.value)) " in " (names.operand(bar.place)) }
                     }
                 }
             }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use maud::{Markup, html};
 use spillway_ir::text::{Piece, pieces};
-use spillway_ir::{BlockId, Class, EntityRef, Origin};
+use spillway_ir::{BlockId, Class, EntityRef, FileId, Origin, SecondaryMap, VReg};
 
 use crate::bars::Bars;
 use crate::listing::{Layout, Line, Listing};
@@ -16,14 +16,17 @@ use crate::{Explanation, difference, grouped};
 pub(crate) const ROW_HEIGHT: usize = 18;
 /// A browser lays out only the chunks that are in sight, which keeps a long routine quick.
 const CHUNK_ROWS: usize = 128;
-/// In characters. A longer line is cut short until it is pointed at.
-const WIDEST: usize = 46;
+/// In characters. Columns share the window's width, down to this. A longer line is cut short until
+/// it is pointed at.
+const NARROWEST: usize = 26;
+/// In characters, as in `12/34` with a space on each side.
+const PRESSURE_WIDTH: usize = 7;
+/// In pixels, as `page.css` has it.
+const MARGIN_OF_LANES: usize = 4;
 
 struct Column<'a> {
     nth: usize,
     listing: &'a Listing<'a>,
-    /// Of the counts and of the operations, in characters.
-    widths: (usize, usize),
     bars: Option<Bars>,
 }
 
@@ -33,6 +36,10 @@ struct Code<'a> {
     pressure: &'a Pressure,
     /// Of any added line.
     greatest_cost: u64,
+    /// How often each section is entered.
+    entered: SecondaryMap<BlockId, u64>,
+    /// The file of the routine's first operation. Others' lines are marked.
+    own_file: Option<FileId>,
 }
 
 pub(crate) fn code(explanation: &Explanation, layout: &Layout, pressure: &Pressure) -> Markup {
@@ -44,7 +51,18 @@ pub(crate) fn code(explanation: &Explanation, layout: &Layout, pressure: &Pressu
         .map(|line| added_cost(line, explanation.weights))
         .max()
         .unwrap_or(0);
+    let mut entered = SecondaryMap::new();
+    for line in layout
+        .input()
+        .lines
+        .iter()
+        .filter(|line| line.position == 0)
+    {
+        entered[line.block] = line.executed.times;
+    }
     let code = Code {
+        entered,
+        own_file: layout.source_rows.values().next().map(|line| line.file),
         explanation,
         layout,
         pressure,
@@ -55,24 +73,23 @@ pub(crate) fn code(explanation: &Explanation, layout: &Layout, pressure: &Pressu
         .step_by(CHUNK_ROWS)
         .map(|first| first..layout.rows().min(first + CHUNK_ROWS));
     html! {
-        div #listing tabindex="0" role="region" aria-label="The code" {
+        div #listing tabindex="0" role="region" aria-label="The code" style=(code.widths(&columns)) {
             div.chunk.head {
+                div.live { "runs" span { "live" br; "int/fl" } }
                 @for column in &columns {
-                    div.text style=(column.style()) title=(column.listing.label) { (column.listing.label) }
-                    @match &column.bars {
-                        Some(bars) => (bars.heading()),
-                        None => div.live { "live" br; "int/fl" },
-                    }
+                    div.text title=(column.listing.label) { (column.listing.label) }
+                    @if let Some(bars) = &column.bars { (bars.heading(&layout.names)) }
                 }
             }
             @for rows in chunks {
                 div.chunk style={ "height:" (rows.len() * ROW_HEIGHT) "px" } {
+                    div.live { (code.pressures(&rows)) }
                     @for column in &columns {
-                        div.text style=(column.style()) { (code.lines(column, &rows)) }
-                        @match &column.bars {
-                            Some(bars) => (bars.draw(&rows, |value| explanation.input.operand(value))),
-                            None => div.live { (code.pressures(&rows)) },
-                        }
+                        div.text { (code.lines(column, &rows)) }
+                        @if let Some(bars) = &column.bars { (bars.draw(&rows, &layout.names)) }
+                    }
+                    @for (&row, &line) in layout.source_rows.range(rows.clone()) {
+                        p.source style=(top(row, &rows)) { bdi { (layout.source.position(line)) } " " (layout.source.text(line)) }
                     }
                 }
             }
@@ -85,40 +102,38 @@ pub(crate) fn anchor(nth: usize, line: &Line) -> String {
     format!("line-{nth}-{}", line.row)
 }
 
-impl Column<'_> {
-    fn style(&self) -> String {
-        format!(
-            "--times:{}ch;width:{}ch",
-            self.widths.0,
-            self.widths.0 + self.widths.1 + 3
-        )
-    }
-}
-
 fn top(row: usize, rows: &Range<usize>) -> String {
     format!("top:{}px", (row - rows.start) * ROW_HEIGHT)
 }
 
 impl<'a> Code<'a> {
     fn column(&self, (nth, listing): (usize, &'a Listing<'a>)) -> Column<'a> {
-        let most = listing.lines.iter().map(|line| line.executed.times).max();
-        let length = |line| {
-            self.words(listing, line)
-                .iter()
-                .map(|word| word.0.len())
-                .sum()
-        };
-        let longest = listing.lines.iter().map(length).max().unwrap_or(0);
         Column {
-            widths: (grouped(most.unwrap_or(0)).len(), longest.clamp(24, WIDEST)),
             bars: (nth > 0).then(|| Bars::new(listing, self.layout, self.explanation.machine)),
             nth,
             listing,
         }
     }
 
+    /// For `page.css`. A chunk that is out of sight has no width of its own.
+    fn widths(&self, columns: &[Column]) -> String {
+        let most_runs = self.entered.values().max().copied().unwrap_or(0);
+        let live = grouped(most_runs).len().max("runs".len()) + 1 + PRESSURE_WIDTH;
+        let last_line = self
+            .layout
+            .source_rows
+            .values()
+            .map(|line| line.number)
+            .max();
+        let number = last_line.map_or(0, |number| number.to_string().len() + 1);
+        let bars = columns.iter().filter_map(|column| column.bars.as_ref());
+        let lanes: usize = bars.map(|bars| bars.width() + MARGIN_OF_LANES).sum();
+        let characters = live + columns.len() * NARROWEST;
+        format!("--live:{live}ch;--number:{number}ch;--least:calc({characters}ch + {lanes}px)")
+    }
+
     /// A line's text, with the value that each part stands for.
-    fn words(&self, listing: &Listing, line: &Line) -> Vec<(String, Option<spillway_ir::VReg>)> {
+    fn words(&self, listing: &Listing, line: &Line) -> Vec<(String, Option<VReg>)> {
         let (operands, values) = (Vec::from_iter(line.op.operands()), listing.values_at(line));
         let name = &listing.names[line.block];
         let label = (line.position == 0 && name.contains('.')).then(|| (format!("{name}: "), None));
@@ -127,7 +142,7 @@ impl<'a> Code<'a> {
                 .into_iter()
                 .map(|piece| match piece {
                     Piece::Text(text) => (text, None),
-                    Piece::Operand(at) => (operands[at].to_string(), values[at]),
+                    Piece::Operand(at) => (self.layout.names.operand(*operands[at]), values[at]),
                 });
         let targets = listing.routine.blocks[line.block]
             .targets()
@@ -150,16 +165,41 @@ impl<'a> Code<'a> {
             }
             @for line in column.listing.within(rows) {
                 @let heat = self.heat(line);
-                @let why = match line.op.origin { Origin::Inserted(_, why) => Some(describe(why)), _ => None };
-                p id=[heat.map(|_| anchor(column.nth, line))] class=[heat] title=[why] style=(top(line.row, rows)) {
-                    i { (grouped(line.executed.times)) }
-                    @for (text, value) in self.words(column.listing, line) {
-                        @match value {
-                            Some(value) => b class=(value) { (text) },
-                            None => (text),
-                        }
-                    }
+                p id=[heat.map(|_| anchor(column.nth, line))] class=[heat] title=[self.tooltip(line)] style=(top(line.row, rows)) {
+                    (self.line(column, line))
                 }
+            }
+        }
+    }
+
+    fn tooltip(&self, line: &Line) -> Option<String> {
+        let position = line.source.map(|it| self.layout.source.position(it));
+        match (position, line.op.origin) {
+            (Some(position), Origin::Inserted(_, why)) => {
+                Some(format!("{position}: {}", describe(why)))
+            }
+            (None, Origin::Inserted(_, why)) => Some(describe(why).to_owned()),
+            (position, _) => position,
+        }
+    }
+
+    fn line(&self, column: &Column, line: &Line) -> Markup {
+        let Layout { source, names, .. } = self.layout;
+        let is_added = matches!(line.op.origin, Origin::Inserted(..));
+        let moved = column.listing.values_at(line).first().copied().flatten();
+        html! {
+            @if let Some(it) = line.source { i.foreign[Some(it.file) != self.own_file] { (it.number) } }
+            @else if self.own_file.is_some() { i {} }
+            @if line.executed.times != self.entered[line.section] { small { "×" (grouped(line.executed.times)) } " " }
+            @for (text, value) in self.words(column.listing, line) {
+                @if let Some(value) = value {
+                    b class=(value) { (text) }
+                    @if column.nth == 0 { @if let Some(name) = source.variable(value) { var { (name) } } }
+                } @else { (text) }
+            }
+            @if let Some(value) = moved.filter(|_| is_added) {
+                " " small { (names.value(value)) }
+                @if let Some(name) = source.variable(value) { var { (name) } }
             }
         }
     }
@@ -182,7 +222,9 @@ impl<'a> Code<'a> {
             @for line in self.layout.input().within(rows) {
                 @let live = self.pressure.at(line);
                 @let is_over = Class::ALL.into_iter().any(|class| live[class] > self.pressure.room[class]);
-                p.over[is_over] style=(top(line.row, rows)) { (live[Class::Int]) "/" (live[Class::Float]) }
+                p style=(top(line.row, rows)) {
+                    (grouped(line.executed.times)) span.over[is_over] { (live[Class::Int]) "/" (live[Class::Float]) }
+                }
             }
         }
     }

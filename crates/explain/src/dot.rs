@@ -79,7 +79,7 @@ pub fn interference_dot(explanation: &Explanation) -> Result<String, TooManyInte
                 matches!(line.op.origin, Origin::Inserted(..)) && line.op.uses.is_empty();
             for (&place, value) in line.op.operands().zip(listing.values_at(line)) {
                 if let &Some(value) = value {
-                    places[value].insert(place);
+                    places[value].insert(layout.names.operand(place));
                     is_spilled[value] |= place.is_slot() || is_remade;
                 }
             }
@@ -92,10 +92,14 @@ pub fn interference_dot(explanation: &Explanation) -> Result<String, TooManyInte
     );
     dot += "  node [style=filled, fillcolor=white];\n  edge [color=gray];\n";
     for value in input.vregs.keys() {
-        let name = input.operand(value);
+        let name = layout.names.value(value);
+        let heading = match layout.source.variable(value) {
+            Some(variable) => format!("{name} {variable}"),
+            None => name.clone(),
+        };
         let places = all_places
             .iter()
-            .map(|all| Vec::from_iter(all[value].iter().map(ToString::to_string)).join(" "));
+            .map(|all| Vec::from_iter(all[value].iter().map(String::as_str)).join(" "));
         let fill = if is_spilled[value] {
             ", fillcolor=salmon"
         } else {
@@ -103,7 +107,7 @@ pub fn interference_dot(explanation: &Explanation) -> Result<String, TooManyInte
         };
         dot += &format!(
             "  {name} [{}{fill}];\n",
-            label([name.to_string()].into_iter().chain(places))
+            label([heading].into_iter().chain(places))
         );
         for &other in BTreeSet::from_iter(
             graph
@@ -111,7 +115,7 @@ pub fn interference_dot(explanation: &Explanation) -> Result<String, TooManyInte
                 .iter()
                 .filter(|&&other| other > value),
         ) {
-            dot += &format!("  {name} -- {};\n", input.operand(other));
+            dot += &format!("  {name} -- {};\n", layout.names.value(other));
         }
     }
     Ok(dot + "}\n")

@@ -38,7 +38,7 @@ pub(crate) fn blocks(explanation: &Explanation, layout: &Layout) -> Markup {
         .iter()
         .filter(|line| line.position == 0);
     html! {
-        div.scroll tabindex="0" role="region" aria-label="The blocks" { div.flow {
+        div.scroll role="region" aria-label="The blocks" { div.flow {
             (graph(explanation))
             table {
                 thead { tr {

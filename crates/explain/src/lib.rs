@@ -7,8 +7,12 @@ mod code;
 mod dot;
 mod flow;
 mod listing;
+mod names;
 mod page;
 mod pressure;
+mod ranking;
+mod served;
+mod source;
 mod spills;
 #[cfg(test)]
 mod tests;
@@ -17,6 +21,7 @@ mod values;
 use spillway_ir::{DebugInfo, Frequencies, Machine, Program, Routine, Weights};
 
 pub use dot::{control_flow_dot, interference_dot};
+pub use names::register_legend;
 pub use page::page;
 
 #[derive(Clone, Copy, Debug)]

@@ -1,17 +1,21 @@
 //! The input and its allocations as columns of lines, with each input operation on one row.
 //!
 //! A *section* is a block of the input, with the code that was added in it and on its outgoing
-//! edges. Its first row is a heading.
+//! edges. Its first row is a heading, and a row of source text comes before each run of operations
+//! from one source line.
 
 use std::collections::BTreeMap;
 use std::ops::Range;
 
 use spillway_ir::{
     Block, BlockId, BlockOrigin, Counts, EdgeId, EntityRef, Executed, Op, OpId, PrimaryMap,
-    Routine, SecondaryMap, VReg,
+    Routine, SecondaryMap, SourceLine, VReg,
 };
 
 use crate::Explanation;
+use crate::names::Names;
+use crate::served::served;
+use crate::source::Source;
 use crate::values::{Values, origin};
 
 pub(crate) struct Line<'a> {
@@ -22,6 +26,8 @@ pub(crate) struct Line<'a> {
     pub(crate) section: BlockId,
     pub(crate) row: usize,
     pub(crate) executed: Executed,
+    /// That of the input operation which it is or serves.
+    pub(crate) source: Option<SourceLine>,
     /// The input operation whose row it shares.
     anchor: Option<OpId>,
 }
@@ -42,6 +48,10 @@ pub(crate) struct Layout<'a> {
     /// The input's comes first.
     pub(crate) listings: Vec<Listing<'a>>,
     pub(crate) sections: PrimaryMap<BlockId, Range<usize>>,
+    /// The rows that show a line of the source.
+    pub(crate) source_rows: BTreeMap<usize, SourceLine>,
+    pub(crate) source: Source<'a>,
+    pub(crate) names: Names,
 }
 
 impl<'a> Layout<'a> {
@@ -56,12 +66,19 @@ impl<'a> Layout<'a> {
         let mut listings =
             Vec::from_iter(all.map(|named| Listing::new(named, explanation, &homes)));
         let (mut placed, mut row) = (vec![0; listings.len()], 0);
-        let mut sections = PrimaryMap::new();
+        let (mut sections, mut source_rows) = (PrimaryMap::new(), BTreeMap::new());
+        let source = Source(explanation.debug_info);
         for (section, block) in &input.blocks {
             let start = row;
             row += 1;
+            let mut last_shown = None;
             // Each turn places one input operation with what was added before it, and the last what follows them all.
             for anchor in block.ops.iter().map(origin).chain([None]) {
+                let source_line = anchor.and_then(|id| source.line_of(id));
+                if let Some(line) = source_line.filter(|_| source_line != last_shown) {
+                    source_rows.insert(row, line);
+                    (last_shown, row) = (source_line, row + 1);
+                }
                 let takes = Vec::from_iter(listings.iter().zip(&placed).map(|(listing, &from)| {
                     let rest = listing.lines[from..]
                         .iter()
@@ -92,7 +109,13 @@ impl<'a> Layout<'a> {
             }
             sections.push(start..row);
         }
-        Self { listings, sections }
+        Self {
+            names: Names::new(explanation.machine),
+            listings,
+            sections,
+            source_rows,
+            source,
+        }
     }
 
     pub(crate) fn input(&self) -> &Listing<'a> {
@@ -161,6 +184,12 @@ impl<'a> Listing<'a> {
         let mut parts = BTreeMap::<_, Vec<Line>>::new();
         for (block, code) in &routine.blocks {
             let sections = homes.sections(code);
+            let served = served(&code.ops);
+            let source_of = |position: usize, section: BlockId| {
+                // A block on an edge serves the branch that leads to it.
+                let branch = || origin(explanation.input.blocks[section].ops.last()?);
+                Source(explanation.debug_info).line_of(served[position].or_else(branch)?)
+            };
             let mut positions = 0..;
             for part in sections.chunk_by(|a, b| a == b) {
                 let lines =
@@ -169,6 +198,7 @@ impl<'a> Listing<'a> {
                             op: &code.ops[position],
                             executed: executed[block][position],
                             anchor: origin(&code.ops[position]),
+                            source: source_of(position, section),
                             row: 0,
                             block,
                             position,

@@ -5,7 +5,7 @@ use spillway_ir::{Counts, Frequencies, Weights};
 
 use crate::listing::Layout;
 use crate::pressure::Pressure;
-use crate::{Explanation, code, flow, grouped, spills};
+use crate::{Explanation, code, flow, grouped, ranking, spills};
 
 /// One HTML file that loads nothing else.
 pub fn page(explanation: &Explanation) -> String {
@@ -16,6 +16,7 @@ pub fn page(explanation: &Explanation) -> String {
         ..
     } = *explanation;
     let (layout, pressure) = (Layout::new(explanation), Pressure::new(input, machine));
+    let (has_source, allocations) = (layout.source.has_lines(), 1..layout.listings.len());
     let markup = html! {
         (DOCTYPE)
         html lang="en" {
@@ -27,26 +28,20 @@ pub fn page(explanation: &Explanation) -> String {
                 style #chosen {}
             }
             body {
-                nav {
-                    @for (id, name) in [("spills", "Spills"), ("pressure", "Pressure"), ("blocks", "Blocks"), ("code", "Code")] {
-                        a href={ "#" (id) } { (name) }
-                    }
-                    label { "Value " select #value {
-                        option value="" { "none" }
-                        @for value in input.vregs.keys() { option value=(value) { (input.operand(value)) } }
-                    } }
-                    span #status role="status" {}
-                    span.hint { "Click a value to follow it. " kbd { "n" } " next, " kbd { "p" } " previous, " kbd { "Esc" } " clear" }
-                }
+                (bar(explanation, &layout))
                 main {
                     h1 { (input.name) }
                     p { "Of " (program_name) ", on " (machine.name()) " at k = " (machine.k()) ". " (basis(explanation)) }
                     @if let Some(caveat) = explanation.caveat { p.worse { (caveat) } }
                     p { code { (explanation.command) } }
-                    (totals(&layout, explanation.weights))
+                    div.scroll { (totals(&layout, explanation.weights)) }
+                    @if has_source {
+                        h2 #source { "Costliest source lines" }
+                        div.abreast { @for nth in allocations.clone() { (ranking::table(nth, &layout, explanation.weights)) } }
+                    }
                     h2 #spills { "Costliest spills" }
-                    @for listing in layout.listings.iter().enumerate().skip(1) {
-                        (spills::table(listing, explanation, &pressure))
+                    @for nth in allocations {
+                        (spills::table(nth, &layout, explanation, &pressure))
                     }
                     h2 #pressure { "Pressure" }
                     (pressure.charts(layout.input()))
@@ -55,17 +50,47 @@ pub fn page(explanation: &Explanation) -> String {
                     (flow::blocks(explanation, &layout))
                     h2 #code { "Code" }
                     p.legend {
-                        "Each line begins with how often it runs. Added code: "
+                        "Added code: "
                         span.h0 { "free" } span.h1 { "cheap" } span.h2 { "over 1%" } span.h3 { "over 10%" } span.h4 { "over 50% of the costliest line" }
                         " A bar is a value's stay in a register. The last lane shows when the chosen value is in memory."
+                        " Registers begin with %, and spill slots with @. Code that runs more or less often than its block says so, as in ×12."
+                        @if has_source { " Each line begins with its source line's number, underlined if it is in another file." }
                     }
                     (code::code(explanation, &layout, &pressure))
                 }
-                script { (PreEscaped(include_str!("page.js"))) }
+                aside #rows .scroll hidden aria-label="The chosen value's spills" {}
+                script { (PreEscaped(include_str!("tables.js"))) (PreEscaped(include_str!("page.js"))) }
             }
         }
     };
     markup.into_string()
+}
+
+fn bar(explanation: &Explanation, layout: &Layout) -> Markup {
+    html! {
+        nav {
+            @if layout.source.has_lines() { a href="#source" { "Source" } }
+            @for (id, name) in [("spills", "Spills"), ("pressure", "Pressure"), ("blocks", "Blocks"), ("code", "Code")] {
+                a href={ "#" (id) } { (name) }
+            }
+            div.controls {
+                label { "Value " select #value autocomplete="off" {
+                    option value="" { "none" }
+                    @for (value, ty) in &explanation.input.vregs {
+                        option value=(value) {
+                            (layout.names.value(value))
+                            @if let Some(name) = layout.source.variable(value) { " " (name) }
+                            " (" (ty) ")"
+                        }
+                    }
+                } }
+                button #previous disabled { "Previous" }
+                button #next disabled { "Next" }
+                span #status role="status" {}
+            }
+            span.hint { "Click a value to follow it. " kbd { "n" } " next, " kbd { "p" } " previous, " kbd { "Esc" } " clear" }
+        }
+    }
 }
 
 fn basis(explanation: &Explanation) -> String {

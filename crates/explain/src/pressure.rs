@@ -88,12 +88,17 @@ impl Pressure {
             )
         };
         html! {
-            svg.pressure viewBox={ "0 0 " (WIDTH + 90) " " (HEIGHT) } role="img" aria-label={ "Pressure of " (class) " values, operation by operation" } {
-                path.fits d=(outline(0)) {}
-                path.excess d=(outline(room)) {}
-                path.limit d={ "M0 " (y(room)) "H" (WIDTH) } {}
-                text x=(WIDTH + 6) y=(y(room) + 4) { (room) " registers" }
-                @if y(room) > y(peak) + 12 { text x=(WIDTH + 6) y=(y(peak) + 4) { (peak) " live" } }
+            // Only the chart is stretched, so that the labels keep their size.
+            div.pressure {
+                svg viewBox={ "0 0 " (WIDTH) " " (HEIGHT) } height=(HEIGHT) preserveAspectRatio="none" role="img" aria-label={ "Pressure of " (class) " values, operation by operation" } {
+                    path.fits d=(outline(0)) {}
+                    path.excess d=(outline(room)) {}
+                    path.limit d={ "M0 " (y(room)) "H" (WIDTH) } {}
+                }
+                svg width="90" height=(HEIGHT) {
+                    text x="6" y=(y(room) + 4) { (room) " registers" }
+                    @if y(room) > y(peak) + 12 { text x="6" y=(y(peak) + 4) { (peak) " live" } }
+                }
             }
         }
     }

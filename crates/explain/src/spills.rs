@@ -7,10 +7,11 @@ use maud::{Markup, html};
 use spillway_ir::{Counts, Operand, Origin, Reason, VReg, Weights};
 
 use crate::code::anchor;
-use crate::listing::{Line, Listing};
+use crate::listing::{Layout, Line, Listing};
 use crate::pressure::Pressure;
 use crate::{Explanation, grouped};
 
+/// The others' rows are hidden until their value is chosen.
 const MOST_SHOWN: usize = 200;
 
 pub(crate) fn describe(reason: Reason) -> &'static str {
@@ -86,11 +87,12 @@ struct Spill<'a> {
 
 /// For the `nth` listing. Code that never runs is left out.
 pub(crate) fn table(
-    (nth, listing): (usize, &Listing),
+    nth: usize,
+    layout: &Layout,
     explanation: &Explanation,
     pressure: &Pressure,
 ) -> Markup {
-    let weights = explanation.weights;
+    let (listing, weights) = (&layout.listings[nth], explanation.weights);
     // Jumps, saves and restores serve no value, and go by their reason.
     let mut spills = BTreeMap::<Result<VReg, Reason>, Spill>::new();
     for line in &listing.lines {
@@ -111,7 +113,34 @@ pub(crate) fn table(
     let mut spills = Vec::from_iter(spills);
     spills.sort_by_key(|(_, spill)| Reverse(spill.counts.cost(weights)));
     let (shown, rest) = spills.split_at(spills.len().min(MOST_SHOWN));
-    html! {
+    let row = |(value, spill): &(Result<VReg, Reason>, Spill)| {
+        let (value, counts, line) = (value.ok(), spill.counts, spill.costliest.1);
+        let mut reasons = Vec::from_iter(&spill.reasons);
+        reasons.sort_by_key(|(_, cost)| Reverse(**cost));
+        html! {
+            td.name { @if let Some(value) = value {
+                button class=(value) { (layout.names.value(value)) }
+                @if let Some(name) = layout.source.variable(value) { " " var { (name) } }
+            } }
+            td { (grouped(counts.cost(weights))) }
+            @for count in [counts.loads + counts.restores, counts.stores + counts.saves, counts.remats, counts.copies] {
+                td { (grouped(count)) }
+            }
+            td.name {
+                a href={ "#" (anchor(nth, line)) @if let Some(value) = value { "/" (value) } } {
+                    @if let Some(it) = line.source { bdi { (layout.source.position(it)) } ", " }
+                    (line.section)
+                }
+                @if let Some(class) = value.map(|value| explanation.input.vregs[value].class()) {
+                    ", pressure " (pressure.peak_in(line.section, class)) " of " (pressure.room[class])
+                }
+            }
+            td.name { @for &(&reason, &cost) in &reasons {
+                div { (describe(reason)) @if reasons.len() > 1 { " (" (grouped(cost)) ")" } }
+            } }
+        }
+    };
+    html! { section.allocator {
         h3 { (listing.label) }
         @if shown.is_empty() { p { "It added no code that runs." } } @else {
             div.scroll { table.spills {
@@ -121,7 +150,8 @@ pub(crate) fn table(
                     th.name { "Costliest in" } th.name { "Reason" }
                 } }
                 tbody {
-                    @for (value, spill) in shown { (row(nth, value.ok(), spill, explanation, pressure)) }
+                    @for spill in shown { tr { (row(spill)) } }
+                    @for spill in rest { tr hidden { (row(spill)) } }
                     @if !rest.is_empty() { tr {
                         td.name { (rest.len()) " more" }
                         td { (grouped(rest.iter().map(|it| it.1.counts.cost(weights)).sum())) }
@@ -129,35 +159,5 @@ pub(crate) fn table(
                 }
             } }
         }
-    }
-}
-
-fn row(
-    nth: usize,
-    value: Option<VReg>,
-    spill: &Spill,
-    explanation: &Explanation,
-    pressure: &Pressure,
-) -> Markup {
-    let (counts, line) = (spill.counts, spill.costliest.1);
-    let mut reasons = Vec::from_iter(&spill.reasons);
-    reasons.sort_by_key(|(_, cost)| Reverse(**cost));
-    html! {
-        tr {
-            td.name { @if let Some(value) = value { button class=(value) { (explanation.input.operand(value)) } } }
-            td { (grouped(counts.cost(explanation.weights))) }
-            @for count in [counts.loads + counts.restores, counts.stores + counts.saves, counts.remats, counts.copies] {
-                td { (grouped(count)) }
-            }
-            td.name {
-                a href={ "#" (anchor(nth, line)) } { (line.section) }
-                @if let Some(class) = value.map(|value| explanation.input.vregs[value].class()) {
-                    ", pressure " (pressure.peak_in(line.section, class)) " of " (pressure.room[class])
-                }
-            }
-            td.name { @for &(&reason, &cost) in &reasons {
-                div { (describe(reason)) @if reasons.len() > 1 { " (" (grouped(cost)) ")" } }
-            } }
-        }
-    }
+    } }
 }

@@ -2,12 +2,27 @@
 
 use spillway_alloc::Spec;
 use spillway_check::generate;
-use spillway_ir::{Machine, MachineKind, Origin};
+use spillway_ir::{EntityRef, Machine, MachineKind, OpId, Origin, SourceFile, SourceLine};
 
 use super::*;
 use crate::bars::Bars;
 use crate::listing::{Layout, Listing};
+use crate::ranking::rank;
 use crate::spills::added_cost;
+
+/// A line for each three operations, in a file that is not at hand.
+fn debug_info(input: &Routine) -> DebugInfo {
+    let mut info = DebugInfo::default();
+    let file = info.files.push(SourceFile {
+        name: "random.c".to_owned(),
+        text: Vec::new(),
+    });
+    for op in 0..input.ops().count() {
+        let number = op as u32 / 3 + 1;
+        info.lines[OpId::new(op)] = Some(SourceLine { file, number });
+    }
+    info
+}
 
 fn assert_true_to(listing: &Listing, layout: &Layout, explanation: &Explanation) {
     assert_eq!(listing.lines.len(), listing.routine.ops().count());
@@ -16,10 +31,22 @@ fn assert_true_to(listing: &Listing, layout: &Layout, explanation: &Explanation)
         explanation.frequencies.count(listing.routine)
     );
     assert!(listing.lines.is_sorted_by(|a, b| a.row < b.row));
+    let ranked = rank(&listing.lines, explanation.weights);
+    let added = listing
+        .lines
+        .iter()
+        .map(|line| added_cost(line, explanation.weights));
+    assert_eq!(ranked.iter().map(|it| it.cost).sum::<u64>(), added.sum());
+    assert!(ranked.is_sorted_by(|a, b| a.cost >= b.cost));
     let bars = Bars::new(listing, layout, explanation.machine);
     for line in &listing.lines {
         let rows = &layout.sections[line.section];
         assert!(rows.start < line.row && line.row < rows.end);
+        assert!(!layout.source_rows.contains_key(&line.row));
+        assert_eq!(line.source.is_some(), explanation.debug_info.is_some());
+        if let Origin::Input(id) = line.op.origin {
+            assert_eq!(line.source, layout.source.line_of(id));
+        }
         let is_original = matches!(line.op.origin, Origin::Input(_));
         assert!(is_original || added_cost(line, explanation.weights) >= line.executed.times);
         for (&place, value) in line.op.uses.iter().zip(listing.values_at(line)) {
@@ -67,6 +94,7 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
                     routine,
                 }
             };
+            let info = debug_info(input);
             let explanation = Explanation {
                 program: &program,
                 program_name: "random",
@@ -75,7 +103,7 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
                 allocations: &[allocate(&spec), allocate(&"briggs".parse().unwrap())],
                 command: "",
                 caveat: None,
-                debug_info: None,
+                debug_info: (seed % 5 > 0).then_some(&info),
                 input,
                 machine,
             };
@@ -84,6 +112,9 @@ fn every_operation_has_a_row_and_every_use_a_bar() {
                 .allocations()
                 .iter()
                 .for_each(|listing| assert_true_to(listing, &layout, &explanation));
+            if seed % 8 == 0 {
+                assert_eq!(page(&explanation).contains("random.c:1<"), seed % 5 > 0);
+            }
         }
     }
 }

@@ -62,15 +62,35 @@ impl Browser {
             "Page.navigate",
             json!({"url": format!("file://{}", page.display())}),
         );
-        while !browser
-            .events
-            .iter()
-            .any(|event| event["method"] == "Page.loadEventFired")
-        {
-            let event = browser.receive();
-            browser.events.push(event);
-        }
+        browser.await_load();
         browser
+    }
+
+    fn await_load(&mut self) {
+        let is_load = |event: &Value| event["method"] == "Page.loadEventFired";
+        while !self.events.iter().any(is_load) {
+            let event = self.receive();
+            self.events.push(event);
+        }
+        self.events.retain(|event| !is_load(event));
+    }
+
+    pub(crate) fn reload(&mut self) {
+        self.call("Page.reload", json!({}));
+        self.await_load();
+    }
+
+    /// To an earlier address in the same page.
+    pub(crate) fn back(&mut self) {
+        self.ask("await new Promise(done => { addEventListener('popstate', () => done(0)); history.back() })");
+    }
+
+    /// In CSS pixels.
+    pub(crate) fn resize(&mut self, width: u32, height: u32) {
+        self.call(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": height, "deviceScaleFactor": 1, "mobile": false}),
+        );
     }
 
     fn receive(&mut self) -> Value {
@@ -137,6 +157,8 @@ impl Browser {
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
             "Escape" => (27, ""),
+            "End" => (35, ""),
+            "ArrowRight" => (39, ""),
             "ArrowDown" => (40, ""),
             letter => (0, letter),
         };

@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use spillway_course::spill_area;
+use spillway_explain::register_legend;
 use spillway_harness::{Benchmark, Content, Error, Inputs, Loaded, OptionKey, OptionUse, Source};
 use spillway_ir::{Class, text};
 
@@ -83,9 +84,10 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         .as_ref()
         .map_or(String::new(), |timing| format!(" --timing {timing}"));
     output.write(format!(
-        "// -a {spec} -k {} --machine {}{timing}\n{label}{text}",
+        "// -a {spec} -k {} --machine {}{timing}\n{label}{}{text}",
         machine.k(),
-        machine.kind()
+        machine.kind(),
+        register_legend(machine)
     ))
 }
 

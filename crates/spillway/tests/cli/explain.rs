@@ -100,7 +100,7 @@ fn names_stay_text_and_the_program_is_not_overwritten() {
     );
     assert!(graphs.contains(r#"onerror=\"window.hit=1\">&amp;amp;'\\: control flow"#));
     assert!(
-        graphs.contains(r#"L1 -> L1 [label="2"]"#) && graphs.contains("r0 -- r1;"),
+        graphs.contains(r#"L1 -> L1 [label="2"]"#) && graphs.contains("v0 -- v1;"),
         "{graphs}"
     );
     assert!(
@@ -122,6 +122,25 @@ fn a_copy_between_spilled_values_is_charged_to_both() {
             .find(|node| node.matches('@').count() > 1 || node.contains(r#"\n""#)),
         None
     );
+}
+
+#[test]
+fn registers_have_the_machines_names() {
+    let folder = Folder::new();
+    let explain = "explain svd --routine svd --machine x86-64";
+    for output in [folder.ok(explain), folder.ok(&format!("{explain} --dot"))] {
+        assert!(
+            ["%rax", "%r15", "%xmm0"]
+                .iter()
+                .all(|name| output.contains(name))
+        );
+        assert!(!output.contains("%r0") && !output.contains("%d0"));
+    }
+    folder.ok("alloc fmin -a briggs --machine x86-64 -k 14 -o fmin.iloc");
+    let allocated = folder.read("fmin.iloc");
+    assert!(allocated.contains("\n// int registers: 0 = rax, 1 = rcx, "));
+    assert!(allocated.contains(", 13 = r15\n// float registers: 0 = xmm0, "));
+    assert!(spillway_ir::text::parse(&allocated).is_ok());
 }
 
 #[test]
