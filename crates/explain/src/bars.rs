@@ -13,8 +13,8 @@ use crate::values::{Location, location};
 
 /// In pixels: what a lane's label takes. The labels of narrower lanes stand in tiers.
 const LABEL_WIDTH: usize = 12;
-/// In pixels: what two allocators' lanes may take, so that their code fits beside them at 1,280.
-const ROOM_FOR_LANES: usize = 440;
+/// The most lanes whose labels stand in one tier, and in two. So two allocators fit at 1,280 pixels.
+const MOST_LANES: [usize; 2] = [10, 32];
 /// In pixels, at the size that `page.css` gives the labels.
 const LETTER_WIDTH: usize = 6;
 const COLOURS: usize = 8;
@@ -61,10 +61,9 @@ impl Bars {
                     .extend((0..machine.width(ty) as u8).map(|nth| (ty.class(), Reg(first + nth))));
             }
         }
-        let fits = |width: &usize| 2 * (lanes.len() + 3) * width <= ROOM_FOR_LANES;
-        let roomy = [LABEL_WIDTH, LABEL_WIDTH / 2].into_iter().find(fits);
+        let tiers = 1 + MOST_LANES.partition_point(|&most| most < lanes.len());
         Self {
-            lane_width: roomy.unwrap_or(LABEL_WIDTH / 3),
+            lane_width: LABEL_WIDTH / tiers,
             bars,
             lanes: lanes.into_iter().collect(),
             machine,

@@ -16,9 +16,6 @@ use crate::{Explanation, difference, grouped};
 pub(crate) const ROW_HEIGHT: usize = 18;
 /// A browser lays out only the chunks that are in sight, which keeps a long routine quick.
 const CHUNK_ROWS: usize = 128;
-/// In characters. Columns share the window's width, down to this. A longer line is cut short until
-/// it is pointed at.
-const NARROWEST: usize = 26;
 /// In characters, as in `12/34` with a space on each side.
 const PRESSURE_WIDTH: usize = 7;
 /// In pixels, as `page.css` has it.
@@ -128,8 +125,8 @@ impl<'a> Code<'a> {
         let number = last_line.map_or(0, |number| number.to_string().len() + 1);
         let bars = columns.iter().filter_map(|column| column.bars.as_ref());
         let lanes: usize = bars.map(|bars| bars.width() + MARGIN_OF_LANES).sum();
-        let characters = live + columns.len() * NARROWEST;
-        format!("--live:{live}ch;--number:{number}ch;--least:calc({characters}ch + {lanes}px)")
+        let texts = columns.len();
+        format!("--live:{live}ch;--number:{number}ch;--texts:{texts};--lanes:{lanes}px")
     }
 
     /// A line's text, with the value that each part stands for.

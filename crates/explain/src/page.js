@@ -114,7 +114,6 @@ function choose(wanted) {
      .bars { fill-opacity: .4; }`;
   drawMemory(value);
   showRows(value);
-  measure();
   const words = value ? [...listing.querySelectorAll(`b.${value}`)] : [];
   mentions = [...new Set(words.map((word) => word.parentElement))].sort(compareLines);
   previous.disabled = next.disabled = mentions.length === 0;
@@ -127,6 +126,7 @@ function mark(element) {
   place?.classList.add("here");
   const nth = mentions.indexOf(place) + 1;
   statusLine.textContent = chosen && (nth ? `${nth} of ${mentions.length}` : `${mentions.length} lines`);
+  measure();
 }
 
 function isInCode() {
@@ -225,5 +225,4 @@ addEventListener("popstate", restore);
 addEventListener("resize", measure);
 
 history.scrollRestoration = "manual";
-measure();
 restore();

@@ -194,6 +194,9 @@ fn assert_fits_both_widths(page: &mut Browser, name: &str) {
         for section in ["spills", "pressure", "blocks", "code"] {
             page.click(&format!("nav a[href='#{section}']"));
             assert_in_sight(page, &format!("h2#{section}"));
+            if section == "pressure" {
+                page.photograph(&format!("{name}-{width}-pressure"));
+            }
         }
         let least = "Math.min(...all('svg text').map(it => parseFloat(getComputedStyle(it).fontSize) * Math.hypot(it.getScreenCTM().a, it.getScreenCTM().b)))";
         assert!(page.ask(least).as_f64().unwrap() > 9.9);
@@ -215,6 +218,7 @@ fn assert_fits_both_widths(page: &mut Browser, name: &str) {
 fn two_allocators_fit_a_laptop_and_nothing_is_lost_on_a_phone() {
     for (name, options, lane) in [
         ("thesis", "-k 8", "%f7"),
+        ("riscv", "--machine riscv64", "%fa0"),
         ("x86", "--machine x86-64", "%xmm0"),
     ] {
         let (_folder, mut page) = explained(&format!("{SVD} {options}"));
