@@ -86,7 +86,7 @@ pub(crate) fn code(explanation: &Explanation, layout: &Layout, pressure: &Pressu
                         @if let Some(bars) = &column.bars { (bars.draw(&rows, &layout.names)) }
                     }
                     @for (&row, &line) in layout.source_rows.range(rows.clone()) {
-                        p.source style=(top(row, &rows)) { bdi { (layout.source.position(line)) } " " (layout.source.text(line)) }
+                        p.source style=(top(row, &rows)) { span { bdi { (layout.source.position(line)) } " " (layout.source.text(line)) } }
                     }
                 }
             }

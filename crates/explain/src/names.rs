@@ -12,16 +12,22 @@ pub(crate) struct Names {
     machine: Machine,
 }
 
+/// Of a register file, in a machine's file.
+fn key(class: Class) -> &'static str {
+    match class {
+        Class::Int => "integer",
+        Class::Float => "float",
+    }
+}
+
 /// The names in a machine's file. There are none if k sets the number of registers.
 fn listed(machine: Machine) -> PerClass<Vec<String>> {
     let file = machine.kind().text().parse::<toml::Table>();
     let file = file.expect("the machine was read from it");
     PerClass::from_fn(|class| {
-        let key = match class {
-            Class::Int => "integer",
-            Class::Float => "float",
-        };
-        let names = file[key].get("registers").and_then(toml::Value::as_array);
+        let names = file[key(class)]
+            .get("registers")
+            .and_then(toml::Value::as_array);
         let names = names.into_iter().flatten().filter_map(toml::Value::as_str);
         Vec::from_iter(names.take(machine.size(class) as usize).map(quoted_if_odd))
     })
@@ -60,7 +66,7 @@ impl Names {
         let is_in_both = |name| Class::ALL.iter().all(|&class| own[class].contains(name));
         let registers = PerClass::from_fn(|class| {
             Vec::from_iter(own[class].iter().map(|name| match is_in_both(name) {
-                true => format!("{name}.{class}"),
+                true => format!("{name}.{}", key(class)),
                 false => name.clone(),
             }))
         });
@@ -131,11 +137,11 @@ mod tests {
         let file = "name = 'odd'\n[integer]\nregisters = ['v0', 'f1', \"a\\nb\"]\n[float]\n";
         let machine = Machine::new(MachineKind::parse(file).unwrap(), 4).unwrap();
         assert_eq!(Names::new(machine).value(VReg::new(0)), "vv0");
-        assert_eq!(name(machine, 1, Type::I32), "%f1.int");
+        assert_eq!(name(machine, 1, Type::I32), "%f1.integer");
         assert_eq!(name(machine, 1, Type::F32), "%f1.float");
         assert_eq!(
             register_legend(machine),
-            "// int registers: 0 = v0, 1 = f1, 2 = \"a\\nb\"\n"
+            "// integer registers: 0 = v0, 1 = f1, 2 = \"a\\nb\"\n"
         );
     }
 }

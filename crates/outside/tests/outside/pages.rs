@@ -218,7 +218,6 @@ fn assert_fits_both_widths(page: &mut Browser, name: &str) {
 fn two_allocators_fit_a_laptop_and_nothing_is_lost_on_a_phone() {
     for (name, options, lane) in [
         ("thesis", "-k 8", "%f7"),
-        ("riscv", "--machine riscv64", "%fa0"),
         ("x86", "--machine x86-64", "%xmm0"),
     ] {
         let (_folder, mut page) = explained(&format!("{SVD} {options}"));

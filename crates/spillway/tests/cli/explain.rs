@@ -138,8 +138,8 @@ fn registers_have_the_machines_names() {
     }
     folder.ok("alloc fmin -a briggs --machine x86-64 -k 14 -o fmin.iloc");
     let allocated = folder.read("fmin.iloc");
-    assert!(allocated.contains("\n// int registers: 0 = rax, 1 = rcx, "));
-    assert!(allocated.contains(", 13 = r15\n// float registers: 0 = xmm0, "));
+    assert!(allocated.contains("\n// integer registers: 0 = rax, 1 = rcx, "));
+    assert!(allocated.contains(", 13 = r15\n// floating-point registers: 0 = xmm0, "));
     assert!(spillway_ir::text::parse(&allocated).is_ok());
 }
 
