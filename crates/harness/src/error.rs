@@ -111,7 +111,10 @@ pub enum Error {
     },
     #[error(transparent)]
     Invoke(#[from] InvokeError),
-    #[error("no routine matches `{pattern}`; {remedy}")]
+    #[error(
+        "no routine matches `{pattern}`; {remedy}\n\
+         help: clang may have inlined a routine of C or C++, which `--cflags -fno-inline` prevents"
+    )]
     NoMatch { pattern: String, remedy: String },
     #[error("there is no routine to measure; if --exclude leaves none, narrow it")]
     NoRoutines,

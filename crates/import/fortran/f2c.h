@@ -123,6 +123,8 @@ typedef void C_f, Z_f, H_f;
 #define bit_test(word, bit) (((word) >> (bit)) & 1)
 #define bit_set(word, bit) ((word) | (integer)(1u << (bit)))
 #define bit_clear(word, bit) ((word) & ~(integer)(1u << (bit)))
+#define qbit_set(word, bit) ((word) | (longint)(1ull << (bit)))
+#define qbit_clear(word, bit) ((word) & ~(longint)(1ull << (bit)))
 
 #include "library.h"
 

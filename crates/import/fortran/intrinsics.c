@@ -89,25 +89,26 @@ INTEGER_INTRINSICS(i, integer)
 INTEGER_INTRINSICS(h, shortint)
 
 /* ISHFT, IBITS and ISHFTC, whose arguments come by value. */
-enum { WORD_BITS = 32 };
+#define BIT_INTRINSICS(p, Word, Bits)                                                              \
+    static Bits p##low_bits(integer count) {                                                       \
+        return count >= 8 * (integer)sizeof(Word) ? ~(Bits)0 : ((Bits)1 << count) - 1;             \
+    }                                                                                              \
+    Word p##bit_shift(Word word, integer left) {                                                   \
+        if (abs(left) >= 8 * (integer)sizeof(Word))                                                \
+            return 0;                                                                              \
+        return left >= 0 ? (Bits)word << left : (Bits)word >> -left;                               \
+    }                                                                                              \
+    Word p##bit_bits(Word word, integer from, integer count) {                                     \
+        return p##bit_shift(word, -from) & p##low_bits(count);                                     \
+    }                                                                                              \
+    Word p##bit_cshift(Word word, integer left, integer count) {                                   \
+        if (count <= 0)                                                                            \
+            return word;                                                                           \
+        Bits mask = p##low_bits(count), field = word & mask;                                       \
+        left = (left % count + count) % count;                                                     \
+        Bits rotated = p##bit_shift(field, left) | p##bit_shift(field, left - count);              \
+        return (word & ~mask) | (rotated & mask);                                                  \
+    }
 
-static uinteger low_bits(integer count) { return count >= WORD_BITS ? ~0u : (1u << count) - 1; }
-
-integer lbit_shift(integer word, integer left) {
-    if (abs(left) >= WORD_BITS)
-        return 0;
-    return left >= 0 ? (uinteger)word << left : (uinteger)word >> -left;
-}
-
-integer lbit_bits(integer word, integer from, integer count) {
-    return lbit_shift(word, -from) & low_bits(count);
-}
-
-integer lbit_cshift(integer word, integer left, integer count) {
-    if (count <= 0)
-        return word;
-    uinteger mask = low_bits(count), field = word & mask;
-    left = (left % count + count) % count;
-    uinteger rotated = lbit_shift(field, left) | lbit_shift(field, left - count);
-    return (word & ~mask) | (rotated & mask);
-}
+BIT_INTRINSICS(l, integer, uinteger)
+BIT_INTRINSICS(q, longint, ulongint)

@@ -90,7 +90,8 @@ impl Mismatch {
     fn remedy(&self) -> &'static str {
         if self.is_fortran {
             "Declare a function's type where it is called, and pass a dummy for an argument that is \
-             left out. Each argument is an i32, and each CHARACTER adds another at the end, for its length"
+             left out. Each argument is an i32, and each CHARACTER adds another at the end, for its length. \
+             A REAL function that is written in C must return `double`"
         } else if MAIN.contains(&self.routine.as_str()) {
             "Define it as `int main(void)` or `int main(int argc, char **argv)`"
         } else {

@@ -30,7 +30,8 @@ const REMEDIES: [(&str, &str); 22] = [
         "No available targets",
         "this clang cannot emit WebAssembly: name the WASI SDK's in SPILLWAY_CLANG",
     ),
-    ("'setjmp.h' file not found", NO_SETJMP),
+    // Debian's clang finds the host's header, and fails at its `bits/setjmp.h`.
+    ("setjmp.h' file not found", NO_SETJMP),
     ("Setjmp/longjmp support requires", NO_SETJMP),
     ("undefined symbol: setjmp\n", NO_SETJMP),
     ("undefined symbol: longjmp\n", NO_SETJMP),
@@ -51,11 +52,13 @@ const REMEDIES: [(&str, &str); 22] = [
     (
         "undefined symbol",
         "name the file that defines it too, as in `spillway compare main.c lib.c`: files without a main \
-         program are linked into those that have one. Or add --stub env to make undefined functions do nothing",
+         program are linked into those that have one. Under --invoke or --static each file is a program, so \
+         link them first with `spillway import a.c b.c -o all.wasm`. For Fortran, C must call `foo` `foo_`, and \
+         `foo_bar` `foo_bar__`. Or add --stub env to make undefined functions do nothing",
     ),
     (
         "duplicate symbol",
-        "leave out one of the files, or make its definition `static` or `extern`",
+        "leave out one of the files, or make its definition `static` or `extern`. WebAssembly has no `-fcommon`",
     ),
     (
         "Cannot open file",

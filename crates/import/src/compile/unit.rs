@@ -16,7 +16,7 @@ use super::{CompileError, Language, Options, Result, as_operand, c_text, read};
 pub(super) const MAIN: [&str; 4] = ["main", "__main_void", "__main_argc_argv", "__original_main"];
 pub(super) const START: &str = "_start";
 /// K&R C, which clang 15 and later refuse unless told otherwise, and C23 does not have.
-const C_FLAGS: [&str; 9] = [
+pub(super) const C_FLAGS: [&str; 9] = [
     "-std=gnu17",
     "-Wno-unknown-warning-option",
     "-Wno-error=implicit-int",

@@ -170,6 +170,14 @@ fn errors_name_the_users_files_and_lines() {
             "typed.f",
             "x = 1; print *, half(x); end; integer function half(x); half = x / 2; end",
         ),
+        (
+            "short.f",
+            "call two(x); end; subroutine two(a, b); a = b; end",
+        ),
+        (
+            "spare.f",
+            "call two(7); end; subroutine two(n, m); print *, n; end",
+        ),
         ("unused.f", "subroutine unused; call two(1); end"),
         (
             "time.c",
@@ -217,6 +225,12 @@ fn errors_name_the_users_files_and_lines() {
         "same.c",
         &["same.c:3 calls it as (f64)", "same.c:5 defines"],
     );
+    assert_refused(
+        &folder,
+        "short.f",
+        &["short.f:1 calls", "1 argument\n", "short.f:3 defines"],
+    );
+    assert_eq!(printed(&folder, "spare.f"), "7");
     folder.write("void.c", "void main() {}");
     assert_refused(&folder, "void.c", &["void.c:1", "`int main(void)`"]);
     assert_eq!(printed(&folder, "external.f unused.f two.f"), "4.");
@@ -368,4 +382,16 @@ fn the_runtime_is_cached_and_a_bad_cache_only_costs_time() {
     std::fs::create_dir(folder.path(blocked)).unwrap();
     assert_eq!(run("cache").trim(), "4.");
     assert_eq!((&folder.files()[damaged], date(kept)), (&whole, written));
+}
+
+#[test]
+#[ignore = "needs clang and f2c"]
+fn bit_functions_take_integers_of_eight_bytes() {
+    let statements = "integer*8 a, b; a = 5; b = ishft(a, 40); print *, b, ibits(b, 40, 2); \
+        print *, ishftc(b, 23, 64), ibset(a, 33), ibclr(b, 42); end";
+    let folder = folder_with(&[("bits.f", statements)]);
+    assert_eq!(
+        printed(&folder, "bits.f"),
+        "5497558138880 1 -9223372036854775806 8589934597 1099511627776"
+    );
 }

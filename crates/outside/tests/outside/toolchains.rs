@@ -22,6 +22,13 @@ main() {
 }
 twice(n) { return 2 * n; }
 ";
+/// Passes a REAL for an INTEGER, to a routine that clang has already seen.
+const LOOSE_FORTRAN: &str = "      subroutine show(n)
+      print *, n
+      end
+      call show(0.0)
+      end
+";
 /// What a current wasi-libc's `setjmp.h` begins its refusal with.
 const SETJMP_H: &str = "#error Setjmp/longjmp support requires Exception handling support\n";
 
@@ -59,7 +66,9 @@ fn builds_and_explains(folder: &Folder, clang: &Path, sysroot: &str, cflags: &st
         command
     };
     folder.write("old.c", OLD_C);
+    folder.write("loose.f", LOOSE_FORTRAN);
     for (files, expected) in [
+        ("loose.f", "0"),
         ("kandr.c", "49"),
         ("old.c", "2"),
         ("voidsub.f voidsub.c", "1.5"),
@@ -72,10 +81,12 @@ fn builds_and_explains(folder: &Folder, clang: &Path, sysroot: &str, cflags: &st
 
     folder.write("jump.c", "#include <setjmp.h>\n");
     folder.write("new/setjmp.h", SETJMP_H);
+    folder.write("host/setjmp.h", "#include <bits/setjmp.h>\n");
     folder.write("few.f", "      call wtime\n      end\n");
     for (files, flags, expected) in [
         ("jump.c", "", "does not support setjmp"),
         ("jump.c", "-Inew", "does not support setjmp"),
+        ("jump.c", "-Ihost", "does not support setjmp"),
         ("few.f voidsub.c", "", "few.f:1 calls it as () -> i32"),
     ] {
         let error = String::from_utf8(command(files, flags).output().unwrap().stderr).unwrap();

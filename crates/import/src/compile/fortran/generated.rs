@@ -10,6 +10,8 @@ use crate::compile::error::Place;
 /// A routine that the file defines, from the prototype that `f2c -P` gives.
 pub(super) struct Prototype {
     pub result: String,
+    /// The names of those before the lengths.
+    pub parameters: Vec<String>,
     /// The last parameters, which hold the lengths of CHARACTER arguments.
     pub lengths: Vec<String>,
 }
@@ -30,16 +32,22 @@ impl Summary {
         for line in head.lines() {
             match line.split([' ', '(']).collect::<Vec<_>>()[..] {
                 ["extern", result, name, ..] => {
-                    let parameters = arguments(line).0.into_iter().rev();
-                    let lengths =
-                        parameters.map_while(|parameter| parameter.strip_prefix("ftnlen "));
-                    let mut lengths = Vec::from_iter(lengths.map(String::from));
-                    lengths.reverse();
+                    let mut parameters = arguments(line).0;
+                    parameters.retain(|&parameter| parameter != "void");
+                    let last = parameters.iter().rposition(|p| !p.starts_with("ftnlen "));
+                    let lengths = parameters.split_off(last.map_or(0, |last| last + 1));
+                    let names = |parameters: Vec<&str>| {
+                        let names = parameters
+                            .into_iter()
+                            .filter_map(|p| p.rsplit([' ', '*']).next());
+                        names.map(String::from).collect()
+                    };
                     summary.routines.insert(
                         name.into(),
                         Prototype {
                             result: result.into(),
-                            lengths,
+                            parameters: names(parameters),
+                            lengths: names(lengths),
                         },
                     );
                 }

@@ -100,7 +100,48 @@ impl Translation {
         translation.c = Generated::new(marked);
         let mended = reconcile(&translation.c, &translation.summary);
         translation.c = Generated::new(mended.map_err(|conflict| translation.mismatch(conflict))?);
-        Ok(translation)
+        match translation.short_call() {
+            Some(mismatch) => Err(mismatch.into()),
+            None => Ok(translation),
+        }
+    }
+
+    /// A call that leaves out an argument which a routine of this file reads. clang would pass
+    /// garbage for it, and the linker never sees such a call.
+    fn short_call(&self) -> Option<Mismatch> {
+        let declarations = Vec::from_iter(self.c.declarations());
+        let declared = declarations.iter().flat_map(|declaration| {
+            declaration
+                .names
+                .iter()
+                .map(move |&name| (declaration, name))
+        });
+        declared.into_iter().find_map(|(declaration, name)| {
+            let parameters = &self.summary.routines.get(name)?.parameters;
+            let call = self.c.calls_under(declaration, name).find(|&call| {
+                let mut left_out = parameters.iter().skip(self.c.written_arguments(call));
+                left_out.any(|parameter| self.c.reads(name, parameter))
+            })?;
+            let usage = |role, place, count: usize| Usage {
+                role,
+                place,
+                signature: format!(
+                    "a routine of {count} argument{}",
+                    if count == 1 { "" } else { "s" }
+                ),
+            };
+            let definition = self.place(name, Role::Definition);
+            Some(Mismatch {
+                routine: source_name(name).into(),
+                call: usage(
+                    Role::Call,
+                    self.c.place(call)?,
+                    self.c.written_arguments(call),
+                ),
+                other: usage(Role::Definition, definition, parameters.len()),
+                is_fortran: true,
+            })
+        })
     }
 
     fn mismatch(&self, Conflict { name, call, other }: Conflict) -> Mismatch {
@@ -141,7 +182,8 @@ impl Translation {
         replaced: &[String],
         cflags: &[String],
     ) -> Result<Object> {
-        let mut flags = Vec::from(C_FLAGS.map(String::from));
+        let mut flags = Vec::from(unit::C_FLAGS.map(String::from));
+        flags.extend(C_FLAGS.map(String::from));
         flags.extend(replaced.iter().map(|name| format!("-D{OWN_PREFIX}{name}")));
         flags.extend_from_slice(cflags);
         // A standard that the user names is for C and C++, and bitcode would hide the symbols.
