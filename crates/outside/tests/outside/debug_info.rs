@@ -125,7 +125,9 @@ fn c_has_its_lines_and_names_however_it_is_prepared() {
             power.line(BinaryOp::Mul),
             "mix.c:12: total = total * base + i;"
         );
-        assert_eq!(power.names(BinaryOp::Mul), ["total", "base", "?"]);
+        // clang 14's DWARF has no place for `total` inside the loop.
+        assert_eq!(power.names(BinaryOp::Mul), ["?", "base", "?"]);
+        assert_eq!(power.names(BinaryOp::Add), ["i", "?", "?"]);
     }
 }
 
@@ -167,7 +169,8 @@ fn fortran_has_its_own_lines_and_names() {
         walk.line(BinaryOp::Mul),
         "walk.f:5: call show(v, n_max * v(i))"
     );
-    assert_eq!(walk.all_names(), BTreeSet::from(["i", "n_max", "v"]));
+    // f2c makes `i` static, so DWARF gives only its address.
+    assert_eq!(walk.all_names(), BTreeSet::from(["n_max", "v"]));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::process::Command;
 
 use crate::oracle::{agree, runs_agree};
-use crate::packages::{LUA_SCRIPT, built, text};
+use crate::packages::{LUA_SCRIPT, built};
 use crate::support::Folder;
 use crate::{executable, succeed};
 
@@ -131,4 +131,11 @@ fn the_recipe_says_what_is_missing() {
         assert_eq!(output.status.code(), Some(2));
         assert!(message.contains(remedy), "{message}");
     }
+}
+
+/// Something to compress.
+fn text() -> String {
+    (0..2000u64)
+        .map(|n| format!("{} bottles, {} left\n", n * n % 977, n % 13))
+        .collect()
 }

@@ -1,4 +1,4 @@
-//! The corpus, built by the executable under test, and inputs small enough for every allocator.
+//! The corpus, built by the executable under test, and a script small enough for every allocator.
 
 use std::path::Path;
 
@@ -19,13 +19,6 @@ pub(crate) fn built(name: &str) -> (Folder, [String; 2]) {
     std::fs::copy(builder.module(program), module).unwrap();
     let inputs = builder.inputs(program).map(std::fs::read_to_string);
     (folder, inputs.map(Result::unwrap))
-}
-
-/// Something to compress.
-pub(crate) fn text() -> String {
-    (0..2000u64)
-        .map(|n| format!("{} bottles, {} left\n", n * n % 977, n % 13))
-        .collect()
 }
 
 pub(crate) const LUA_SCRIPT: &str = include_str!("../programs/script.lua");
