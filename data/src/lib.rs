@@ -54,10 +54,19 @@ pub struct Kernel {
     pub wasm: &'static [u8],
     /// Two inputs with different branch behaviour. The first is the default.
     pub inputs: [&'static str; 2],
+    /// One that runs long enough to be timed.
+    pub long_input: &'static str,
 }
 
 macro_rules! kernel {
+    // These are for local memories, and are not timed.
+    ($name:literal, Diouf, $description:literal, $routines:expr) => {
+        kernel!($name, Diouf, $description, $routines, "first.in")
+    };
     ($name:literal, $group:ident, $description:literal, $routines:expr) => {
+        kernel!($name, $group, $description, $routines, "long.in")
+    };
+    ($name:literal, $group:ident, $description:literal, $routines:expr, $long:literal) => {
         Kernel {
             name: $name,
             group: Suite::$group,
@@ -68,6 +77,7 @@ macro_rules! kernel {
                 include_str!(concat!("../kernels/", $name, "/first.in")),
                 include_str!(concat!("../kernels/", $name, "/second.in")),
             ],
+            long_input: include_str!(concat!("../kernels/", $name, "/", $long)),
         }
     };
 }

@@ -47,6 +47,9 @@ pub const TABLE_6_7: Published<3> = Published(include_str!("../published/table_6
 /// Liu's live intervals in each program: `program,intervals`.
 pub const LIU_TABLE_2_1: Published<1> = Published(include_str!("../published/liu_table_2_1.csv"));
 
+/// Tables 2.2 and 2.3, by program, thresholds, processes at once, and `mean` or `spread`.
+pub const LIU_TABLE_2_2: Published<4> = Published(include_str!("../published/liu_table_2_2.csv"));
+
 /// His running times over each surface, with Table 4.2: `program,class,metric,measure,seconds`.
 pub const LIU_TABLE_4_1: Published<4> = Published(include_str!("../published/liu_table_4_1.csv"));
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use spillway_ir::limits::TooManyInterferences;
-use spillway_ir::{Class, Counts, MachineKind, Routine, RoutineProfile, ValueName};
+use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile, ValueName};
 
 use spillway_results::{Metrics, Trace};
 
@@ -26,6 +26,34 @@ pub struct Allocation {
     pub trace: Option<Trace>,
     /// Settings that would all have given this allocation, if the allocator knows any others.
     pub region: Option<Region>,
+    /// Whether a compiler's own allocator made it. It is then emitted, and counted, as it is.
+    pub is_verbatim: bool,
+}
+
+impl Allocation {
+    /// All of the clean-up that changes a count.
+    pub fn clean_up(&mut self, machine: &Machine) {
+        match self.is_verbatim {
+            true => spillway_opt::finish(&mut self.routine, machine),
+            false => spillway_opt::clean_up(&mut self.routine, machine),
+        }
+    }
+}
+
+/// One of regalloc2's algorithms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum PeerAlgorithm {
+    Ion,
+    SinglePass,
+}
+
+/// regalloc2 at work on a routine as its compiler posed it, without our conversions.
+pub trait NativePeer: Sync + std::fmt::Debug {
+    fn allocate(
+        &self,
+        algorithm: PeerAlgorithm,
+        machine: Machine,
+    ) -> Result<Allocation, AllocError>;
 }
 
 impl From<Routine> for Allocation {
@@ -37,6 +65,7 @@ impl From<Routine> for Allocation {
             time: None,
             trace: None,
             region: None,
+            is_verbatim: false,
         }
     }
 }
@@ -78,10 +107,6 @@ pub enum AllocError {
     #[error("it has no register pairs, which the machine `{0}` needs; use `--machine flat`")]
     Pairs(MachineKind),
     #[error(
-        "it cannot honour the two-address or fixed-register operations of the machine `{0}`; use `--machine riscv64`"
-    )]
-    Irregular(MachineKind),
-    #[error(
         "its model has no calling convention or irregular operations, which the machine `{0}` needs; use `--machine flat`"
     )]
     Constrained(MachineKind),
@@ -106,9 +131,19 @@ pub enum AllocError {
     #[error("the peer gave up ({0}); try a larger k")]
     Peer(String),
     #[error(
-        "it has constraints of its own, and allocators honour only a machine's; remove them, and describe the machine in a file"
+        "the routine has constraints of its own, or opaque operations, which cannot be reordered or \
+         annotated; use an allocator such as `ssa`, without scheduling"
     )]
-    Constraints,
+    OwnConstraints,
+    #[error(
+        "only the machine's calling convention can place the operands of `{0}`; remove its \
+         constraints, or make it an `op.call`"
+    )]
+    AgainstConvention(String),
+    #[error(
+        "no choice of registers at k = {k} suits `{operation}`; raise k, or loosen its constraints"
+    )]
+    Unsatisfiable { operation: String, k: u32 },
     #[error("it is already allocated; give the program as it was before allocation")]
     AlreadyAllocated,
     /// In an allocator that was plugged in.

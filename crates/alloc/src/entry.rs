@@ -1,11 +1,15 @@
 //! What a family declares about itself: its name, its parameters and the machines that it serves.
 
 use std::fmt::Debug;
+use std::time::Instant;
 
 use spillway_ir::{Class, Machine, MachineKind, Routine};
 
 use crate::parameter::assignments;
-use crate::{AllocError, Allocator, Lowered, Parameter, Settings};
+use crate::shared::constraints::{Repair, Skill};
+use crate::{
+    AllocError, Allocation, Allocator, Lowered, NativePeer, Parameter, PeerAlgorithm, Settings,
+};
 
 /// An allocator family.
 #[derive(Debug)]
@@ -33,6 +37,11 @@ pub(crate) enum Start {
     Annotated(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
     /// It gets the routine before lowering, and may reorder it.
     Reordering(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
+    /// Where the routine's own compiler has the algorithm, that is used instead.
+    Peer(
+        PeerAlgorithm,
+        for<'a> fn(&'a Routine, Machine, PeerAlgorithm) -> Started<'a>,
+    ),
     Plugged(&'static dyn PlugIn),
 }
 
@@ -46,8 +55,7 @@ pub(crate) trait PlugIn: Debug + Sync {
 pub(crate) struct Reach {
     pub(crate) pairs: bool,
     pub(crate) conventions: bool,
-    /// Two-address operations, and fixed registers outside calls.
-    pub(crate) irregular_operations: bool,
+    pub(crate) skill: Skill,
     /// The most integer registers, besides reserved ones.
     pub(crate) registers: u32,
 }
@@ -56,7 +64,7 @@ impl Reach {
     pub(crate) const EVERY_MACHINE: Reach = Reach {
         pairs: true,
         conventions: true,
-        irregular_operations: true,
+        skill: Skill::Irregular,
         registers: Machine::MAX_REGISTERS,
     };
 }
@@ -87,6 +95,13 @@ impl Entry {
         matches!(self.start, Start::Plugged(_))
     }
 
+    pub fn peer_algorithm(&self) -> Option<PeerAlgorithm> {
+        match self.start {
+            Start::Peer(algorithm, _) => Some(algorithm),
+            _ => None,
+        }
+    }
+
     pub fn is_profile_guided(&self) -> bool {
         matches!(self.start, Start::Guided(_))
     }
@@ -105,11 +120,7 @@ impl Entry {
         if kind.has_pairs() && !self.reach.pairs {
             return Some(AllocError::Pairs(kind));
         }
-        if !kind.is_regular() && !self.reach.conventions {
-            return Some(AllocError::Constrained(kind));
-        }
-        let is_beyond = kind.has_irregular_operations() && !self.reach.irregular_operations;
-        is_beyond.then_some(AllocError::Irregular(kind))
+        (!kind.is_regular() && !self.reach.conventions).then_some(AllocError::Constrained(kind))
     }
 
     /// Whether the machine has registers enough for any routine.
@@ -157,6 +168,10 @@ impl Entry {
     /// Whether the family can allocate the routine on this machine, under some setting.
     pub fn accepts(&self, routine: &Routine, machine: &Machine) -> Result<(), AllocError> {
         self.refusal(machine.kind()).map_or(Ok(()), Err)?;
+        let reads_the_input = matches!(self.start, Start::Annotated(_) | Start::Reordering(_));
+        if reads_the_input && routine.states_constraints() {
+            return Err(AllocError::OwnConstraints);
+        }
         let k = machine.k();
         let maximum = self.maximum_k(machine.kind());
         if k > maximum {
@@ -175,12 +190,53 @@ impl Entry {
     }
 
     pub fn start<'a>(&self, lowered: &'a Lowered) -> Result<Box<dyn Allocator + 'a>, AllocError> {
-        self.accepts(lowered, &lowered.machine())?;
+        if let Some((peer, algorithm)) = lowered.native_peer().zip(self.peer_algorithm()) {
+            return Ok(Box::new(Native(peer, algorithm, lowered.machine())));
+        }
+        let allocator = self.start_unrepaired(lowered)?;
+        if !lowered.needs_repair(self.reach.skill) {
+            return Ok(allocator);
+        }
+        let repair = Repair::new(lowered.input(), lowered.machine());
+        Ok(Box::new(Repaired { allocator, repair }))
+    }
+
+    /// Its allocations meet only the constraints that it knows.
+    pub(crate) fn start_unrepaired<'a>(
+        &self,
+        lowered: &'a Lowered,
+    ) -> Result<Started<'a>, AllocError> {
+        let (routine, machine) = (lowered.for_skill(self.reach.skill), lowered.machine());
+        self.accepts(lowered.input(), &machine)?;
         Ok(match self.start {
-            Start::Static(start) => start(lowered, lowered.machine()),
+            Start::Static(start) => start(routine, machine),
             Start::Guided(start) | Start::Annotated(start) => start(lowered),
-            Start::Reordering(start) => start(lowered.input(), lowered.machine()),
-            Start::Plugged(plugged) => plugged.start(lowered, lowered.machine()),
+            Start::Reordering(start) => start(lowered.input(), machine),
+            Start::Peer(algorithm, start) => start(routine, machine, algorithm),
+            Start::Plugged(plugged) => plugged.start(routine, machine),
         })
+    }
+}
+
+struct Native<'a>(&'a dyn NativePeer, PeerAlgorithm, Machine);
+
+impl Allocator for Native<'_> {
+    fn allocate(&mut self, _: &Settings) -> Result<Allocation, AllocError> {
+        self.0.allocate(self.1, self.2)
+    }
+}
+
+struct Repaired<'a> {
+    allocator: Started<'a>,
+    repair: Repair<'a>,
+}
+
+impl Allocator for Repaired<'_> {
+    fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
+        let mut allocation = self.allocator.allocate(settings)?;
+        let started = Instant::now();
+        self.repair.apply(&mut allocation.routine)?;
+        allocation.time = allocation.time.map(|own| own + started.elapsed());
+        Ok(allocation)
     }
 }

@@ -24,7 +24,7 @@ mod shared;
 mod spec;
 mod tuning;
 
-pub use allocator::{AllocError, Allocation, Allocator};
+pub use allocator::{AllocError, Allocation, Allocator, NativePeer, PeerAlgorithm};
 pub use bound::{Bound, BoundKind, bound};
 pub use entry::{Entry, Preset};
 pub use families::briggs::SpillCandidate;

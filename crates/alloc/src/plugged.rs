@@ -9,10 +9,11 @@ use spillway_ir::{Class, Machine, Routine};
 use crate::entry::{PlugIn, Reach, Start};
 use crate::families::briggs::{self, SpillChoice};
 use crate::families::priority::{self, PriorityOf};
+use crate::shared::constraints::Skill;
 use crate::shared::convention::{save_across_calls, shuffle};
 use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings};
 
-/// It may ignore the calling convention. The error says what it left undone.
+/// It may ignore the calling convention, and all other constraints. The error says what it left undone.
 pub type Allocate = fn(&Routine, Machine, &Settings) -> Result<Routine, String>;
 
 #[derive(Clone, Copy, Debug)]
@@ -37,7 +38,7 @@ impl Entry {
             presets: &[],
             starts: &[],
             reach: Reach {
-                irregular_operations: false,
+                skill: Skill::Calls,
                 ..Reach::EVERY_MACHINE
             },
             needs,

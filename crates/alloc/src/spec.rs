@@ -93,6 +93,9 @@ impl Spec {
         input: &'a Routine,
         machine: Machine,
     ) -> Result<Lowered<'a>, AllocError> {
+        if self.reorders() && !input.is_allocated() && input.states_constraints() {
+            return Err(AllocError::OwnConstraints);
+        }
         Lowered::new(input, self.scheduling().before, machine)
     }
 

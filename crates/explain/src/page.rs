@@ -99,8 +99,19 @@ fn basis(explanation: &Explanation) -> String {
         profile if profile.is_reached() => "Counts are exact, from the profile of a run.",
         _ => "It never ran, so every count is 0; --static estimates them instead.",
     };
-    let Weights { load, store } = explanation.weights;
-    format!("{counts} A spill load costs {load}, a spill store {store}, and any other operation 1.")
+    let Weights {
+        load,
+        store,
+        copy,
+        jump,
+    } = explanation.weights;
+    let others = match explanation.weights.prices_only_memory() {
+        true => String::new(),
+        false => format!(" a copy {copy}, an added jump {jump},"),
+    };
+    format!(
+        "{counts} A spill load costs {load}, a spill store {store},{others} and any other operation 1."
+    )
 }
 
 fn totals(layout: &Layout, weights: Weights) -> Markup {

@@ -12,6 +12,7 @@ use spillway_interp::RunError;
 use spillway_ir::MachineError;
 use spillway_scratchpad::program::TraceError;
 
+use crate::native::NativeError;
 use crate::program::limits::MAX_FILE_BYTES;
 use crate::regress::BaselineError;
 use crate::{StoreError, TooLarge, UnusedOption, WrongEnding};
@@ -116,6 +117,36 @@ pub enum Error {
          help: clang may have inlined a routine of C or C++, which `--cflags -fno-inline` prevents"
     )]
     NoMatch { pattern: String, remedy: String },
+    #[error(
+        "the machine `cranelift` needs `spillway-wasmtime`, which takes the same commands; install it \
+         from the checkout with `cargo install --locked --path crates/wasmtime`"
+    )]
+    NoBackend,
+    #[error("{program}: {source}")]
+    Native {
+        program: String,
+        source: NativeError,
+    },
+    #[error(
+        "{0} is ILOC, but the machine `cranelift` compiles WebAssembly; use a model such as `x86-64`"
+    )]
+    NotWebAssembly(String),
+    #[error(
+        "{0} has no meaning on the machine `cranelift`; leave it out, or use a model such as `x86-64`"
+    )]
+    OnlyOnModels(&'static str),
+    #[error("only the machine `cranelift` has running times; add `--machine cranelift`")]
+    TimeOnModel,
+    #[error("{0} is not run, so it has no running time; leave out --static")]
+    TimeWithoutRun(String),
+    #[error(
+        "a search for the least time tunes whole programs; add --per-program, or `scope = \"program\"`"
+    )]
+    TimeByRoutine,
+    #[error(
+        "{0} is not bundled, so it has no input `long`; give it a file, as in `--input ./long`"
+    )]
+    NoLongInput(String),
     #[error("there is no routine to measure; if --exclude leaves none, narrow it")]
     NoRoutines,
     #[error("cannot read {}: {source}", path.display())]
@@ -206,7 +237,12 @@ impl Error {
     pub fn rules_out_one_study(&self) -> bool {
         matches!(
             self,
-            Error::NoSecondInput(_) | Error::Arrays { .. } | Error::ArraysWithoutRun(_)
+            Error::NoSecondInput(_)
+                | Error::NoLongInput(_)
+                | Error::Arrays { .. }
+                | Error::ArraysWithoutRun(_)
+                | Error::TimeOnModel
+                | Error::TimeWithoutRun(_)
         )
     }
 
@@ -217,6 +253,10 @@ impl Error {
             Error::Check { .. }
                 | Error::Alloc {
                     source: AllocError::Bug(_),
+                    ..
+                }
+                | Error::Native {
+                    source: NativeError::Rejected { .. },
                     ..
                 }
                 | Error::Order(_)

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use spillway_alloc::{Spec, Tuning, describe_panic};
 use spillway_check::generate;
 use spillway_interp::{Environment, Limits};
-use spillway_ir::{Machine, MachineKind, Program, Timing, count};
+use spillway_ir::{Machine, MachineKind, Program, Routine, Timing, count};
 use spillway_search::Point;
 
 use crate::program::recording::Recording;
@@ -113,6 +113,14 @@ impl Fuzz<'_> {
         let mut program = generate::program(rng.random());
         spillway_opt::prepare(&mut program, rng.random());
         let machine = self.draw_machine(&program, rng)?;
+        let is_taken = |routine: &Routine| self.spec.entry().accepts(routine, &machine).is_ok();
+        if nth % 4 == 3 && !self.spec.reorders() {
+            let mut constrained = program.clone();
+            generate::constrain(&mut constrained, &machine, nth.into());
+            if constrained.routines.values().all(is_taken) {
+                program = constrained;
+            }
+        }
         if nth.is_multiple_of(3) {
             return Ok((program, self.spec.clone(), machine));
         }

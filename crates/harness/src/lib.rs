@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! program/     sources are compiled, prepared, and run once for their profile
+//! native       the interface to a real compiler, for the machine `cranelift`
 //! experiment/  what is to be measured on them, from a file or from flags
 //! run/         the plan and its searches; every allocation is built, checked and executed
 //! store/       keeps what was computed, for the next run and for shards
@@ -13,6 +14,7 @@ mod error;
 mod experiment;
 mod files;
 mod fuzz;
+pub mod native;
 mod program;
 pub mod regress;
 mod run;

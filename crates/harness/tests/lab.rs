@@ -11,7 +11,7 @@ use spillway_results::standard::*;
 use spillway_results::{Metric, Observation};
 use spillway_search::StrategyKind;
 
-const HEAVY: Weights = Weights { load: 4, store: 2 };
+const HEAVY: Weights = Weights::of_memory(4, 2);
 
 #[derive(Default)]
 struct Tally {

@@ -16,11 +16,7 @@ pub(crate) fn resolve(
     offset: u64,
 ) -> Result<Opcode, ImportError> {
     let name = import.name;
-    let known = builtin(name)
-        .or_else(|| mathematical(name, Type::F64))
-        .or_else(|| mathematical(name.strip_suffix('f')?, Type::F32))
-        .filter(|_| import.module == MODULE);
-    match known {
+    match known(import.module, name) {
         Some((opcode, expected)) if expected == *declared => Ok(opcode),
         Some((_, expected)) => Err(ImportError::ImportSignature {
             name: name.to_owned(),
@@ -30,6 +26,24 @@ pub(crate) fn resolve(
         }),
         None => Ok(deferred(import, strings)),
     }
+}
+
+/// The operation behind an import from the module `spillway`, if it has these types.
+pub fn intrinsic(
+    module: &str,
+    name: &str,
+    parameters: &[Type],
+    results: &[Type],
+) -> Option<Opcode> {
+    let (opcode, expected) = known(module, name)?;
+    (expected.parameters == parameters && expected.results == results).then_some(opcode)
+}
+
+fn known(module: &str, name: &str) -> Option<(Opcode, Signature)> {
+    builtin(name)
+        .or_else(|| mathematical(name, Type::F64))
+        .or_else(|| mathematical(name.strip_suffix('f')?, Type::F32))
+        .filter(|_| module == MODULE)
 }
 
 /// Leaves the import to be looked up when it is used.

@@ -14,6 +14,7 @@ mod host;
 mod link;
 mod module;
 mod names;
+mod outline;
 mod owners;
 mod sections;
 mod tail_calls;
@@ -28,7 +29,9 @@ use wasmparser::{Parser, Validator, WasmFeatures};
 pub use compile::{Build, CompileError, Compiled, Compiler, Language, unusual_flag};
 pub use debug::{DebugError, Described, SourcePath, Variable, describe};
 pub use error::{Feature, ImportError};
-pub use module::{Call, InvokeError, Module};
+pub use host::intrinsic;
+pub use module::{Call, FINALISER, InvokeError, Module, parse_arguments};
+pub use outline::outline;
 
 use sections::Sections;
 

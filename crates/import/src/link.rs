@@ -2,10 +2,9 @@
 
 use rustc_hash::FxHashMap;
 use spillway_ir::{
-    Block, Builtin, EntityRef, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type,
+    Block, Builtin, Op, Opcode, Operand, PrimaryMap, Program, Routine, RoutineId, Type,
 };
 
-use crate::owners::Owner;
 use crate::sections::Sections;
 use crate::translate::{Locals, translate};
 use crate::{ImportError, Module, names, tail_calls};
@@ -56,17 +55,7 @@ pub(crate) fn link(
     names::restore_main(&mut program);
     names::alias_derived(&mut program);
     tail_calls::bound_stack(&mut program, &tail_calls);
-    names::make_unique(&mut program);
-    if let Some(owners) = &sections.owners {
-        // The routines past the module's own were made here.
-        let is_library = |id: &RoutineId| {
-            owners
-                .get(id.index())
-                .is_none_or(|owner| *owner == Owner::Library)
-        };
-        program.library = program.routines.keys().filter(is_library).collect();
-        names::prefer_users(&mut program, owners);
-    }
+    names::settle(&mut program, sections.owners.as_deref());
     Ok(Module {
         program,
         exports,
@@ -84,7 +73,7 @@ impl Linker<'_> {
     /// A routine for the function, with no blocks yet.
     fn declare(&self, function: u32) -> Routine {
         let name = self.sections.functions[function as usize].name;
-        let name = name.map_or_else(|| format!("func{function}"), names::demangle);
+        let name = names::of_function(function, name);
         Routine::new(name, self.sections.signature(function).results.clone())
     }
 

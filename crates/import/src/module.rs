@@ -1,12 +1,12 @@
 //! A program with its exports, any of which can be made its start.
 
 use spillway_ir::text::parse_constant;
-use spillway_ir::{Block, Builtin, Op, Opcode, Operand, Program, Routine, RoutineId, Type};
+use spillway_ir::{Block, Builtin, Op, Opcode, Program, Routine, RoutineId, Type};
 
 use crate::names;
 
 /// What WASI's libc runs at exit. It flushes stdout.
-pub(crate) const FINALISER: &str = "__wasm_call_dtors";
+pub const FINALISER: &str = "__wasm_call_dtors";
 
 #[derive(Clone, Debug, Default)]
 pub struct Module {
@@ -69,33 +69,11 @@ impl Module {
         named.or_else(|| known.min_by_key(|id| aliases(id).len()))
     }
 
-    /// Reads a routine's arguments, which are written as in ILOC.
     pub fn call(&self, routine: RoutineId, texts: &[String]) -> Result<Call, InvokeError> {
         let callee = &self.program.routines[routine];
-        let (name, parameters) = (|| callee.name.clone(), callee.parameters());
-        if texts.len() != parameters.len() {
-            let types: Vec<_> = parameters.iter().map(|operand| operand.ty.name()).collect();
-            return Err(InvokeError::Arity {
-                name: name(),
-                expected: parameters.len(),
-                types: types.join(", "),
-                found: texts.len(),
-            });
-        }
-        let arguments = texts
-            .iter()
-            .zip(parameters)
-            .map(|(text, &Operand { ty, .. })| {
-                parse_constant(text, ty).ok_or_else(|| InvokeError::Argument {
-                    name: name(),
-                    text: text.clone(),
-                    ty,
-                })
-            });
-        Ok(Call {
-            routine,
-            arguments: arguments.collect::<Result<_, _>>()?,
-        })
+        let types = Vec::from_iter(callee.parameters().iter().map(|operand| operand.ty));
+        let arguments = parse_arguments(&callee.name, &types, texts)?;
+        Ok(Call { routine, arguments })
     }
 
     /// The program with a new start routine, which makes the calls and then prints each result.
@@ -139,4 +117,28 @@ impl Module {
         names::make_unique(&mut program);
         program
     }
+}
+
+/// Reads the arguments of the routine `name`, which are written as in ILOC.
+pub fn parse_arguments(
+    name: &str,
+    types: &[Type],
+    texts: &[String],
+) -> Result<Vec<u64>, InvokeError> {
+    if texts.len() != types.len() {
+        return Err(InvokeError::Arity {
+            name: name.to_owned(),
+            expected: types.len(),
+            types: Vec::from_iter(types.iter().map(|ty| ty.name())).join(", "),
+            found: texts.len(),
+        });
+    }
+    let arguments = texts.iter().zip(types).map(|(text, &ty)| {
+        parse_constant(text, ty).ok_or_else(|| InvokeError::Argument {
+            name: name.to_owned(),
+            text: text.clone(),
+            ty,
+        })
+    });
+    arguments.collect()
 }

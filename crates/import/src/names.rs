@@ -3,14 +3,49 @@
 use std::fmt::{self, Write};
 
 use rustc_hash::{FxHashMap, FxHashSet};
-use spillway_ir::{Opcode, Program, RoutineId};
+use spillway_ir::{EntityRef, Opcode, Program, RoutineId};
+use wasmparser::{Name, NameSectionReader};
 
 use crate::owners::Owner;
 
 /// A name can be crafted to grow without bound when it is demangled.
 const MAX_DEMANGLED_BYTES: usize = 4096;
 
-pub(crate) fn demangle(name: &str) -> String {
+/// By its index in the module, and the name that the module gives it.
+pub(crate) fn of_function(index: u32, name: Option<&str>) -> String {
+    name.map_or_else(|| format!("func{index}"), demangle)
+}
+
+/// The functions that a name section names. It may be damaged, since no validator reads it.
+pub(crate) fn in_section<'a>(
+    section: NameSectionReader<'a>,
+) -> impl Iterator<Item = (u32, &'a str)> {
+    let functions = section
+        .map_while(Result::ok)
+        .filter_map(|subsection| match subsection {
+            Name::Function(namings) => Some(namings.into_iter().map_while(Result::ok)),
+            _ => None,
+        });
+    let named = functions.flatten().filter(|naming| !naming.name.is_empty());
+    named.map(|naming| (naming.index, naming.name))
+}
+
+/// Makes the names unique, and marks the libraries' routines if `owners` has one for each body.
+pub(crate) fn settle(program: &mut Program, owners: Option<&[Owner]>) {
+    make_unique(program);
+    if let Some(owners) = owners {
+        // The routines past the module's own were made for it.
+        let is_library = |id: &RoutineId| {
+            owners
+                .get(id.index())
+                .is_none_or(|owner| *owner == Owner::Library)
+        };
+        program.library = program.routines.keys().filter(is_library).collect();
+        prefer_users(program, owners);
+    }
+}
+
+fn demangle(name: &str) -> String {
     let mut text = Bounded(String::new());
     let written = match rustc_demangle::try_demangle(name) {
         // The alternate form leaves out the hash.
@@ -107,7 +142,7 @@ pub(crate) fn make_unique(program: &mut Program) {
 
 /// Gives the user's routines the names that they have in the source, which a library's routine gives
 /// up. Names must be unique already, and stay so. The name that a user's routine had becomes an alias.
-pub(crate) fn prefer_users(program: &mut Program, owners: &[Owner]) {
+fn prefer_users(program: &mut Program, owners: &[Owner]) {
     let routines = program.routines.iter();
     let mut holders: FxHashMap<String, RoutineId> = routines
         .map(|(id, routine)| (routine.name.clone(), id))

@@ -5,8 +5,8 @@ use spillway_ir::{
 };
 use wasmparser::{
     ConstExpr, Data, DataKind, Element, ElementItems, ElementKind, Export, ExternalKind,
-    FromReader, FunctionBody, Import, KnownCustom, MemoryType, Name, NameSectionReader, Operator,
-    Parser, Payload, RecGroup, SectionLimited, TableType, TypeRef,
+    FromReader, FunctionBody, Import, KnownCustom, MemoryType, NameSectionReader, Operator, Parser,
+    Payload, RecGroup, SectionLimited, TableType, TypeRef,
 };
 
 use crate::owners::{self, Owner};
@@ -246,16 +246,9 @@ impl<'a> Sections<'a> {
 
     /// A custom section cannot make a module invalid, so this reads as far as it can.
     fn names(&mut self, section: NameSectionReader<'a>) {
-        for subsection in section.map_while(|subsection| subsection.ok()) {
-            let Name::Function(namings) = subsection else {
-                continue;
-            };
-            for naming in namings.into_iter().map_while(|naming| naming.ok()) {
-                if let Some(function) = self.functions.get_mut(naming.index as usize)
-                    && !naming.name.is_empty()
-                {
-                    function.name = Some(naming.name);
-                }
+        for (index, name) in crate::names::in_section(section) {
+            if let Some(function) = self.functions.get_mut(index as usize) {
+                function.name = Some(name);
             }
         }
     }

@@ -13,6 +13,7 @@ mod environment;
 mod execute;
 mod frame;
 mod handlers;
+mod host;
 mod lower;
 mod memory;
 mod numbers;
@@ -29,19 +30,16 @@ use spillway_ir::{Pipeline, Program};
 
 pub use environment::{ClockRate, Environment, Streams};
 pub use frame::POISON;
+pub use host::{FileEffects, ForeignMemory, Host, ImportCall};
 pub use memory::word;
 pub use numbers::{read_character, read_number};
-pub use outcome::{Cause, End, Execution, RunError, Trap};
+pub use outcome::{Cause, End, Execution, Halt, RunError, Trap};
 pub use wasi::{FileLimit, Files};
 pub use watcher::Watcher;
 
 use activations::Activations;
 use execute::{Thread, thread_code};
-use outcome::Halt;
 use runtime::Runtime;
-
-/// Of those that a trap names.
-const MOST_CALLERS: usize = 6;
 
 /// Bounds on a run, and its clock.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -88,20 +86,20 @@ pub fn run(
 }
 
 /// Runs a verified program from its start routine. A trap is an [`End`], not an error.
-pub fn run_in<'a>(
-    environment: &'a Environment,
-    program: &'a Program,
-    streams: Streams<'a>,
+pub fn run_in(
+    environment: &Environment,
+    program: &Program,
+    streams: Streams,
     limits: &Limits,
 ) -> Result<Execution, RunError> {
     run_watched(environment, program, streams, limits, None)
 }
 
 /// As [`run_in`], with every load and store of WebAssembly's kind passing through `watcher`.
-pub fn run_watched<'a>(
-    environment: &'a Environment,
-    program: &'a Program,
-    streams: Streams<'a>,
+pub fn run_watched(
+    environment: &Environment,
+    program: &Program,
+    streams: Streams,
     limits: &Limits,
     watcher: Option<&mut dyn Watcher>,
 ) -> Result<Execution, RunError> {
@@ -116,54 +114,32 @@ pub fn run_watched<'a>(
     let mut thread = Thread::new(program, &code, &steps, limits)?;
     if let Some(watcher) = watcher {
         thread.watcher = Some(watcher);
-        thread.memory.foreign = Some(Vec::new());
+        thread.memory.meter.foreign = Some(Vec::new());
     }
-    let mut runtime = Runtime::new(program, environment, streams);
+    let mut runtime = Runtime::new(program, Host::new(environment, streams));
     let mut activations = Activations::new(&code, &program.table, start, limits.max_depth);
     let halt = activations.run(&mut thread, &mut runtime);
-    let flushed = runtime.flush();
+    let flushed = runtime.host.flush();
 
     let routine = program.routines[activations.last_routine()].name.clone();
-    let too_many_ops = RunError::TooManyOps {
-        routine: routine.clone(),
-        limit: limits.max_ops,
-    };
-    let end = match halt {
-        Halt::Exit(status) => End::Exit(status),
-        Halt::Trap(cause) => {
-            let callers = activations.callers().take(MOST_CALLERS);
-            let callers = callers
-                .map(|id| program.routines[id].name.clone())
-                .collect();
-            End::Trap(Trap {
-                routine,
-                callers,
-                cause,
-            })
-        }
-        Halt::OutOfOps => return Err(too_many_ops),
-        Halt::UnknownImport { module, name } => {
-            return Err(RunError::UnknownImport {
-                routine,
-                module,
-                name,
-            });
-        }
-        Halt::Error(error) => return Err(error),
-    };
+    let callers = activations
+        .callers()
+        .map(|id| program.routines[id].name.clone());
+    let end = halt.end(routine.clone(), callers, limits)?;
     flushed?;
 
     let (profile, counts) = thread.tally.finish(program, activations.stops());
     // The tally has yet to be charged for the blocks that the halt cut short.
     if counts.values().map(|counts| counts.ops).sum::<u64>() > limits.max_ops {
-        return Err(too_many_ops);
+        let limit = limits.max_ops;
+        return Err(RunError::TooManyOps { routine, limit });
     }
-    let (changes, unopened) = runtime.wasi.finish()?;
+    let files = runtime.host.finish()?;
     Ok(Execution {
         end,
-        written: changes.written,
-        deleted: changes.deleted,
-        unopened,
+        written: files.written,
+        deleted: files.deleted,
+        unopened: files.unopened,
         profile,
         counts,
         cycles: (limits.timed_on).map(|_| thread.clock.finish(activations.last_routine())),

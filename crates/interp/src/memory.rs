@@ -15,12 +15,66 @@ const BYTES_PER_OP: u64 = 32;
 pub(crate) struct Memory {
     bytes: Vec<u8>,
     max_pages: u32,
-    /// One operation can touch all of memory, so a limit on operations alone would not bound a
-    /// run's time.
+    pub meter: Meter,
+}
+
+/// What the run-time system touches. One operation can touch all of memory, so a limit on
+/// operations alone would not bound a run's time.
+pub(crate) struct Meter {
     max_bulk_bytes: u64,
     bulk_bytes: u64,
-    /// In a watched run, what the run-time system has touched since the watcher was last told.
+    /// In a watched run, what has been touched since the watcher was last told.
     pub foreign: Option<Vec<Range<usize>>>,
+}
+
+impl Meter {
+    pub(crate) fn new(limits: &Limits) -> Self {
+        Self {
+            max_bulk_bytes: limits.max_ops.saturating_mul(BYTES_PER_OP).max(1 << 32),
+            bulk_bytes: 0,
+            foreign: None,
+        }
+    }
+
+    /// What those bytes add to the run's [`crate::work`].
+    pub(crate) fn work(&self) -> u64 {
+        self.bulk_bytes / BYTES_PER_OP
+    }
+
+    fn charge(&mut self, bytes: u64) -> Result<(), Halt> {
+        let total = self.bulk_bytes.checked_add(bytes);
+        let total = total.filter(|&total| total <= self.max_bulk_bytes);
+        self.bulk_bytes = total.ok_or(Halt::OutOfOps)?;
+        Ok(())
+    }
+
+    fn span(&mut self, memory: &[u8], start: u64, length: u64) -> Result<Range<usize>, Halt> {
+        start.checked_add(length).ok_or(Cause::OutOfBounds)?;
+        let range = range(memory, start, length)?;
+        self.charge(length)?;
+        self.foreign
+            .iter_mut()
+            .for_each(|log| log.push(range.clone()));
+        Ok(range)
+    }
+}
+
+/// A memory, ours or another engine's, as the run-time system sees it.
+pub(crate) struct MemoryView<'a> {
+    pub bytes: &'a mut [u8],
+    pub meter: &'a mut Meter,
+}
+
+impl MemoryView<'_> {
+    pub(crate) fn span(&mut self, start: u64, length: u64) -> Result<&mut [u8], Halt> {
+        let range = self.meter.span(self.bytes, start, length)?;
+        Ok(&mut self.bytes[range])
+    }
+
+    /// Counts bytes that are touched elsewhere, as in a file.
+    pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), Halt> {
+        self.meter.charge(bytes)
+    }
 }
 
 impl Memory {
@@ -39,14 +93,18 @@ impl Memory {
             Some(_) => 0,
             None => declared.max_pages.unwrap_or(limit).min(limit),
         };
-        let max_bulk_bytes = limits.max_ops.saturating_mul(BYTES_PER_OP);
         Ok(Self {
             bytes,
             max_pages,
-            foreign: None,
-            max_bulk_bytes: max_bulk_bytes.max(1 << 32),
-            bulk_bytes: 0,
+            meter: Meter::new(limits),
         })
+    }
+
+    pub(crate) fn view(&mut self) -> MemoryView<'_> {
+        MemoryView {
+            bytes: &mut self.bytes,
+            meter: &mut self.meter,
+        }
     }
 
     pub(crate) fn bytes(&mut self) -> &mut [u8] {
@@ -68,7 +126,8 @@ impl Memory {
     pub(crate) fn copy(&mut self, to: u64, from: u64, length: u64) -> Result<(), Halt> {
         self.span(to, length)?;
         let from = range(&self.bytes, from, length)?;
-        self.foreign
+        self.meter
+            .foreign
             .iter_mut()
             .for_each(|log| log.push(from.clone()));
         self.bytes.copy_within(from, to as usize);
@@ -77,26 +136,8 @@ impl Memory {
 
     /// The bytes that a call to the run-time system works on.
     pub(crate) fn span(&mut self, start: u64, length: u64) -> Result<&mut [u8], Halt> {
-        start.checked_add(length).ok_or(Cause::OutOfBounds)?;
-        let range = range(&self.bytes, start, length)?;
-        self.charge(length)?;
-        self.foreign
-            .iter_mut()
-            .for_each(|log| log.push(range.clone()));
+        let range = self.meter.span(&self.bytes, start, length)?;
         Ok(&mut self.bytes[range])
-    }
-
-    /// Counts bytes that the run-time system touches, here or in a file.
-    pub(crate) fn charge(&mut self, bytes: u64) -> Result<(), Halt> {
-        let total = self.bulk_bytes.checked_add(bytes);
-        let total = total.filter(|&total| total <= self.max_bulk_bytes);
-        self.bulk_bytes = total.ok_or(Halt::OutOfOps)?;
-        Ok(())
-    }
-
-    /// What those bytes add to the run's [`crate::work`].
-    pub(crate) fn bulk_work(&self) -> u64 {
-        self.bulk_bytes / BYTES_PER_OP
     }
 }
 

@@ -6,7 +6,10 @@ use std::io;
 use spillway_ir::eval::ArithmeticTrap;
 use spillway_ir::{Counts, PrimaryMap, Profile, RoutineId, Type};
 
-use crate::FileLimit;
+use crate::{FileLimit, Limits};
+
+/// Of those that a trap names.
+const MOST_CALLERS: usize = 6;
 
 /// A finished run.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -70,6 +73,9 @@ pub enum Cause {
     MissingCharacter,
     #[error("the input has {token:?} where an {expected} was expected")]
     MalformedInput { token: String, expected: Type },
+    /// In the words of another engine.
+    #[error("{0}")]
+    Native(String),
 }
 
 /// Why a run has no result.
@@ -81,6 +87,8 @@ pub enum RunError {
     NoStart,
     #[error("`{routine}` uses machine registers, but the program names no machine")]
     NoMachine { routine: String },
+    #[error("`{routine}` has opaque operations, which cannot be run; estimate with --static")]
+    Opaque { routine: String },
     #[error("`{routine}` is malformed; run the verifier to learn why")]
     Malformed { routine: String },
     #[error("the program starts with {pages} pages of memory, over the limit of {limit}")]
@@ -101,6 +109,9 @@ pub enum RunError {
         module: String,
         name: String,
     },
+    /// In the words of another engine.
+    #[error("{0}")]
+    Native(String),
     #[error("{0}; give it a smaller problem")]
     FileLimit(FileLimit),
     #[error("cannot read the program's input: {0}")]
@@ -111,12 +122,41 @@ pub enum RunError {
 
 /// Why execution cannot go on.
 #[derive(Debug)]
-pub(crate) enum Halt {
+pub enum Halt {
     Exit(i32),
     Trap(Cause),
     OutOfOps,
     UnknownImport { module: String, name: String },
     Error(RunError),
+}
+
+impl Halt {
+    /// How a run ends that halts so in `routine`. The nearest of its `callers` comes first.
+    pub fn end(
+        self,
+        routine: String,
+        callers: impl Iterator<Item = String>,
+        limits: &Limits,
+    ) -> Result<End, RunError> {
+        match self {
+            Halt::Exit(status) => Ok(End::Exit(status)),
+            Halt::Trap(cause) => Ok(End::Trap(Trap {
+                routine,
+                callers: callers.take(MOST_CALLERS).collect(),
+                cause,
+            })),
+            Halt::OutOfOps => Err(RunError::TooManyOps {
+                routine,
+                limit: limits.max_ops,
+            }),
+            Halt::UnknownImport { module, name } => Err(RunError::UnknownImport {
+                routine,
+                module,
+                name,
+            }),
+            Halt::Error(error) => Err(error),
+        }
+    }
 }
 
 impl From<Cause> for Halt {

@@ -1,35 +1,25 @@
 //! The run-time system: what built-ins, course ILOC's input and output, and imports do.
 
-use spillway_ir::{Builtin, Console, Program, StringId, Type};
+use spillway_ir::{Builtin, Console, Program, Type};
 
 use crate::code::{CallSite, Service};
 use crate::execute::Thread;
 use crate::memory::{Memory, word};
-use crate::numbers::show;
 use crate::outcome::Halt;
-use crate::wasi::{Call, Version, Wasi};
-use crate::{Environment, RunError, Streams, read_character, read_number, watcher};
+use crate::{Host, ImportCall, RunError, read_character, watcher};
 
 pub(crate) struct Runtime<'a> {
     program: &'a Program,
-    environment: &'a Environment,
-    streams: Streams<'a>,
-    pub(crate) wasi: Wasi<'a>,
+    pub(crate) host: Host<'a>,
     /// What is left of each passive segment.
     passive: Vec<&'a [u8]>,
 }
 
 impl<'a> Runtime<'a> {
-    pub(crate) fn new(
-        program: &'a Program,
-        environment: &'a Environment,
-        streams: Streams<'a>,
-    ) -> Self {
+    pub(crate) fn new(program: &'a Program, host: Host<'a>) -> Self {
         Self {
             program,
-            environment,
-            streams,
-            wasi: Wasi::new(environment),
+            host,
             passive: program.memory.passive.iter().map(Vec::as_slice).collect(),
         }
     }
@@ -59,21 +49,22 @@ impl<'a> Runtime<'a> {
                 0
             }
             Service::Host { module, name } => {
-                let work = tally.work + memory.bulk_work();
-                self.host(module, name, &arguments, work, memory)?
+                let call = ImportCall {
+                    module: &self.program.strings[module],
+                    name: &self.program.strings[name],
+                    arguments: &arguments,
+                    work: tally.work,
+                };
+                self.host.import(call, &mut memory.view())?
             }
         };
-        if let Some((watcher, log)) = watcher.as_mut().zip(memory.foreign.as_mut()) {
+        if let Some((watcher, log)) = watcher.as_mut().zip(memory.meter.foreign.as_mut()) {
             log.drain(..).for_each(|range| watcher.foreign(range));
         }
         for to in &site.results {
             frame[to.cell.index()] = result;
         }
         Ok(())
-    }
-
-    pub(crate) fn flush(&mut self) -> Result<(), RunError> {
-        self.streams.output.flush().map_err(RunError::Output)
     }
 
     fn builtin(
@@ -85,10 +76,12 @@ impl<'a> Runtime<'a> {
     ) -> Result<u64, Halt> {
         let argument = |index: usize| arguments[index];
         match builtin {
-            Builtin::Read => return self.read(site.results[0].ty),
-            Builtin::Write => self.line(show(site.arguments[0].ty, argument(0)).as_bytes())?,
-            Builtin::WriteChar => self.print(&[argument(0) as u8])?,
-            Builtin::Exit => return Err(Halt::Exit(argument(0) as i32)),
+            Builtin::Read => return self.host.read(site.results[0].ty),
+            Builtin::Write | Builtin::WriteChar | Builtin::Exit => {
+                return self
+                    .host
+                    .builtin(builtin, site.arguments[0].ty, argument(0));
+            }
             Builtin::MemorySize => return Ok(memory.pages().into()),
             Builtin::MemoryGrow => {
                 return Ok(memory.grow(argument(0) as u32).unwrap_or(u32::MAX).into());
@@ -123,67 +116,23 @@ impl<'a> Runtime<'a> {
         let operand = arguments.first().map_or(0, |&bits| bits as u32);
         let number = |bits: u32| bits.cast_signed().to_string();
         match console {
-            Console::Read => return self.read(Type::I32),
+            Console::Read => return self.host.read(Type::I32),
             Console::ReadChar => {
-                self.flush()?;
-                return Ok(read_character(self.streams.input).map_err(RunError::Input)??);
+                self.host.flush()?;
+                return Ok(read_character(self.host.streams.input).map_err(RunError::Input)??);
             }
-            Console::Write => self.line(number(operand).as_bytes()),
-            Console::WriteChar => self.line(&[operand as u8]),
-            Console::Out(text) => {
-                self.line((self.program.strings[text].to_owned() + &number(operand)).as_bytes())
-            }
+            Console::Write => self.host.line(number(operand).as_bytes()),
+            Console::WriteChar => self.host.line(&[operand as u8]),
+            Console::Out(text) => self
+                .host
+                .line((self.program.strings[text].to_owned() + &number(operand)).as_bytes()),
             Console::Output(offset) => {
                 let bytes = word(memory.bytes(), operand.wrapping_add(offset))?;
-                self.line(number(u32::from_be_bytes(*bytes)).as_bytes())
+                self.host
+                    .line(number(u32::from_be_bytes(*bytes)).as_bytes())
             }
-            Console::OutputChar(address) => self.line(memory.span(address.into(), 1)?),
+            Console::OutputChar(address) => self.host.line(memory.span(address.into(), 1)?),
         }?;
         Ok(0)
-    }
-
-    fn host(
-        &mut self,
-        module: StringId,
-        name: StringId,
-        arguments: &[u64],
-        work: u64,
-        memory: &mut Memory,
-    ) -> Result<u64, Halt> {
-        let (module, name) = (&self.program.strings[module], &self.program.strings[name]);
-        if self.environment.stubs.iter().any(|stub| stub == module) {
-            return Ok(0);
-        }
-        let mut errno = None;
-        if let Some(version) = Version::of_module(module) {
-            let call = Call {
-                version,
-                name,
-                arguments,
-                work,
-            };
-            errno = self.wasi.call(call, memory, &mut self.streams)?;
-        }
-        errno.map(u64::from).ok_or_else(|| Halt::UnknownImport {
-            module: module.to_owned(),
-            name: name.to_owned(),
-        })
-    }
-
-    fn read(&mut self, expected: Type) -> Result<u64, Halt> {
-        // Someone may be waiting to see it before they type.
-        self.flush()?;
-        Ok(read_number(self.streams.input, expected).map_err(RunError::Input)??)
-    }
-
-    fn print(&mut self, bytes: &[u8]) -> Result<(), RunError> {
-        self.streams
-            .output
-            .write_all(bytes)
-            .map_err(RunError::Output)
-    }
-
-    fn line(&mut self, bytes: &[u8]) -> Result<(), RunError> {
-        self.print(bytes).and_then(|()| self.print(b"\n"))
     }
 }

@@ -4,10 +4,12 @@
 //! names an input edge that is taken as often. So the input's profile gives every block's
 //! frequency, and with it the exact count.
 
-use std::fmt;
 use std::ops::AddAssign;
 
-use crate::{BlockId, EntityRef, Insertion, Op, Opcode, Origin, Reason, Routine, RoutineProfile};
+use crate::{
+    BlockId, EntityRef, Insertion, Op, Opcode, Origin, Price, Reason, Routine, RoutineProfile,
+    Weights,
+};
 
 /// Operations executed in a routine, callees excluded.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -28,30 +30,6 @@ pub struct Counts {
     pub restores: u64,
 }
 
-/// What a spill load and a spill store cost, where any other operation costs 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Weights {
-    pub load: u32,
-    pub store: u32,
-}
-
-/// As experiment files have it: `2`, or `2/3` if loads and stores differ.
-impl fmt::Display for Weights {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.load == self.store {
-            write!(f, "{}", self.load)
-        } else {
-            write!(f, "{}/{}", self.load, self.store)
-        }
-    }
-}
-
-impl Default for Weights {
-    fn default() -> Self {
-        Self { load: 1, store: 1 }
-    }
-}
-
 impl AddAssign for Counts {
     fn add_assign(&mut self, other: Self) {
         self.ops += other.ops;
@@ -66,12 +44,24 @@ impl AddAssign for Counts {
 }
 
 impl Counts {
-    /// The operations, with spill code weighted.
+    /// The operations, each at its price, to the nearest whole one.
     pub fn cost(&self, weights: Weights) -> u64 {
-        let (loads, stores) = (self.loads + self.restores, self.stores + self.saves);
-        (self.ops - loads - stores)
-            .saturating_add(loads.saturating_mul(weights.load.into()))
-            .saturating_add(stores.saturating_mul(weights.store.into()))
+        let priced = self.priced();
+        let others = self.ops - priced.iter().sum::<u64>();
+        let hundredths = (priced.into_iter().zip(weights.prices()))
+            .chain([(others, Price::ONE)])
+            .map(|(count, price)| u128::from(count) * u128::from(price.hundredths));
+        u64::try_from((hundredths.sum::<u128>() + 50) / 100).unwrap_or(u64::MAX)
+    }
+
+    /// In the order of [`Weights::prices`].
+    pub fn priced(&self) -> [u64; 4] {
+        [
+            self.loads + self.restores,
+            self.stores + self.saves,
+            self.copies,
+            self.jumps,
+        ]
     }
 
     #[inline]
@@ -85,7 +75,7 @@ impl Counts {
             self.ops += started;
             return;
         }
-        if op.opcode == Opcode::Copy || op.opcode.takes_slots() && !op.passes_on_stack() {
+        if op.opcode == Opcode::Copy || op.pays_for_slots() {
             let loads = op.uses.iter().filter(|from| from.is_slot()).count() as u64 * started;
             let stores = op.defs.iter().filter(|to| to.is_slot()).count() as u64 * finished;
             self.loads += loads;

@@ -5,6 +5,7 @@
 //! checked against its input and counted from the input's [`RoutineProfile`].
 
 pub mod analysis;
+mod constraints;
 mod counts;
 mod debug_info;
 mod estimate;
@@ -25,8 +26,10 @@ pub mod text;
 mod types;
 mod value_name;
 pub mod verify;
+mod weights;
 
-pub use counts::{Counts, Weights, count};
+pub use constraints::{Constraint, Constraints};
+pub use counts::{Counts, count};
 pub use cranelift_entity::{EntityRef, PrimaryMap, SecondaryMap};
 pub use debug_info::{DebugInfo, SourceFile, SourceLine};
 pub use estimate::Estimate;
@@ -36,8 +39,8 @@ pub use machine::{
     BadMachine, BadTiming, Issue, Machine, MachineError, MachineKind, Pipeline, Reg, RegSet,
     Timing, Unit, Work,
 };
-pub use op::{Constraint, Constraints, Op, Operand, Operands, Place};
-pub use opcode::{Access, BinaryOp, Builtin, Console, Effects, Opcode, UnaryOp};
+pub use op::{Op, Operand, Operands, Place};
+pub use opcode::{Access, BinaryOp, Builtin, Console, Effects, Opaque, Opcode, UnaryOp};
 pub use origin::{BlockOrigin, Insertion, Origin, Reason};
 pub use profile::{Profile, RoutineProfile};
 pub use program::{DataSegment, Global, Immediates, Memory, Program, Strings};
@@ -45,3 +48,4 @@ pub use routine::{Block, Edge, Routine};
 pub use storage::{Footprint, Storage};
 pub use types::{Class, PerClass, Type};
 pub use value_name::{BadValueName, Definition, ValueName};
+pub use weights::{BadWeights, Price, Weights};

@@ -5,8 +5,8 @@ use std::convert::identity;
 use smallvec::SmallVec;
 
 use crate::{
-    BinaryOp, Builtin, Class, Effects, Insertion, Opcode, Origin, PerClass, Reason, Reg, RegSet,
-    Slot, Type, UnaryOp, VReg,
+    BinaryOp, Builtin, Class, Constraint, Constraints, Effects, Insertion, Opcode, Origin, Reason,
+    Reg, Slot, Type, UnaryOp, VReg,
 };
 
 /// Where a value is.
@@ -52,55 +52,8 @@ impl Operand {
     }
 }
 
-/// Which registers an operand may be given.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Constraint {
-    Any,
-    Fixed(Reg),
-    Subset(RegSet),
-    /// On a use: the same register as the result with this index.
-    Tied(u8),
-    /// Passed in a slot, which the operation itself neither loads nor stores. The uses that are
-    /// passed so take slots 0, 1 and so on: the routine's *outgoing area*.
-    Stack,
-}
-
-/// What an irregular operation demands of an allocation.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
-pub struct Constraints {
-    /// One for each use.
-    pub uses: Vec<Constraint>,
-    /// One for each result.
-    pub defs: Vec<Constraint>,
-    /// Overwritten after the uses are read and before the results are written.
-    pub clobbers: PerClass<RegSet>,
-}
-
-impl Constraints {
-    /// Those that leave `op` free.
-    pub fn none(op: &Op) -> Self {
-        Self {
-            uses: vec![Constraint::Any; op.uses.len()],
-            defs: vec![Constraint::Any; op.defs.len()],
-            clobbers: PerClass::default(),
-        }
-    }
-
-    /// In the order of [`Op::operands`].
-    pub fn iter(&self) -> impl Iterator<Item = Constraint> {
-        self.uses.iter().chain(&self.defs).copied()
-    }
-
-    /// How many of the uses are passed on the stack.
-    pub fn outgoing(&self) -> usize {
-        self.uses
-            .iter()
-            .filter(|&&each| each == Constraint::Stack)
-            .count()
-    }
-}
-
-/// An operation. It reads all of its uses before it writes any result.
+/// An operation. It reads all of its uses before it writes any result, unless its constraints say
+/// otherwise.
 #[derive(Debug, PartialEq, Eq, Hash)]
 pub struct Op {
     pub opcode: Opcode,
@@ -205,7 +158,14 @@ impl Op {
         constraints.is_some_and(|all| all.iter().any(|each| each == Constraint::Stack))
     }
 
-    /// The index of the use that must share its register with a result.
+    /// Whether each slot that it names costs a load or a store beside the operation itself.
+    #[inline]
+    pub fn pays_for_slots(&self) -> bool {
+        let may_name_one = self.opcode.takes_slots() || self.constraints.is_some();
+        may_name_one && self.opcode != Opcode::Copy && !self.passes_on_stack()
+    }
+
+    /// The index of the first use that must share its register with a result.
     #[inline]
     pub fn tied_use(&self) -> Option<usize> {
         let mut uses = self.constraints.as_ref()?.uses.iter();
@@ -243,7 +203,7 @@ impl Op {
                 effects.reads = true
             }
             Opcode::SetGlobal(_) => effects.writes = true,
-            Opcode::Console(_) => effects = Effects::ALL,
+            Opcode::Console(_) | Opcode::Opaque(..) => effects = Effects::ALL,
             opcode if opcode.is_call() => effects = Effects::ALL,
             Opcode::Trap => effects.may_trap = true,
             Opcode::Unary(UnaryOp::Convert | UnaryOp::ConvertU) => {

@@ -204,6 +204,19 @@ pub enum Console {
     Out(StringId),
 }
 
+mnemonics! {
+    /// All that is known of an operation whose meaning is another compiler's business.
+    Opaque {
+        Plain "op",
+        /// Any operand may name a slot.
+        Flexible "op.any",
+        Call "op.call",
+        /// To one of its successors, in which its results are live.
+        Branch "op.branch",
+        Return "op.ret",
+    }
+}
+
 /// An operation without its register operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Opcode {
@@ -247,13 +260,29 @@ pub enum Opcode {
     /// A return that counts nothing, as when course ILOC runs off its end.
     End,
     Trap,
+    /// It can be allocated and counted, but not run. The text is for people.
+    Opaque(Opaque, StringId),
 }
 
 impl Opcode {
     #[inline]
     pub fn is_terminator(self) -> bool {
-        use Opcode::*;
-        matches!(self, Jump | Fall | Branch | Table | Return | End | Trap)
+        use Opcode::{Fall, Jump, Trap};
+        matches!(self, Jump | Fall | Trap) || self.is_branch() || self.returns()
+    }
+
+    /// Whether it chooses among its block's successors.
+    #[inline]
+    pub fn is_branch(self) -> bool {
+        matches!(
+            self,
+            Opcode::Branch | Opcode::Table | Opcode::Opaque(Opaque::Branch, _)
+        )
+    }
+
+    #[inline]
+    pub fn is_opaque(self) -> bool {
+        matches!(self, Opcode::Opaque(..))
     }
 
     /// Whether control always goes on to the block's one successor.
@@ -272,13 +301,19 @@ impl Opcode {
     #[inline]
     pub fn is_call(self) -> bool {
         use Opcode::*;
-        matches!(self, Call(_) | CallIndirect | Builtin(_) | Host { .. })
+        matches!(
+            self,
+            Call(_) | CallIndirect | Builtin(_) | Host { .. } | Opaque(self::Opaque::Call, _)
+        )
     }
 
     /// Whether control goes back to the caller.
     #[inline]
     pub fn returns(self) -> bool {
-        matches!(self, Opcode::Return | Opcode::End)
+        matches!(
+            self,
+            Opcode::Return | Opcode::End | Opcode::Opaque(Opaque::Return, _)
+        )
     }
 
     /// Whether its two operands may change places.
@@ -289,7 +324,13 @@ impl Opcode {
     /// Whether operands and results may name slots.
     #[inline]
     pub fn takes_slots(self) -> bool {
-        self.is_call() || matches!(self, Opcode::Enter | Opcode::Return)
+        self.is_call()
+            || matches!(
+                self,
+                Opcode::Enter
+                    | Opcode::Return
+                    | Opcode::Opaque(Opaque::Flexible | Opaque::Return, _)
+            )
     }
 }
 

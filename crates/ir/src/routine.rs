@@ -3,8 +3,8 @@
 use smallvec::SmallVec;
 
 use crate::{
-    BlockId, BlockOrigin, EdgeId, EntityRef, Op, OpId, Opcode, Operand, Origin, Place, PrimaryMap,
-    Type, VReg,
+    BlockId, BlockOrigin, EdgeId, EntityRef, Machine, Op, OpId, Opcode, Operand, Origin, Place,
+    PrimaryMap, Slot, Type, VReg,
 };
 
 /// An edge out of a block.
@@ -64,6 +64,9 @@ pub struct Routine {
     pub blocks: PrimaryMap<BlockId, Block>,
     /// Empty once the routine is allocated.
     pub vregs: PrimaryMap<VReg, Type>,
+    /// Whether an allocation may only add moves, and delete copies. It may then recompute, delete or
+    /// commute nothing.
+    pub moves_only: bool,
 }
 
 impl Routine {
@@ -74,6 +77,7 @@ impl Routine {
             results,
             blocks: PrimaryMap::new(),
             vregs: PrimaryMap::new(),
+            moves_only: false,
         }
     }
 
@@ -139,13 +143,32 @@ impl Routine {
         passed.max().unwrap_or(0)
     }
 
-    /// The slots of its own frame: parameters on the stack lie in the caller's.
-    pub fn frame_size(&self) -> usize {
+    /// The size of each slot: that of the largest value which it holds.
+    pub fn slot_sizes(&self, machine: &Machine) -> PrimaryMap<Slot, u32> {
+        let mut sizes = PrimaryMap::<Slot, u32>::from(vec![1; self.slot_count()]);
+        for operand in self.operands() {
+            if let Place::Slot(slot) = operand.place {
+                sizes[slot] = sizes[slot].max(machine.slot_size(operand.ty.class()));
+            }
+        }
+        sizes
+    }
+
+    /// The size of its own frame: parameters on the stack lie in the caller's.
+    pub fn frame_size(&self, machine: &Machine) -> u32 {
         let enter = self.ops().next().filter(|enter| enter.passes_on_stack());
-        let incoming = enter.map_or(0, |enter| {
-            enter.defs.iter().filter(|def| def.is_slot()).count()
-        });
-        self.slot_count() - incoming
+        let incoming = enter
+            .iter()
+            .flat_map(|enter| &enter.defs)
+            .filter(|def| def.is_slot());
+        let incoming: u32 = incoming.map(|def| machine.slot_size(def.ty.class())).sum();
+        self.slot_sizes(machine).values().sum::<u32>() - incoming
+    }
+
+    /// Of an unallocated routine: whether it asks more of an allocator than its machine does.
+    pub fn states_constraints(&self) -> bool {
+        let states = |op: &Op| op.constraints.is_some() || op.opcode.is_opaque();
+        self.moves_only || self.ops().any(states)
     }
 
     /// Whether any operand is a machine register or a slot.

@@ -7,7 +7,7 @@
 use spillway_ir::analysis::reverse_postorder;
 use spillway_ir::{Block, BlockId, EntityRef, Routine};
 
-pub(crate) fn clean(routine: &mut Routine) {
+pub fn clean(routine: &mut Routine) {
     bypass_empty_blocks(routine);
     let order = reverse_postorder(routine);
     let mut incoming = vec![0u32; routine.blocks.len()];

@@ -9,7 +9,7 @@ use spillway_ir::analysis::{Cfg, Coalescer, Loops};
 use spillway_ir::{EntityRef, Op, Place, Routine, VReg};
 
 /// Coalesces aggressively until nothing merges.
-pub(crate) fn coalesce_copies(routine: &mut Routine) {
+pub fn coalesce_copies(routine: &mut Routine) {
     let cfg = Cfg::new(routine);
     let loops = Loops::new(routine, &cfg);
     loop {

@@ -13,6 +13,7 @@ mod slots;
 mod trace;
 mod unwritten;
 
+pub use clean::clean;
 pub use passes::optimise;
 pub use phi_copies::restore_phi_copies;
 pub use slots::share_slots;
@@ -45,16 +46,18 @@ fn prepare_unstamped(routine: &mut Routine, optimised: bool, immediates: Immedia
     if routine.is_allocated() {
         return false;
     }
-    clean::clean(routine);
+    clean(routine);
     define_unwritten(routine);
-    if optimised {
+    // Such a routine comes from another compiler's back end, and is to be allocated as it is.
+    let is_final = routine.moves_only || routine.ops().any(|op| op.opcode.is_opaque());
+    if optimised && !is_final {
         optimise(routine, immediates);
         if TooManyLiveValues::check(routine).is_err() {
             return false;
         }
     }
-    dead_code::sweep(routine, None);
-    clean::clean(routine);
+    remove_dead_values(routine);
+    clean(routine);
     true
 }
 
@@ -63,8 +66,18 @@ fn prepare_unstamped(routine: &mut Routine, optimised: bool, immediates: Immedia
 /// registers need saving.
 pub fn clean_up(routine: &mut Routine, machine: &Machine) {
     remove_dead_code(routine, machine);
-    clean::clean(routine);
+    finish(routine, machine);
+}
+
+/// The clean-up without its first step, for code whose dead moves will be emitted too.
+pub fn finish(routine: &mut Routine, machine: &Machine) {
+    clean(routine);
     callee_saved::preserve(routine, machine);
+}
+
+/// Of an unallocated routine.
+pub fn remove_dead_values(routine: &mut Routine) {
+    dead_code::sweep(routine, None);
 }
 
 /// Of an allocated routine.

@@ -1,7 +1,7 @@
 //! What a report is made from, and what each kind of request gives.
 
 use spillway_ir::Machine;
-use spillway_results::{Observation, ReportKind, ReportRequest, Results, Role};
+use spillway_results::{Observation, ReportKind, ReportRequest, Results, Role, RunTime};
 
 use crate::output::{FIGURE, ROUTINES, TABLE};
 use crate::studies::built_in;
@@ -51,6 +51,16 @@ impl<'a> Context<'a> {
 
     pub(crate) fn observations(&self) -> &'a [Observation] {
         &self.results.observations
+    }
+
+    pub(crate) fn run_times(&self) -> Result<&'a [RunTime]> {
+        let times = Some(&self.results.run_times[..]).filter(|times| !times.is_empty());
+        times.ok_or(ReportError::NoTimes)
+    }
+
+    /// What to say under running times.
+    pub(crate) fn processor_note(&self) -> String {
+        table::run_times::processor_note(self.results.processor.as_deref())
     }
 
     /// The label of the first series that has the role.

@@ -23,6 +23,10 @@ pub enum ReportError {
     MixedWeights(Weights, Weights),
     #[error("this report needs a series with role = \"{}\"; add one to the experiment file", .0.name())]
     MissingRole(Role),
+    #[error(
+        "this report needs running times; measure on the machine `cranelift`, with `time = true`"
+    )]
+    NoTimes,
     #[error("this report needs a table [{0}]; add one to the experiment file")]
     NoTable(&'static str),
     #[error(

@@ -32,8 +32,8 @@ pub use overview::{Difference, Overview};
 pub use provenance::Provenance;
 pub use studies::{Placed, built_in_names, draw_placement};
 pub use table::{
-    Cell, Format, Table, compare_table, programs_table, rows_table, summary_table, totals_table,
-    tune_table,
+    Cell, Format, Table, compare_table, programs_table, rows_table, run_times_table, summary_table,
+    totals_table, tune_table,
 };
 pub use text::printable;
 

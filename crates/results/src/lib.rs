@@ -23,7 +23,9 @@ pub use heading::heading_of;
 pub use inventory;
 pub use label::{BadLabel, Label};
 pub use metric::{Declared, Metric, Section, Sum, Unit};
-pub use observation::{Basis, Effect, Key, MeasuredProgram, Observation, Results, SeriesKey};
+pub use observation::{
+    Basis, Effect, Key, MeasuredProgram, Observation, Results, RunTime, SeriesKey, TimeSample,
+};
 pub use request::{
     Average, Axis, ColumnRequest, FigureKind, FigureRequest, Measure, ReportKind, ReportRequest,
     Statistic, TableKind, TableRequest,

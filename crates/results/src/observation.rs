@@ -154,6 +154,26 @@ pub struct MeasuredProgram {
     pub output_hash: Option<u128>,
 }
 
+/// A whole program's running time under one series, beside the baseline's. Unlike a count, it
+/// belongs to one computer and one day.
+#[derive(Clone, Debug, PartialEq)]
+pub struct RunTime {
+    /// Under the baseline's own key stands the control: the baseline against itself.
+    pub key: Key,
+    /// One for each layout of the code.
+    pub samples: Vec<TimeSample>,
+    /// For each number of copies that were run at once, the seconds of each run, all in one layout.
+    pub simultaneous: Vec<(u32, Vec<f64>)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct TimeSample {
+    /// Of one run.
+    pub seconds: f64,
+    /// To the baseline's.
+    pub ratio: f64,
+}
+
 /// All that an experiment finds.
 #[derive(Clone, Debug, Default)]
 pub struct Results {
@@ -164,4 +184,8 @@ pub struct Results {
     pub placements: Vec<Observation>,
     /// Of the series that record their trials, in the order of the observations.
     pub trial_logs: Vec<TrialLog>,
+    /// If the experiment asks for them.
+    pub run_times: Vec<RunTime>,
+    /// The processor that they were measured on.
+    pub processor: Option<String>,
 }

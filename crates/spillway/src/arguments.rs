@@ -8,7 +8,7 @@ use spillway_harness::{Objective, Search};
 use spillway_ir::spelling::suggestion;
 use spillway_search::StrategyKind;
 
-use crate::commands::{By, Cluster, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
+use crate::commands::{By, Cluster, Compile, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
 use crate::failure::Failure;
 use crate::flags::Shared;
 
@@ -51,6 +51,11 @@ pub(crate) enum Command {
     /// Print a program's allocated ILOC
     #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
     Alloc(Alloc),
+    /// Write a module that Wasmtime loads, allocated as you choose; it needs `spillway-wasmtime`
+    #[command(
+        after_help = "Example: spillway-wasmtime compile program.wasm -a best -o program.cwasm"
+    )]
+    Compile(Compile),
     /// Show why an allocator spilled in one routine, as a web page
     #[command(
         after_help = "Example: spillway explain svd --routine svd -a briggs -a ssa -k 8 -o svd.html"
@@ -170,12 +175,15 @@ pub(crate) struct Field {
     /// Print a row for each program or routine [default for CSV and JSON: routine]
     #[arg(long, value_name = "WHAT")]
     pub(crate) by: Option<By>,
-    /// What ratios divide by [default: briggs]
+    /// What ratios divide by [default: briggs, or regalloc2 on `cranelift`]
     #[arg(long, value_name = "ALLOCATOR")]
     pub(crate) relative_to: Option<Spec>,
     /// Add a count that no allocation of each routine can go below
     #[arg(long)]
     pub(crate) bound: bool,
+    /// Also measure running time, on the machine `cranelift`
+    #[arg(long)]
+    pub(crate) time: bool,
 }
 
 #[derive(Debug, Args)]
@@ -238,7 +246,8 @@ pub(crate) struct Tune {
     /// The percentage of its neighbours that a climber tries before it restarts [default: 20]
     #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u32).range(0..=100))]
     pub(crate) patience: Option<u32>,
-    /// What to minimise: `ops`, or `cycles`, which takes an execution for each round of trials
+    /// What to minimise: `ops`; `cycles`, which takes an execution for each round of trials; or `time`,
+    /// with --per-program on the machine `cranelift`
     #[arg(long, value_parser = objective, default_value = "ops")]
     pub(crate) objective: Objective,
     /// Find one setting for each program, not one for each routine

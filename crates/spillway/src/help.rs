@@ -26,6 +26,7 @@ fn acting_on(command: &str) -> &'static [&'static str] {
         "regress" => &[READ, PREPARE, RUN, CHOOSE, ALLOCATE, "machine seed store format"],
         "run" => &[READ, PREPARE, RUN, SCHEDULE, ALLOCATE, "routines exclude all-routines cycles weights out"],
         "alloc" => &[READ, PREPARE, RUN, SCHEDULE, ALLOCATE, "static weights"],
+        "compile" => &[READ, RUN, "static weights threads quiet"],
         "explain" => &[READ, PREPARE, RUN, CHOOSE, SCHEDULE, ALLOCATE, "weights"],
         "fuzz" => &[SCHEDULE, "seed threads quiet"],
         "annotate" => &[READ, PREPARE, CHOOSE, "machine threads format"],

@@ -34,7 +34,7 @@ mod values;
 
 use serde::{Deserialize, Serialize};
 use spillway_ilp::Limits;
-use spillway_ir::{Routine, RoutineProfile, count};
+use spillway_ir::{Origin, Routine, RoutineProfile, count};
 
 use crate::Lowered;
 use crate::shared::flow::{Frequencies, Weight};
@@ -101,7 +101,10 @@ pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
 fn fixed_operations(lowered: &Routine, profile: &RoutineProfile) -> u64 {
     let mut routine = lowered.clone();
     for block in routine.blocks.values_mut() {
-        block.ops.retain(|op| !values::may_be_deleted(op));
+        // Lowering may have parted a branch from its operands, and the two count as one.
+        block
+            .ops
+            .retain(|op| !values::may_be_deleted(op) && op.origin != Origin::New);
         if block.ops.len() == 1 && block.ends_in_jump() {
             block.ops.clear();
         }

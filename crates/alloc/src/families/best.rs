@@ -62,12 +62,16 @@ impl Allocator for Best<'_> {
         let (machine, profile) = (lowered.machine(), lowered.profile());
         if profile.is_some_and(|profile| profile.entries == 0) {
             return ssa::ENTRY
-                .start(lowered)?
+                .start_unrepaired(lowered)?
                 .allocate(&ssa::ENTRY.settings(""));
         }
+        // They compete before any repair, so each must have met the same constraints.
+        let is_alike = |entry: &Entry| {
+            entry.reach.skill == ENTRY.reach.skill || !lowered.needs_repair(entry.reach.skill)
+        };
         let others = PORTFOLIO
             .iter()
-            .filter(|(entry, _)| entry.accepts(lowered, &machine).is_ok());
+            .filter(|(entry, _)| is_alike(entry) && entry.accepts(lowered, &machine).is_ok());
         let others = Vec::from_iter(others.take((budget / TRIALS_PER_TURN) as usize));
         let rounds = budget - others.len() as u32;
         let pools = if machine.kind().has_convention() {
@@ -86,7 +90,10 @@ impl Allocator for Best<'_> {
         let own =
             own.map(|(percent, objective)| self.by_relaxation(percent, rounds / pools, objective));
         let theirs = others.iter().filter_map(|(entry, list)| {
-            let allocation = entry.start(lowered).ok()?.allocate(&entry.settings(list));
+            let allocation = entry
+                .start_unrepaired(lowered)
+                .ok()?
+                .allocate(&entry.settings(list));
             Some(allocation.ok()?.routine)
         });
         let estimate = profile.is_none().then(|| Estimate::new(lowered));
@@ -119,7 +126,7 @@ impl Best<'_> {
         let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
             measured.blended(&estimated, ESTIMATE_SHARE)
         });
-        let frequencies = frequencies.with_room_for(weights.load.max(weights.store));
+        let frequencies = frequencies.with_room_for(weights.load.max(weights.store).rounded());
         let work = |block: &Block| {
             let ops = block.ops.len() as Weight;
             frequencies.block(block).saturating_mul(ops) / PRECISION

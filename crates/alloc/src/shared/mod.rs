@@ -2,6 +2,7 @@
 
 pub(crate) mod assignment;
 pub(crate) mod colouring;
+pub(crate) mod constraints;
 pub(crate) mod convention;
 pub(crate) mod edges;
 pub(crate) mod flow;

@@ -1,6 +1,7 @@
 //! Every registered allocator, tried through the crate's public interface.
 
 mod bound;
+mod constraints;
 mod files;
 mod kernels;
 mod machines;

@@ -77,24 +77,6 @@ impl<'a> Reader<'a> {
     }
 }
 
-/// The registers that an operation overwrites besides its results.
-pub(super) fn clobbered(op: &Op, machine: &Machine) -> PerClass<RegSet> {
-    let demanded = machine
-        .kind()
-        .has_irregular_operations()
-        .then(|| machine.demands(op))
-        .flatten();
-    PerClass::from_fn(|class| {
-        let all = op.constraints.as_deref().into_iter().chain(&demanded);
-        let by_call = if op.opcode.is_call() {
-            machine.call_clobbers(class)
-        } else {
-            RegSet::EMPTY
-        };
-        all.fold(by_call, |lost, each| lost | each.clobbers[class])
-    })
-}
-
 /// The callee-saved registers that anything writes. The others need no proof.
 fn at_risk(nodes: &[Node], machine: &Machine) -> Vec<Operand> {
     let mut written = PerClass::<RegSet>::default();
@@ -103,7 +85,7 @@ fn at_risk(nodes: &[Node], machine: &Machine) -> Vec<Operand> {
         let (Step::Alone(op) | Step::Together { allocated: op, .. }) = *step;
         // A deleted operation writes nothing.
         if op.defined_vregs().next().is_none() {
-            let lost = clobbered(op, machine);
+            let lost = machine.clobbers(op);
             written = PerClass::from_fn(|class| written[class] | lost[class]);
         }
         for def in &op.defs {
@@ -446,7 +428,7 @@ impl<'a> Open<'a, '_> {
 
     fn clobber(&mut self, op: &Op, clobbering: &[&Op]) -> Result<(), Fault<'a>> {
         let because = || format!("`{}` clobbers it", print_op(op));
-        for lost in clobbering.iter().map(|op| clobbered(op, self.machine)) {
+        for lost in clobbering.iter().map(|op| self.machine.clobbers(op)) {
             for class in Class::ALL {
                 let cells = lost[class].iter().map(|reg| Cell::Register(class, reg));
                 self.refute(cells, because)?;

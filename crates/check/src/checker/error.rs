@@ -34,6 +34,8 @@ pub enum Violation {
     Changed(String),
     #[error("expected an inserted copy, load, store, constant or jump, marked as what it is")]
     WrongInsertion,
+    #[error("expected a copy, a load or a store, since the routine allows only moves")]
+    NotAMove,
     #[error("expected machine registers, not virtual ones")]
     Unallocated,
     #[error("expected {0} to meet its constraint")]

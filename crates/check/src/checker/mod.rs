@@ -19,6 +19,7 @@ mod edges;
 mod equations;
 mod error;
 mod order;
+mod placement;
 mod product;
 mod rules;
 

@@ -21,7 +21,7 @@ use spillway_ir::{
     Routine, Type,
 };
 
-use super::equations::{Cell, cells, clobbered};
+use super::equations::{Cell, cells};
 use super::error::{Fault, Violation};
 
 pub(super) fn check<'a>(
@@ -138,7 +138,7 @@ impl State {
         }
         let read = read.into_iter().map(|holder| self.source(holder)).collect();
         if op.operands().all(|operand| operand.vreg().is_none()) {
-            let lost = clobbered(op, machine);
+            let lost = machine.clobbers(op);
             for class in Class::ALL {
                 written.extend(
                     lost[class]

@@ -6,11 +6,12 @@
 use spillway_ir::text::print_op;
 use spillway_ir::verify::verify_alone;
 use spillway_ir::{
-    Block, Constraint, EntityRef, Insertion, Machine, Op, OpId, Opcode, Origin, Place, PrimaryMap,
-    Reason, Routine, SecondaryMap, Slot,
+    Block, EntityRef, Insertion, Machine, Op, OpId, Opcode, Origin, PrimaryMap, Reason, Routine,
+    SecondaryMap,
 };
 
 use super::error::{Fault, Violation};
+use super::placement::Placement;
 use super::reachable;
 
 /// Gives the input operations that the allocation keeps.
@@ -26,8 +27,13 @@ pub(super) fn check<'a>(
     }
     let originals = originals(input)?;
     let reached = reachable(allocated);
-    let demands = input.ops().filter_map(|op| machine.demands(op));
+    let demands = input.ops().filter_map(|op| machine.constraints(op));
     let outgoing = demands.map(|all| all.outgoing()).max().unwrap_or(0);
+    let placement = Placement {
+        machine,
+        outgoing,
+        may_commute: !input.moves_only,
+    };
     let mut kept = SecondaryMap::<_, bool>::new();
     for (id, block) in &allocated.blocks {
         if !reached[id] {
@@ -40,20 +46,27 @@ pub(super) fn check<'a>(
                     Insertion::Copy | Insertion::Remat | Insertion::Jump,
                     Reason::CalleeSaved,
                 ) => Err(Violation::WrongInsertion),
+                Origin::Inserted(Insertion::Remat, _) if input.moves_only => {
+                    Err(Violation::NotAMove)
+                }
                 Origin::Inserted(kind, _) if insertion(op) == Some(kind) => Ok(()),
                 Origin::Inserted(..) => Err(Violation::WrongInsertion),
                 Origin::Input(origin) if originals.is_valid(origin) && !kept[origin] => {
                     kept[origin] = true;
                     let original = originals[origin];
-                    unchanged((op, block), original)
-                        .and_then(|()| constraints(op, original.0, machine, outgoing))
+                    unchanged((op, block), original).and_then(|()| placement.check(op, original.0))
                 }
                 _ => Err(Violation::BadOrigin),
             };
             verdict.map_err(|problem| problem.at(op))?;
         }
     }
-    Ok(kept)
+    let must_stay = |op: &Op| input.moves_only && op.opcode != Opcode::Copy && !op.opcode.is_jump();
+    let mut deleted = originals.iter().filter(|&(id, _)| !kept[id]);
+    match deleted.find(|(_, (op, _))| must_stay(op)) {
+        Some((_, (op, _))) => Err(Violation::Deleted.at(op)),
+        None => Ok(kept),
+    }
 }
 
 /// The input's operations, each with its block.
@@ -102,45 +115,4 @@ fn unchanged((op, block): (&Op, &Block), (original, home): (&Op, &Block)) -> Res
     } else {
         Err(Violation::Changed(print_op(original)))
     }
-}
-
-/// The constraints are the original's and the machine's, so an allocator cannot escape them by
-/// dropping them. `outgoing` is the size of the outgoing area.
-fn constraints(
-    op: &Op,
-    original: &Op,
-    machine: &Machine,
-    outgoing: usize,
-) -> Result<(), Violation> {
-    let demanded = machine.demands(original);
-    let on_stack = demanded
-        .as_ref()
-        .is_some_and(|all| all.iter().any(|each| each == Constraint::Stack));
-    // It decides what the operation's slots cost.
-    if op.passes_on_stack() != on_stack {
-        return Err(Violation::WrongStackMarks);
-    }
-    let is_exact = demanded.is_some();
-    for all in original.constraints.as_deref().into_iter().chain(&demanded) {
-        let mut passed = (0..).map(|nth| Place::Slot(Slot::new(nth)));
-        for (nth, (&operand, constraint)) in op.operands().zip(all.iter()).enumerate() {
-            let is_met = match (constraint, operand.place) {
-                (Constraint::Any, _) => !(is_exact && operand.is_slot()),
-                (Constraint::Fixed(reg), place) => place == Place::Register(reg),
-                (Constraint::Subset(set), Place::Register(reg)) => set.contains(reg),
-                (Constraint::Tied(result), place) => {
-                    let wanted = op.defs[usize::from(result)].place;
-                    let may_swap = original.constraints.is_none() && op.opcode.commutes();
-                    place == wanted || may_swap && op.uses[1].place == wanted
-                }
-                (Constraint::Stack, place) if nth < op.uses.len() => passed.next() == Some(place),
-                (Constraint::Stack, Place::Slot(slot)) => slot.index() >= outgoing,
-                (Constraint::Subset(_) | Constraint::Stack, _) => false,
-            };
-            if !is_met {
-                return Err(Violation::BrokenConstraint(operand));
-            }
-        }
-    }
-    Ok(())
 }

@@ -5,6 +5,7 @@
 //! and every cycle spends fuel, so every program ends. Each routine prints its variables before
 //! it returns, so a wrong value shows in the output.
 
+mod constraints;
 mod control;
 mod machine;
 mod shrink;
@@ -20,6 +21,7 @@ use spillway_ir::{
 };
 
 use crate::builder::Builder;
+pub use constraints::{constrain, obscure};
 pub use machine::machine;
 pub use shrink::shrink;
 use style::Style;

@@ -19,6 +19,8 @@ pub struct Study {
     /// Roughly how long it takes on two cores with an empty store.
     pub minutes: Option<u32>,
     pub series: Vec<Series>,
+    /// Whether it takes a real compiler.
+    pub is_native: bool,
     file: &'static File,
 }
 
@@ -33,10 +35,12 @@ impl Study {
             let mut studies = Vec::new();
             for file in FILES {
                 let experiment = parse(file, None);
+                let is_native = experiment.is_native();
                 studies.extend(experiment.reports.into_iter().map(|report| Study {
                     report,
                     minutes: experiment.minutes,
                     series: experiment.series.clone(),
+                    is_native,
                     file,
                 }));
             }
@@ -44,6 +48,14 @@ impl Study {
             studies
         });
         &STUDIES
+    }
+
+    /// Those that this program can make.
+    pub fn available() -> impl Iterator<Item = &'static Study> {
+        let has_backend = crate::native::backend().is_ok();
+        Self::all()
+            .iter()
+            .filter(move |study| has_backend || !study.is_native)
     }
 
     pub fn names() -> Vec<&'static str> {

@@ -14,7 +14,10 @@ pub fn find_machine(word: &str, folder: &Path) -> Result<MachineKind, Error> {
     }
     let file = folder.join(word);
     if !word.contains(['.', '/', '\\']) && !file.is_file() {
-        let remedy = suggestion(word, MachineKind::all().map(MachineKind::name));
+        let known = MachineKind::all()
+            .into_iter()
+            .chain([MachineKind::cranelift()]);
+        let remedy = suggestion(word, known.map(MachineKind::name));
         return Err(Error::UnknownMachine {
             name: word.to_owned(),
             remedy,

@@ -32,6 +32,7 @@ pub struct Experiment {
     pub timings: Vec<Timing>,
     /// With none, each machine has its usual ones.
     pub registers: Vec<u32>,
+    /// With none, each machine has its usual ones.
     pub weights: Vec<Weights>,
     /// How often each allocation is timed, alone on the machine. With 0, none is timed apart.
     pub timing_runs: u32,
@@ -39,6 +40,10 @@ pub struct Experiment {
     pub bound: bool,
     /// Whether each allocation's cycles are measured.
     pub cycles: bool,
+    /// Whether each program's running time is measured, on a machine that has one.
+    pub time: bool,
+    /// For each of these, every program is also timed with so many copies of it running at once.
+    pub simultaneous: Vec<u32>,
     /// The label of the series that ratios divide by.
     pub baseline: Option<String>,
     pub series: Vec<Series>,
@@ -60,10 +65,12 @@ impl Default for Experiment {
             machine_words: vec![MachineKind::default().to_string()],
             timings: vec![Timing::default()],
             registers: Vec::new(),
-            weights: vec![Weights::default()],
+            weights: Vec::new(),
             timing_runs: 0,
             bound: false,
             cycles: false,
+            time: false,
+            simultaneous: Vec::new(),
             baseline: None,
             series: Vec::new(),
             scratchpad: None,
@@ -74,6 +81,22 @@ impl Default for Experiment {
 }
 
 impl Experiment {
+    pub(crate) fn weights_on(&self, kind: MachineKind) -> Vec<Weights> {
+        match self.weights[..] {
+            [] => vec![kind.usual_weights()],
+            _ => self.weights.clone(),
+        }
+    }
+
+    /// Whether it takes a real compiler.
+    pub fn is_native(&self) -> bool {
+        self.machines.iter().any(|kind| kind.is_native())
+    }
+
+    pub(crate) fn first_machine(&self) -> MachineKind {
+        self.machines.first().copied().unwrap_or_default()
+    }
+
     /// Tables 5.1 and 5.2 do not.
     pub fn measures(&self) -> bool {
         !self.series.is_empty() || self.scratchpad.is_some() || self.fragmentation.is_some()
@@ -113,6 +136,14 @@ impl Experiment {
             || searches.any(|search| search.objective == Objective::Cycles)
     }
 
+    /// A search for the least time implies it.
+    pub(crate) fn measures_time(&self) -> bool {
+        let mut searches = self.series.iter().filter_map(|series| series.search);
+        self.time
+            || !self.simultaneous.is_empty()
+            || searches.any(|search| search.objective == Objective::Time)
+    }
+
     /// A figure of the bound implies it.
     pub(crate) fn finds_bounds(&self) -> bool {
         self.bound || self.plots(&BOUND)
@@ -128,35 +159,22 @@ impl Experiment {
         }
     }
 
-    /// The label that ratios divide by: the one named, or else plain `briggs`, or else the first.
+    /// The label that ratios divide by: the one named, or else the machines' usual one, or else the first.
     pub fn baseline_label(&self) -> Option<&str> {
-        let is_briggs =
-            |series: &&Series| series.search.is_none() && series.spec.compact() == "briggs";
-        let fallback = self.series.iter().find(is_briggs).or(self.series.first());
+        let usual = usual_baseline(&self.machines);
+        let is_usual = |series: &&Series| series.search.is_none() && series.spec.compact() == usual;
+        let fallback = self.series.iter().find(is_usual).or(self.series.first());
         let fallback = fallback.map(|series| series.label.as_str());
         self.baseline.as_deref().or(fallback)
     }
 }
 
-const MOST_WEIGHT: u32 = 1000;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("weights are N or LOAD/STORE, in whole numbers up to {MOST_WEIGHT}")]
-pub struct BadWeights;
-
-/// Reads `N` or `LOAD/STORE`.
-pub fn parse_weights(text: &str) -> Result<Weights, BadWeights> {
-    let weight = |text: &str| {
-        let weight = text.trim().parse().ok();
-        weight
-            .filter(|&weight| weight <= MOST_WEIGHT)
-            .ok_or(BadWeights)
-    };
-    let (load, store) = text.split_once('/').unwrap_or((text, text));
-    Ok(Weights {
-        load: weight(load)?,
-        store: weight(store)?,
-    })
+/// Chaitin-Briggs on a model, and a real compiler's own allocator.
+pub fn usual_baseline(machines: &[MachineKind]) -> &'static str {
+    match machines.iter().all(|kind| kind.is_native()) {
+        true => "regalloc2",
+        false => "briggs",
+    }
 }
 
 /// One allocator, as it is or tuned.

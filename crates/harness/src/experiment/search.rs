@@ -25,11 +25,16 @@ pub enum Objective {
     /// With spill code weighted.
     Ops,
     Cycles,
+    /// Measured, so that no two searches need agree.
+    Time,
 }
 
 impl Objective {
-    pub const ALL: [(&str, Objective); 2] =
-        [("ops", Objective::Ops), ("cycles", Objective::Cycles)];
+    pub const ALL: [(&str, Objective); 3] = [
+        ("ops", Objective::Ops),
+        ("cycles", Objective::Cycles),
+        ("time", Objective::Time),
+    ];
 }
 
 /// What one setting serves.
@@ -65,7 +70,7 @@ impl Search {
     }
 
     /// All that the `nth` run's course depends on, besides the code and the allocator.
-    pub(crate) fn conditions(self, nth: u32, Weights { load, store }: Weights) -> String {
+    pub(crate) fn conditions(self, nth: u32, weights: Weights) -> String {
         let Self {
             strategy,
             budget,
@@ -79,14 +84,15 @@ impl Search {
             Scope::Routine => String::new(),
             Scope::Program(record) => format!(" record={record:?}").to_lowercase(),
         };
-        let objective = if objective == Objective::Cycles {
-            " cycles"
-        } else {
-            ""
+        let objective = match objective {
+            Objective::Ops => "",
+            Objective::Cycles => " cycles",
+            Objective::Time => " time",
         };
         format!(
-            "{} budget={budget} patience={patience} seed={seed} run={nth} weights={load}/{store}{scope}{objective}",
-            strategy.name()
+            "{} budget={budget} patience={patience} seed={seed} run={nth} weights={}{scope}{objective}",
+            strategy.name(),
+            weights.spelt_out()
         )
     }
 }
@@ -120,9 +126,11 @@ impl fmt::Display for Search {
         if self.scope != Scope::Routine {
             f.write_str(" of whole programs")?;
         }
-        if self.objective == Objective::Cycles {
-            f.write_str(", for cycles")?;
-        }
+        f.write_str(match self.objective {
+            Objective::Ops => "",
+            Objective::Cycles => ", for cycles",
+            Objective::Time => ", for time",
+        })?;
         if self.runs > 1 {
             write!(f, ", best of {} runs", self.runs)?;
         }

@@ -67,14 +67,13 @@ impl Loaded {
         })))
     }
 
-    fn record(&self, input: &Input, inputs: &mut Inputs) -> Result<Recording, Error> {
+    pub(super) fn record(&self, input: &Input, inputs: &mut Inputs) -> Result<Recording, Error> {
         let (environment, reader) = (self.environment()?, inputs.open(self, input)?);
-        let recording = Recording::new(
-            &self.program,
-            environment,
-            reader,
-            &self.options.run.limits(),
-        );
+        let (program, limits) = (&self.program, &self.options.run.limits());
+        let recording = match &self.native {
+            Some(native) => Recording::native(native, program, environment, reader, limits),
+            None => Recording::new(program, environment, reader, limits),
+        };
         let recording = recording.map_err(|source| self.run_error(source))?;
         note_files_read(&recording.environment);
         Ok(recording)
@@ -88,7 +87,7 @@ impl Loaded {
     ) -> Result<Recording, Error> {
         let (recording, options) = (self.record(input, inputs)?, &self.options.run);
         let checks_itself = self.source.kernel().is_some()
-            && matches!(input, Input::First | Input::Second)
+            && matches!(input, Input::First | Input::Second | Input::Long)
             && options.invoke.is_empty();
         if checks_itself && recording.execution.end != End::Exit(0) {
             return Err(Error::SelfCheck(self.source.to_string()));
@@ -102,7 +101,7 @@ impl Loaded {
         Ok(recording)
     }
 
-    fn run_error(&self, source: RunError) -> Error {
+    pub(super) fn run_error(&self, source: RunError) -> Error {
         Error::Run {
             program: self.source.to_string(),
             source,

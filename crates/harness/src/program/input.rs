@@ -17,6 +17,8 @@ pub enum Input {
     First,
     /// A bundled program's other input.
     Second,
+    /// A bundled program's input for timing.
+    Long,
     Stdin,
     File(PathBuf),
 }
@@ -28,6 +30,7 @@ impl FromStr for Input {
         Ok(match text {
             "first" => Input::First,
             "second" => Input::Second,
+            "long" => Input::Long,
             "-" => Input::Stdin,
             path => Input::File(path.into()),
         })
@@ -39,6 +42,7 @@ impl std::fmt::Display for Input {
         match self {
             Input::First => f.write_str("first"),
             Input::Second => f.write_str("second"),
+            Input::Long => f.write_str("long"),
             Input::Stdin => f.write_str("-"),
             Input::File(path) => path.display().fmt(f),
         }
@@ -77,6 +81,8 @@ impl Inputs {
         let (bytes, recording) = match (input, source.kernel()) {
             (Input::First, Some(kernel)) => (kernel.inputs[0].into(), None),
             (Input::Second, Some(kernel)) => (kernel.inputs[1].into(), None),
+            (Input::Long, Some(kernel)) => (kernel.long_input.into(), None),
+            (Input::Long, None) => return Err(Error::NoLongInput(source.to_string())),
             (Input::First, None) if own.is_some() => (own.cloned().unwrap_or_default(), None),
             (Input::Second, None) => return Err(Error::NoSecondInput(source.to_string())),
             (Input::File(path), _) => (read_bytes(path)?, None),

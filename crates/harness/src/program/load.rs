@@ -7,10 +7,12 @@ use rayon::prelude::*;
 use spillway_alloc::Spec;
 use spillway_import::Module;
 use spillway_ir::spelling::suggestion;
-use spillway_ir::{Machine, Profile, Program, Routine, RoutineId, Weights, text};
+use spillway_ir::{Machine, MachineKind, Profile, Program, Routine, RoutineId, Weights, text};
 
 use super::annotations::{self, Annotations};
 use super::limits;
+use super::native::Native;
+use super::options::PrepareOptions;
 use crate::files::{decode, read_bytes, require_exact, require_text};
 use crate::program::selection::Pattern;
 use crate::{
@@ -31,11 +33,34 @@ pub struct Loaded {
     pub(crate) options: ProgramOptions,
     /// From the file that the options name, once the program is prepared.
     pub(crate) annotations: Annotations,
+    /// If a real compiler has selected the instructions.
+    pub(crate) native: Option<Native>,
 }
 
 impl Loaded {
+    /// As the machine's allocators are to receive it.
+    pub fn for_machine(
+        source: &Source,
+        options: &ProgramOptions,
+        kind: MachineKind,
+    ) -> Result<Self, Error> {
+        if !kind.is_native() {
+            return Self::new(source, options);
+        }
+        crate::native::backend()?;
+        let binary = source.webassembly(options)?;
+        let binary = binary.ok_or_else(|| Error::NotWebAssembly(source.to_string()))?;
+        let (program, native) = Native::new(binary.bytes, source, &options.run)?;
+        let loaded = Self::of(program, binary.option_use, source, options)?;
+        Ok(Self {
+            native: Some(native),
+            ..loaded
+        })
+    }
+
+    /// For any model.
     pub fn new(source: &Source, options: &ProgramOptions) -> Result<Self, Error> {
-        let (module, course, mut option_use) = match source.webassembly(options)? {
+        let (module, course, option_use) = match source.webassembly(options)? {
             Some(Binary { bytes, option_use }) => {
                 let module = spillway_import::import_module(&bytes);
                 (
@@ -55,6 +80,18 @@ impl Loaded {
             Some((name, arguments)) => invoke(module, name, arguments, source)?,
             None => module.program,
         };
+        Ok(Self {
+            course,
+            ..Self::of(program, option_use, source, options)?
+        })
+    }
+
+    fn of(
+        program: Program,
+        mut option_use: OptionUse,
+        source: &Source,
+        options: &ProgramOptions,
+    ) -> Result<Self, Error> {
         limits::check(&program).map_err(|error| Error::TooLarge {
             program: source.to_string(),
             source: error,
@@ -67,12 +104,27 @@ impl Loaded {
             annotations: Annotations::new(),
             source: source.clone(),
             program,
-            course,
+            course: None,
+            native: None,
         })
     }
 
     /// Makes the program what allocators receive.
     pub fn prepare(&mut self, optimise: bool) -> Result<(), Error> {
+        if self.native.is_some() {
+            let PrepareOptions {
+                phi_copies,
+                annotations,
+                ..
+            } = &self.options.prepare;
+            let given = [
+                ("--no-opt", !optimise),
+                ("--phi-copies", *phi_copies),
+                ("--annotations", annotations.is_some()),
+            ];
+            let idle = given.into_iter().find(|&(_, is_given)| is_given);
+            return idle.map_or(Ok(()), |(flag, _)| Err(Error::OnlyOnModels(flag)));
+        }
         let immediates = self.program.immediates;
         let routines: Vec<&mut Routine> = self.program.routines.values_mut().collect();
         let prepare = |routine: &mut Routine| {
@@ -100,14 +152,25 @@ impl Loaded {
         guide: Option<&Profile>,
         weights: Weights,
     ) -> Result<(), Error> {
+        self.program = self.allocated(spec, machine, guide, weights)?;
+        Ok(())
+    }
+
+    pub(crate) fn allocated(
+        &self,
+        spec: &Spec,
+        machine: Machine,
+        guide: Option<&Profile>,
+        weights: Weights,
+    ) -> Result<Program, Error> {
         let input = |id, routine| AllocatorInput {
             profile: guide.map(|guide| &guide[id]),
             annotation: self.annotations[id].as_deref(),
             weights,
+            native_peer: self.native.as_ref().map(|native| native.module.peer(id)),
             ..AllocatorInput::new(self.source.name(), routine)
         };
-        self.program = allocate_program(&self.program, input, spec, machine)?;
-        Ok(())
+        allocate_program(&self.program, input, spec, machine)
     }
 
     /// The routines that count in results.

@@ -13,6 +13,7 @@ mod input;
 pub(crate) mod limits;
 pub(crate) mod list;
 mod load;
+pub(crate) mod native;
 mod option_use;
 mod options;
 pub(crate) mod recording;

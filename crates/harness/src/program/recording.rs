@@ -2,14 +2,17 @@
 
 use std::hash::{Hash, Hasher};
 use std::io::{self, BufRead, Write};
+use std::time::Duration;
 
 use spillway_interp::{
-    End, Environment, Execution, Limits, RunError, Streams, Watcher, run_watched,
+    End, Environment, Execution, Host, Limits, RunError, Streams, Watcher, run_in, run_watched,
 };
 use spillway_ir::{Pipeline, Program};
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
+use super::native::Native;
 use crate::Reader;
+use crate::native::Executable;
 
 /// How much of the end of stderr an error shows.
 const TAIL_BYTES: usize = 2000;
@@ -19,8 +22,10 @@ const TAIL_LINES: usize = 10;
 pub(crate) struct Recording {
     pub(crate) execution: Execution,
     pub(crate) environment: Environment,
-    input: Vec<u8>,
+    pub(super) input: Vec<u8>,
     pub(crate) output: Output,
+    /// Of a native run, the work that had been done at each reading of a clock.
+    pub(super) clock_work: Vec<u64>,
 }
 
 /// What a run leaves behind.
@@ -36,10 +41,32 @@ impl Recording {
     pub(crate) fn new(
         program: &Program,
         environment: Environment,
-        mut input: Reader,
+        input: Reader,
         limits: &Limits,
     ) -> Result<Self, RunError> {
-        let (mut execution, output) = run(program, &environment, &mut input, limits, None)?;
+        Self::of(environment, input, |environment, streams| {
+            Ok((run_in(environment, program, streams, limits)?, Vec::new()))
+        })
+    }
+
+    pub(super) fn native(
+        native: &Native,
+        program: &Program,
+        environment: Environment,
+        input: Reader,
+        limits: &Limits,
+    ) -> Result<Self, RunError> {
+        Self::of(environment, input, |environment, streams| {
+            native.profile(program, Host::new(environment, streams), *limits)
+        })
+    }
+
+    fn of(
+        environment: Environment,
+        mut input: Reader,
+        engine: impl Engine<Vec<u64>>,
+    ) -> Result<Self, RunError> {
+        let (mut execution, output, clock_work) = run(&environment, &mut input, engine)?;
         // The hash stands for them, and a recording lasts as long as the command.
         execution.written.clear();
         Ok(Self {
@@ -47,29 +74,32 @@ impl Recording {
             environment,
             input: input.into_bytes(),
             output,
+            clock_work,
         })
+    }
+
+    fn ops(&self) -> u64 {
+        self.execution
+            .counts
+            .values()
+            .map(|counts| counts.ops)
+            .sum()
     }
 
     /// Runs the program again under a watcher. The error says how it differs from the profiled run.
     pub(crate) fn watch(&self, program: &Program, watcher: &mut dyn Watcher) -> Result<(), String> {
         // A run that the watcher has led astray need not end.
-        let max_ops = self
-            .execution
-            .counts
-            .values()
-            .map(|counts| counts.ops)
-            .sum::<u64>()
-            .saturating_mul(2);
-        self.again(
-            program,
-            false,
-            Limits {
-                max_ops,
-                ..Limits::default()
-            },
-            Some(watcher),
-        )
-        .map(drop)
+        let limits = Limits {
+            max_ops: self.ops().saturating_mul(2),
+            ..Limits::default()
+        };
+        let again = self.again(false, |environment, streams| {
+            Ok((
+                run_watched(environment, program, streams, &limits, Some(watcher))?,
+                (),
+            ))
+        });
+        again.map(drop)
     }
 
     /// The same for an allocation of the program.
@@ -86,24 +116,41 @@ impl Recording {
             timed_on,
             ..Limits::default()
         };
-        self.again(allocated, is_reordered, limits, None)
+        let again = self.again(is_reordered, |environment, streams| {
+            Ok((run_in(environment, allocated, streams, &limits)?, ()))
+        });
+        again.map(|(execution, ())| execution)
     }
 
-    fn again(
+    /// The same for machine code, with the time that it took.
+    pub(crate) fn repeat_natively(
         &self,
-        program: &Program,
+        native: &Native,
+        executable: &dyn Executable,
+    ) -> Result<Duration, String> {
+        let again = self.again(false, |environment, streams| {
+            let host = Host::new(environment, streams);
+            native.run(executable, host, self.limits_of_repeat(), &self.clock_work)
+        });
+        again.map(|(_, time)| time)
+    }
+
+    /// The profiled run has ended, so this limit only stops code that has gone astray.
+    pub(super) fn limits_of_repeat(&self) -> Limits {
+        let usual = Limits::default();
+        Limits {
+            max_ops: self.ops().saturating_mul(10).max(usual.max_ops),
+            ..usual
+        }
+    }
+
+    fn again<T>(
+        &self,
         is_reordered: bool,
-        limits: Limits,
-        watcher: Option<&mut dyn Watcher>,
-    ) -> Result<Execution, String> {
-        let repeated = run(
-            program,
-            &self.environment,
-            &mut &self.input[..],
-            &limits,
-            watcher,
-        );
-        let (execution, output) = repeated.map_err(|error| error.to_string())?;
+        engine: impl Engine<T>,
+    ) -> Result<(Execution, T), String> {
+        let repeated = run(&self.environment, &mut &self.input[..], engine);
+        let (execution, output, more) = repeated.map_err(|error| error.to_string())?;
         let ends_alike = match (&execution.end, &self.execution.end) {
             (End::Trap(own), End::Trap(first)) if is_reordered => {
                 (&own.routine, &own.callers) == (&first.routine, &first.callers)
@@ -119,7 +166,7 @@ impl Recording {
         if output.hash != self.output.hash {
             return Err("its output differs".to_owned());
         }
-        Ok(execution)
+        Ok((execution, more))
     }
 }
 
@@ -130,20 +177,29 @@ impl Hash for Recording {
     }
 }
 
-fn run(
-    program: &Program,
+/// Runs a program, and gives something more of its own.
+trait Engine<T>:
+    for<'a> FnOnce(&'a Environment, Streams<'a>) -> Result<(Execution, T), RunError>
+{
+}
+
+impl<T, F> Engine<T> for F where
+    F: for<'a> FnOnce(&'a Environment, Streams<'a>) -> Result<(Execution, T), RunError>
+{
+}
+
+fn run<T>(
     environment: &Environment,
     input: &mut dyn BufRead,
-    limits: &Limits,
-    watcher: Option<&mut dyn Watcher>,
-) -> Result<(Execution, Output), RunError> {
+    engine: impl Engine<T>,
+) -> Result<(Execution, Output, T), RunError> {
     let (mut output, mut errors) = (Hashed::default(), Hashed::default());
     let streams = Streams {
         input,
         output: &mut output,
         errors: &mut errors,
     };
-    let execution = run_watched(environment, program, streams, limits, watcher)?;
+    let (execution, more) = engine(environment, streams)?;
     let mut hash = Xxh3::new();
     for stream in [&output, &errors] {
         hash.update(&stream.hash.digest128().to_le_bytes());
@@ -159,7 +215,7 @@ fn run(
         hash: hash.digest128(),
         end_of_stderr: errors.last_lines(),
     };
-    Ok((execution, output))
+    Ok((execution, output, more))
 }
 
 /// A stream of which only a hash and the end are kept.

@@ -12,6 +12,7 @@ use spillway_ir::{
 use spillway_results::{Basis, MeasuredProgram};
 
 use super::annotations::Annotations;
+use super::native::Native;
 use crate::digest::Digest;
 use crate::program::recording::Recording;
 use crate::run::allocation::{AllocatorInput, allocate};
@@ -33,6 +34,7 @@ pub struct Subject {
     pub(crate) contents: PrimaryMap<RoutineId, Digest>,
     /// Of the whole program and its input.
     pub(crate) digest: Digest,
+    pub(crate) native: Option<Native>,
 }
 
 /// Where frequencies come from.
@@ -89,20 +91,26 @@ impl Subject {
                 &routine.results,
                 &routine.blocks,
                 &routine.vregs,
+                routine.moves_only,
                 &loaded.annotations[id],
                 counting.frequencies(id),
             ))
         });
+        let code = match &loaded.native {
+            Some(native) => native.digest,
+            None => Digest::of(text::print(&loaded.program)),
+        };
         Ok(Self {
             name: loaded.source.name().to_owned(),
             contents: contents.collect(),
-            digest: Digest::of((text::print(&loaded.program), counting.recording())),
+            digest: Digest::of((code, counting.recording())),
             measured: loaded.measured(),
             measurable: loaded.measurable(),
             option_use: loaded.option_use,
             program: Arc::new(loaded.program),
             annotations: loaded.annotations,
             counting,
+            native: loaded.native,
         })
     }
 
@@ -178,6 +186,7 @@ impl Subject {
             profile: self.profile().map(|profile| &profile[id]),
             weights,
             annotation: self.annotations[id].as_deref(),
+            native_peer: self.native.as_ref().map(|native| native.module.peer(id)),
             ..AllocatorInput::new(&self.name, &self.program.routines[id])
         }
     }

@@ -3,7 +3,9 @@
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
-use spillway_alloc::{AllocError, Allocation, Lowered, Scheduling, Spec, SpillModel, lower};
+use spillway_alloc::{
+    AllocError, Allocation, Lowered, NativePeer, Scheduling, Spec, SpillModel, lower,
+};
 use spillway_check::{CheckError, check, check_order};
 use spillway_ir::{Machine, Program, Routine, RoutineId, RoutineProfile, ValueName, Weights};
 
@@ -18,6 +20,7 @@ pub struct AllocatorInput<'a> {
     pub profile: Option<&'a RoutineProfile>,
     pub weights: Weights,
     pub annotation: Option<&'a [ValueName]>,
+    pub native_peer: Option<&'a dyn NativePeer>,
 }
 
 impl<'a> AllocatorInput<'a> {
@@ -28,6 +31,7 @@ impl<'a> AllocatorInput<'a> {
             profile: None,
             weights: Weights::default(),
             annotation: None,
+            native_peer: None,
         }
     }
 
@@ -51,7 +55,8 @@ impl<'a> AllocatorInput<'a> {
         Ok(lowered
             .guided_by(self.profile)
             .weighted(self.weights)
-            .annotated(self.annotation))
+            .annotated(self.annotation)
+            .with_native_peer(self.native_peer))
     }
 }
 
@@ -107,12 +112,14 @@ pub(crate) fn complete(
 ) -> Result<(), Error> {
     let (machine, scheduling) = (lowered.machine(), spec.scheduling());
     let scheduled = scheduling.before.map(|_| lowered.input());
+    allocation.clean_up(&machine);
     let (routine, reordered) = (
         &mut allocation.routine,
         allocation.reordered.as_ref().or(scheduled),
     );
-    spillway_opt::clean_up(routine, &machine);
-    spillway_opt::share_slots(routine);
+    if !allocation.is_verbatim {
+        spillway_opt::share_slots(routine);
+    }
     let mut prove = || {
         reordered.map_or(Ok(()), |reordered| {
             check_order(input.routine, reordered, &machine)

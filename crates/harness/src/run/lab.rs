@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use spillway_ir::MachineKind;
 use spillway_results::Results;
 
 use super::plan::Takes;
@@ -22,6 +23,8 @@ struct SubjectKey {
     input: Input,
     options: ProgramOptions,
     optimise: bool,
+    /// The models share a subject, so `thesis` stands for them all.
+    machine: MachineKind,
 }
 
 #[derive(Debug)]
@@ -71,7 +74,12 @@ impl Lab {
 
     /// Reads and profiles the experiment's programs.
     pub fn load(&mut self, experiment: &Experiment) -> Result<Vec<Arc<Subject>>, Error> {
-        self.subjects(&experiment.programs.resolve()?, experiment, None)
+        self.subjects(
+            &experiment.programs.resolve()?,
+            experiment,
+            experiment.first_machine(),
+            None,
+        )
     }
 
     /// Fails if an option has done nothing for any of the programs read so far.
@@ -85,7 +93,8 @@ impl Lab {
     pub fn plan(&mut self, experiment: &Experiment) -> Result<Plan, Error> {
         let benchmarks = experiment.programs.resolve()?;
         let whole = |lab: &mut Self, takes: Takes| {
-            let load = |input: Option<&Input>| lab.subjects(&benchmarks, experiment, input);
+            let load =
+                |kind, input: Option<&Input>| lab.subjects(&benchmarks, experiment, kind, input);
             Plan::new(experiment, load, takes)
         };
         let mut units = Vec::new();
@@ -100,7 +109,7 @@ impl Lab {
             self.partition = Some(partition);
             plan = part?;
             // Times are never stored.
-            plan.timing_runs = 0;
+            (plan.timing_runs, plan.timed_against) = (0, None);
         }
         Ok(plan)
     }
@@ -122,6 +131,7 @@ impl Lab {
         &mut self,
         benchmarks: &[Benchmark],
         experiment: &Experiment,
+        kind: MachineKind,
         input: Option<&Input>,
     ) -> Result<Vec<Arc<Subject>>, Error> {
         let keys = benchmarks.iter().map(|benchmark| SubjectKey {
@@ -129,6 +139,11 @@ impl Lab {
             input: input.map_or_else(|| benchmark.input(), |input| benchmark.own_input(input)),
             options: benchmark.options().clone(),
             optimise: experiment.optimise,
+            machine: if kind.is_native() {
+                kind
+            } else {
+                MachineKind::thesis()
+            },
         });
         let keys = Vec::from_iter(keys);
         let known = |key: &SubjectKey| self.subjects.iter().position(|(known, _)| known == key);
@@ -138,7 +153,7 @@ impl Lab {
             .zip(&known)
             .filter(|(_, known)| known.is_none());
         let prepared = prepared.map(|(key, _)| -> Result<_, Error> {
-            let mut loaded = Loaded::new(&key.source, &key.options)?;
+            let mut loaded = Loaded::for_machine(&key.source, &key.options, key.machine)?;
             loaded.prepare(key.optimise)?;
             Ok(loaded)
         });

@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use spillway_alloc::Spec;
 use spillway_interp::{End, Execution};
-use spillway_ir::{Counts, Program, Routine, RoutineId};
+use spillway_ir::{Counts, Program, Routine, RoutineId, SecondaryMap};
 use spillway_results::Metrics;
 use spillway_results::standard::*;
 
 use super::jobs::TRIALS_PER_ALLOCATION;
 use super::site::Site;
 use crate::digest::Digest;
+use crate::native::{Code, Layout};
 use crate::store::{Kind, Question, Score};
 use crate::{Error, Store};
 
@@ -116,6 +117,17 @@ impl Build<'_> {
             k: machine.k(),
             difference,
         };
+        if let Some(native) = &subject.native {
+            let mut code = SecondaryMap::new();
+            for &Fresh { site, nth, .. } in &*fresh {
+                code[site.id] = Code::new(self.parts[nth].1, program.routines[site.id].clone());
+            }
+            let executable = native.emit(*machine, &code, &[Layout::Plain])?.remove(0);
+            return recording
+                .repeat_natively(native, &*executable)
+                .map(drop)
+                .map_err(diverged);
+        }
         program.machine = Some(*machine);
         let is_reordered = self.parts.iter().any(|(_, spec)| spec.reorders());
         let timed_on = self.counts_cycles.then_some(*machine.pipeline());
@@ -144,7 +156,10 @@ fn of_code(site: &Site, allocated: &Routine, metrics: Metrics) -> Metrics {
     metrics
         .with(&SIZE, site.size())
         .with(&CODE_SIZE, allocated.size() as u64)
-        .with(&FRAME, has_frame.then(|| allocated.frame_size() as u64))
+        .with(
+            &FRAME,
+            has_frame.then(|| u64::from(allocated.frame_size(&site.machine))),
+        )
 }
 
 fn of_counts(site: &Site, counts: Counts, metrics: Metrics) -> Metrics {

@@ -10,6 +10,7 @@ pub(crate) mod jobs;
 mod lab;
 pub(crate) mod measure;
 pub(crate) mod plan;
+mod running_time;
 mod search;
 pub(crate) mod shard;
 mod site;

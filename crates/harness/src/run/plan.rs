@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use spillway_ir::{Machine, RoutineId, SecondaryMap, Weights};
+use spillway_ir::{Machine, MachineKind, RoutineId, SecondaryMap, Timing, Weights};
 use spillway_results::{Key, SeriesKey};
 
 use super::allocation::require_registers;
@@ -11,7 +11,7 @@ use super::search::SearchJob;
 use super::site::Site;
 use crate::digest::Digest;
 use crate::scratchpad::{self, Placing};
-use crate::{Error, Experiment, Input, Search, Series, Subject};
+use crate::{Error, Experiment, Input, Objective, Scope, Search, Series, Subject};
 
 /// One program under one series, on one machine and with one pair of weights.
 #[derive(Debug)]
@@ -36,20 +36,24 @@ pub struct Plan {
     pub(crate) counts_cycles: bool,
     pub(crate) timing_runs: u32,
     pub(crate) bound: bool,
+    /// The label of the baseline, if running times are measured.
+    pub(crate) timed_against: Option<String>,
+    pub(crate) simultaneous: Vec<u32>,
 }
 
 /// Hears of each unit that a shard could do alone, with its work, and says whether to include it.
 pub(crate) type Takes<'a> = &'a mut dyn FnMut(Digest, u64) -> bool;
 
 impl Plan {
-    /// `load` gives the experiment's programs, profiled on their own input or on another.
+    /// `load` gives the experiment's programs for a machine, profiled on their own input or on another.
     pub(crate) fn new(
         experiment: &Experiment,
-        mut load: impl FnMut(Option<&Input>) -> Result<Vec<Arc<Subject>>, Error>,
+        mut load: impl FnMut(MachineKind, Option<&Input>) -> Result<Vec<Arc<Subject>>, Error>,
         takes: Takes,
     ) -> Result<Self, Error> {
         experiment.require_plotted_metrics()?;
-        let subjects = load(None)?;
+        require_measurable(experiment)?;
+        let subjects = load(experiment.first_machine(), None)?;
         match subjects.iter().find(|subject| subject.end().is_none()) {
             Some(unrun) if experiment.finds_bounds() => {
                 return Err(Error::BoundWithoutRun(unrun.name.clone()));
@@ -57,12 +61,18 @@ impl Plan {
             Some(unrun) if experiment.counts_cycles() => {
                 return Err(Error::CyclesWithoutRun(unrun.name.clone()));
             }
+            Some(unrun) if experiment.measures_time() => {
+                return Err(Error::TimeWithoutRun(unrun.name.clone()));
+            }
             _ => {}
         }
         let mut placements = scratchpad::plan(experiment, &subjects)?;
         placements.retain(|placing| takes(placing.question.key(), placing.work()));
         let mut plan = Self {
-            subjects: subjects.clone(),
+            subjects,
+            timed_against: (experiment.baseline_label().map(str::to_owned))
+                .filter(|_| experiment.measures_time()),
+            simultaneous: experiment.simultaneous.clone(),
             combinations: Vec::new(),
             searches: Jobs::new(),
             placements,
@@ -71,15 +81,16 @@ impl Plan {
             bound: experiment.finds_bounds(),
         };
         for machine in experiment.targets()? {
+            let subjects = load(machine.kind(), None)?;
             let is_wanted = |series: &&Series| {
                 (series.machines.as_ref()).is_none_or(|only| only.contains(&machine.kind()))
                     && (!series.is_optional || series.spec.entry().suits(&machine))
             };
-            for &weights in &experiment.weights {
+            for weights in experiment.weights_on(machine.kind()) {
                 for series in experiment.series.iter().filter(is_wanted) {
                     let series_key = Arc::new(series.key());
-                    for (subject, tuned_on) in subjects.iter().zip(load(series.tuned_on.as_ref())?)
-                    {
+                    let tuned_on = load(machine.kind(), series.tuned_on.as_ref())?;
+                    for (subject, tuned_on) in subjects.iter().zip(tuned_on) {
                         let key = whole_program(subject, &series_key, machine, weights);
                         plan.add_combination(key, series, subject, &tuned_on, takes)?;
                     }
@@ -185,6 +196,36 @@ impl Plan {
             .map(|combination| combination.sites.len() as u64)
             .sum()
     }
+}
+
+/// Only a model has cycles, and only a real machine has time.
+fn require_measurable(experiment: &Experiment) -> Result<(), Error> {
+    let is_native = |kind: &MachineKind| kind.is_native();
+    let has_native = experiment.is_native();
+    if has_native && experiment.counts_cycles() {
+        return Err(Error::OnlyOnModels("--cycles"));
+    }
+    if has_native && experiment.timings != [Timing::default()] {
+        return Err(Error::OnlyOnModels("--timing"));
+    }
+    for series in &experiment.series {
+        let Some(search) = series.search.filter(|it| it.objective == Objective::Time) else {
+            continue;
+        };
+        if !(series.machines.as_ref().unwrap_or(&experiment.machines))
+            .iter()
+            .all(is_native)
+        {
+            return Err(Error::TimeOnModel);
+        }
+        if search.scope == Scope::Routine {
+            return Err(Error::TimeByRoutine);
+        }
+    }
+    if experiment.measures_time() && !has_native {
+        return Err(Error::TimeOnModel);
+    }
+    Ok(())
 }
 
 fn whole_program(

@@ -6,16 +6,18 @@ use std::num::NonZeroU32;
 use spillway_alloc::{Spec, Tuning};
 use spillway_ir::PrimaryMap;
 use spillway_results::standard::{COST, MICROS, TRIALS};
-use spillway_results::{Effect, Key, Metrics, Observation, Results, TrialLog};
+use spillway_results::{Effect, Key, Metrics, Observation, Results, RunTime, TrialLog};
 
 use super::bounds::Bounding;
 use super::effects::Changes;
 use super::jobs::{JobId, Jobs, Progress, TRIALS_PER_ALLOCATION};
 use super::measure::{Build, micros};
 use super::plan::Combination;
+use super::running_time::{Builds, Effort, compare, simultaneously};
 use super::search::{Findings, Found};
 use super::site::Site;
 use super::timing::Timings;
+use crate::native::backend;
 use crate::scratchpad::Placing;
 use crate::{Error, Plan, Record, Scope, Store};
 
@@ -57,6 +59,7 @@ impl Sweep<'_> {
             .filter_map(|winners| trial_log(winners.first()?))
             .collect();
         self.measure(&mut by_combination)?;
+        let run_times = self.run_times(&by_combination)?;
         let mut winners = Vec::from_iter(by_combination.into_iter().flatten());
         self.add_effects(&mut winners)?;
         self.add_bounds(&mut winners)?;
@@ -72,6 +75,8 @@ impl Sweep<'_> {
             observations: winners.into_iter().map(Winner::observation).collect(),
             placements,
             trial_logs,
+            processor: run_times.first().and_then(|_| backend().ok()?.processor()),
+            run_times,
         })
     }
 
@@ -79,7 +84,10 @@ impl Sweep<'_> {
         let plan = self.plan;
         let sites = plan.combinations.iter().flat_map(|combination| {
             combination.sites.iter().map(|site| {
-                let allocations = 1 + u64::from(plan.bound) + effect_count(combination, site);
+                let allocations = 1
+                    + u64::from(plan.bound)
+                    + effect_count(combination, site)
+                    + self.timing_work(combination);
                 site.size() * (TRIALS_PER_ALLOCATION * allocations + u64::from(plan.timing_runs))
             })
         });
@@ -127,6 +135,59 @@ impl Sweep<'_> {
             winner.metrics = measured.metrics.clone().with(&COST, cost);
         }
         Ok(())
+    }
+
+    /// In allocations of each routine.
+    fn timing_work(&self, combination: &Combination) -> u64 {
+        let is_timed =
+            self.plan.timed_against.is_some() && combination.key.machine.kind().is_native();
+        u64::from(is_timed) * Effort::REPORTED.layouts
+    }
+
+    /// Of each series against the baseline, on the same program, machine and weights.
+    fn run_times(&self, by_combination: &[Vec<Winner>]) -> Result<Vec<RunTime>, Error> {
+        let timed = by_combination
+            .iter()
+            .filter_map(|winners| Some((winners.first()?.combination, winners)));
+        let timed =
+            Vec::from_iter(timed.filter(|(combination, _)| self.timing_work(combination) > 0));
+        let is_baseline =
+            |it: &Combination| Some(&it.series.label) == self.plan.timed_against.as_ref();
+        let mut run_times = Vec::new();
+        for baseline in timed
+            .iter()
+            .filter(|(combination, _)| is_baseline(combination))
+        {
+            self.store.commit()?;
+            let case = |key: &Key| (key.program.clone(), key.machine, key.weights);
+            let rivals = timed
+                .iter()
+                .filter(|(it, _)| case(&it.key) == case(&baseline.0.key));
+            let others = (1..)
+                .zip(rivals.clone())
+                .map(|(seed, rival)| builds(rival.1, seed));
+            let others: Vec<_> = others.collect::<Result<_, _>>()?;
+            let samples = compare(&builds(baseline.1, 0)?, &others, Effort::REPORTED)?;
+            for (((combination, _), samples), builds) in rivals.zip(samples).zip(&others) {
+                let at_once = |&copies: &u32| Ok((copies, simultaneously(builds, copies)?));
+                let simultaneous = self
+                    .plan
+                    .simultaneous
+                    .iter()
+                    .map(at_once)
+                    .collect::<Result<_, Error>>()?;
+                let size: u64 = combination.sites.iter().map(Site::size).sum();
+                self.progress
+                    .advance(size * TRIALS_PER_ALLOCATION * self.timing_work(combination));
+                let key = combination.key.clone();
+                run_times.push(RunTime {
+                    key,
+                    samples,
+                    simultaneous,
+                });
+            }
+        }
+        Ok(run_times)
     }
 
     fn add_effects(&self, winners: &mut [Winner]) -> Result<(), Error> {
@@ -186,6 +247,16 @@ impl Sweep<'_> {
         }
         Ok(())
     }
+}
+
+fn builds<'a>(winners: &[Winner<'a>], seed: u64) -> Result<Builds<'a>, Error> {
+    let parts = Vec::from_iter(winners.iter().map(|winner| (winner.site, winner.spec)));
+    Builds::new(
+        &winners[0].combination.series.label,
+        &parts,
+        seed,
+        Effort::REPORTED,
+    )
 }
 
 /// How many single changes of a parameter are to be tried.

@@ -50,14 +50,22 @@ pub(crate) struct Score {
     pub(crate) ops: u64,
     pub(crate) loads: u64,
     pub(crate) stores: u64,
+    /// A stored trial lacks these two, and so serves only weights that price them at 1.
+    #[serde(default)]
+    pub(crate) copies: u64,
+    #[serde(default)]
+    pub(crate) jumps: u64,
 }
 
 impl From<Counts> for Score {
     fn from(counts: Counts) -> Self {
+        let [loads, stores, copies, jumps] = counts.priced();
         Self {
             ops: counts.ops,
-            loads: counts.loads + counts.restores,
-            stores: counts.stores + counts.saves,
+            loads,
+            stores,
+            copies,
+            jumps,
         }
     }
 }
@@ -70,6 +78,8 @@ impl Score {
             ops: count(0)?,
             loads: count(1)?,
             stores: count(2)?,
+            copies: 0,
+            jumps: 0,
         })
     }
 
@@ -78,6 +88,8 @@ impl Score {
             ops: self.ops,
             loads: self.loads,
             stores: self.stores,
+            copies: self.copies,
+            jumps: self.jumps,
             ..Counts::default()
         };
         counts.cost(weights)

@@ -26,6 +26,9 @@ pub(crate) fn lower(program: &Program, is_timed: bool) -> Result<Code, RunError>
     code.shared = shared_cells(program.machine.as_ref())[Class::Float];
     for (id, routine) in &program.routines {
         let name = || routine.name.clone();
+        if routine.ops().any(|op| op.opcode.is_opaque()) {
+            return Err(RunError::Opaque { routine: name() });
+        }
         let mut operands = routine.operands();
         let has_registers = operands.any(|operand| matches!(operand.place, Place::Register(_)));
         if has_registers && program.machine.is_none() {
@@ -261,18 +264,11 @@ impl Lowering<'_> {
 
     fn clobbers(&self, op: &Op) -> PerClass<RegSet> {
         let is_virtual = op.operands().any(|operand| operand.vreg().is_some());
-        let Some(machine) = self.machine.filter(|_| !is_virtual) else {
-            return PerClass::default();
-        };
-        let demanded = machine.demands(op);
-        PerClass::from_fn(|class| {
-            let constraints = demanded.as_ref().or(op.constraints.as_deref());
-            let mut clobbers = constraints.map_or(RegSet::EMPTY, |own| own.clobbers[class]);
-            if op.opcode.is_call() {
-                clobbers |= machine.call_clobbers(class);
-            }
-            clobbers
-        })
+        // The parameters are in place before the entry runs, and nothing else is live there.
+        let machine = self
+            .machine
+            .filter(|_| !is_virtual && op.opcode != Opcode::Enter);
+        machine.map_or(PerClass::default(), |machine| machine.clobbers(op))
     }
 
     fn poison(&mut self, clobbers: PerClass<RegSet>) {

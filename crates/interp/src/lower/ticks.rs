@@ -9,7 +9,7 @@ use crate::code::Instr;
 
 /// The operands that cost a load or store of their own.
 fn priced<'a>(op: &'a Op, operands: &'a [Operand]) -> impl Iterator<Item = Operand> {
-    let is_priced = op.opcode.takes_slots() && !op.passes_on_stack();
+    let is_priced = op.pays_for_slots();
     operands
         .iter()
         .copied()

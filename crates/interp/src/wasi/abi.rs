@@ -3,7 +3,7 @@
 use std::io;
 
 use crate::RunError;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 use crate::outcome::Halt;
 
 /// The two differ in `whence`, `filestat` and `subscription`.
@@ -104,13 +104,13 @@ impl From<RunError> for Fault {
 }
 
 /// An unsigned number of at most 8 bytes.
-pub(super) fn load(memory: &mut Memory, at: u64, bytes: u64) -> Result<u64, Fault> {
+pub(super) fn load(memory: &mut MemoryView, at: u64, bytes: u64) -> Result<u64, Fault> {
     let mut value = [0; 8];
     value[..bytes as usize].copy_from_slice(memory.span(at, bytes)?);
     Ok(u64::from_le_bytes(value))
 }
 
-pub(super) fn store(memory: &mut Memory, at: u64, bytes: &[u8]) -> Result<(), Fault> {
+pub(super) fn store(memory: &mut MemoryView, at: u64, bytes: &[u8]) -> Result<(), Fault> {
     memory.span(at, bytes.len() as u64)?.copy_from_slice(bytes);
     Ok(())
 }

@@ -4,7 +4,7 @@
 
 use super::abi::{Errno, Fault, Record, Version, load, store};
 use crate::ClockRate;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 
 const NANOSECONDS_PER_SECOND: u64 = 1_000_000_000;
 /// Where the real-time clock starts: 2000-01-01, in nanoseconds since 1970.
@@ -90,7 +90,7 @@ impl Clocks {
         from: u64,
         to: u64,
         count: u64,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<u32, Fault> {
         let (bytes, clock_offset) = match version {
             // A clock's subscription had an identifier before its other fields.
@@ -127,7 +127,7 @@ impl Clocks {
     }
 
     /// The time until the deadline of the `subscription_clock` whose clock's number is at `at`.
-    fn wait(&self, at: u64, memory: &mut Memory) -> Result<u64, Fault> {
+    fn wait(&self, at: u64, memory: &mut MemoryView) -> Result<u64, Fault> {
         let clock = ClockId::try_from(load(memory, at, 4)?)?;
         // It stands still during a sleep, which would never end.
         if clock == ClockId::CpuTime {

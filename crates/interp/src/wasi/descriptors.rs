@@ -5,7 +5,7 @@ use super::files::Files;
 use super::layer::{Base, Layer, Listed, NodeId, WORKING_FOLDER};
 use super::transfers::buffers;
 use crate::Streams;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 
 /// Linux's usual limit.
 const MAX_OPEN: usize = 1024;
@@ -121,7 +121,7 @@ impl<'a> Descriptors<'a> {
     pub(super) fn call(
         &mut self,
         call: Call,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
         streams: &mut Streams,
     ) -> Result<(), Fault> {
         match (call.name, call.arguments) {
@@ -313,7 +313,7 @@ impl<'a> Descriptors<'a> {
         fd: u64,
         cookie: u64,
         room: u64,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<Vec<u8>, Fault> {
         const ENTRY_BYTES: usize = 24;
         if cookie == 0 || self.folder(fd)?.listing.is_empty() {

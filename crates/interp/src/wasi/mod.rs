@@ -26,7 +26,7 @@ use self::descriptors::Descriptors;
 pub use self::files::Files;
 pub(crate) use self::layer::Changes;
 pub use self::limits::FileLimit;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 use crate::outcome::Halt;
 use crate::{Environment, RunError, Streams};
 
@@ -51,7 +51,7 @@ impl<'a> Wasi<'a> {
     pub(crate) fn call(
         &mut self,
         call: Call,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
         streams: &mut Streams,
     ) -> Result<Option<u16>, Halt> {
         let outcome = match self.process_call(call, memory) {
@@ -73,7 +73,7 @@ impl<'a> Wasi<'a> {
     }
 
     /// The functions that take no descriptor.
-    fn process_call(&mut self, call: Call, memory: &mut Memory) -> Result<(), Fault> {
+    fn process_call(&mut self, call: Call, memory: &mut MemoryView) -> Result<(), Fault> {
         let environment = self.environment;
         match (call.name, call.arguments) {
             ("args_sizes_get", &[count, size]) => {
@@ -110,7 +110,7 @@ impl<'a> Wasi<'a> {
     }
 }
 
-fn sizes(strings: &[String], count: u64, size: u64, memory: &mut Memory) -> Result<(), Fault> {
+fn sizes(strings: &[String], count: u64, size: u64, memory: &mut MemoryView) -> Result<(), Fault> {
     let bytes: usize = strings.iter().map(|string| string.len() + 1).sum();
     store(memory, count, &(strings.len() as u32).to_le_bytes())?;
     store(memory, size, &(bytes as u32).to_le_bytes())
@@ -121,7 +121,7 @@ fn strings(
     strings: &[String],
     mut list: u64,
     mut text: u64,
-    memory: &mut Memory,
+    memory: &mut MemoryView,
 ) -> Result<(), Fault> {
     for string in strings {
         store(memory, list, &(text as u32).to_le_bytes())?;

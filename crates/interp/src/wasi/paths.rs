@@ -6,7 +6,7 @@ use super::descriptors::{
 };
 use super::layer::{Base, Entry, LastLink, WORKING_FOLDER};
 use super::limits::MAX_PATH_BYTES;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 
 const CREATE: u64 = 1 << 0;
 const FOLDER_ONLY: u64 = 1 << 1;
@@ -44,7 +44,7 @@ fn last_link(lookup_flags: u64) -> LastLink {
 }
 
 impl Descriptors<'_> {
-    pub(super) fn path_call(&mut self, call: Call, memory: &mut Memory) -> Result<(), Fault> {
+    pub(super) fn path_call(&mut self, call: Call, memory: &mut MemoryView) -> Result<(), Fault> {
         let mut entry = |fd, path, length, last_link| -> Result<Entry, Fault> {
             let path = self.argument(fd, path, length, memory)?;
             self.layer.resolve(path.base, &path.relative, last_link)
@@ -118,7 +118,7 @@ impl Descriptors<'_> {
         fd: u64,
         path: u64,
         length: u64,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<Argument, Fault> {
         let folder = self.folder(fd)?;
         if length.saturating_add(folder.path.len() as u64) > MAX_PATH_BYTES {

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use super::abi::{Errno, Fault, load};
 use super::descriptors::{Descriptor, Descriptors};
 use super::layer::NodeId;
-use crate::memory::Memory;
+use crate::memory::MemoryView;
 use crate::{RunError, Streams};
 
 /// POSIX's `IOV_MAX`.
@@ -16,7 +16,7 @@ impl Descriptors<'_> {
         &mut self,
         fd: u64,
         buffers: &[Buffer],
-        memory: &mut Memory,
+        memory: &mut MemoryView,
         streams: &mut Streams,
     ) -> Result<u64, Fault> {
         match self.get(fd)? {
@@ -37,7 +37,7 @@ impl Descriptors<'_> {
         fd: u64,
         start: u64,
         buffers: &[Buffer],
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<u64, Fault> {
         let file = self.file(fd)?;
         if !file.may_read {
@@ -53,7 +53,7 @@ impl Descriptors<'_> {
         &mut self,
         fd: u64,
         buffers: &[Buffer],
-        memory: &mut Memory,
+        memory: &mut MemoryView,
         streams: &mut Streams,
     ) -> Result<u64, Fault> {
         let stream = match self.get(fd)? {
@@ -88,7 +88,7 @@ impl Descriptors<'_> {
         fd: u64,
         start: u64,
         buffers: &[Buffer],
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<u64, Fault> {
         let node = self.writable(fd, Errno::BadDescriptor)?;
         let mut position = offset(start)?;
@@ -111,7 +111,7 @@ impl Descriptors<'_> {
         &mut self,
         fd: u64,
         size: u64,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<(), Fault> {
         let node = self.writable(fd, Errno::Invalid)?;
         let growth = offset(size)?.saturating_sub(self.layer.size(node));
@@ -125,7 +125,7 @@ impl Descriptors<'_> {
         fd: u64,
         start: u64,
         length: u64,
-        memory: &mut Memory,
+        memory: &mut MemoryView,
     ) -> Result<(), Fault> {
         let node = self.writable(fd, Errno::BadDescriptor)?;
         let end = offset(start)? + offset(length)?;
@@ -155,7 +155,11 @@ fn total_length(buffers: &[Buffer]) -> u64 {
 /// An address and a length.
 type Buffer = (u64, u64);
 
-pub(super) fn buffers(memory: &mut Memory, list: u64, count: u64) -> Result<Vec<Buffer>, Fault> {
+pub(super) fn buffers(
+    memory: &mut MemoryView,
+    list: u64,
+    count: u64,
+) -> Result<Vec<Buffer>, Fault> {
     if count > MAX_BUFFERS {
         return Err(Errno::Invalid.into());
     }
@@ -167,7 +171,11 @@ pub(super) fn buffers(memory: &mut Memory, list: u64, count: u64) -> Result<Vec<
 }
 
 /// Fills the buffers in turn until the source ends, and gives the number of bytes.
-fn scatter(source: &mut dyn Read, buffers: &[Buffer], memory: &mut Memory) -> Result<u64, Fault> {
+fn scatter(
+    source: &mut dyn Read,
+    buffers: &[Buffer],
+    memory: &mut MemoryView,
+) -> Result<u64, Fault> {
     let mut total = 0;
     for &(start, length) in buffers {
         let read = io::copy(&mut source.take(length), &mut memory.span(start, length)?);

@@ -1,5 +1,7 @@
 //! What a machine demands of each operation: its calling convention and its irregular operations.
 
+use std::borrow::Cow;
+
 use super::description::Calls;
 use super::{Machine, Reg, RegSet};
 use crate::{Access, BinaryOp, Class, Constraint, Constraints, Op, Opcode, Operand, PerClass};
@@ -48,9 +50,41 @@ impl Machine {
             .filter(move |&reg| allocatable.contains(reg))
     }
 
-    /// Where an allocation must put the operands of `op`, if that is anywhere in particular.
-    /// What calls clobber is in [`Self::call_clobbers`].
+    /// The most registers that one of its own operations takes: two operands, and those that it
+    /// fixes or clobbers.
+    pub fn registers_at_once(&self, class: Class) -> u32 {
+        let rules = &self.kind.0.rules.operations;
+        2 + match class {
+            Class::Int if rules.divide.is_some() => 2,
+            Class::Int if rules.shift_count.is_some() => 1,
+            _ => 0,
+        }
+    }
+
+    /// What an allocation of `op` must meet. Its own constraints take the place of the machine's.
+    pub fn constraints<'a>(&self, op: &'a Op) -> Option<Cow<'a, Constraints>> {
+        let own = op.constraints.as_deref().map(Cow::Borrowed);
+        own.or_else(|| self.demands(op).map(Cow::Owned))
+    }
+
+    /// The registers that `op` overwrites besides its results, as a call or by its constraints.
+    pub fn clobbers(&self, op: &Op) -> PerClass<RegSet> {
+        let stated = match &op.constraints {
+            Some(own) => own.clobbers,
+            None if !self.kind.has_irregular_operations() => PerClass::default(),
+            None => self.demands(op).unwrap_or_default().clobbers,
+        };
+        PerClass::from_fn(|class| match op.opcode.is_call() {
+            true => stated[class] & self.allocatable(class) | self.call_clobbers(class),
+            false => stated[class] & self.allocatable(class),
+        })
+    }
+
+    /// Where the machine wants the operands of `op`, if that is anywhere in particular.
     pub fn demands(&self, op: &Op) -> Option<Constraints> {
+        if op.opcode.is_opaque() {
+            return None;
+        }
         if op.opcode.takes_slots() {
             return self.kind.has_convention().then(|| self.convention(op));
         }
@@ -69,7 +103,7 @@ impl Machine {
         demands
             .uses
             .iter()
-            .any(|&each| each != Constraint::Any)
+            .any(|&each| each != Constraint::Register)
             .then_some(demands)
     }
 
@@ -110,7 +144,7 @@ impl Machine {
             (Opcode::Enter, _) => (Vec::new(), arguments(&op.defs)),
             (Opcode::Return, values) => (results(values), Vec::new()),
             (Opcode::CallIndirect, [_, rest @ ..]) => (
-                [vec![Constraint::Any], arguments(rest)].concat(),
+                [vec![Constraint::Register], arguments(rest)].concat(),
                 results(&op.defs),
             ),
             (_, all) => (arguments(all), results(&op.defs)),
@@ -118,7 +152,7 @@ impl Machine {
         Constraints {
             uses,
             defs,
-            clobbers: PerClass::default(),
+            ..Constraints::default()
         }
     }
 }

@@ -42,6 +42,7 @@ pub(super) struct File {
     /// `None` if k sets it.
     pub(super) size: Option<u32>,
     pub(super) reserved: u32,
+    pub(super) slot_size: u32,
 }
 
 #[derive(PartialEq)]
@@ -98,6 +99,7 @@ struct WrittenFile {
     registers: Option<Names>,
     frame_pointer: Option<Spanned<bool>>,
     pairs: Option<Spanned<bool>>,
+    slot_size: Option<Spanned<u32>>,
     arguments: Option<Names>,
     results: Option<Names>,
     callee_saved: Option<Names>,
@@ -195,8 +197,17 @@ impl WrittenFile {
     }
 
     fn file(&self) -> Result<File, BadMachine> {
+        if let Some(size) = &self.slot_size {
+            require(
+                (1..=64).contains(size.get_ref()),
+                size,
+                "give a size from 1 to 64",
+            )?;
+        }
+        let slot_size = self.slot_size.as_ref().map_or(1, |size| *size.get_ref());
         let Some(names) = &self.registers else {
             return Ok(File {
+                slot_size,
                 size: None,
                 reserved: is_set(&self.frame_pointer).into(),
             });
@@ -216,6 +227,7 @@ impl WrittenFile {
         Ok(File {
             size: Some(size as u32),
             reserved: 0,
+            slot_size,
         })
     }
 

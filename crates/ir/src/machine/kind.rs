@@ -5,7 +5,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use super::description::{BadMachine, Description};
-use crate::{Class, Pipeline};
+use crate::{Class, Pipeline, Price, Weights};
 
 static BUILT_IN: LazyLock<[MachineKind; 5]> = LazyLock::new(|| {
     [
@@ -18,12 +18,17 @@ static BUILT_IN: LazyLock<[MachineKind; 5]> = LazyLock::new(|| {
     .map(|text| MachineKind::intern(Description::parse(text).expect("a test reads each")))
 });
 
+static CRANELIFT: LazyLock<MachineKind> = LazyLock::new(|| {
+    let text = include_str!("../../machines/cranelift.toml");
+    MachineKind::intern(Description::parse(text).expect("a test reads it"))
+});
+
 /// A handle on a description. Descriptions are few and last as long as the process.
 #[derive(Clone, Copy)]
 pub struct MachineKind(pub(super) &'static Description, u64);
 
 impl MachineKind {
-    /// The built-in machines.
+    /// The built-in models.
     pub fn all() -> [Self; 5] {
         *BUILT_IN
     }
@@ -36,16 +41,25 @@ impl MachineKind {
         BUILT_IN[1]
     }
 
+    pub fn cranelift() -> Self {
+        *CRANELIFT
+    }
+
+    /// Whether a real compiler selects its instructions, and the processor runs them.
+    pub fn is_native(self) -> bool {
+        self == Self::cranelift()
+    }
+
     /// A built-in machine.
     pub fn from_name(name: &str) -> Option<Self> {
-        let mut all = Self::all().into_iter();
+        let mut all = Self::all().into_iter().chain([Self::cranelift()]);
         all.find(|kind| kind.name().eq_ignore_ascii_case(name))
     }
 
     /// Reads a machine file, as `docs/machines.md` describes it.
     pub fn parse(text: &str) -> Result<Self, BadMachine> {
         let description = Description::parse(text)?;
-        match Self::from_name(description.name.get_ref()) {
+        match Self::from_name(description.name.get_ref()).filter(|kind| !kind.is_native()) {
             Some(built_in) if built_in.0.same_as(&description) => Ok(built_in),
             Some(built_in) => Err(BadMachine::at(
                 &description.name,
@@ -82,7 +96,7 @@ impl MachineKind {
     }
 
     pub fn is_built_in(self) -> bool {
-        BUILT_IN.contains(&self)
+        BUILT_IN.contains(&self) || self.is_native()
     }
 
     /// Its name, with a hash of its file if it is a user's, since that may be edited.
@@ -102,6 +116,14 @@ impl MachineKind {
     /// The values of k that are measured if none is asked for.
     pub fn usual_registers(self) -> Vec<u32> {
         self.size().map_or(vec![32, 24, 16, 8], |size| vec![size])
+    }
+
+    /// Those that apply if none are asked for. Those of `cranelift` are fitted by `counts-and-time`.
+    pub fn usual_weights(self) -> Weights {
+        match self.is_native() {
+            true => Weights::of_prices([100, 100, 100, 100].map(|hundredths| Price { hundredths })),
+            false => Weights::default(),
+        }
     }
 
     /// The least k that keeps the registers which some operation must have.

@@ -122,6 +122,11 @@ impl Machine {
         if ty == Type::F64 { self.f64_width } else { 1 }
     }
 
+    /// How much of the frame a spilled value takes.
+    pub fn slot_size(&self, class: Class) -> u32 {
+        self.kind.0.files[class].slot_size
+    }
+
     /// The width of the class's widest value.
     pub fn widest(&self, class: Class) -> u32 {
         match class {

@@ -7,8 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::tokens::{Parsed, Token};
 use crate::{
-    Access, BinaryOp, Builtin, Console, EntityRef, GlobalId, Op, Opcode, Operand, RoutineId,
-    StringId, Type, UnaryOp, VReg,
+    Access, BinaryOp, Builtin, Console, EntityRef, GlobalId, Op, Opaque, Opcode, Operand,
+    RoutineId, StringId, Type, UnaryOp, VReg,
 };
 
 pub(super) const SPILL: &str = "spill";
@@ -57,6 +57,7 @@ pub(super) fn mnemonic(op: &Op) -> Cow<'static, str> {
         Opcode::Return => "ret",
         Opcode::End => "end",
         Opcode::Trap => "trap",
+        Opcode::Opaque(kind, _) => kind.mnemonic(),
     })
 }
 
@@ -95,6 +96,7 @@ fn templates() -> Vec<Template> {
     all.extend(UnaryOp::ALL.iter().copied().map(Unary));
     all.extend(self::Builtin::ALL.iter().copied().map(Builtin));
     all.extend(consoles(string).map(Console));
+    all.extend(self::Opaque::ALL.iter().map(|&kind| Opaque(kind, string)));
     for &op in BinaryOp::ALL {
         all.extend([Binary(op), BinaryImm(op, 0)]);
     }

@@ -91,8 +91,7 @@ pub(super) fn parse_operation<'a>(
     if has_clobbers && !cursor.eat("none") {
         cursor.list(|cursor| clobber(cursor.take(), &mut constraints))?;
     }
-    let mut each = constraints.uses.iter().chain(&constraints.defs);
-    if has_clobbers || each.any(|&constraint| constraint != Constraint::Any) {
+    if has_clobbers || constraints.marks_an_operand() {
         op.constraints = Some(Box::new(constraints));
     }
     if cursor.eat("{") {
@@ -161,6 +160,10 @@ impl<'a> OpParser<'a, '_> {
                 self.op.opcode = Opcode::Console(Console::Out(names.string(cursor.take())?));
                 self.further_uses(cursor)?;
             }
+            Opcode::Opaque(kind, _) => {
+                self.op.opcode = Opcode::Opaque(kind, names.string(cursor.take())?);
+                self.further_uses(cursor)?;
+            }
             Opcode::Console(Console::Output(_)) => {
                 self.op.opcode = Opcode::Console(Console::Output(match self.mode {
                     Mode::Plain => wrapping_offset(cursor)?,
@@ -205,16 +208,35 @@ impl<'a> OpParser<'a, '_> {
 
     fn used(&mut self, cursor: &mut Cursor<'a>) -> Parsed<Type> {
         let operand = self.registers.operand(cursor.take())?;
+        let constraint = self.marks(cursor, "late")?;
         self.op.uses.push(operand);
-        self.constraints.uses.push(constraint(cursor)?);
+        self.constraints.uses.push(constraint);
         Ok(operand.ty)
     }
 
     fn def(&mut self, cursor: &mut Cursor<'a>) -> Parsed<Type> {
         let operand = self.registers.operand(cursor.take())?;
+        let constraint = self.marks(cursor, "early")?;
         self.op.defs.push(operand);
-        self.constraints.defs.push(constraint(cursor)?);
+        self.constraints.defs.push(constraint);
         Ok(operand.ty)
+    }
+
+    /// Reads the brackets after the next operand. `timing` is the word that holds it throughout.
+    fn marks(&mut self, cursor: &mut Cursor, timing: &str) -> Parsed<Constraint> {
+        if !cursor.eat("[") {
+            return Ok(Constraint::Register);
+        }
+        let constraint = match cursor.peek().is(timing) {
+            true => Constraint::Register,
+            false => constraint(cursor, timing)?,
+        };
+        if cursor.eat(timing) {
+            let operand = self.op.operands().count();
+            self.constraints.held_throughout.push(operand);
+        }
+        cursor.expect("]")?;
+        Ok(constraint)
     }
 }
 
@@ -265,14 +287,13 @@ fn register_run(text: &str) -> Option<RegSet> {
     (first <= last && last <= MAX_REGISTER).then(|| RegSet::range(first, last + 1))
 }
 
-fn constraint(cursor: &mut Cursor) -> Parsed<Constraint> {
-    if !cursor.eat("[") {
-        return Ok(Constraint::Any);
-    }
-    let constraint = if cursor.eat("tied") {
+fn constraint(cursor: &mut Cursor, timing: &str) -> Parsed<Constraint> {
+    Ok(if cursor.eat("tied") {
         Constraint::Tied(parse_count(cursor.take(), "a result's index", u8::MAX.into())? as u8)
     } else if cursor.eat("stack") {
         Constraint::Stack
+    } else if cursor.eat("any") {
+        Constraint::RegisterOrSlot
     } else if cursor.eat("in") {
         let mut set = RegSet::EMPTY;
         cursor.list(|cursor| {
@@ -283,11 +304,9 @@ fn constraint(cursor: &mut Cursor) -> Parsed<Constraint> {
         })?;
         Constraint::Subset(set)
     } else {
-        let what = "`in`, `stack`, `tied` or a register's number";
-        Constraint::Fixed(Reg(parse_count(cursor.take(), what, MAX_REGISTER)? as u8))
-    };
-    cursor.expect("]")?;
-    Ok(constraint)
+        let what = format!("`any`, `in`, `stack`, `tied`, `{timing}` or a register's number");
+        Constraint::Fixed(Reg(parse_count(cursor.take(), &what, MAX_REGISTER)? as u8))
+    })
 }
 
 fn clobber(token: Token, constraints: &mut Constraints) -> Parsed<()> {
@@ -303,7 +322,7 @@ fn clobber(token: Token, constraints: &mut Constraints) -> Parsed<()> {
 
 fn targets<'a>(cursor: &mut Cursor<'a>, opcode: Opcode) -> Parsed<Vec<Target<'a>>> {
     let mut targets = Vec::new();
-    if !opcode.is_jump() && !matches!(opcode, Opcode::Branch | Opcode::Table) {
+    if !opcode.is_jump() && !opcode.is_branch() {
         return Ok(targets);
     }
     cursor.expect("->")?;

@@ -292,6 +292,7 @@ impl<'a> Parser<'a> {
         let body = self.body.insert(Body::new(word));
         body.source.signature_damaged = true;
         body.routine.name = parse_name(cursor.take())?;
+        body.routine.moves_only = cursor.eat("moves-only");
         if !cursor.at_end() {
             cursor.expect("->")?;
             cursor.list(|cursor| {

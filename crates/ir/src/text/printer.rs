@@ -8,9 +8,9 @@ use super::VERSION;
 use super::literals::{letter, print_constant, print_name, print_string};
 use super::mnemonics::mnemonic;
 use crate::{
-    Access, Block, BlockId, BlockOrigin, Class, Console, Constraint, Constraints, EdgeId,
-    EntityRef, Immediates, Op, OpId, Opcode, Operand, Origin, Place, Program, RegSet, Routine,
-    RoutineId, StringId, Type, VReg,
+    Access, Block, BlockId, BlockOrigin, Class, Console, Constraint, EdgeId, EntityRef, Immediates,
+    Op, OpId, Opcode, Operand, Origin, Place, Program, RegSet, Routine, RoutineId, StringId, Type,
+    VReg,
 };
 
 const DATA_BYTES_PER_LINE: usize = 32;
@@ -32,6 +32,7 @@ pub fn print(program: &Program) -> String {
 /// callees, and need not contain it.
 pub fn print_routine(program: &Program, routine: &Routine) -> String {
     let mut text = format!(".routine {}", print_name(&routine.name));
+    text.extend(routine.moves_only.then_some(" moves-only"));
     let results = routine.results.iter().map(Type::to_string);
     push_list(&mut text, " -> ", results);
     text.push('\n');
@@ -76,12 +77,50 @@ pub fn pieces(program: &Program, op: &Op) -> Vec<Piece> {
         program: Some(program),
         ..Printer::default()
     };
-    let text = printer.op_with(op, marks(0..uses), marks(uses..all));
+    let assembly = match op.opcode {
+        Opcode::Opaque(_, text) => program
+            .strings
+            .get(text)
+            .filter(|it| !it.contains(char::is_control)),
+        _ => None,
+    };
+    let (left, right) = (marks(0..uses), marks(uses..all));
+    let text = match assembly {
+        Some(template) => filled_in(template, op, left, right),
+        None => printer.op_with(op, left, right),
+    };
     let piece = |(nth, part): (usize, &str)| match part.parse() {
         Ok(at) if nth % 2 == 1 => Piece::Operand(at),
         _ => Piece::Text(part.to_owned()),
     };
     text.split('\0').enumerate().map(piece).collect()
+}
+
+/// An opaque operation's text, with operand `n` for each `{n}`. The other operands follow it.
+fn filled_in(template: &str, op: &Op, uses: Vec<String>, defs: Vec<String>) -> String {
+    let mut text = template.to_owned();
+    let ties = op.constraints.iter().flat_map(|all| all.ties());
+    let mut met = Vec::new();
+    for (used, result) in ties.filter(|&(used, result)| op.uses[used] == op.defs[result]) {
+        let result = uses.len() + result;
+        text = text.replace(
+            &format!("({{{result}}} <- {{{used}}})"),
+            &format!("{{{result}}}"),
+        );
+        met.push(used);
+    }
+    let mut fill = |first: usize, operands: Vec<String>| {
+        let others = (first..).zip(operands).filter(|(nth, operand)| {
+            let is_named = text.contains(&format!("{{{nth}}}"));
+            text = text.replace(&format!("{{{nth}}}"), operand);
+            !is_named && !met.contains(nth)
+        });
+        Vec::from_iter(others.map(|(_, operand)| operand))
+    };
+    let (left, right) = (fill(0, uses), fill(op.uses.len(), defs));
+    push_list(&mut text, " ", left);
+    push_list(&mut text, " => ", right);
+    text
 }
 
 impl fmt::Display for Operand {
@@ -209,9 +248,10 @@ impl Printer<'_> {
     }
 
     fn op(&self, op: &Op) -> String {
-        let constraints = op.constraints.as_deref();
-        let left = self.operands(&op.uses, constraints.map_or(&[], |all| &all.uses));
-        let right = self.operands(&op.defs, constraints.map_or(&[], |all| &all.defs));
+        let mut left = Vec::from_iter(
+            (op.operands().enumerate()).map(|(nth, &it)| self.operand(it) + &marks(op, nth)),
+        );
+        let right = left.split_off(op.uses.len());
         self.op_with(op, left, right)
     }
 
@@ -240,7 +280,9 @@ impl Printer<'_> {
             Opcode::Host { module, name } => {
                 left.splice(0..0, [module, name].map(|id| self.string(id)));
             }
-            Opcode::Console(Console::Out(text)) => left.insert(0, self.string(text)),
+            Opcode::Console(Console::Out(text)) | Opcode::Opaque(_, text) => {
+                left.insert(0, self.string(text))
+            }
             Opcode::Console(Console::Output(address) | Console::OutputChar(address)) => {
                 left.push(address.cast_signed().to_string());
             }
@@ -257,41 +299,50 @@ impl Printer<'_> {
         text.map_or_else(|| id.to_string(), print_name)
     }
 
-    fn operands(&self, operands: &[Operand], constraints: &[Constraint]) -> Vec<String> {
-        let print = |(index, &operand): (usize, &Operand)| {
-            let renamed = operand.vreg().and_then(|vreg| self.numbers.get(&vreg));
-            let operand = renamed.map_or(operand, |&vreg| Operand::virt(vreg, operand.ty));
-            match constraints.get(index) {
-                None | Some(Constraint::Any) => operand.to_string(),
-                Some(Constraint::Fixed(reg)) => format!("{operand}[{}]", reg.0),
-                Some(Constraint::Subset(set)) => format!("{operand}[in {}]", runs(*set).join(", ")),
-                Some(Constraint::Tied(result)) => format!("{operand}[tied {result}]"),
-                Some(Constraint::Stack) => format!("{operand}[stack]"),
-            }
-        };
-        operands.iter().enumerate().map(print).collect()
+    fn operand(&self, operand: Operand) -> String {
+        let renamed = operand.vreg().and_then(|vreg| self.numbers.get(&vreg));
+        renamed
+            .map_or(operand, |&vreg| Operand::virt(vreg, operand.ty))
+            .to_string()
+    }
+}
+
+/// The brackets after an operand, if it has any.
+fn marks(op: &Op, nth: usize) -> String {
+    let Some(all) = &op.constraints else {
+        return String::new();
+    };
+    let place = match all.iter().nth(nth) {
+        None | Some(Constraint::Register) => None,
+        Some(Constraint::RegisterOrSlot) => Some("any".to_owned()),
+        Some(Constraint::Fixed(reg)) => Some(reg.0.to_string()),
+        Some(Constraint::Subset(set)) => Some(format!("in {}", runs(set).join(", "))),
+        Some(Constraint::Tied(result)) => Some(format!("tied {result}")),
+        Some(Constraint::Stack) => Some("stack".to_owned()),
+    };
+    let timing = if nth < op.uses.len() { "late" } else { "early" };
+    match (place, all.is_held_throughout(nth)) {
+        (None, false) => String::new(),
+        (None, true) => format!("[{timing}]"),
+        (Some(place), false) => format!("[{place}]"),
+        (Some(place), true) => format!("[{place} {timing}]"),
     }
 }
 
 /// The `clobbers` clause, if there is any.
 fn clobbers(op: &Op) -> String {
-    let Some(Constraints {
-        uses,
-        defs,
-        clobbers,
-    }) = op.constraints.as_deref()
-    else {
+    let Some(all) = &op.constraints else {
         return String::new();
     };
     let file = |class, prefix| {
-        let runs = runs(clobbers[class]).into_iter();
+        let runs = runs(all.clobbers[class]).into_iter();
         runs.map(move |run| format!("{prefix}{run}"))
     };
     let mut text = String::new();
     let registers = file(Class::Int, "%r").chain(file(Class::Float, "%f"));
     push_list(&mut text, " clobbers ", registers);
     // Constraints that demand nothing would otherwise leave no trace.
-    if text.is_empty() && uses.iter().chain(defs).all(|&c| c == Constraint::Any) {
+    if text.is_empty() && !all.marks_an_operand() {
         text += " clobbers none";
     }
     text

@@ -116,6 +116,10 @@ pub enum Defect {
     Unsatisfiable,
     #[error("only a use can be tied, to a result of its type that has no other use tied to it")]
     BadTie,
+    #[error("a tied use cannot be late, nor its result early; remove the mark")]
+    TimedTie,
+    #[error("a jump, a trap or an end cannot clobber; put an `op` before it that does")]
+    ConstrainedJump,
 
     #[error("virtual registers cannot share a routine with machine registers or slots")]
     PartlyAllocated,

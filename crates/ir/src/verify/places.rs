@@ -49,15 +49,21 @@ impl<'a> Places<'a> {
         for &operand in op.operands() {
             self.check_operand(operand)?;
         }
-        let allowed = usize::from(op.opcode == Opcode::Copy);
-        let excess = op.operands().filter(|o| o.is_slot()).nth(allowed);
-        if let Some(&slot) = excess.filter(|_| !op.opcode.takes_slots()) {
-            return Err(Defect::MisplacedSlot(slot));
+        let constraints = op.constraints.as_deref();
+        let may_be_slot = |nth| {
+            let own = constraints.and_then(|all| all.iter().nth(nth));
+            op.opcode != Opcode::Copy && own == Some(Constraint::RegisterOrSlot)
+        };
+        if !op.opcode.takes_slots() {
+            let operands = op.operands().enumerate();
+            let mut slots = operands.filter(|&(nth, it)| it.is_slot() && !may_be_slot(nth));
+            if let Some((_, &slot)) = slots.nth(usize::from(op.opcode == Opcode::Copy)) {
+                return Err(Defect::MisplacedSlot(slot));
+            }
         }
         if op.defs.len() > 1 && self.overlap(&op.defs) {
             return Err(Defect::WrittenTwice);
         }
-        let constraints = op.constraints.as_deref();
         constraints.map_or(Ok(()), |all| self.check_constraints(op, all))
     }
 
@@ -104,11 +110,14 @@ impl<'a> Places<'a> {
         if all.uses.len() != op.uses.len() || all.defs.len() != op.defs.len() {
             return Err(Defect::ConstraintCount);
         }
+        if op.opcode.is_jump() || matches!(op.opcode, Opcode::Trap | Opcode::End) {
+            return Err(Defect::ConstrainedJump);
+        }
         let mut tied = vec![false; op.defs.len()];
         let constraints = all.uses.iter().chain(&all.defs);
         for (position, (&operand, &constraint)) in op.operands().zip(constraints).enumerate() {
             let choices = match constraint {
-                Constraint::Any => continue,
+                Constraint::Register | Constraint::RegisterOrSlot => continue,
                 Constraint::Stack if op.opcode.takes_slots() => continue,
                 Constraint::Stack => RegSet::EMPTY,
                 Constraint::Fixed(reg) => RegSet::span(reg, 1),
@@ -118,6 +127,12 @@ impl<'a> Places<'a> {
                     let matches = op.defs.get(result).is_some_and(|def| def.ty == operand.ty);
                     if position >= op.uses.len() || !matches || replace(&mut tied[result], true) {
                         return Err(Defect::BadTie);
+                    }
+                    if [position, op.uses.len() + result]
+                        .iter()
+                        .any(|&end| all.is_held_throughout(end))
+                    {
+                        return Err(Defect::TimedTie);
                     }
                     continue;
                 }

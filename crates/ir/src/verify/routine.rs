@@ -65,7 +65,7 @@ fn check_successors(routine: &Routine, block: &Block, terminator: &Op) -> Result
     let (right, expected) = match terminator.opcode {
         Opcode::Jump | Opcode::Fall => (found == 1, "one target"),
         Opcode::Branch => (found == 2, "two targets"),
-        Opcode::Table => (found >= 1, "at least one target"),
+        opcode if opcode.is_branch() => (found >= 1, "at least one target"),
         _ => (found == 0, "no targets"),
     };
     if !right {

@@ -37,7 +37,9 @@ pub(super) fn check(op: &Op, routine: &Routine, program: Option<&Program>) -> Re
         (Opcode::Host { module, name }, Some(program)) => {
             check_string(program, module).and(check_string(program, name))
         }
-        (Opcode::Console(Console::Out(text)), Some(program)) => check_string(program, text),
+        (Opcode::Console(Console::Out(text)) | Opcode::Opaque(_, text), Some(program)) => {
+            check_string(program, text)
+        }
         _ => Ok(()),
     }
 }
@@ -121,7 +123,7 @@ fn shape(opcode: Opcode, uses: &[Type], defs: &[Type]) -> Verdict {
             matches!(both, (&[ty, I32], []) if reaches(access, ty)),
             "a value (for a narrow store, a wider integer) and an i32 address",
         ),
-        Opcode::Call(_) | Opcode::Host { .. } => (true, "anything"),
+        Opcode::Call(_) | Opcode::Host { .. } | Opcode::Opaque(..) => (true, "anything"),
         Opcode::Console(Console::Output(_)) => (
             matches!(both, ([] | [I32], [])),
             "at most one i32, and no result",

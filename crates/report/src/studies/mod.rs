@@ -8,6 +8,7 @@ mod peixotto;
 mod scheduling;
 mod scratchpad;
 mod search_efficiency;
+mod time;
 
 pub use self::scratchpad::{Placed, draw_placement};
 use crate::output::{PICTURES, ROUTINES, TABLE};
@@ -42,7 +43,14 @@ const OURS: &[BuiltIn] = &[
 ];
 
 fn all() -> impl Iterator<Item = &'static BuiltIn> {
-    let studies = [peixotto::ALL, liu::ALL, diouf::ALL, scratchpad::ALL, OURS];
+    let studies = [
+        peixotto::ALL,
+        liu::ALL,
+        diouf::ALL,
+        scratchpad::ALL,
+        time::ALL,
+        OURS,
+    ];
     studies.into_iter().flatten()
 }
 

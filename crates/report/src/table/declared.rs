@@ -28,7 +28,9 @@ pub(crate) fn declared(context: &Context, name: &str, request: &TableRequest) ->
         }
         TableKind::Summary => (summary_table(all, baseline)?, brief_summary(context)?),
         kind if is_chosen => chosen_fields(context, kind, &request.fields)?,
-        TableKind::Totals => with_headings(totals_table(all, baseline)?),
+        TableKind::Totals => {
+            with_headings(totals_table(all, &context.results.run_times, baseline)?)
+        }
         TableKind::Routines => with_headings(counts_table(all)),
     };
     let subject = match (data.title(), request.kind) {

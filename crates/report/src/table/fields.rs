@@ -51,7 +51,7 @@ struct ProgramKey<'a> {
     series: &'a str,
     machine: String,
     registers: u32,
-    weights: (u32, u32),
+    weights: spillway_ir::Weights,
 }
 
 impl<'a> ProgramKey<'a> {
@@ -62,7 +62,7 @@ impl<'a> ProgramKey<'a> {
             series: measured.label(),
             machine: key.machine.name(),
             registers: measured.registers(),
-            weights: (key.weights.load, key.weights.store),
+            weights: key.weights,
         }
     }
 }

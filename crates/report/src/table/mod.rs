@@ -7,6 +7,7 @@ mod fields;
 mod human;
 mod latex;
 mod observations;
+pub(crate) mod run_times;
 mod sheet;
 mod summary;
 mod trials;
@@ -20,6 +21,7 @@ pub(crate) use observations::{
     ENDING, guidance, is_guided, is_measured, is_weighted, routines_table,
 };
 pub use observations::{compare_table, programs_table, rows_table, totals_table, tune_table};
+pub use run_times::run_times_table;
 pub(crate) use sheet::{DATA_DECIMALS, SHOWN_DECIMALS, Sheet, heading};
 pub use summary::summary_table;
 pub(crate) use trials::{TRACE_COUNTS, trials_table};

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use spillway_ir::Weights;
 use spillway_results::standard::{COST, MICROS, TRIALS};
-use spillway_results::{Basis, Ending, Metric, Observation, Section, Sum, Unit};
+use spillway_results::{Basis, Ending, Metric, Observation, RunTime, Section, Sum, Unit};
 
 use super::Sheet;
 use crate::frame::Dimension::{Machine, Program, Registers, Series};
@@ -147,7 +147,7 @@ pub fn rows_table(all: &[Observation]) -> Table {
 
 /// Each program's metrics added up over its routines, for each series, machine and register count.
 /// Unless the weights are 1, `weights` and `cost` follow the counts. `ratio` is to the baseline's cost.
-pub fn totals_table(all: &[Observation], baseline: &str) -> Result<Table> {
+pub fn totals_table(all: &[Observation], times: &[RunTime], baseline: &str) -> Result<Table> {
     check_distinct(all)?;
     let summed = |sections| {
         let metrics = columns(all, sections).into_iter();
@@ -189,12 +189,18 @@ pub fn totals_table(all: &[Observation], baseline: &str) -> Result<Table> {
         .column(has_failure(all).then_some(ENDING), |it| {
             ending(it.members[0])
         });
-    Ok(table.data.with_title("Program totals"))
+    let mut table = table.data;
+    if !times.is_empty() {
+        let keys = Vec::from_iter(programs.iter().map(|it| &it.members[0].key));
+        super::run_times::add_time_columns(&mut table, &keys, times);
+    }
+    Ok(table.with_title("Program totals"))
 }
 
 /// What `--by program` prints: the totals of the series that are `shown`, with the main columns first.
 pub fn programs_table(
     all: &[Observation],
+    times: &[RunTime],
     baseline: &str,
     shown: impl Fn(&str) -> bool,
 ) -> Result<Table> {
@@ -207,7 +213,7 @@ pub fn programs_table(
         "ops",
         "ratio",
     ];
-    let totals = totals_table(all, baseline)?;
+    let totals = totals_table(all, times, baseline)?;
     let mut order = Vec::from_iter(totals.columns().iter().enumerate());
     order.sort_by_key(|(_, name)| {
         FIRST

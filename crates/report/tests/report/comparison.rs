@@ -23,7 +23,7 @@ fn a_metric_needs_only_its_declaration_to_have_a_column() {
     let expected = ["micros,detours,mood", "0,2,cross", "0,3,cross", "0,,"];
     assert_eq!(tails(compare_table(&rows).to_csv()), expected);
     assert_eq!(
-        tails(totals_table(&rows, "b").unwrap().to_csv()),
+        tails(totals_table(&rows, &[], "b").unwrap().to_csv()),
         ["detours,ratio", "5,2.0000", ",1.0000"]
     );
 }
@@ -94,7 +94,7 @@ fn totals_follow_first_appearance_and_do_not_overflow() {
         "b,z,thesis,8,1,0,100,2,0,0,0,0,0,1.0000",
         "p,z,thesis,4,1,0,100,3,0,0,0,0,0,1.0000",
     ];
-    let csv = totals_table(&rows, "z").unwrap().to_csv();
+    let csv = totals_table(&rows, &[], "z").unwrap().to_csv();
     assert_eq!(Vec::from_iter(csv.lines()), expected);
 }
 
@@ -130,7 +130,7 @@ fn a_baseline_must_share_program_machine_registers_and_weights() {
         |r| r.key.program = "q".into(),
         |r| r.key.machine = Machine::new(MachineKind::flat(), 8).unwrap(),
         |r| r.key.machine = thesis(16),
-        |r| r.key.weights.load = 2,
+        |r| r.key.weights = "2/1".parse().unwrap(),
     ];
     for change in changes {
         let mut rows = vec![row("b", "f", 100), row("x", "f", 150), row("x", "f", 300)];
@@ -159,7 +159,7 @@ fn nothing_to_average_gives_empty_cells() {
         ["thesis,8,b,0,,,,,,0,0,,,,0,,,,,"]
     );
     assert!(summary(&[]).is_empty());
-    assert!(totals_table(&[], "b").unwrap().rows().is_empty());
+    assert!(totals_table(&[], &[], "b").unwrap().rows().is_empty());
 }
 
 #[test]
@@ -169,7 +169,7 @@ fn absent_and_repeated_measurements_are_named() {
     assert!(message(&[row("x", "f", 1)]).starts_with(&format!("{name} has no result under `b`")));
     let repeated = [row("b", "f", 1), row("x", "f", 1), row("x", "f", 2)];
     assert!(message(&repeated).starts_with(&format!("{name} was measured twice")));
-    assert!(totals_table(&repeated, "b").is_err());
+    assert!(totals_table(&repeated, &[], "b").is_err());
 }
 
 /// Enough rows for polars to spread the work over threads.

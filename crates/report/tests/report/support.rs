@@ -77,7 +77,7 @@ pub(crate) trait Edit: Sized {
     }
 
     fn weights(self, load: u32, store: u32) -> Observation {
-        self.edit(|it| it.key.weights = Weights { load, store })
+        self.edit(|it| it.key.weights = Weights::of_memory(load, store))
     }
 
     fn series(self, change: impl FnOnce(&mut SeriesKey)) -> Observation {

@@ -271,17 +271,14 @@ fn clobbers(op: &Op, machine: &Machine) -> Vec<Storage> {
     let is_virtual = op
         .operands()
         .any(|it| matches!(it.place, Place::Virtual(_)));
-    if is_virtual || machine.kind().is_regular() {
+    if is_virtual {
         return Vec::new();
     }
-    let demands = machine.demands(op).unwrap_or_default();
+    let lost = machine.clobbers(op);
     let of_class = |class| {
-        let lost = if op.opcode.is_call() {
-            machine.call_clobbers(class)
-        } else {
-            demands.clobbers[class]
-        };
-        lost.iter().map(move |reg| Storage::Register(class, reg))
+        lost[class]
+            .iter()
+            .map(move |reg| Storage::Register(class, reg))
     };
     Class::ALL.into_iter().flat_map(of_class).collect()
 }

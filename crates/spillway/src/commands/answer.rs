@@ -5,9 +5,9 @@ use std::path::Path;
 use clap::ValueEnum;
 use spillway_alloc::Spec;
 use spillway_harness::{Experiment, OptionKey};
-use spillway_ir::{MachineKind, Weights};
-use spillway_report::{Difference, Overview, Provenance, Table};
-use spillway_results::Observation;
+use spillway_ir::MachineKind;
+use spillway_report::{Difference, Overview, Provenance, Table, run_times_table};
+use spillway_results::Results;
 
 use crate::console::wrapped;
 use crate::failure::Failure;
@@ -26,7 +26,7 @@ pub(super) struct Answer<'a> {
     pub(super) experiment: &'a Experiment,
     /// The experiment's file, if it has one.
     pub(super) file: Option<&'a Path>,
-    pub(super) observations: &'a [Observation],
+    pub(super) results: &'a Results,
     pub(super) provenance: &'a Provenance,
     pub(super) shared: &'a Shared,
 }
@@ -35,7 +35,11 @@ impl Answer<'_> {
     /// The totals, and then `rows` if `--by` asks for them, or else the routines that differ most.
     pub(super) fn text(&self, rows: Option<Table>) -> Result<String, Failure> {
         let baseline = self.experiment.baseline_label().unwrap_or_default();
-        let overview = Overview::new(self.observations, baseline, self.experiment.objective())?;
+        let overview = Overview::new(
+            &self.results.observations,
+            baseline,
+            self.experiment.objective(),
+        )?;
         let mut tables = overview.totals();
         let ranking = tables
             .pop()
@@ -49,6 +53,14 @@ impl Answer<'_> {
         };
         let tables = tables.into_iter().chain(ranking).map(with_warning);
         let mut parts = Vec::from_iter(tables.map(|table| table.to_text()));
+        let Results {
+            run_times,
+            processor,
+            ..
+        } = self.results;
+        if !run_times.is_empty() {
+            parts.push(run_times_table(run_times, baseline, processor.as_deref()).to_text());
+        }
         if let Some(rows) = rows {
             parts.push(rows.to_text());
             return Ok(parts.join("\n"));
@@ -110,10 +122,9 @@ impl Answer<'_> {
         let is_timed =
             pipeline != key.machine.kind().pipeline() && specs.iter().any(Spec::reorders);
         add("--timing", is_timed.then(|| pipeline.to_string()));
-        let Weights { load, store } = key.weights;
         add(
             "--weights",
-            (key.weights != Weights::default()).then(|| format!("{load}/{store}")),
+            (key.weights != key.machine.kind().usual_weights()).then(|| key.weights.spelt_out()),
         );
         add(
             "--input",

@@ -1,7 +1,7 @@
 //! `compare` and `tune`.
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, Record, Scope, Search, Series};
+use spillway_harness::{Experiment, Objective, Record, Scope, Search, Series, usual_baseline};
 use spillway_ir::{Machine, Weights};
 use spillway_report::{Provenance, Table, compare_table, programs_table, tune_table};
 use spillway_results::Observation;
@@ -27,7 +27,7 @@ const CONTENDERS: [&str; 6] = [
 
 pub(super) fn compare(mut arguments: Compare, shared: &Shared) -> Result<(), Failure> {
     if arguments.allocators.is_empty() {
-        let kind = shared.target.machine.unwrap_or_default();
+        let kind = shared.target.kind();
         let largest = arguments.field.registers.iter().max().copied();
         let largest = shared
             .target
@@ -90,7 +90,25 @@ fn show(
 ) -> Result<(), Failure> {
     let asked = distinct(series, |series| series.label.clone());
     let for_people = shared.printing.format == Format::Table;
-    let has_ratios = for_people || field.by == Some(By::Program);
+    let searches_time = |series: &Series| {
+        series
+            .search
+            .is_some_and(|it| it.objective == Objective::Time)
+    };
+    let is_timed = field.time || asked.iter().any(searches_time);
+    // A routine has no time of its own.
+    let by = field
+        .by
+        .or((is_timed && !for_people).then_some(By::Program));
+    if field.time && by == Some(By::Routine) && !for_people {
+        let purpose = "whole programs are timed, and `--by program` prints them";
+        return Err(IdleFlag {
+            flag: "time",
+            purpose,
+        }
+        .into());
+    }
+    let has_ratios = for_people || by == Some(By::Program);
     if field.relative_to.is_some() && !has_ratios {
         let purpose = "it acts on ratios, which `--format table` and `--by program` print";
         return Err(IdleFlag {
@@ -99,13 +117,18 @@ fn show(
         }
         .into());
     }
-    let briggs = || "briggs".parse().expect("it is registered");
-    let baseline = Series::from(field.relative_to.unwrap_or_else(briggs));
+    let usual = || {
+        usual_baseline(&[shared.target.kind()])
+            .parse()
+            .expect("it is registered")
+    };
+    let baseline = Series::from(field.relative_to.unwrap_or_else(usual));
     let all = asked.iter().chain(has_ratios.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
         programs: shared.programs(&field.programs)?,
         registers: field.registers,
         bound: field.bound,
+        time: field.time,
         baseline: has_ratios.then(|| baseline.label.clone()),
         series: distinct(all, |series| series.label.clone()),
         ..Experiment::default()
@@ -129,15 +152,20 @@ fn show(
         }
         table
     };
-    let rows = match field.by {
-        Some(By::Program) => Some(programs_table(observations, &baseline.label, is_asked)?),
+    let rows = match by {
+        Some(By::Program) => Some(programs_table(
+            observations,
+            &results.run_times,
+            &baseline.label,
+            is_asked,
+        )?),
         Some(By::Routine) => Some(routines()),
         None => (!for_people).then(routines),
     };
     let answer = Answer {
         experiment: &experiment,
         file: None,
-        observations,
+        results: &results,
         provenance: &Provenance::of(&results),
         shared,
     };

@@ -73,7 +73,7 @@ pub(super) fn explain(mut arguments: Explain, shared: &Shared) -> Result<(), Fai
         .with_registers(arguments.registers)
         .map_err(Error::from)?;
     let benchmark = shared.only_program(&arguments.program.words)?;
-    let subject = shared.program.subject(&benchmark)?;
+    let subject = shared.program.subject(&benchmark, shared.target.kind())?;
     let (weights, console) = (shared.target.weights(), shared.printing.console());
     let caveat = ending(&subject);
     caveat.iter().for_each(|warning| console.note(warning));

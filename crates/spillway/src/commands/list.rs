@@ -3,6 +3,7 @@
 use rayon::prelude::*;
 use spillway_alloc::SCHEDULING;
 use spillway_data::{Kernel, bundled};
+use spillway_harness::native::backend;
 use spillway_harness::{
     Error, GROUPS, Input, Inputs, Loaded, ProgramOptions, RoutineFacts, Study, Subject,
 };
@@ -27,7 +28,12 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
         Listing::Parameters => parameters(),
         Listing::Programs => programs(!shared.program.no_opt)?,
         Listing::Experiments => experiments(),
-        Listing::Machines => described(MachineKind::all().map(|m| (m.name(), m.description()))),
+        Listing::Machines => {
+            let native = backend().ok().map(|_| MachineKind::cranelift());
+            described(
+                (MachineKind::all().into_iter().chain(native)).map(|m| (m.name(), m.description())),
+            )
+        }
         Listing::Strategies => described(StrategyKind::all().map(|s| (s.name(), s.description()))),
     };
     print(table.render(shared.printing.format.into()))

@@ -2,6 +2,7 @@
 
 mod answer;
 mod compare;
+mod compile;
 mod explain;
 mod fuzz;
 mod list;
@@ -21,6 +22,7 @@ use std::process::ExitCode;
 use spillway_harness::{Input, find_machine, note_input};
 
 pub(crate) use self::answer::By;
+pub(crate) use self::compile::Compile;
 pub(crate) use self::explain::Explain;
 pub(crate) use self::fuzz::Fuzz;
 pub(crate) use self::merge::Merge;
@@ -45,6 +47,9 @@ pub(crate) fn dispatch(
         .as_ref()
         .map(|word| find_machine(word, Path::new("")));
     shared.target.machine = named.transpose()?;
+    if shared.target.kind().is_native() {
+        spillway_harness::native::backend()?;
+    }
     if let Some(threads) = shared.threads {
         rayon::ThreadPoolBuilder::new()
             .num_threads(threads.get())
@@ -63,6 +68,7 @@ pub(crate) fn dispatch(
         Command::Tune(arguments) => compare::tune(arguments, &shared),
         Command::Run(arguments) => return run::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
+        Command::Compile(arguments) => compile::compile(arguments, &shared),
         Command::Explain(arguments) => explain::explain(arguments, &shared),
         Command::Fuzz(arguments) => fuzz::fuzz(&arguments, &shared),
         Command::Merge(arguments) => merge::merge(&arguments, &shared),

@@ -32,7 +32,7 @@ fn load(
     };
     usage.check(shared)?;
     let benchmark = shared.only_program(&program.words)?;
-    let loaded = shared.program.prepare(&benchmark)?;
+    let loaded = shared.program.prepare(&benchmark, shared.target.kind())?;
     let selection = Selection::new(&benchmark.options().choice);
     selection.require_in(&loaded.program)?;
     Ok((loaded, selection, machine))

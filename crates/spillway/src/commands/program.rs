@@ -22,7 +22,7 @@ pub(super) fn alloc(arguments: &Alloc, shared: &Shared) -> Result<(), Failure> {
         .with_registers(arguments.registers)
         .map_err(Error::from)?;
     let benchmark = shared.only_program(&arguments.program.words)?;
-    let mut loaded = shared.program.prepare(&benchmark)?;
+    let mut loaded = shared.program.prepare(&benchmark, shared.target.kind())?;
     let output = Output::new(arguments.output.as_deref(), Content::Iloc)?;
     let (options, is_guided) = (benchmark.options(), spec.entry().is_profile_guided());
     let usage = Usage {

@@ -1,10 +1,12 @@
 //! `run`.
 
+use std::io::Write;
 use std::path::Path;
 use std::process::ExitCode;
 
+use spillway_alloc::Spec;
 use spillway_harness::{
-    Benchmark, Content, Error, Inputs, Loaded, Selection, ending_of, schedule_program,
+    Benchmark, Content, Error, Input, Inputs, Loaded, Selection, ending_of, schedule_program,
 };
 use spillway_interp::{End, Execution, RunError};
 use spillway_ir::Machine;
@@ -24,12 +26,18 @@ use crate::shell;
 const MOST_NAMED: usize = 10;
 
 pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure> {
-    let mut spec = arguments.allocator.clone();
+    let is_native = shared.target.kind().is_native();
+    // Machine code cannot run unallocated.
+    let own = is_native.then(|| "regalloc2".parse().expect("it is registered"));
+    let mut spec = arguments.allocator.clone().or(own);
     arguments.budget.apply(spec.as_mut_slice())?;
     spec.iter_mut()
         .for_each(|spec| shared.target.offer_scheduling(spec));
     let benchmark = shared.only_program(&arguments.program.words)?;
-    let (mut loaded, options) = (shared.program.prepare(&benchmark)?, benchmark.options());
+    let (mut loaded, options) = (
+        shared.program.prepare(&benchmark, shared.target.kind())?,
+        benchmark.options(),
+    );
     let (has_stats, is_scheduled) = (
         arguments.stats.is_some(),
         shared.target.scheduling() != Default::default(),
@@ -43,7 +51,7 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
             None => spec.is_some() || shared.target.cycles || is_scheduled,
         },
         can_schedule: true,
-        can_count_cycles: true,
+        can_count_cycles: !is_native,
         prints_table: has_stats && shared.printing.format == Format::Csv,
         ..Usage::preparing()
     };
@@ -55,32 +63,29 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
     inputs.open(&loaded, input)?;
     let stats = Output::new(arguments.stats.as_deref(), Content::Csv)?;
 
-    if let Some(spec) = &spec {
-        let machine = shared
-            .target
-            .with_registers(arguments.registers)
-            .map_err(Error::from)?;
-        let is_guided = spec.entry().is_profile_guided();
-        let guide = is_guided.then(|| loaded.profile_of_any_run(input, &mut inputs));
-        loaded.allocate(
-            spec,
-            machine,
-            guide.transpose()?.as_ref(),
-            shared.target.weights(),
-        )?;
-    }
-    let machine = machine_of(&loaded, &shared.target)?;
-    if spec.is_none() {
-        schedule_program(&mut loaded.program, shared.target.scheduling(), machine)?;
-    }
-    let timed_on = shared.target.cycles.then_some(*machine.pipeline());
-    let reader = inputs.open(&loaded, input)?;
-    let execution = loaded.execute(
-        reader,
-        &mut program_output(),
-        &mut program_errors(),
-        timed_on,
-    );
+    let streams: [&mut dyn Write; 2] = [&mut program_output(), &mut program_errors()];
+    let execution = match &spec {
+        Some(spec) if is_native => {
+            let machine = shared
+                .target
+                .with_registers(arguments.registers)
+                .map_err(Error::from)?;
+            let weights = shared.target.weights();
+            loaded.execute_natively(spec, machine, weights, (input, &mut inputs), streams)
+        }
+        _ => {
+            let machine = allocate(
+                &mut loaded,
+                spec.as_ref(),
+                arguments,
+                (input, &mut inputs),
+                &shared.target,
+            )?;
+            let timed_on = shared.target.cycles.then_some(*machine.pipeline());
+            let [output, errors] = streams;
+            loaded.execute(inputs.open(&loaded, input)?, output, errors, timed_on)
+        }
+    };
     let mut execution = execution.map_err(|error| match error {
         Error::Run {
             source: RunError::Output(error),
@@ -114,6 +119,26 @@ pub(super) fn run(arguments: &Run, shared: &Shared) -> Result<ExitCode, Failure>
         End::Exit(status) => Ok(ExitCode::from((status as u8).max((status != 0).into()))),
         End::Trap(trap) => Err(trap.into()),
     }
+}
+
+/// Allocates or schedules the program, as asked, and gives the model that it is to run on.
+fn allocate(
+    loaded: &mut Loaded,
+    spec: Option<&Spec>,
+    arguments: &Run,
+    (input, inputs): (&Input, &mut Inputs),
+    target: &TargetFlags,
+) -> Result<Machine, Error> {
+    let Some(spec) = spec else {
+        let machine = machine_of(loaded, target)?;
+        return schedule_program(&mut loaded.program, target.scheduling(), machine)
+            .map(|()| machine);
+    };
+    let machine = target.with_registers(arguments.registers)?;
+    let is_guided = spec.entry().is_profile_guided();
+    let guide = is_guided.then(|| loaded.profile_of_any_run(input, inputs));
+    loaded.allocate(spec, machine, guide.transpose()?.as_ref(), target.weights())?;
+    Ok(machine)
 }
 
 /// The one that it is allocated for, or else the one asked for, at its usual size.

@@ -160,7 +160,7 @@ impl Scratchpad {
 
     fn of_program(&self, shared: &Shared, console: Console) -> Result<Outcome, Failure> {
         let benchmark = shared.only_program(std::slice::from_ref(&self.file))?;
-        let subject = Arc::new(shared.program.subject(&benchmark)?);
+        let subject = Arc::new(shared.program.subject(&benchmark, shared.target.kind())?);
         crate::runner::ending(&subject)
             .into_iter()
             .for_each(|warning| console.note(warning));

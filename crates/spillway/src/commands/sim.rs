@@ -108,7 +108,7 @@ pub(super) fn sim(arguments: Sim, shared: &Shared) -> Result<(), Failure> {
             header.escape_debug()
         ));
     }
-    let own = shared.target.machine.unwrap_or_default().pipeline();
+    let own = shared.target.kind().pipeline();
     let pipeline = shared
         .target
         .timing

@@ -11,6 +11,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use spillway_harness::{Benchmark, Error, Experiment, ProgramList, Search};
+use spillway_ir::Weights;
 
 pub(crate) use self::output::{FileFlags, Format, PrintFlags};
 pub(crate) use self::program::{ProgramFlags, flag_trailing_words};
@@ -90,10 +91,7 @@ impl Shared {
             value.map_or_else(Vec::new, |value| vec![name.to_owned(), value.to_string()])
         }
         let flag = |name: &str, given: bool| Vec::from_iter(given.then(|| name.to_owned()));
-        let weights = self
-            .target
-            .weights
-            .map(|weights| format!("{}/{}", weights.load, weights.store));
+        let weights = self.target.weights.map(Weights::spelt_out);
         [
             option("--machine", self.target.machine_word.as_ref()),
             option("--timing", self.target.timing.as_ref()),

@@ -9,14 +9,15 @@ use spillway_harness::{
     Benchmark, Error, Input, Inputs, Loaded, OptionKey, OptionUse, ProgramOptions, ProgramSettings,
     Subject,
 };
+use spillway_ir::MachineKind;
 
 #[derive(Debug, Args)]
 pub(crate) struct ProgramFlags {
     /// Skip the passes before allocation
     #[arg(long, global = true)]
     pub(crate) no_opt: bool,
-    /// What programs read: `first` or `second` of a program's two inputs, a file, or `-` for
-    /// stdin [default: first, or stdin for a program of your own]
+    /// What programs read: `first` or `second` of a program's two inputs, a bundled program's `long`
+    /// one, a file, or `-` for stdin [default: first, or stdin for a program of your own]
     #[arg(long, global = true)]
     pub(crate) input: Option<Input>,
     #[command(flatten)]
@@ -42,17 +43,25 @@ impl ProgramFlags {
     }
 
     /// The program as allocators receive it.
-    pub(crate) fn prepare(&self, benchmark: &Benchmark) -> Result<Loaded, Error> {
-        let mut loaded = Loaded::new(&benchmark.source, benchmark.options())?;
+    pub(crate) fn prepare(
+        &self,
+        benchmark: &Benchmark,
+        kind: MachineKind,
+    ) -> Result<Loaded, Error> {
+        let mut loaded = Loaded::for_machine(&benchmark.source, benchmark.options(), kind)?;
         OptionUse::require([&loaded.option_use])?;
         loaded.prepare(!self.no_opt)?;
         Ok(loaded)
     }
 
     /// The same, once it has run for its profile.
-    pub(crate) fn subject(&self, benchmark: &Benchmark) -> Result<Subject, Error> {
+    pub(crate) fn subject(
+        &self,
+        benchmark: &Benchmark,
+        kind: MachineKind,
+    ) -> Result<Subject, Error> {
         Subject::new(
-            self.prepare(benchmark)?,
+            self.prepare(benchmark, kind)?,
             &benchmark.input(),
             &mut Inputs::default(),
         )

@@ -2,7 +2,6 @@
 
 use clap::Args;
 use spillway_alloc::{POST_SCHEDULE, SCHEDULE, Scheduling, Spec};
-use spillway_harness::parse_weights;
 use spillway_ir::{Machine, MachineError, MachineKind, Timing, Weights};
 
 #[derive(Debug, Args)]
@@ -26,8 +25,9 @@ pub(crate) struct TargetFlags {
     /// Schedule for latency after allocation
     #[arg(long, global = true)]
     pub(crate) post_schedule: bool,
-    /// What a spill load and a spill store cost, where other operations cost 1 [default: 1]
-    #[arg(long, global = true, value_name = "N|LOAD/STORE", value_parser = parse_weights)]
+    /// What a spill load and a spill store cost, and a copy and an added jump, where other operations
+    /// cost 1 [default: 1, or the measured prices on `cranelift`]
+    #[arg(long, global = true, value_name = "N|LOAD/STORE[/COPY/JUMP]")]
     pub(crate) weights: Option<Weights>,
 }
 
@@ -54,8 +54,12 @@ impl TargetFlags {
         .unwrap_or_default()
     }
 
+    pub(crate) fn kind(&self) -> MachineKind {
+        self.machine.unwrap_or_default()
+    }
+
     pub(crate) fn with_registers(&self, k: Option<u32>) -> Result<Machine, MachineError> {
-        let kind = self.machine.unwrap_or_default();
+        let kind = self.kind();
         let machine = k.map_or_else(|| Machine::whole(kind), |k| Machine::new(kind, k))?;
         Ok(self.timed(machine))
     }
@@ -67,7 +71,7 @@ impl TargetFlags {
     }
 
     pub(crate) fn weights(&self) -> Weights {
-        self.weights.unwrap_or_default()
+        self.weights.unwrap_or(self.kind().usual_weights())
     }
 }
 

@@ -57,8 +57,9 @@ struct Colourer<'a> {
 impl Colourer<'_> {
     fn colour(&self, metric: SpillMetric) -> Colouring {
         let Self { rounds, costs, .. } = *self;
-        let mut colour_costs =
-            (!rounds.machine.kind().is_regular()).then(|| ColourCosts::new(rounds, costs));
+        let mut colour_costs = rounds
+            .is_constrained
+            .then(|| ColourCosts::new(rounds, costs));
         let mut degrees = Degrees::new(rounds);
         let (stack, mut spilled) = if let Some(colour_costs) = &colour_costs {
             costs

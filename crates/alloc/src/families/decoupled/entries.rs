@@ -5,6 +5,7 @@ use spillway_ilp::Limits;
 use super::scan::Victim;
 use super::{Decoupled, Spiller};
 use crate::entry::{Reach, Start};
+use crate::shared::constraints::Skill;
 use crate::{Entry, Parameter, Settings};
 
 macro_rules! starting {
@@ -34,6 +35,7 @@ pub(crate) const OPTIMAL: Entry = Entry {
     reach: Reach {
         pairs: false,
         conventions: false,
+        skill: Skill::Calls,
         ..Reach::EVERY_MACHINE
     },
     start: starting!(|settings| Spiller::Optimal {

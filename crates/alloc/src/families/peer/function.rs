@@ -11,7 +11,7 @@ use spillway_ir::{
 };
 
 use super::strict::Strict;
-use crate::shared::convention::clobbers;
+use crate::shared::convention::{clobbers, is_unconstrained};
 
 fn reg_class(class: Class) -> RegClass {
     match class {
@@ -124,6 +124,7 @@ fn terms(
 }
 
 /// Everything is laid out beforehand, so that regalloc2's time is its own.
+#[derive(Debug)]
 pub(super) struct Function {
     /// Each block's first instruction, and then the number of instructions.
     starts: Vec<Inst>,
@@ -134,7 +135,7 @@ pub(super) struct Function {
     arguments: Lists<BlockId, regalloc2::VReg>,
     opcodes: Vec<Opcode>,
     operands: Lists<OpId, Operand>,
-    /// Empty on a regular machine.
+    /// Empty if nothing is constrained.
     clobbers: Vec<PRegSet>,
     values: usize,
 }
@@ -186,7 +187,7 @@ impl Function {
             }
         }
         starts.push(Inst::new(opcodes.len()));
-        let blocks = code.blocks.len();
+        let (blocks, is_constrained) = (code.blocks.len(), !is_unconstrained(code, machine));
         Self {
             starts,
             successors: Lists::group(blocks, &successors),
@@ -194,7 +195,7 @@ impl Function {
             parameters: Lists::group(blocks, &parameters),
             arguments: Lists::group(blocks, &arguments),
             operands: Lists::group(opcodes.len(), &operands),
-            clobbers: (code.ops().filter(|_| !machine.kind().is_regular()))
+            clobbers: (code.ops().filter(|_| is_constrained))
                 .map(|op| clobber_set(op, machine))
                 .collect(),
             opcodes,
@@ -233,10 +234,8 @@ impl regalloc2::Function for Function {
     }
 
     fn is_ret(&self, inst: Inst) -> bool {
-        matches!(
-            self.opcodes[inst.index()],
-            Opcode::Return | Opcode::End | Opcode::Trap
-        )
+        let opcode = self.opcodes[inst.index()];
+        opcode.returns() || opcode == Opcode::Trap
     }
 
     fn is_branch(&self, inst: Inst) -> bool {

@@ -17,7 +17,7 @@ use spillway_ir::{Estimate, Machine, Routine};
 
 use crate::entry::{Reach, Start};
 use crate::shared::convention::shuffle;
-use crate::{AllocError, Allocation, Allocator, Entry, Parameter, Settings};
+use crate::{AllocError, Allocation, Allocator, Entry, Parameter, PeerAlgorithm, Settings};
 use constants::ConstantPlacement;
 use function::{Function, environment};
 use strict::Strict;
@@ -30,16 +30,14 @@ pub(crate) const ION: Entry = Entry {
     starts: &[],
     reach: REACH,
     needs: |_, _| 2,
-    start: Start::Static(|routine, machine| Box::new(Peer::new(routine, machine, Algorithm::Ion))),
+    start: Start::Peer(PeerAlgorithm::Ion, start),
 };
 
 pub(crate) const FAST: Entry = Entry {
     name: "regalloc2-fast",
     description: "Cranelift's single-pass allocator, as a peer",
     needs: |_, _| 3,
-    start: Start::Static(|routine, machine| {
-        Box::new(Peer::new(routine, machine, Algorithm::Fastalloc))
-    }),
+    start: Start::Peer(PeerAlgorithm::SinglePass, start),
     ..ION
 };
 
@@ -67,15 +65,24 @@ struct Peer<'a> {
     algorithm: Algorithm,
 }
 
-impl<'a> Peer<'a> {
-    fn new(routine: &'a Routine, machine: Machine, algorithm: Algorithm) -> Self {
-        Self {
-            routine,
-            machine,
-            algorithm,
+fn start(routine: &Routine, machine: Machine, algorithm: PeerAlgorithm) -> Box<dyn Allocator + '_> {
+    Box::new(Peer {
+        routine,
+        machine,
+        algorithm: algorithm.into(),
+    })
+}
+
+impl From<PeerAlgorithm> for Algorithm {
+    fn from(algorithm: PeerAlgorithm) -> Self {
+        match algorithm {
+            PeerAlgorithm::Ion => Algorithm::Ion,
+            PeerAlgorithm::SinglePass => Algorithm::Fastalloc,
         }
     }
+}
 
+impl Peer<'_> {
     fn attempt(&self, strict: Strict) -> Result<(Routine, Duration), AllocError> {
         let function = Function::new(&strict, &self.machine, self.algorithm);
         let environment = environment(&self.machine);

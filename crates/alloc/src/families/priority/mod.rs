@@ -52,6 +52,7 @@ use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::entry::{Reach, Start};
+use crate::shared::constraints::Skill;
 use crate::shared::convention::{save_across_calls, shuffle};
 use crate::{AllocError, Allocation, Allocator, Entry, Preset, Settings};
 use calls::Calls;
@@ -75,7 +76,7 @@ pub(crate) const ENTRY: Entry = Entry {
     presets: &[CLASSIC, ENGINEERED],
     starts: starts::STARTS,
     reach: Reach {
-        irregular_operations: false,
+        skill: Skill::Calls,
         ..Reach::EVERY_MACHINE
     },
     // Two temporaries and one colour.

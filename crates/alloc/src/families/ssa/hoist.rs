@@ -60,8 +60,8 @@ pub(crate) fn hoist(routine: &mut Routine, frequencies: &Frequencies, weights: W
 
 fn cost(transfer: &Op, weights: Weights) -> Weight {
     match transfer.as_copy() {
-        Some((from, _)) if from.is_slot() => weights.load.into(),
-        Some((_, to)) if to.is_slot() => weights.store.into(),
+        Some((from, _)) if from.is_slot() => weights.load.rounded().into(),
+        Some((_, to)) if to.is_slot() => weights.store.rounded().into(),
         _ => 1,
     }
 }

@@ -10,8 +10,8 @@
 //! ([`Packing`]). Once that code is written the live values fit everywhere, so the shared
 //! [assignment](crate::shared::assignment) cannot fail, and only copies are left to avoid.
 //!
-//! The routine must be lowered and stamped. It need not be in SSA form. Each class needs two
-//! registers, or four integer ones on a machine whose operations fix or clobber registers.
+//! The routine must be lowered and stamped. It need not be in SSA form. Each class needs as
+//! many registers as one operation takes, with those that it clobbers.
 //!
 //! # Example
 //!
@@ -57,7 +57,7 @@ pub(crate) const ENTRY: Entry = Entry {
     presets: &[],
     starts: &[],
     reach: Reach::EVERY_MACHINE,
-    needs: |machine, class| pool::fewest_registers(machine, class) * machine.widest(class),
+    needs: |machine, class| machine.registers_at_once(class) * machine.widest(class),
     start: Start::Static(|routine, machine| Box::new(Ssa { routine, machine })),
 };
 

@@ -1,6 +1,6 @@
 //! The registers that a routine will use. A callee-saved one must earn its save and restore.
 
-use spillway_ir::{Class, Machine, PerClass, RegSet, Routine, Type, Weights};
+use spillway_ir::{Class, Machine, Op, Operand, PerClass, RegSet, Routine, Type, Weights};
 
 use crate::shared::flow::{Weight, WeightedRoutine};
 use crate::shared::placement::{Pressure, Rules};
@@ -11,12 +11,22 @@ pub(crate) struct RegisterPool {
     machine: Machine,
 }
 
-/// Two operands, and beside them the two registers that a divide clobbers.
-pub(super) fn fewest_registers(machine: &Machine, class: Class) -> u32 {
-    match class {
-        Class::Int if machine.kind().has_irregular_operations() => 4,
-        _ => 2,
-    }
+/// The most registers that one operation takes, with those that it clobbers.
+fn fewest_registers(routine: &Routine, machine: &Machine, class: Class) -> u32 {
+    let need = |op: &Op| {
+        let count =
+            |operands: &[Operand]| operands.iter().filter(|it| it.ty.class() == class).count();
+        let clobbered = op
+            .constraints
+            .as_ref()
+            .map_or(0, |all| all.clobbers[class].len());
+        (count(&op.uses) as u32 + clobbered).max(count(&op.defs) as u32)
+    };
+    let needs = routine
+        .ops()
+        .filter(|op| !op.opcode.takes_slots())
+        .map(need);
+    needs.fold(machine.registers_at_once(class), u32::max)
 }
 
 impl RegisterPool {
@@ -53,8 +63,9 @@ impl RegisterPool {
         let entry = frequencies.block(&routine.blocks[routine.entry()]);
         for class in Class::ALL {
             let (peaks, mut missing) = (pressure.peaks(flow, class), 0);
+            let fewest = fewest_registers(routine, &self.machine, class);
             while let Some(last) = self.preserved(class).highest()
-                && self.registers[class].len() > fewest_registers(&self.machine, class)
+                && self.registers[class].len() > fewest
             {
                 missing += 1;
                 let blocks = routine.blocks.values().zip(&peaks);

@@ -50,7 +50,7 @@ pub(super) fn colour(
 /// A range that lives through a call interferes with every register that the call clobbers.
 fn allowed(rounds: &Rounds) -> PrimaryMap<VReg, RegSet> {
     let (types, machine) = (&rounds.code().vregs, &rounds.machine);
-    if machine.kind().is_regular() {
+    if !rounds.is_constrained {
         return types
             .values()
             .map(|ty| machine.allocatable(ty.class()))

@@ -16,7 +16,7 @@ use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{Machine, PerClass, Place, PrimaryMap, RegSet, Routine, VReg};
 use spillway_opt::coalesce::rename;
 
-use crate::shared::convention::{Preferences, pin};
+use crate::shared::convention::{Preferences, is_unconstrained, pin};
 pub(crate) use cost::{Cost, SpillMetric};
 pub(crate) use ranges::Ranges;
 pub(crate) use renumber::Remat;
@@ -31,6 +31,8 @@ pub(crate) struct Rounds {
     pub(crate) liveness: Liveness,
     pub(crate) graph: Interference,
     pub(crate) machine: Machine,
+    /// Whether some registers may be forbidden to a range, or dearer than others.
+    pub(crate) is_constrained: bool,
     cfg: Cfg,
 }
 
@@ -47,7 +49,8 @@ impl Rounds {
         remat: Remat,
     ) -> Result<Self, TooManyInterferences> {
         let mut code = routine.clone();
-        if !machine.kind().is_regular() {
+        let is_constrained = !is_unconstrained(routine, &machine);
+        if is_constrained {
             pin(&mut code);
         }
         let ranges = renumber::renumber(code, remat);
@@ -59,6 +62,7 @@ impl Rounds {
             ranges,
             liveness,
             machine,
+            is_constrained,
             cfg,
         })
     }

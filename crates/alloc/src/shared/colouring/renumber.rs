@@ -109,7 +109,11 @@ fn ties(routine: &Routine, values: &Values) -> Vec<(ValueId, ValueId)> {
     if routine.ops().all(|op| op.constraints.is_none()) {
         return Vec::new();
     }
-    let tie = |(op, named): (&Op, &[ValueId])| Some((named[op.tied_use()?], *named.last()?));
+    let tie = |(op, named): (&Op, &[ValueId])| {
+        // A pinned operand has no value.
+        let before = op.uses[..op.tied_use()?].iter().filter_map(|it| it.vreg());
+        Some((named[before.count()], *named.last()?))
+    };
     operations(routine, values).filter_map(tie).collect()
 }
 

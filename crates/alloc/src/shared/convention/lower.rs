@@ -1,4 +1,4 @@
-//! Lowering: brings in the machine's constraints, and the copies that every allocator would need.
+//! Lowering: brings in the constraints that allocators know, and the copies that every allocator would need.
 //!
 //! ```text
 //! sub a, b => c           copy a => c
@@ -9,8 +9,9 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
+use std::sync::OnceLock;
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
 use spillway_ir::{
     Constraint, Constraints, Definition, Machine, Op, Origin, Reason, Routine, RoutineProfile,
@@ -19,18 +20,23 @@ use spillway_ir::{
 use spillway_sched::Scheduler;
 
 use super::Slots;
-use crate::AllocError;
+use crate::shared::constraints::{Skill, require_satisfiable, simplified};
+use crate::{AllocError, NativePeer};
 
 /// A prepared routine as allocators take it on one machine. Its operations keep their origins.
 pub struct Lowered<'a> {
     unscheduled: &'a Routine,
     input: Cow<'a, Routine>,
-    /// `None` if the machine demands nothing.
+    /// `None` if neither the machine nor the routine demands anything.
     constrained: Option<Routine>,
+    /// The same for an allocator that knows only calls, once one has asked.
+    with_calls_only: OnceLock<Routine>,
+    states_constraints: bool,
     machine: Machine,
     profile: Option<&'a RoutineProfile>,
     weights: Weights,
     annotation: Option<&'a [ValueName]>,
+    native_peer: Option<&'a dyn NativePeer>,
 }
 
 impl<'a> Lowered<'a> {
@@ -42,20 +48,24 @@ impl<'a> Lowered<'a> {
         if input.is_allocated() {
             return Err(AllocError::AlreadyAllocated);
         }
-        if input.ops().any(|op| op.constraints.is_some()) {
-            return Err(AllocError::Constraints);
+        let states_constraints = input.states_constraints();
+        if states_constraints {
+            require_satisfiable(input, &machine)?;
         }
         let (unscheduled, mut input) = (input, Cow::Borrowed(input));
         if let Some(scheduler) = scheduler {
             spillway_sched::schedule(input.to_mut(), scheduler, &machine);
         }
-        let constrained =
-            (!machine.kind().is_regular()).then(|| constrain(Routine::clone(&input), &machine));
+        let constrained = (states_constraints || !machine.kind().is_regular())
+            .then(|| constrain(&input, &machine, Skill::Irregular));
         Ok(Self {
             unscheduled,
             annotation: None,
+            native_peer: None,
             input,
             constrained,
+            with_calls_only: OnceLock::new(),
+            states_constraints,
             machine,
             profile: None,
             weights: Weights::default(),
@@ -65,6 +75,20 @@ impl<'a> Lowered<'a> {
     /// The routine before lowering, and after any scheduling.
     pub fn input(&self) -> &Routine {
         &self.input
+    }
+
+    /// Whether an allocation by an allocator of this skill may leave constraints unmet.
+    pub(crate) fn needs_repair(&self, skill: Skill) -> bool {
+        self.states_constraints
+            || skill == Skill::Calls && self.machine.kind().has_irregular_operations()
+    }
+
+    /// With only the constraints that such an allocator knows.
+    pub(crate) fn for_skill(&self, skill: Skill) -> &Routine {
+        if skill == Skill::Irregular || !self.needs_repair(skill) {
+            return self;
+        }
+        (self.with_calls_only).get_or_init(|| constrain(&self.input, &self.machine, skill))
     }
 
     /// With the profile that a profile-guided allocator reads. Without one, it estimates.
@@ -83,6 +107,18 @@ impl<'a> Lowered<'a> {
 
     pub(crate) fn weights(&self) -> Weights {
         self.weights
+    }
+
+    /// With the allocator of the compiler that the routine comes from, to stand for the peers.
+    pub fn with_native_peer(self, native_peer: Option<&'a dyn NativePeer>) -> Self {
+        Self {
+            native_peer,
+            ..self
+        }
+    }
+
+    pub(crate) fn native_peer(&self) -> Option<&'a dyn NativePeer> {
+        self.native_peer
     }
 
     /// With the values that an offline stage has advised spilling.
@@ -130,21 +166,31 @@ pub fn lower(input: &Routine, machine: Machine) -> Result<Lowered<'_>, AllocErro
     Lowered::new(input, None, machine)
 }
 
-fn constrain(mut routine: Routine, machine: &Machine) -> Routine {
+fn constrain(input: &Routine, machine: &Machine, skill: Skill) -> Routine {
+    let mut routine = simplified(input, machine, skill);
+    // An operation's own tie names the operand that is overwritten.
+    let free = input
+        .ops()
+        .filter(|op| op.constraints.is_none() && !input.moves_only);
+    let commuting =
+        FxHashSet::from_iter(free.filter(|op| op.opcode.commutes()).map(|op| op.origin));
     let liveness = Liveness::new(&routine, &Cfg::new(&routine));
     let mut live = SparseSet::new(routine.vregs.len());
     for block in routine.blocks.keys() {
         live.reset(liveness.live_out(block));
         // Backwards, to know what each operation leaves live.
         let mut ops = Vec::new();
-        for op in std::mem::take(&mut routine.blocks[block].ops)
+        for mut op in std::mem::take(&mut routine.blocks[block].ops)
             .into_iter()
             .rev()
         {
             op.defined_vregs().for_each(|def| _ = live.remove(def));
             let (used, first) = (op.uses.clone(), ops.len());
-            match machine.demands(&op) {
-                Some(demands) => expand(op, demands, &live, &mut routine, &mut ops),
+            if commuting.contains(&op.origin) {
+                tie_cheaper_operand(&mut op, &live);
+            }
+            match op.constraints.take() {
+                Some(demands) => expand(op, *demands, &mut routine, &mut ops),
                 None => ops.push(op),
             }
             ops[first..].reverse();
@@ -158,14 +204,22 @@ fn constrain(mut routine: Routine, machine: &Machine) -> Routine {
     routine
 }
 
+/// The copy before a two-address operation can go if its source is the result, or dies there.
 /// `outlive` are the registers that keep their values past the operation.
-fn expand(
-    mut op: Op,
-    mut demands: Constraints,
-    outlive: &SparseSet<VReg>,
-    routine: &mut Routine,
-    ops: &mut Vec<Op>,
-) {
+fn tie_cheaper_operand(op: &mut Op, outlive: &SparseSet<VReg>) {
+    let merit = |nth: usize| {
+        let dies = op.uses[nth].vreg().is_some_and(|v| !outlive.contains(v));
+        (op.uses[nth] == op.defs[0], dies)
+    };
+    if op.tied_use() == Some(0)
+        && merit(1) > merit(0)
+        && let Some(demands) = &mut op.constraints
+    {
+        demands.uses.swap(0, 1);
+    }
+}
+
+fn expand(mut op: Op, demands: Constraints, routine: &mut Routine, ops: &mut Vec<Op>) {
     let mut outgoing = Slots(0);
     for (used, _) in
         (op.uses.iter_mut().zip(&demands.uses)).filter(|(_, each)| **each == Constraint::Stack)
@@ -174,17 +228,8 @@ fn expand(
         ops.push(Op::copy(std::mem::replace(used, slot), slot).inserted(Reason::Fixed));
     }
     let mut after = None;
-    if demands.uses.first() == Some(&Constraint::Tied(0)) {
+    if let Some((tied, _)) = demands.ties().next() {
         let result = op.defs[0];
-        // The copy can go if its source is the result, or dies here.
-        let merit = |nth: usize| {
-            (
-                op.uses[nth] == result,
-                op.uses[nth].vreg().is_some_and(|v| !outlive.contains(v)),
-            )
-        };
-        let tied = usize::from(op.opcode.commutes() && merit(1) > merit(0));
-        demands.uses.swap(0, tied);
         if op.uses[tied] != result && op.uses.contains(&result) {
             op.defs[0] = routine.fresh(result.ty);
             after = Some(Op::copy(op.defs[0], result).inserted(Reason::TwoAddress));

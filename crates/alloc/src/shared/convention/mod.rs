@@ -26,14 +26,14 @@ pub(crate) use shuffle::shuffle;
 use spillway_ir::{Class, EntityRef, Machine, Op, Operand, Place, RegSet, Routine, Slot, Type};
 
 /// Slots that a routine does not name yet.
-struct Slots(usize);
+pub(crate) struct Slots(usize);
 
 impl Slots {
-    fn after(routine: &Routine) -> Self {
+    pub(crate) fn after(routine: &Routine) -> Self {
         Self(routine.slot_count())
     }
 
-    fn fresh(&mut self, ty: Type) -> Operand {
+    pub(crate) fn fresh(&mut self, ty: Type) -> Operand {
         self.0 += 1;
         Operand::new(Place::Slot(Slot::new(self.0 - 1)), ty)
     }
@@ -46,4 +46,9 @@ pub(crate) fn clobbers(op: &Op, class: Class, machine: &Machine) -> RegSet {
         Some(own) => own.clobbers[class],
         None => RegSet::EMPTY,
     }
+}
+
+/// Whether nothing of a lowered routine has to be anywhere in particular.
+pub(crate) fn is_unconstrained(routine: &Routine, machine: &Machine) -> bool {
+    machine.kind().is_regular() && routine.ops().all(|op| op.constraints.is_none())
 }

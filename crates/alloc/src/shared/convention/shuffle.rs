@@ -46,8 +46,8 @@ fn place(op: &mut Op, spare: RegSet, slots: &mut Slots) -> (Vec<Move>, Vec<Move>
     for (used, &constraint) in op.uses.iter_mut().zip(&all.uses).rev() {
         let wanted = match (constraint, used.place) {
             (Constraint::Fixed(reg), _) => Some(reg),
-            (Constraint::Any, Place::Register(reg)) if !overwritten.contains(reg) => None,
-            (Constraint::Any, _) => spare.lowest(),
+            (Constraint::Register, Place::Register(reg)) if !overwritten.contains(reg) => None,
+            (Constraint::Register, _) => spare.lowest(),
             _ => None,
         };
         if let Some(reg) = wanted {

@@ -372,7 +372,7 @@ impl<'a> Builder<'a> {
         let weights = self.problem.rules.weights;
         let reload = match self.problem.homes[variable] {
             Some(Home::Constant(_)) => 1,
-            _ => weights.load,
+            _ => weights.load.rounded(),
         };
         let OpenNode { held, dirty, .. } = self.open[variable.index()];
         let link = Link {
@@ -381,7 +381,7 @@ impl<'a> Builder<'a> {
             to,
             variable,
             load: frequency * Weight::from(reload) + jump,
-            store: frequency * Weight::from(weights.store) + jump,
+            store: frequency * Weight::from(weights.store.rounded()) + jump,
             site,
         };
         if (held != to || to.is_fixed()) && link.can_cost() {

@@ -17,17 +17,17 @@ mod values;
 
 use std::path::Path;
 
-use spillway_ir::{Machine, MachineKind, Timing};
+use spillway_ir::{Machine, MachineKind, Timing, Weights};
 use toml::de::DeTable;
 
 use self::outputs::Outputs;
 use self::series::Crosser;
 use self::values::{Keys, Reader};
-use crate::{Error, Experiment, Mistakes, Search, parse_weights, read_text};
+use crate::{Error, Experiment, Mistakes, Search, read_text};
 
 const VERSION: u32 = 1;
 
-const KEYS: [&str; 23] = [
+const KEYS: [&str; 25] = [
     "version",
     "description",
     "minutes",
@@ -43,6 +43,8 @@ const KEYS: [&str; 23] = [
     "timing-runs",
     "bound",
     "cycles",
+    "time",
+    "simultaneous",
     "baseline",
     "reports",
     "allocators",
@@ -61,6 +63,7 @@ fn top_keys() -> Vec<&'static str> {
 /// Of series, machines, register counts and weights. Each gives a row for every routine.
 const MOST_COMBINATIONS: usize = 20_000;
 const MOST_TIMING_RUNS: u32 = 1000;
+const MOST_SIMULTANEOUS: u32 = 16;
 
 /// What reading a file depends on besides the file.
 #[derive(Clone, Copy, Debug, Default)]
@@ -162,6 +165,12 @@ impl Experiment {
             });
         }
         self.cycles = keys.flag(reader, "cycles").unwrap_or(self.cycles);
+        self.time = keys.flag(reader, "time").unwrap_or(self.time);
+        if let Some(value) = keys.get("simultaneous") {
+            self.simultaneous = reader.list(value, |reader, value| {
+                reader.number(value, 1..=MOST_SIMULTANEOUS)
+            });
+        }
         if let Some(value) = keys.get("registers") {
             self.registers = reader.list(value, |reader, value| {
                 reader.number(value, 1..=Machine::MAX_REGISTERS)
@@ -169,7 +178,7 @@ impl Experiment {
         }
         if let Some(value) = keys.get("weights") {
             self.weights = reader.list(value, |reader, value| {
-                let weights = parse_weights(&reader.word(value)?);
+                let weights = reader.word(value)?.parse::<Weights>();
                 reader.accept(value, weights)
             });
         }

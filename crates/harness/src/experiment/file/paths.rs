@@ -54,7 +54,7 @@ pub(super) fn input(reader: &mut Reader, value: Value, folder: &Path) -> Option<
     };
     let path = folder.join(path);
     if !path.exists() || path.is_dir() {
-        return reader.refuse(value, no_file(&path, &["first", "second"]));
+        return reader.refuse(value, no_file(&path, &["first", "second", "long"]));
     }
     Some(Input::File(path))
 }

@@ -108,7 +108,8 @@ impl<'a> Crosser<'a> {
             folder,
             machines: experiment.machines.clone(),
             seeds,
-            settings: experiment.targets().map_or(1, |all| all.len()) * experiment.weights.len(),
+            settings: experiment.targets().map_or(1, |all| all.len())
+                * experiment.weights.len().max(1),
             series: Vec::new(),
             labels: BTreeSet::new(),
             broken: Vec::new(),
@@ -290,7 +291,9 @@ impl<'a> Crosser<'a> {
         }
         let scope = scope(reader, keys);
         let objective = keys.choice(reader, "objective", &Objective::ALL);
-        if let (Some(Objective::Cycles), Some(value)) = (objective, keys.get("record")) {
+        if let (Some(Objective::Cycles | Objective::Time), Some(value)) =
+            (objective, keys.get("record"))
+        {
             reader.note(
                 value.span(),
                 "`record` is for a search by operations; remove this, or the objective",

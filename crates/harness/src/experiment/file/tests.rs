@@ -49,7 +49,7 @@ fn scalars_stand_for_lists_and_the_rest_has_defaults() {
     assert_eq!(experiment.registers, [8]);
     assert_eq!(
         experiment.weights,
-        [Weights { load: 2, store: 2 }, Weights { load: 4, store: 1 }]
+        [Weights::of_memory(2, 2), Weights::of_memory(4, 1)]
     );
     assert_eq!(experiment.baseline_label(), Some("briggs"));
     assert!(experiment.optimise && experiment.timing_runs == 0);

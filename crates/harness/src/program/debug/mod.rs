@@ -46,6 +46,9 @@ pub enum DebugNote {
 impl Subject {
     /// The subject was made from `benchmark`, and `optimised` says how it was prepared.
     pub fn debug_info(&self, id: RoutineId, benchmark: &Benchmark, optimised: bool) -> Debugged {
+        if self.native.is_some() {
+            return Debugged::default();
+        }
         let files = benchmark.source.files();
         let is_compiled = files.iter().any(|file| Language::of(file).is_some());
         let is_module = |file: &std::path::PathBuf| {

@@ -34,7 +34,7 @@ impl Benchmark {
     pub(crate) fn own_input(&self, input: &Input) -> Input {
         let file = match input {
             _ if self.source.kernel().is_some() => None,
-            Input::First => self.settings.first_input.clone(),
+            Input::First | Input::Long => self.settings.first_input.clone(),
             Input::Second => self.settings.second_input.clone(),
             Input::Stdin | Input::File(_) => None,
         };

@@ -131,7 +131,7 @@ impl<'a> RoutineCounter<'a> {
         }
         let mut allocation = allocator.allocate(spec.settings()).map_err(refused)?;
         let score = if self.record == Record::Best {
-            spillway_opt::clean_up(&mut allocation.routine, &site.machine);
+            allocation.clean_up(&site.machine);
             frequencies.count(&allocation.routine).into()
         } else {
             // A trial that is reported is also checked.

@@ -3,6 +3,7 @@
 //! A trial that the store holds spends budget like any other, so a run takes the same path
 //! whatever is stored, and a rerun catches up with one that was cut short.
 
+mod clock;
 mod counting;
 mod cycles;
 mod driver;
@@ -14,6 +15,7 @@ use spillway_alloc::{Spec, Tuning};
 use spillway_ir::{RoutineId, Weights};
 use spillway_results::Key;
 
+use self::clock::Clock;
 use self::counting::{Counting, RoutineCounter};
 use self::cycles::Cycles;
 pub(crate) use self::driver::Found;
@@ -66,7 +68,7 @@ impl SearchJob {
         }
         // Cycles also depend on the rest of the program, and on the order of events in its run.
         let run = |site: &Site| {
-            (search.objective == Objective::Cycles).then_some((site.subject.digest, site.id))
+            (search.objective != Objective::Ops).then_some((site.subject.digest, site.id))
         };
         let context = Context {
             content: Digest::of(Vec::from_iter(
@@ -79,7 +81,8 @@ impl SearchJob {
         match search.objective {
             // The runs share what they learn of each routine.
             Objective::Ops => vec![job(sites, context, 0..search.runs)],
-            Objective::Cycles => single_runs()
+            Objective::Time if sites.is_empty() => Vec::new(),
+            Objective::Cycles | Objective::Time => single_runs()
                 .map(|runs| job(sites.clone(), context.clone(), runs))
                 .collect(),
         }
@@ -185,6 +188,12 @@ impl SearchJob {
         }
         let sites = &self.sites;
         match self.search.objective {
+            Objective::Time => {
+                let series = self.spec.to_string();
+                // Times are never stored.
+                let clock = &mut Clock::new(sites, &series, &self.spec)?;
+                self.run_on(clock, &Store::in_memory(), advance)
+            }
             Objective::Cycles => {
                 let series = self.spec.to_string();
                 self.run_on(
@@ -202,9 +211,7 @@ impl SearchJob {
                 let lowered: Vec<_> = lowered.collect::<Result<_, _>>()?;
                 let mut routines = Vec::new();
                 for (site, lowered) in sites.iter().zip(&lowered) {
-                    let cache = self
-                        .search
-                        .is_by_routine()
+                    let cache = (self.search.is_by_routine() && self.weights.prices_only_memory())
                         .then(|| store.trials(site.context()));
                     routines.push(RoutineCounter::new(
                         site,

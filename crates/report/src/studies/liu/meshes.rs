@@ -15,10 +15,10 @@ pub(super) const HEAT: &[&str] = &["-heat.png", "-heat.svg", "-heat.pdf", "-summ
 
 /// Titled reliefs, with their numbers.
 pub(super) struct Reliefs {
-    panels: Vec<(String, Relief)>,
+    pub(super) panels: Vec<(String, Relief)>,
     /// What the heights are.
-    label: &'static str,
-    data: Table,
+    pub(super) label: &'static str,
+    pub(super) data: Table,
 }
 
 fn relief(surface: &Surface, heights: Vec<f64>, scale: Scale) -> Relief {

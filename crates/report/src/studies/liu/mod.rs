@@ -1,4 +1,5 @@
-//! The tables and figures of Liu (2009), with operations executed in place of his running times.
+//! The tables and figures of Liu (2009), nearly all with operations executed in place of his running
+//! times.
 
 mod changes;
 mod climbs;
@@ -11,6 +12,7 @@ mod probes;
 mod programs;
 mod ranges;
 mod surface;
+mod timed;
 
 use spillway_results::{Trace, Trial, TrialLog};
 
@@ -26,6 +28,9 @@ use crate::{Context, Report, ReportError, Result};
 #[rustfmt::skip]
 pub(super) const ALL: &[BuiltIn] = &[
     report("liu-table-2.1", &[TABLE], programs::table_2_1),
+    report("liu-table-2.2", &[TABLE], timed::timing_errors),
+    report("liu-table-2.3", &[TABLE], timed::timing_errors),
+    report("liu-figure-4.1-timed", &[FIGURE, HEAT], timed::timed_surface),
     report("liu-table-4.1", &[TABLE], ranges::ranges),
     report("liu-table-4.2", &[TABLE], ranges::ranges),
     report("liu-table-4.3", &[TABLE], ranges::table_4_3),

@@ -109,21 +109,28 @@ impl<'a> Surface<'a> {
         worst.expect("a lattice has points")
     }
 
-    /// Indices into `trials`.
-    fn adjacent(&self, at: usize) -> impl Iterator<Item = usize> + use<> {
-        let side = self.places.len();
-        let (column, row) = (at % side, at / side);
-        let before = [(column > 0).then(|| at - 1), (row > 0).then(|| at - side)];
-        let after = [
-            (column + 1 < side).then_some(at + 1),
-            (row + 1 < side).then_some(at + side),
-        ];
-        before.into_iter().chain(after).flatten()
-    }
-
     pub(super) fn roughness(&self) -> Roughness {
-        let costs = self.costs();
-        let pairs = (0..costs.len()).flat_map(|at| self.adjacent(at).map(move |other| (at, other)));
+        Roughness::of(&self.costs())
+    }
+}
+
+/// The points beside one in a square, all by their indices row by row.
+fn adjacent(at: usize, side: usize) -> impl Iterator<Item = usize> {
+    let (column, row) = (at % side, at / side);
+    let before = [(column > 0).then(|| at - 1), (row > 0).then(|| at - side)];
+    let after = [
+        (column + 1 < side).then_some(at + 1),
+        (row + 1 < side).then_some(at + side),
+    ];
+    before.into_iter().chain(after).flatten()
+}
+
+impl Roughness {
+    /// Of a square of costs, row by row.
+    pub(super) fn of(costs: &[f64]) -> Self {
+        let side = costs.len().isqrt();
+        let pairs =
+            (0..costs.len()).flat_map(|at| adjacent(at, side).map(move |other| (at, other)));
         let rises = Vec::from_iter(
             pairs.map(|(a, b)| costs[a].max(costs[b]) / costs[a].min(costs[b]) - 1.0),
         );
@@ -135,8 +142,8 @@ impl<'a> Surface<'a> {
             let (mut area, mut is_minimum) = (vec![start], !seen[start]);
             while let Some(at) = area.pop() {
                 if !std::mem::replace(&mut seen[at], true) {
-                    is_minimum &= self.adjacent(at).all(|other| costs[other] >= costs[at]);
-                    area.extend(self.adjacent(at).filter(|&other| costs[other] == costs[at]));
+                    is_minimum &= adjacent(at, side).all(|other| costs[other] >= costs[at]);
+                    area.extend(adjacent(at, side).filter(|&other| costs[other] == costs[at]));
                 }
             }
             is_minimum

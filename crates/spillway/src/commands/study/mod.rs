@@ -140,7 +140,7 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
             let answer = Answer {
                 experiment: &experiment,
                 file: Some(&arguments.file),
-                observations: &results.observations,
+                results,
                 provenance: &session.provenance(&name, &experiment, results),
                 shared,
             };
@@ -161,10 +161,15 @@ pub(super) fn sweep(arguments: &Sweep, shared: &Shared) -> Result<(), Failure> {
 }
 
 fn print_sweep(answer: &Answer, by: Option<By>) -> Result<(), Failure> {
-    let (all, format) = (answer.observations, answer.shared.printing.format);
+    let (all, format) = (&answer.results.observations, answer.shared.printing.format);
     let baseline = answer.experiment.baseline_label().unwrap_or_default();
     let rows = match by {
-        Some(By::Program) => Some(programs_table(all, baseline, |_| true)?),
+        Some(By::Program) => Some(programs_table(
+            all,
+            &answer.results.run_times,
+            baseline,
+            |_| true,
+        )?),
         Some(By::Routine) => Some(rows_table(all)),
         None => None,
     };
@@ -201,7 +206,12 @@ fn find(name: &str) -> Result<Vec<&'static Study>, Failure> {
     let studies = Study::all()
         .iter()
         .filter(|study| is_it(study.name()) || study.groups().any(is_it));
-    let studies: Vec<_> = studies.collect();
+    let mut studies: Vec<_> = studies.collect();
+    // A group is made as far as this program can. Of the rest, loading says what is missing.
+    let is_available = |study: &&Study| Study::available().any(|it| it.name() == study.name());
+    if studies.iter().any(is_available) {
+        studies.retain(is_available);
+    }
     if studies.is_empty() {
         let groups = distinct(Study::all().iter().flat_map(Study::groups), |&group| group);
         return Err(Failure::UnknownExperiment {

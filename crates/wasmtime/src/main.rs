@@ -1,0 +1,4 @@
+fn main() -> std::process::ExitCode {
+    spillway_wasmtime::install();
+    spillway::main()
+}
