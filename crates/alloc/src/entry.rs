@@ -120,7 +120,15 @@ impl Entry {
         if kind.has_pairs() && !self.reach.pairs {
             return Some(AllocError::Pairs(kind));
         }
+        if kind.is_native() && self.reads_the_input() {
+            return Some(AllocError::OwnConstraints);
+        }
         (!kind.is_regular() && !self.reach.conventions).then_some(AllocError::Constrained(kind))
+    }
+
+    /// Whether it works on the routine as it was before lowering.
+    fn reads_the_input(&self) -> bool {
+        matches!(self.start, Start::Annotated(_) | Start::Reordering(_))
     }
 
     /// Whether the machine has registers enough for any routine.
@@ -168,8 +176,7 @@ impl Entry {
     /// Whether the family can allocate the routine on this machine, under some setting.
     pub fn accepts(&self, routine: &Routine, machine: &Machine) -> Result<(), AllocError> {
         self.refusal(machine.kind()).map_or(Ok(()), Err)?;
-        let reads_the_input = matches!(self.start, Start::Annotated(_) | Start::Reordering(_));
-        if reads_the_input && routine.states_constraints() {
+        if self.reads_the_input() && routine.states_constraints() {
             return Err(AllocError::OwnConstraints);
         }
         let k = machine.k();

@@ -88,6 +88,6 @@ fn add_spill_code(routine: &Routine, allocation: &mut Allocation) {
     }
 }
 
-fn main() -> ExitCode {
+pub(crate) fn main() -> ExitCode {
     spillway::main_with([Plugin::allocator::<Greedy>()])
 }

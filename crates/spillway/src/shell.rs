@@ -4,9 +4,10 @@ use std::path::Path;
 
 use spillway_search::StrategyKind;
 
-/// What this program is called. One with plug-ins has a name of its own.
+/// What this program is called. One with plug-ins or a back end has a name of its own.
 pub(crate) fn program() -> String {
     let is_extended = spillway_alloc::allocators().any(|entry| entry.is_plugged())
+        || spillway_harness::native::backend().is_ok()
         || StrategyKind::all().any(|kind| matches!(kind, StrategyKind::Plugged(_)));
     let called = std::env::args_os().next().filter(|_| is_extended);
     let stem = called.as_ref().and_then(|path| Path::new(path).file_stem());

@@ -12,14 +12,20 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("cargo:rerun-if-changed=upstream");
     let copy = PathBuf::from(env::var("OUT_DIR")?);
     copy_folder(&real_sources()?, &copy)?;
-    // Included text can have no inner attributes, and `src/lib.rs` takes the entry point's name.
-    let root = fs::read_to_string(copy.join("lib.rs"))?;
-    let lines: Vec<_> = root
-        .lines()
-        .filter(|line| !line.starts_with("#!["))
-        .collect();
-    let root = lines.join("\n").replace("run_with_ctx", "run_unhooked");
-    Ok(fs::write(copy.join("lib.rs"), root)?)
+    // Included text can have no inner attributes, and export no macro for use by its path.
+    edit(&copy.join("lib.rs"), "#![", "// #![")?;
+    edit(&copy.join("index.rs"), "#[macro_export]", "")?;
+    edit(
+        &copy.join("lib.rs"),
+        "mod index;",
+        "mod index; use define_index;",
+    )?;
+    // `src/lib.rs` takes the entry point's name.
+    Ok(edit(&copy.join("lib.rs"), "run_with_ctx", "run_unhooked")?)
+}
+
+fn edit(file: &Path, old: &str, new: &str) -> std::io::Result<()> {
+    fs::write(file, fs::read_to_string(file)?.replace(old, new))
 }
 
 /// From the user's own registry, with the checksum of `upstream/Cargo.lock`.

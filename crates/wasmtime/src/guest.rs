@@ -8,14 +8,11 @@ use spillway_harness::native::{Guest, Ran};
 use spillway_import::{FINALISER, parse_arguments};
 use spillway_interp::{Cause, ForeignMemory, Halt, Host, ImportCall, RunError};
 use spillway_ir::{Builtin, Memory, Type};
-use wasmtime::{
-    Func, Instance, Module, ResourceLimiter, StoreContextMut, Trap, Val, WasmBacktrace,
-};
+use wasmtime::{Func, Instance, Module, ResourceLimiter, Store, Trap, Val, WasmBacktrace};
 
 use crate::counters::Counters;
 use crate::imports::{bits_of, linker, types_of, value_of};
 use crate::module::FunctionNames;
-use crate::trusted::{StoreData, with_store};
 use crate::watchdog::watch;
 
 /// As deep as the interpreter lets calls go, at several hundred bytes each.
@@ -30,6 +27,11 @@ pub(crate) enum Clock<'a> {
     Counting(&'a Counters),
     /// The readings of the profiled run, so that this one does the same.
     Repeating(&'a [u64]),
+}
+
+scoped_tls_hkt::scoped_thread_local! {
+    /// Those of this thread's run. They borrow its streams, which a store's data may not.
+    pub(crate) static mut SERVICES: for<'a> &'a mut (dyn Services + 'a)
 }
 
 /// What the imports call. An error has been noted, and is to end the run.
@@ -169,13 +171,13 @@ pub(crate) fn run(
         bytes_left: limits.max_pages as usize * Memory::PAGE_BYTES as usize,
     };
     let mut cpu_time = Duration::ZERO;
-    let outcome = with_store(module, &mut run, limiter, |store| {
-        let start = || {
-            stacker::grow(2 * STACK_BYTES, || {
-                start(store, module, invoke, &mut cpu_time)
-            })
-        };
-        watch(limits.max_ops, &is_waiting, start)
+    let mut store = Store::new(module.engine(), limiter);
+    store.limiter(|limiter| limiter);
+    let outcome = SERVICES.set(&mut run, || {
+        let start = || start(&mut store, module, invoke, &mut cpu_time);
+        watch(limits.max_ops, &is_waiting, || {
+            stacker::grow(2 * STACK_BYTES, start)
+        })
     })?;
     let mut frames = Vec::new();
     let halt = match outcome {
@@ -224,22 +226,21 @@ fn thread_time() -> Duration {
 
 /// The inner result is the guest's: its status, or what cut it short.
 fn start(
-    mut store: StoreContextMut<StoreData>,
+    store: &mut Store<Limiter>,
     module: &Module,
     invoke: &[String],
     cpu_time: &mut Duration,
 ) -> Result<wasmtime::Result<i32>, RunError> {
-    let linker =
-        linker(&mut store, module).map_err(|error| RunError::Native(format!("{error:#}")))?;
+    let linker = linker(store, module).map_err(|error| RunError::Native(format!("{error:#}")))?;
     let mut started = thread_time();
-    let outcome = match linker.instantiate(&mut store, module) {
+    let outcome = match linker.instantiate(&mut *store, module) {
         Ok(instance) => {
-            let entry = Entry::find(&mut store, instance, invoke)?;
+            let entry = Entry::find(store, instance, invoke)?;
             // A module without an entry has done its work in its start function.
             if !entry.calls.is_empty() {
                 started = thread_time();
             }
-            entry.call(&mut store)
+            entry.call(store)
         }
         Err(error) => Err(error),
     };
@@ -256,7 +257,7 @@ struct Entry {
 
 impl Entry {
     fn find(
-        store: &mut StoreContextMut<StoreData>,
+        store: &mut Store<Limiter>,
         instance: Instance,
         invoke: &[String],
     ) -> Result<Self, RunError> {
@@ -302,7 +303,7 @@ impl Entry {
         })
     }
 
-    fn call(self, store: &mut StoreContextMut<StoreData>) -> wasmtime::Result<i32> {
+    fn call(self, store: &mut Store<Limiter>) -> wasmtime::Result<i32> {
         let mut all = Vec::new();
         for (function, arguments) in self.calls {
             let mut results = vec![Val::I32(0); function.ty(&*store).results().len()];
@@ -313,10 +314,7 @@ impl Entry {
             return Ok(status as i32);
         }
         for (ty, bits) in all.into_iter().filter(|_| self.prints_results) {
-            store
-                .data_mut()
-                .services()
-                .builtin(Builtin::Write, ty, bits)?;
+            SERVICES.with(|services| services.builtin(Builtin::Write, ty, bits))?;
         }
         Ok(0)
     }

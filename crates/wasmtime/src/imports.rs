@@ -2,14 +2,14 @@
 
 use spillway_import::intrinsic;
 use spillway_ir::{Opcode, Type, eval};
-use wasmtime::{Caller, Extern, Linker, Module, StoreContextMut, Val, ValType};
+use wasmtime::{Caller, Extern, Linker, Module, Store, Val, ValType};
 
-use crate::trusted::StoreData;
+use crate::guest::{Limiter, SERVICES};
 
 pub(crate) fn linker(
-    store: &mut StoreContextMut<StoreData>,
+    store: &mut Store<Limiter>,
     module: &Module,
-) -> wasmtime::Result<Linker<StoreData>> {
+) -> wasmtime::Result<Linker<Limiter>> {
     let mut linker = Linker::new(module.engine());
     linker.allow_shadowing(true);
     let mut memories = module
@@ -43,26 +43,19 @@ pub(crate) fn linker(
             from,
             name,
             ty,
-            move |mut caller: Caller<StoreData>, arguments, answers| {
+            move |mut caller: Caller<Limiter>, arguments, answers| {
                 let arguments =
                     Vec::from_iter(arguments.iter().filter_map(bits_of).map(|(_, bits)| bits));
                 let exported = memory
                     .and_then(|it| caller.get_module_export(&it))
                     .and_then(Extern::into_memory);
-                let (bytes, data) = match exported {
-                    Some(memory) => memory.data_and_store_mut(&mut caller),
-                    None => (&mut [][..], caller.data_mut()),
-                };
-                let answer = match opcode {
-                    Some(Opcode::Builtin(builtin)) => data.services().builtin(
-                        builtin,
-                        first,
-                        arguments.first().copied().unwrap_or(0),
-                    ),
-                    _ => data
-                        .services()
-                        .import(&names.0, &names.1, &arguments, bytes),
-                }?;
+                let bytes = exported.map_or(&mut [][..], |memory| memory.data_mut(&mut caller));
+                let answer = SERVICES.with(|services| match opcode {
+                    Some(Opcode::Builtin(builtin)) => {
+                        services.builtin(builtin, first, arguments.first().copied().unwrap_or(0))
+                    }
+                    _ => services.import(&names.0, &names.1, &arguments, bytes),
+                })?;
                 for (place, &ty) in answers.iter_mut().zip(&results) {
                     *place = value_of(ty, answer);
                 }
@@ -77,7 +70,7 @@ pub(crate) fn linker(
 
 /// These are called in inner loops, so they take Wasmtime's quicker way for functions with known types.
 fn mathematical(
-    linker: &mut Linker<StoreData>,
+    linker: &mut Linker<Limiter>,
     (from, name): (&str, &str),
     opcode: Opcode,
     ty: Type,

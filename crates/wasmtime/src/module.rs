@@ -14,7 +14,7 @@ use spillway_ir::{Machine, PrimaryMap, Profile, Program, RoutineId, SecondaryMap
 
 use crate::answer::with_moves;
 use crate::assembly::texts;
-use crate::compile::{record, replay};
+use crate::compile::{engine, record, replay};
 use crate::counters::Counters;
 use crate::guest::{self, Clock};
 use crate::registers::RAX;
@@ -182,6 +182,15 @@ impl LoweredModule {
     }
 }
 
+pub(crate) fn load(code: &MachineCode) -> Result<wasmtime::Module, RunError> {
+    let engine = engine().map_err(|error| RunError::Native(error.to_string()))?;
+    code.load(engine).map_err(|error| {
+        RunError::Native(format!(
+            "this computer cannot run code for x86-64-v3 ({error:#}); estimate with --static"
+        ))
+    })
+}
+
 /// Of `wasm[0]::function[7]::main`, 7.
 fn function_index(symbol: &str) -> Option<u32> {
     symbol
@@ -202,7 +211,7 @@ impl NativeModule for LoweredModule {
         let counters = Counters::new(&self.functions).map_err(failed)?;
         let code = self.instrumented(&counters).map_err(failed)?;
         let ran = guest::run(
-            &code.load()?,
+            &load(&code)?,
             &self.names,
             guest,
             Clock::Counting(&counters),
@@ -250,7 +259,7 @@ impl Executable for Compiled {
         let module = match self.loaded.get() {
             Some(module) => module,
             None => {
-                let module = self.code.load()?;
+                let module = load(&self.code)?;
                 self.loaded.get_or_init(|| module)
             }
         };

@@ -105,6 +105,10 @@ fn fixed_operations(lowered: &Routine, profile: &RoutineProfile) -> u64 {
         block
             .ops
             .retain(|op| !values::may_be_deleted(op) && op.origin != Origin::New);
+    }
+    // Every allocation is cleaned, and a compiler's own routine may have blocks still to merge.
+    spillway_opt::clean(&mut routine);
+    for block in routine.blocks.values_mut() {
         if block.ops.len() == 1 && block.ends_in_jump() {
             block.ops.clear();
         }

@@ -1,11 +1,7 @@
 //! regalloc2, with a hook on the one function through which Cranelift calls it.
 
 // They would be about the real crate's code.
-#![allow(
-    warnings,
-    clippy::all,
-    macro_expanded_macro_exports_accessed_by_absolute_paths
-)]
+#![allow(warnings, clippy::all)]
 
 include!(concat!(env!("OUT_DIR"), "/lib.rs"));
 
