@@ -58,6 +58,10 @@ test:
 test-outside *filters:
     cargo test -p spillway-outside -- --include-ignored $(.ci/skips) "$@"
 
+# Run the tests of spillway-wasmtime (needs clang, Go, crates.io and $SPILLWAY_CONFORMANCE)
+test-wasmtime *filters:
+    cd crates/wasmtime && cargo test --release -- --include-ignored $(../../.ci/skips) "$@"
+
 # Run a million random programs and settings through the allocators
 soak:
     cargo test --release -p spillway-alloc --test all -- --ignored soak

@@ -71,8 +71,9 @@ impl Code {
 pub enum Layout {
     /// As the compiler would have it.
     Plain,
-    /// Each function starts with a little padding, which this seed chooses.
-    Padded(u64),
+    /// One of `count` in which each function starts with some padding. Over those of one seed, every
+    /// function takes evenly spread positions in a cache line.
+    Padded { seed: u64, nth: usize, count: usize },
 }
 
 pub trait Executable: Send + Sync {

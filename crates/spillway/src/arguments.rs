@@ -51,7 +51,7 @@ pub(crate) enum Command {
     /// Print a program's allocated ILOC
     #[command(after_help = "Example: spillway alloc fmin -a engineered -k 8 -o fmin.iloc")]
     Alloc(Alloc),
-    /// Write a module that Wasmtime loads, allocated as you choose; it needs `spillway-wasmtime`
+    /// Write an allocated module for Wasmtime to load (only in `spillway-wasmtime`)
     #[command(
         after_help = "Example: spillway-wasmtime compile program.wasm -a best -o program.cwasm"
     )]

@@ -14,20 +14,29 @@ use crate::guest::STACK_BYTES;
 use crate::routine::Function;
 use crate::vcode::VCode;
 
-/// Wasmtime's defaults, for a fixed processor, so that counts are the same on every computer.
-static ENGINE: LazyLock<Result<Engine, String>> = LazyLock::new(|| {
-    let mut config = Config::new();
-    config
-        .max_wasm_stack(STACK_BYTES)
-        .async_stack_size(2 * STACK_BYTES);
-    let engine = crate::trusted::target_x86_64_v3(&mut config).and_then(|()| Engine::new(&config));
-    engine.map_err(|error| format!("{error:#}"))
-});
+pub(crate) const CACHE_LINE_BYTES: u32 = 64;
 
-pub(crate) fn engine() -> Result<&'static Engine, NativeError> {
-    ENGINE
-        .as_ref()
-        .map_err(|why| NativeError::Compile(why.clone()))
+/// Where functions start.
+#[derive(Clone, Copy)]
+pub(crate) enum Alignment {
+    Usual,
+    CacheLine,
+}
+
+/// Wasmtime's defaults, for a fixed processor, so that counts are the same on every computer.
+pub(crate) fn engine(alignment: Alignment) -> Result<&'static Engine, NativeError> {
+    static ENGINES: LazyLock<[wasmtime::Result<Engine>; 2]> = LazyLock::new(|| {
+        [1, CACHE_LINE_BYTES].map(|bytes| {
+            let mut config = Config::new();
+            config
+                .max_wasm_stack(STACK_BYTES)
+                .async_stack_size(2 * STACK_BYTES);
+            crate::trusted::target_x86_64_v3(&mut config, bytes)?;
+            Engine::new(&config)
+        })
+    });
+    let engine = ENGINES[alignment as usize].as_ref();
+    engine.map_err(|error| NativeError::Compile(format!("{error:#}")))
 }
 
 /// One call of regalloc2.
@@ -43,6 +52,7 @@ pub(crate) struct Recorded {
 pub(crate) fn record(module: &[u8]) -> Result<Vec<Recorded>, NativeError> {
     let (bytes, mut all) = compile(
         module,
+        Alignment::Usual,
         Vec::new(),
         |all: &mut Vec<Recorded>, problem, environment| {
             let vcode = VCode::new(problem);
@@ -80,25 +90,32 @@ pub(crate) fn record(module: &[u8]) -> Result<Vec<Recorded>, NativeError> {
 /// The module with these answers, each beside its function, in the order of [`record`].
 pub(crate) fn replay(
     module: &[u8],
+    alignment: Alignment,
     answers: Vec<(Arc<Function>, Output)>,
 ) -> Result<Vec<u8>, NativeError> {
-    let (bytes, left) = compile(module, answers.into_iter(), |answers, problem, _| {
-        let (function, answer) = answers
-            .next()
-            .expect("Wasmtime compiles the functions that it did before");
-        // Another function's answer would break the sandbox.
-        assert!(
-            function.vcode == VCode::new(problem),
-            "Cranelift selects the instructions that it did before"
-        );
-        answer
-    })?;
+    let (bytes, left) = compile(
+        module,
+        alignment,
+        answers.into_iter(),
+        |answers, problem, _| {
+            let (function, answer) = answers
+                .next()
+                .expect("Wasmtime compiles the functions that it did before");
+            // Another function's answer would break the sandbox.
+            assert!(
+                function.vcode == VCode::new(problem),
+                "Cranelift selects the instructions that it did before"
+            );
+            answer
+        },
+    )?;
     assert_eq!(left.len(), 0, "every answer is asked for");
     Ok(bytes)
 }
 
 fn compile<State: 'static>(
     module: &[u8],
+    alignment: Alignment,
     state: State,
     answer: fn(&mut State, &dyn Problem, &MachineEnv) -> Output,
 ) -> Result<(Vec<u8>, State), NativeError> {
@@ -115,7 +132,7 @@ fn compile<State: 'static>(
         answer(&mut shared.borrow_mut(), problem, environment)
     })));
     let unhook = Unhook;
-    let compiled = engine()?.precompile_module(module);
+    let compiled = engine(alignment)?.precompile_module(module);
     drop(unhook);
     let bytes = compiled.map_err(|error| NativeError::Compile(format!("{error:#}")))?;
     Ok((

@@ -3,6 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use object::{Object, ObjectSection};
+use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
@@ -14,15 +15,15 @@ use spillway_ir::{Machine, PrimaryMap, Profile, Program, RoutineId, SecondaryMap
 
 use crate::answer::with_moves;
 use crate::assembly::texts;
-use crate::compile::{engine, record, replay};
+use crate::compile::{Alignment, CACHE_LINE_BYTES, engine, record, replay};
 use crate::counters::Counters;
 use crate::guest::{self, Clock};
 use crate::registers::RAX;
 use crate::routine::Function;
 use crate::trusted::MachineCode;
 
-/// Padding is made of moves of three bytes, and so many reach every alignment within 32.
-const MOST_PADDING: usize = 10;
+/// Padding is made of moves of three bytes.
+const MOVES_IN_A_LINE: usize = (CACHE_LINE_BYTES as usize).div_ceil(3);
 
 #[derive(Debug)]
 pub(crate) struct LoweredModule {
@@ -119,17 +120,24 @@ impl LoweredModule {
         Ok(answer)
     }
 
-    fn compile(&self, answers: impl Iterator<Item = Output>) -> Result<Vec<u8>, NativeError> {
+    fn compile(
+        &self,
+        alignment: Alignment,
+        answers: impl Iterator<Item = Output>,
+    ) -> Result<Vec<u8>, NativeError> {
         replay(
             &self.bytes,
+            alignment,
             self.functions.iter().cloned().zip(answers).collect(),
         )
     }
 
     fn instrumented(&self, counters: &Counters) -> Result<MachineCode, NativeError> {
         let answers = self.stock().iter().enumerate();
-        let mut bytes = self
-            .compile(answers.map(|(place, answer)| with_moves(answer, counters.markers(place))))?;
+        let mut bytes = self.compile(
+            Alignment::Usual,
+            answers.map(|(place, answer)| with_moves(answer, counters.markers(place))),
+        )?;
         let file = object::File::parse(&bytes[..]).expect("Wasmtime writes ELF");
         let text = file.section_by_name(".text").and_then(|it| it.file_range());
         let (start, length) = text.unwrap_or_default();
@@ -142,9 +150,9 @@ impl LoweredModule {
         answers: &[Output],
         layout: Layout,
     ) -> Result<MachineCode, NativeError> {
-        let Layout::Padded(seed) = layout else {
+        let Layout::Padded { seed, nth, count } = layout else {
             return self
-                .compile(answers.iter().cloned())
+                .compile(Alignment::Usual, answers.iter().cloned())
                 .map(MachineCode::checked);
         };
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
@@ -160,12 +168,15 @@ impl LoweredModule {
                     from: Allocation::reg(RAX),
                     to: Allocation::reg(RAX),
                 };
-                with_moves(
-                    answer,
-                    vec![(entry, idle); rng.random_range(0..=MOST_PADDING)],
-                )
+                // Independent draws would let one build's hot loop straddle a line more often than another's.
+                let mut ranks = Vec::from_iter(0..count);
+                ranks.shuffle(&mut rng);
+                let moves =
+                    (ranks[nth] * MOVES_IN_A_LINE + rng.random_range(0..MOVES_IN_A_LINE)) / count;
+                with_moves(answer, vec![(entry, idle); moves])
             });
-        self.compile(padded).map(MachineCode::checked)
+        self.compile(Alignment::CacheLine, padded)
+            .map(MachineCode::checked)
     }
 
     /// Each has passed regalloc2's checker, unless it is Cranelift's unaided.
@@ -183,7 +194,7 @@ impl LoweredModule {
 }
 
 pub(crate) fn load(code: &MachineCode) -> Result<wasmtime::Module, RunError> {
-    let engine = engine().map_err(|error| RunError::Native(error.to_string()))?;
+    let engine = engine(Alignment::Usual).map_err(|error| RunError::Native(error.to_string()))?;
     code.load(engine).map_err(|error| {
         RunError::Native(format!(
             "this computer cannot run code for x86-64-v3 ({error:#}); estimate with --static"
@@ -235,7 +246,7 @@ impl NativeModule for LoweredModule {
             .map(|&layout| -> Result<Box<dyn Executable>, _> {
                 Ok(Box::new(Compiled {
                     code: self.machine_code(&answers, layout)?,
-                    loaded: OnceLock::new(),
+
                     names: Arc::clone(&self.names),
                 }))
             });
@@ -245,8 +256,6 @@ impl NativeModule for LoweredModule {
 
 struct Compiled {
     code: MachineCode,
-    /// Not until it is run, since this computer may be of another kind.
-    loaded: OnceLock<wasmtime::Module>,
     names: Arc<FunctionNames>,
 }
 
@@ -256,13 +265,8 @@ impl Executable for Compiled {
     }
 
     fn run(&self, guest: Guest, clock_work: &[u64]) -> Result<Ran, RunError> {
-        let module = match self.loaded.get() {
-            Some(module) => module,
-            None => {
-                let module = load(&self.code)?;
-                self.loaded.get_or_init(|| module)
-            }
-        };
-        guest::run(module, &self.names, guest, Clock::Repeating(clock_work))
+        // Some places in memory make the same code much slower, so no run keeps the last one's.
+        let module = load(&self.code)?;
+        guest::run(&module, &self.names, guest, Clock::Repeating(clock_work))
     }
 }

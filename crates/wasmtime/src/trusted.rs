@@ -4,17 +4,24 @@
 
 use wasmtime::{Config, Engine, Module};
 
-/// With AVX2, BMI2 and FMA, which processors have had since 2013 to 2015.
-pub(crate) fn target_x86_64_v3(config: &mut Config) -> wasmtime::Result<()> {
+/// With AVX2, BMI2 and FMA, which processors have had since 2013 to 2015. Functions start at a multiple
+/// of `alignment` bytes, if that is more than Cranelift would choose.
+pub(crate) fn target_x86_64_v3(config: &mut Config, alignment: u32) -> wasmtime::Result<()> {
     let system = if cfg!(target_os = "macos") {
         "apple-darwin"
     } else {
         "unknown-linux-gnu"
     };
     config.target(&format!("x86_64-{system}"))?;
-    // SAFETY: the flag only lets Cranelift use more instructions, and Wasmtime refuses to load a
-    // module on a processor that lacks them.
-    unsafe { config.cranelift_flag_enable("x86-64-v3") };
+    // SAFETY: one flag only moves functions. The other lets Cranelift use more instructions, and
+    // Wasmtime refuses to load a module on a processor that lacks them.
+    unsafe {
+        config.cranelift_flag_set(
+            "log2_min_function_alignment",
+            &alignment.ilog2().to_string(),
+        );
+        config.cranelift_flag_enable("x86-64-v3");
+    }
     Ok(())
 }
 

@@ -28,7 +28,7 @@ static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
-    pub(super) layouts: u64,
+    pub(super) layouts: usize,
     pub(super) rounds: usize,
 }
 
@@ -70,7 +70,8 @@ impl<'a> Builds<'a> {
             let (id, allocated) = part?;
             code[id] = allocated;
         }
-        let layouts = (0..effort.layouts).map(|nth| Layout::Padded(seed * effort.layouts + nth));
+        let count = effort.layouts;
+        let layouts = (0..count).map(|nth| Layout::Padded { seed, nth, count });
         let site = parts[0].0;
         let native = site
             .subject
@@ -139,13 +140,13 @@ pub(super) fn compare(
     let repeats = SHORTEST_TURN.div_duration_f64(baseline.turn(0, 1)?).ceil() as u32;
     let repeats = repeats.clamp(1, MOST_REPEATS);
     let all = Vec::from_iter([baseline].into_iter().chain(others));
-    // By build, layout and round.
-    let mut seconds = vec![vec![Vec::new(); baseline.layouts.len()]; all.len()];
+    // By layout, build and round.
+    let mut seconds = vec![vec![Vec::new(); all.len()]; baseline.layouts.len()];
     for round in 0..effort.rounds {
-        for layout in 0..baseline.layouts.len() {
+        for (layout, seconds) in seconds.iter_mut().enumerate() {
             // Each build goes first equally often.
             for nth in (0..all.len()).map(|turn| (turn + round + layout) % all.len()) {
-                seconds[nth][layout].push(all[nth].turn(layout, repeats)?.as_secs_f64());
+                seconds[nth].push(all[nth].turn(layout, repeats)?.as_secs_f64());
             }
         }
     }
@@ -158,9 +159,12 @@ pub(super) fn compare(
                 .collect(),
         ),
     };
-    let samples = seconds[1..]
-        .iter()
-        .map(|own| own.iter().zip(&seconds[0]).map(sample).collect());
+    let samples = (1..all.len()).map(|nth| {
+        seconds
+            .iter()
+            .map(|builds| sample((&builds[nth], &builds[0])))
+            .collect()
+    });
     Ok(samples.collect())
 }
 

@@ -141,7 +141,7 @@ impl Sweep<'_> {
     fn timing_work(&self, combination: &Combination) -> u64 {
         let is_timed =
             self.plan.timed_against.is_some() && combination.key.machine.kind().is_native();
-        u64::from(is_timed) * Effort::REPORTED.layouts
+        u64::from(is_timed) * Effort::REPORTED.layouts as u64
     }
 
     /// Of each series against the baseline, on the same program, machine and weights.

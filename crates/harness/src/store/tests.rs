@@ -9,6 +9,8 @@ use super::locking::Locking;
 use super::*;
 
 const SCORE: Score = Score {
+    copies: 0,
+    jumps: 0,
     ops: u64::MAX,
     loads: 2,
     stores: 1,

@@ -133,7 +133,8 @@ fn every_command_runs() {
     let mut lines = Vec::from_iter(lines);
     assert!(lines.len() > 60);
     let mut seen = std::collections::BTreeSet::new();
-    lines.retain(|line| seen.insert(*line));
+    // `spillway-wasmtime` has its own tests run its commands.
+    lines.retain(|line| seen.insert(*line) && !line.starts_with("spillway-wasmtime"));
     for line in lines {
         let line = if as_written.is_some() {
             line.to_owned()

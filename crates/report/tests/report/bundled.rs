@@ -192,6 +192,7 @@ fn little_to_show_gives_a_table_or_an_error_that_says_what_is_missing() {
         for rows in [&lone, &idle] {
             match make(name, rows) {
                 Err(ReportError::NoEffects) => assert_eq!(name, "parameter-effects"),
+                Err(ReportError::NoTimes) => assert!(name.contains("time"), "{name}"),
                 made => {
                     let report = made.unwrap();
                     assert!(!report.text.contains("NaN"), "{name}");

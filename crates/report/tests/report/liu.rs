@@ -195,7 +195,14 @@ fn every_report_copes_with_even_searches_and_names_what_it_lacks() {
         search("random", None, &[run]),
     ];
     let rows = [row("integer", "f", 1)];
-    for name in built_in_names().filter(|name| name.starts_with("liu")) {
+    let timed = ["liu-table-2.2", "liu-table-2.3", "liu-figure-4.1-timed"];
+    for name in timed {
+        assert!(
+            matches!(make(name, &rows, &even), Err(ReportError::NoTimes)),
+            "{name}"
+        );
+    }
+    for name in built_in_names().filter(|name| name.starts_with("liu") && !timed.contains(name)) {
         let report = make(name, &rows, &even).unwrap();
         assert!(!report.text.contains("NaN"), "{name}");
         assert!(

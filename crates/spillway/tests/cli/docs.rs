@@ -311,8 +311,9 @@ LaTeX, its figures as PNG, SVG and PDF, the rows behind them, and `index.html`, 
 ";
 
 /// A study is listed under the first of these groups that it is in.
-const GROUPS: [(&str, &str); 5] = [
+const GROUPS: [(&str, &str); 6] = [
     ("thesis", "Peixotto's thesis"),
+    ("time", "Running time, with `spillway-wasmtime`"),
     ("liu", "Liu's thesis"),
     ("diouf", "Diouf's decoupled allocation"),
     ("scratchpad", "Local memory"),

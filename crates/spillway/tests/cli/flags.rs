@@ -134,7 +134,8 @@ fn the_walk_has_every_command_and_shared_flag() {
     for (command, _) in folder.help_examples() {
         let first = command.split(' ').next().unwrap();
         assert!(
-            COMMANDS.iter().any(|(line, _)| line.starts_with(first)),
+            // `spillway-wasmtime` has the tests of `compile`.
+            first == "compile" || COMMANDS.iter().any(|(line, _)| line.starts_with(first)),
             "{command}"
         );
     }

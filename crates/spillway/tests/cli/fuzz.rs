@@ -24,7 +24,7 @@ fn an_allocator_that_refuses_every_case_has_not_passed() {
     let folder = Folder::new();
     assert!(
         folder
-            .refused("fuzz -a priority --machine x86-64 --cases 5")
+            .refused("fuzz -a optimal-spill --machine x86-64 --cases 5")
             .contains("cannot honour")
     );
     assert!(

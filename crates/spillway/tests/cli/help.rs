@@ -11,7 +11,9 @@ fn every_command_has_an_example_and_completes() {
         let script = folder.ok(&format!("completions {shell}"));
         for (command, example) in &examples {
             assert!(
-                example.starts_with(&format!("spillway {command}")),
+                example
+                    .replace("-wasmtime", "")
+                    .starts_with(&format!("spillway {command}")),
                 "{example}"
             );
             assert!(script.contains(command.rsplit(' ').next().unwrap()));

@@ -100,8 +100,20 @@ fn what_cannot_be_done_gets_a_remedy() {
         ("sweep uses.toml", "bad.toml, line 4"),
         ("compare fmin --machine none.toml", "cannot read none.toml"),
         (
-            "compare fmin --machine x86-64 -a classic",
-            "--machine riscv64",
+            "compare fmin --machine x86-64 -a optimal-spill",
+            "--machine flat",
+        ),
+        (
+            "compare fmin --machine cranelift",
+            "cargo install --locked --path crates/wasmtime",
+        ),
+        (
+            "compile fmin -a ssa -o fmin.cwasm",
+            "cargo install --locked --path crates/wasmtime",
+        ),
+        (
+            "reproduce counts-and-time",
+            "cargo install --locked --path crates/wasmtime",
         ),
         ("compare fmin --machine x86-64 -k 2", "the minimum is k = 3"),
         ("run fmin -a briggs", "add -k"),

@@ -31,7 +31,7 @@ fn whole_machine() -> Machine {
 
 /// As Wasmtime compiles it with no hook.
 fn unaided(module: &[u8]) -> Vec<u8> {
-    crate::compile::engine()
+    crate::compile::engine(crate::compile::Alignment::Usual)
         .unwrap()
         .precompile_module(module)
         .unwrap()

@@ -15,7 +15,7 @@ fn main() -> wasmtime::Result<()> {
     match Vec::from_iter(words.iter().map(String::as_str))[..] {
         ["compile", input, output] => {
             let mut config = Config::new();
-            trusted::target_x86_64_v3(&mut config)?;
+            trusted::target_x86_64_v3(&mut config, 1)?;
             let compiled = Engine::new(&config)?.precompile_module(&fs::read(input)?)?;
             fs::write(output, MachineCode::checked(compiled).bytes())?;
         }

@@ -12,6 +12,7 @@ use tempfile::TempDir;
 use super::abi::load;
 use super::*;
 use crate::Limits;
+use crate::memory::Memory;
 
 const CREATE: u64 = 1;
 const EXCLUSIVE: u64 = 4;
@@ -67,7 +68,7 @@ impl<'a> Process<'a> {
             arguments,
             work: self.work,
         };
-        match self.wasi.call(call, &mut self.memory, &mut streams) {
+        match self.wasi.call(call, &mut self.memory.view(), &mut streams) {
             Ok(Some(0)) => Ok(self.number(RESULT, 8)),
             Ok(Some(errno)) => Err(Refusal::Errno(errno)),
             Err(Halt::Error(RunError::FileLimit(limit))) => Err(Refusal::Limit(limit)),
@@ -76,7 +77,7 @@ impl<'a> Process<'a> {
     }
 
     fn number(&mut self, at: u64, bytes: u64) -> u64 {
-        load(&mut self.memory, at, bytes).ok().unwrap()
+        load(&mut self.memory.view(), at, bytes).ok().unwrap()
     }
 
     fn text(&mut self, at: u64, length: u64) -> String {
