@@ -303,7 +303,8 @@ fn is_committed(ignored: &str, file: &str) -> bool {
 const INTRODUCTION: &str = "\
 # Reports
 
-`spillway reproduce all` writes these reports, and [Results](../docs/results.md) says what to make of them.
+`spillway reproduce all` writes these reports, but for those of running time.
+[Results](../docs/results.md) says what to make of them.
 The repository keeps each study's summary, and one picture of each figure. A study's command also writes its tables as
 LaTeX, its figures as PNG, SVG and PDF, the rows behind them, and `index.html`, a page that shows the reports together.
 

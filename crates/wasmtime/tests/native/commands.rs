@@ -82,7 +82,7 @@ fn tune_searches_by_count_and_by_time() {
     let ops = |command: &str| {
         number(
             &records(&folder.ok(&format!(
-                "{command} svd --routines svd --machine cranelift -a briggs --format csv"
+                "{command} svd --routines svd --machine cranelift -a briggs --weights 1 --format csv"
             )))[0],
             "ops",
         )
@@ -140,4 +140,72 @@ fn what_is_not_webassembly_is_refused() {
             .refused("compare cut.wasm --machine cranelift")
             .contains("cut.wasm")
     );
+}
+
+#[test]
+fn an_instruction_that_clears_a_register_names_it_twice() {
+    for allocator in crate::ALLOCATORS {
+        let listing = Folder::new().ok(&format!("alloc urand --machine cranelift -a {allocator}"));
+        let clears = Vec::from_iter(
+            listing
+                .lines()
+                .filter_map(|line| line.split_once(r#""xorpd {0}, ({2} <- {0})", "#)),
+        );
+        assert!(!clears.is_empty());
+        for (_, operands) in clears {
+            let (tied, rest) = operands.split_once("[tied 0], ").unwrap();
+            assert!(
+                rest.starts_with(&format!("{tied} =>")),
+                "{allocator}: {operands}"
+            );
+        }
+    }
+}
+
+#[test]
+fn the_commands_of_the_manual_run() {
+    let folder = Folder::new();
+    folder.write("tool.wasm", spillway_data::KERNELS[0].wasm);
+    folder.write("mine.in", spillway_data::KERNELS[0].inputs[0]);
+    let page = include_str!("../../../../docs/wasmtime.md");
+    let mut commands = Vec::from_iter(
+        page.lines()
+            .filter_map(|line| line.strip_prefix("    spillway-wasmtime ")),
+    );
+    // It takes minutes, and has a test of its own.
+    commands.retain(|command| !command.starts_with("reproduce"));
+    assert!(commands.len() > 3);
+    commands
+        .into_iter()
+        .for_each(|command| _ = folder.ok(command));
+}
+
+#[test]
+fn the_default_prices_are_the_fitted_ones() {
+    let fitted = records(include_str!(
+        "../../../../reports/counts-and-time-prices.csv"
+    ));
+    let fitted = Vec::from_iter(fitted.iter().map(|row| row["price"].as_str())).join("/");
+    assert_eq!(
+        fitted.parse(),
+        Ok(spillway_ir::MachineKind::cranelift().usual_weights())
+    );
+}
+
+#[test]
+fn the_timed_studies_are_made() {
+    let folder = Folder::new();
+    folder.ok("reproduce time --quick --programs zeroin --out out");
+    for report in [
+        "counts-and-time",
+        "table-6.3-timed",
+        "liu-table-2.2",
+        "liu-table-2.3",
+        "liu-figure-4.1-timed",
+    ] {
+        assert!(
+            !records(&folder.read(&format!("out/{report}.csv"))).is_empty(),
+            "{report}"
+        );
+    }
 }

@@ -12,7 +12,7 @@ pub(crate) use repair::Repair;
 pub(crate) use simplify::simplified;
 
 use spillway_ir::text::print_op;
-use spillway_ir::{Constraint, Machine, Op, Routine};
+use spillway_ir::{Constraint, Constraints, Machine, Op, Routine};
 
 use crate::AllocError;
 
@@ -29,6 +29,19 @@ pub(crate) enum Skill {
 /// Whether a machine's calling convention places the operands, whatever the allocator.
 pub(crate) fn follows_convention(op: &Op, machine: &Machine) -> bool {
     machine.kind().has_convention() && op.opcode.takes_slots() && !op.opcode.is_opaque()
+}
+
+/// Each other use of a tied value that should name the tied register too, with the tied use. A real
+/// `xor a, a` clears a register without waiting for its old value only if both operands name it.
+pub(crate) fn repeats_of_ties(op: &Op, all: &Constraints) -> Vec<(usize, usize)> {
+    let ties = all.ties().filter(|_| op.opcode.is_opaque());
+    let pairs = ties.flat_map(|(tied, _)| (0..op.uses.len()).map(move |nth| (nth, tied)));
+    let repeats = |&(nth, tied): &(usize, usize)| {
+        op.uses[nth] == op.uses[tied]
+            && all.uses[nth] == Constraint::Register
+            && !all.is_held_throughout(nth)
+    };
+    pairs.filter(repeats).collect()
 }
 
 /// Refuses a routine that has an operation which no allocation could serve.

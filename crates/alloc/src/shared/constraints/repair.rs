@@ -22,7 +22,7 @@ use spillway_opt::edges::insert_on_edges;
 use spillway_opt::parallel_copy::{Move, sequence};
 
 use super::choice::{Choice, choose, constraints_of};
-use super::follows_convention;
+use super::{follows_convention, repeats_of_ties};
 use crate::AllocError;
 use crate::shared::convention::Slots;
 
@@ -99,7 +99,11 @@ impl<'a> Repair<'a> {
         ops: &mut Vec<Op>,
     ) -> Result<(), AllocError> {
         op.opcode = original.opcode;
-        let (constraints, choice) = self.cheapest(&op, original, self.registers(outlasting))?;
+        let (constraints, mut choice) = self.cheapest(&op, original, self.registers(outlasting))?;
+        for (repeat, tied) in repeats_of_ties(original, &constraints) {
+            op.uses[repeat] = op.uses[tied];
+            choice.registers[repeat] = choice.registers[tied];
+        }
         let (mut before, mut after, uses) = (Vec::new(), Vec::new(), op.uses.len());
         let mut busy = self.registers(op.operands().chain(outlasting));
         for ((nth, operand), chosen) in op.operands_mut().enumerate().zip(choice.registers) {

@@ -20,7 +20,7 @@ use spillway_ir::{
 use spillway_sched::Scheduler;
 
 use super::Slots;
-use crate::shared::constraints::{Skill, require_satisfiable, simplified};
+use crate::shared::constraints::{Skill, repeats_of_ties, require_satisfiable, simplified};
 use crate::{AllocError, NativePeer};
 
 /// A prepared routine as allocators take it on one machine. Its operations keep their origins.
@@ -229,7 +229,7 @@ fn expand(mut op: Op, demands: Constraints, routine: &mut Routine, ops: &mut Vec
     }
     let mut after = None;
     if let Some((tied, _)) = demands.ties().next() {
-        let result = op.defs[0];
+        let (result, repeats) = (op.defs[0], repeats_of_ties(&op, &demands));
         if op.uses[tied] != result && op.uses.contains(&result) {
             op.defs[0] = routine.fresh(result.ty);
             after = Some(Op::copy(op.defs[0], result).inserted(Reason::TwoAddress));
@@ -237,6 +237,9 @@ fn expand(mut op: Op, demands: Constraints, routine: &mut Routine, ops: &mut Vec
         // Even a copy to itself gives the overwritten value a name of its own.
         let source = std::mem::replace(&mut op.uses[tied], op.defs[0]);
         ops.push(Op::copy(source, op.defs[0]).inserted(Reason::TwoAddress));
+        for (repeat, _) in repeats {
+            op.uses[repeat] = op.defs[0];
+        }
     }
     op.constraints = Some(Box::new(demands));
     ops.push(op);
