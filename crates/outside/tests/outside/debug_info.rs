@@ -127,7 +127,8 @@ fn c_has_its_lines_and_names_however_it_is_prepared() {
         );
         // clang 14's DWARF has no place for `total` inside the loop.
         assert_eq!(power.names(BinaryOp::Mul), ["?", "base", "?"]);
-        assert_eq!(power.names(BinaryOp::Add), ["i", "?", "?"]);
+        let counter = if optimised || phi_copies { "i" } else { "?" };
+        assert_eq!(power.names(BinaryOp::Add), [counter, "?", "?"]);
     }
 }
 

@@ -101,10 +101,9 @@ fn the_example_has_the_whole_command_line() {
             .ok("explain fmin -a greedy -k 8")
             .contains("got no register")
     );
-    assert!(
-        folder
-            .refused("compare fmin -a greedy --machine x86-64")
-            .contains("cannot honour")
+    assert_eq!(
+        folder.ok("run fmin -a greedy --machine x86-64"),
+        folder.ok("run fmin")
     );
 }
 

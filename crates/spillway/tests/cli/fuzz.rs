@@ -25,7 +25,7 @@ fn an_allocator_that_refuses_every_case_has_not_passed() {
     assert!(
         folder
             .refused("fuzz -a optimal-spill --machine x86-64 --cases 5")
-            .contains("cannot honour")
+            .contains("no calling convention")
     );
     assert!(
         folder
