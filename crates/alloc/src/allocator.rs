@@ -54,6 +54,10 @@ pub trait NativePeer: Sync + std::fmt::Debug {
         algorithm: PeerAlgorithm,
         machine: Machine,
     ) -> Result<Allocation, AllocError>;
+
+    /// What any other allocator needs besides its own time: to make the routine from the compiler's
+    /// function, and the compiler's answer from `allocated`.
+    fn conversion_time(&self, allocated: &Routine, machine: Machine) -> Duration;
 }
 
 impl From<Routine> for Allocation {

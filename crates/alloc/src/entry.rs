@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::time::Instant;
 
-use spillway_ir::{Class, Machine, MachineKind, Routine};
+use spillway_ir::{Class, Machine, MachineKind, Routine, Weights};
 
 use crate::parameter::assignments;
 use crate::shared::constraints::{Repair, Skill};
@@ -32,6 +32,8 @@ type Started<'a> = Box<dyn Allocator + 'a>;
 #[derive(Debug)]
 pub(crate) enum Start {
     Static(for<'a> fn(&'a Routine, Machine) -> Started<'a>),
+    /// It minimises the cost that the weights state.
+    Weighted(for<'a> fn(WeightedInput<'a>) -> Started<'a>),
     Guided(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
     /// It reads the annotation of an offline stage.
     Annotated(for<'a> fn(&'a Lowered<'a>) -> Started<'a>),
@@ -43,6 +45,27 @@ pub(crate) enum Start {
         for<'a> fn(&'a Routine, Machine, PeerAlgorithm) -> Started<'a>,
     ),
     Plugged(&'static dyn PlugIn),
+}
+
+/// A lowered routine without its profile.
+#[derive(Clone, Copy)]
+pub(crate) struct WeightedInput<'a> {
+    pub(crate) routine: &'a Routine,
+    pub(crate) machine: Machine,
+    pub(crate) weights: Weights,
+    /// Whether a repair follows, which may write any register.
+    pub(crate) is_repaired: bool,
+}
+
+impl<'a> WeightedInput<'a> {
+    pub(crate) fn new(lowered: &'a Lowered) -> Self {
+        Self {
+            routine: lowered,
+            machine: lowered.machine(),
+            weights: lowered.weights(),
+            is_repaired: lowered.needs_repair(Skill::Irregular),
+        }
+    }
 }
 
 /// A family that a program adds as it starts.
@@ -104,6 +127,11 @@ impl Entry {
 
     pub fn is_profile_guided(&self) -> bool {
         matches!(self.start, Start::Guided(_))
+    }
+
+    /// Whether its allocation depends on the weights.
+    pub fn reads_weights(&self) -> bool {
+        matches!(self.start, Start::Weighted(_) | Start::Guided(_))
     }
 
     /// Whether it changes the order of the input's operations itself.
@@ -217,6 +245,7 @@ impl Entry {
         self.accepts(lowered.input(), &machine)?;
         Ok(match self.start {
             Start::Static(start) => start(routine, machine),
+            Start::Weighted(start) => start(WeightedInput::new(lowered)),
             Start::Guided(start) | Start::Annotated(start) => start(lowered),
             Start::Reordering(start) => start(lowered.input(), machine),
             Start::Peer(algorithm, start) => start(routine, machine, algorithm),

@@ -1,6 +1,8 @@
 //! Branch and bound, part by part.
 
-use microlp::{ComparisonOp, OptimizationDirection, Problem, SolveOptions};
+use microlp::{
+    ComparisonOp, OptimizationDirection, Problem, ResumeOptions, SolveOptions, SolveOutcome,
+};
 
 use crate::parts::parts;
 use crate::{Program, relaxation};
@@ -8,10 +10,10 @@ use crate::{Program, relaxation};
 /// For each independent part of a program. Neither is a time, so results repeat.
 #[derive(Clone, Copy, Debug)]
 pub struct Limits {
-    /// Of branch and bound.
+    /// Of branch and bound. One that takes many pivots counts for more.
     pub nodes: u32,
     /// The most rows that the solver is given, since no limit stops its first relaxation. Long ones
-    /// count for more.
+    /// count for more, and so do those that take many pivots.
     pub rows: u32,
 }
 
@@ -30,6 +32,13 @@ impl Solution {
 }
 
 const COEFFICIENTS_PER_ROW: usize = 500;
+/// The work that each node of the limit allows, and each row times each row for the first relaxation.
+const WORK_PER_NODE: u64 = 2_500_000;
+const WORK_PER_SQUARE_ROW: u64 = 32;
+/// A pivot also goes through the updates of the basis, which grow with the pivots before it.
+const WORK_PER_EARLIER_PIVOT: u64 = 64;
+/// The pivots of a large part are predicted from so many of its rows.
+const SAMPLE_ROWS: usize = 300;
 
 /// The relative error that is allowed for in the solver's floating point.
 const TOLERANCE: f64 = 1e-9;
@@ -68,7 +77,26 @@ impl Program {
     }
 
     fn fits(&self, limits: Limits) -> bool {
+        let is_quick = || {
+            let sample = Program {
+                costs: self.costs.clone(),
+                rows: self.rows[..SAMPLE_ROWS].to_vec(),
+            };
+            let pivots = sample
+                .relax(None)
+                .map_or(0, |(_, outcome)| outcome.stats().lp_iterations);
+            let allowed = u64::from(limits.rows)
+                .pow(2)
+                .saturating_mul(WORK_PER_SQUARE_ROW);
+            self.work(pivots * self.rows.len() as u64 / SAMPLE_ROWS as u64) <= allowed
+        };
         self.rows.len().max(self.size() / COEFFICIENTS_PER_ROW) <= limits.rows as usize
+            && (self.rows.len() < 2 * SAMPLE_ROWS || is_quick())
+    }
+
+    /// Of so many pivots of the simplex method, in coefficients.
+    fn work(&self, pivots: u64) -> u64 {
+        pivots.saturating_mul(self.size() as u64 + WORK_PER_EARLIER_PIVOT * pivots)
     }
 
     fn solve_whole(&self, mut values: Vec<bool>, limits: Limits, unaided: Bound) -> Solution {
@@ -100,11 +128,31 @@ impl Program {
         }
     }
 
-    fn branch(
-        &self,
-        start: &[bool],
-        nodes: u32,
-    ) -> Option<(Option<Vec<bool>>, microlp::SolveOutcome)> {
+    fn branch(&self, start: &[bool], nodes: u32) -> Option<(Option<Vec<bool>>, SolveOutcome)> {
+        let (variables, mut outcome) = self.relax(Some(start))?;
+        let (mut one_node, first) = (
+            ResumeOptions::default(),
+            self.work(outcome.stats().lp_iterations),
+        );
+        one_node.node_limit = Some(1);
+        for _ in 0..nodes {
+            let work = self.work(outcome.stats().lp_iterations) - first;
+            if outcome.is_optimal() || work > u64::from(nodes) * WORK_PER_NODE {
+                break;
+            }
+            outcome = outcome.resume_with(one_node.clone()).ok()?;
+        }
+        let read = |solution: &microlp::Solution| {
+            variables
+                .iter()
+                .map(|&variable| solution.var_value(variable) > 0.5)
+                .collect()
+        };
+        Some((outcome.solution().map(read), outcome))
+    }
+
+    /// The solver after its first relaxation.
+    fn relax(&self, start: Option<&[bool]>) -> Option<(Vec<microlp::Variable>, SolveOutcome)> {
         let mut problem = Problem::new(OptimizationDirection::Minimize);
         let variables = Vec::from_iter(
             self.costs
@@ -119,22 +167,15 @@ impl Program {
             problem.add_constraint(&terms[..], ComparisonOp::Ge, row.least as f64);
         }
         let mut options = SolveOptions::default();
-        options.node_limit = Some(nodes.into());
-        options.warm_start = Some(
+        options.node_limit = Some(0);
+        options.warm_start = start.map(|start| {
             variables
                 .iter()
                 .zip(start)
                 .map(|(&variable, &value)| (variable, value.into()))
-                .collect(),
-        );
-        let outcome = problem.solve_with(options).ok()?;
-        let read = |solution: &microlp::Solution| {
-            variables
-                .iter()
-                .map(|&variable| solution.var_value(variable) > 0.5)
                 .collect()
-        };
-        Some((outcome.solution().map(read), outcome))
+        });
+        Some((variables, problem.solve_with(options).ok()?))
     }
 }
 

@@ -1,6 +1,7 @@
 //! Operations and their operands.
 
 use std::convert::identity;
+use std::sync::Arc;
 
 use smallvec::SmallVec;
 
@@ -60,8 +61,8 @@ pub struct Op {
     pub uses: Operands,
     pub defs: Operands,
     pub origin: Origin,
-    /// Boxed, because few operations have any.
-    pub constraints: Option<Box<Constraints>>,
+    /// Shared, so that copying a routine does not copy them.
+    pub constraints: Option<Arc<Constraints>>,
 }
 
 /// A `SmallVec` clones one element at a time.

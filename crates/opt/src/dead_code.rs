@@ -4,7 +4,9 @@
 //! definition that only it read. Self-copies go too. Branches stay.
 
 use spillway_ir::analysis::Cfg;
-use spillway_ir::{Class, EntityRef, Machine, Op, Operand, Place, Routine};
+use spillway_ir::{
+    Class, EntityRef, Insertion, Machine, Op, Operand, Origin, Place, Reason, Routine,
+};
 
 const FILE: usize = Machine::MAX_REGISTERS as usize;
 
@@ -65,7 +67,12 @@ impl<'a> Live<'a> {
             read |= self.bits[index] & mask != 0;
             self.bits[index] &= !mask;
         }
-        if !read && op.is_removable() {
+        // The caller reads what is restored.
+        let is_restore = matches!(
+            op.origin,
+            Origin::Inserted(Insertion::Load, Reason::CalleeSaved)
+        );
+        if !read && !is_restore && op.is_removable() {
             return false;
         }
         for &used in &op.uses {

@@ -15,14 +15,8 @@ use crate::routine::{Function, positions};
 impl Function {
     /// `allocated` has been cleaned up. Cranelift saves the callee-saved registers by itself.
     pub(crate) fn answer(&self, allocated: &Routine, machine: &Machine) -> Output {
-        let mut allocated = allocated.clone();
-        for block in allocated.blocks.values_mut() {
-            block
-                .ops
-                .retain(|op| !matches!(op.origin, Origin::Inserted(_, Reason::CalleeSaved)));
-        }
-        let frame = Frame::new(&allocated, machine);
-        let mut output = Output {
+        let frame = Frame::new(allocated, machine);
+let mut output = Output {
             num_spillslots: frame.size,
             ..Output::default()
         };
@@ -33,10 +27,10 @@ impl Function {
                 .allocs
                 .extend(std::iter::repeat_n(Allocation::none(), operands));
         }
-        let edge_blocks = self.edge_blocks(&allocated);
+        let edge_blocks = self.edge_blocks(allocated);
         for (id, block) in &allocated.blocks {
             let mut moves = Vec::new();
-            for op in &block.ops {
+            for op in block.ops.iter().filter(is_emitted) {
                 if let Some((from, to)) = op.as_copy() {
                     moves.push(Edit::Move {
                         from: frame.place(from),
@@ -100,6 +94,10 @@ impl Function {
     }
 }
 
+fn is_emitted(op: &&Op) -> bool {
+    !matches!(op.origin, Origin::Inserted(_, Reason::CalleeSaved))
+}
+
 /// Where each slot lies, in words of eight bytes.
 struct Frame {
     offsets: SecondaryMap<Slot, usize>,
@@ -110,7 +108,8 @@ impl Frame {
     /// The largest come first, so that each is aligned.
     fn new(allocated: &Routine, machine: &Machine) -> Self {
         let sizes = allocated.slot_sizes(machine);
-        let mut slots = Vec::from_iter(allocated.operands().filter_map(
+        let operands = allocated.ops().filter(is_emitted).flat_map(Op::operands);
+        let mut slots = Vec::from_iter(operands.filter_map(
             |operand| match operand.place {
                 Place::Slot(slot) => Some(slot),
                 _ => None,

@@ -1,6 +1,6 @@
 //! Cranelift's own allocator: its answer, and that answer as an allocated routine.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use regalloc2::{Edit, Function as _, InstOrEdit, Output, RegallocOptions};
 use rustc_hash::FxHashMap;
@@ -92,6 +92,12 @@ impl NativePeer for Function {
             is_verbatim: true,
             ..self.allocated(&answer).into()
         })
+    }
+
+    fn conversion_time(&self, allocated: &Routine, machine: Machine) -> Duration {
+        let started = Instant::now();
+        std::hint::black_box(self.answer(allocated, &machine));
+        self.translation_time + started.elapsed()
     }
 }
 

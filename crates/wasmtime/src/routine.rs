@@ -4,6 +4,8 @@
 //! which are coalesced as they are on any machine. Cranelift has split every critical edge, but such a
 //! block costs nothing while it is empty, so the routine has the bare edge instead.
 
+use std::time::{Duration, Instant};
+
 use regalloc2::{Function as _, Inst, MachineEnv, OperandConstraint, OperandKind, OperandPos};
 use spillway_ir::{
     Block, BlockId, Class, Constraint, Constraints, Edge, EntityRef, Machine, MachineKind, Op,
@@ -25,10 +27,12 @@ pub(crate) struct Function {
     /// `None` for the entry and the copies.
     pub(crate) instructions: PrimaryMap<OpId, Option<Inst>>,
     pub(crate) blocks: PrimaryMap<BlockId, regalloc2::Block>,
+    pub(crate) translation_time: Duration,
 }
 
 impl Function {
     pub(crate) fn new(name: String, recorded: Recorded, texts: &[Text]) -> Result<Self, String> {
+        let started = Instant::now();
         let Recorded {
             vcode, environment, ..
         } = recorded;
@@ -56,6 +60,7 @@ impl Function {
             routine,
             instructions,
             blocks,
+            translation_time: started.elapsed(),
         })
     }
 
@@ -170,7 +175,7 @@ impl Translator<'_> {
         };
         op.opcode = Opcode::Opaque(kind, text.template);
         let is_stated = op.opcode.takes_slots() || constraints != Constraints::none(&op);
-        op.constraints = is_stated.then(|| Box::new(constraints));
+        op.constraints = is_stated.then(|| constraints.into());
         Ok(op)
     }
 

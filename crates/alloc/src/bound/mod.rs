@@ -1,14 +1,14 @@
 //! A count of executed operations that no allocation of a routine can go below, on one profile.
 //!
 //! The operations that must stay are counted as they are: all but copies, constants, and the jumps
-//! of blocks that hold nothing else. To those is added the least cost of loads, stores and
-//! rematerialisations. Values that are equal on every path become one variable ([`numbering`],
-//! [`values`]), and [`model`] poses their [placement](crate::shared::placement) with free copies.
+//! of blocks that hold nothing else. To those are added the least cost of loads, stores and
+//! rematerialisations, and the [`copies`] and [`jumps`] that are forced. Values that are equal on every path become one variable ([`numbering`],
+//! [`values`]), and [`model`] poses their [placement](crate::shared::placement).
 //! That file says why no allocation is below the model's optimum.
 //!
 //! Lagrangian relaxation then gives a bound on that optimum, in exact integers, and feasible
-//! solutions above it. If a gap is left, branch and bound gets the model, within limits that are not
-//! times. What is reported is always the proved side, and [`BoundKind`] says whether the two met.
+//! solutions above it. What is reported is always the proved side, and [`BoundKind`] says whether the
+//! two met.
 //!
 //! It holds for an allocation that keeps the branches, and the other operations in their blocks and
 //! order, and that adds only copies, spill code, constants and jumps. `docs/bound.md` lists the
@@ -28,18 +28,21 @@
 //! write r1                                                        a load
 //! ```
 
+mod builder;
+mod copies;
+mod jumps;
 mod model;
 mod numbering;
+mod pressure;
 mod values;
 
 use serde::{Deserialize, Serialize};
-use spillway_ilp::Limits;
 use spillway_ir::{Origin, Routine, RoutineProfile, count};
 
 use crate::Lowered;
 use crate::shared::flow::{Frequencies, Weight};
-use crate::shared::placement::homes::can_share_constants;
-use crate::shared::placement::{Lagrangian, Model};
+use crate::shared::placement::{Lagrangian, Locations, Model};
+use builder::Conflict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Bound {
@@ -71,12 +74,8 @@ impl std::ops::Add for Bound {
 
 const ROUNDS: usize = 300;
 /// A huge model gets fewer rounds: as many as visit so many nodes, and at least a few.
-const WORK: usize = 30_000_000;
+const WORK: usize = 12_000_000;
 const FEWEST_ROUNDS: usize = 16;
-const LIMITS: Limits = Limits {
-    nodes: 100,
-    rows: 1500,
-};
 
 pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
     let mut fixed = Bound {
@@ -86,14 +85,18 @@ pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
     if profile.entries == 0 {
         return fixed;
     }
-    let (frequencies, unit) = Frequencies::measured(lowered, profile);
+    let (frequencies, unit) = Frequencies::measured(lowered, profile, 1);
+    let unit = unit as Weight;
     let (mut routine, homes) = values::in_values(lowered);
-    if !can_share_constants(lowered) {
+    if !values::has_few_constants(lowered) {
         values::forget_constants(&mut routine, &homes);
         fixed.kind = BoundKind::Dual;
     }
+    fixed.ops += (jumps::forced_jumps(&routine, &frequencies) / unit) as u64;
     let models = model::models(routine, &homes, &frequencies, &lowered.machine());
-    let spill_code = models.iter().map(|model| cheapest(&model.reduced(), unit));
+    let spill_code = models
+        .into_iter()
+        .map(|(model, conflicts)| cheapest(model, conflicts, unit));
     spill_code.fold(fixed, |total, class| total + class)
 }
 
@@ -116,14 +119,43 @@ fn fixed_operations(lowered: &Routine, profile: &RoutineProfile) -> u64 {
     count(&routine, profile).ops
 }
 
-/// Every cost is a whole number of `unit`s, so a dual bound rounds up.
-fn cheapest(model: &Model, unit: Weight) -> Bound {
-    let mut lagrangian = Lagrangian::new(model);
-    let rounds = (WORK / model.nodes.len()).clamp(FEWEST_ROUNDS, ROUNDS);
-    lagrangian.run(rounds as u32, unit - 1);
-    lagrangian.solve(unit, LIMITS);
-    let ops = (lagrangian.bound as u64).div_ceil(unit as u64);
-    let is_optimum = ops == (lagrangian.cost / unit) as u64;
+/// A conflict of one node is that node's cost. A minimum cut cannot price one of several, but its cost
+/// is at least that of charging every node and giving all but one back. That is exact while at most
+/// one is not held, so it is tried for the conflicts that a good solution has.
+fn cheapest(mut model: Model, mut conflicts: Vec<Conflict>, unit: Weight) -> Bound {
+    let mut constant = 0;
+    for conflict in conflicts.extract_if(.., |conflict| conflict.nodes.len() < 2) {
+        constant += charge(&mut model, &conflict);
+    }
+    let arises = |conflict: &&Conflict, at: &Locations| {
+        conflict.nodes.iter().all(|&node| at[node].is_held())
+    };
+    let cost = |model: &Model, at: &Locations| {
+        let arising = conflicts.iter().filter(|conflict| arises(conflict, at));
+        model.cost(at) + arising.map(|conflict| conflict.cost).sum::<Weight>()
+    };
+    let (mut lower, solution) = solve(&model, unit);
+    let mut upper = cost(&model, &solution);
+    let arising = Vec::from_iter(
+        conflicts
+            .iter()
+            .filter(|conflict| arises(conflict, &solution)),
+    );
+    if !arising.is_empty() {
+        let mut charged = model.clone();
+        let returned: Weight = arising
+            .iter()
+            .map(|conflict| charge(&mut charged, conflict))
+            .sum();
+        let (bound, solution) = solve(&charged, unit);
+        (lower, upper) = (
+            lower.max(bound + returned),
+            upper.min(cost(&model, &solution)),
+        );
+    }
+    // Every cost is a whole number of units, so a dual bound rounds up.
+    let ops = ((constant + lower) as u64).div_ceil(unit as u64);
+    let is_optimum = ops == ((constant + upper) / unit) as u64;
     Bound {
         ops,
         kind: if is_optimum {
@@ -132,4 +164,28 @@ fn cheapest(model: &Model, unit: Weight) -> Bound {
             BoundKind::Dual
         },
     }
+}
+
+/// Charges each node of the conflict, and gives the constant that goes with that.
+fn charge(model: &mut Model, conflict: &Conflict) -> Weight {
+    conflict
+        .nodes
+        .iter()
+        .for_each(|&node| model.nodes[node].hold_cost += conflict.cost);
+    conflict.cost * (1 - conflict.nodes.len() as Weight)
+}
+
+/// Gives a cost that no locations are below, and the cheapest that it has found.
+fn solve(model: &Model, unit: Weight) -> (Weight, Locations) {
+    let (reduced, renamed) = model.reduced();
+    let mut lagrangian = Lagrangian::new(&reduced);
+    let rounds = (WORK / reduced.nodes.len()).clamp(FEWEST_ROUNDS, ROUNDS);
+    lagrangian.run(rounds as u32, unit - 1);
+    (
+        lagrangian.bound,
+        renamed
+            .iter()
+            .map(|&node| lagrangian.incumbent[node])
+            .collect(),
+    )
 }

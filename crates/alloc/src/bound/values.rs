@@ -3,13 +3,13 @@
 //!
 //! Copies and the definitions of constants are gone, and an edge's φs are one parallel copy.
 
+use rustc_hash::FxHashSet;
 use spillway_ir::analysis::{Cfg, Liveness, Values};
 use spillway_ir::{Access, EntityRef, Op, Opcode, Operand, Place, PrimaryMap, Routine, Slot};
 
 use super::numbering::leaders;
 use crate::shared::edges::by_edge;
-use crate::shared::placement::homes::Homes;
-use crate::shared::spill::Home;
+use crate::shared::spill::{Home, Homes};
 use crate::shared::values::operands_mut;
 
 pub(super) fn in_values(source: &Routine) -> (Routine, Homes) {
@@ -68,6 +68,16 @@ fn note_reread(op: &Op, homes: &mut Homes) {
     {
         homes[loaded] = Some(Home::Memory(offset.wrapping_add(bits as u32)));
     }
+}
+
+/// Whether a model can afford a node for every constant in every block.
+pub(super) fn has_few_constants(routine: &Routine) -> bool {
+    const MOST_NODES: usize = 1_000_000;
+    let constants = routine.ops().filter_map(|op| match op.opcode {
+        Opcode::Const(bits) => Some(bits),
+        _ => None,
+    });
+    FxHashSet::from_iter(constants).len() * routine.blocks.len() <= MOST_NODES
 }
 
 /// Makes every use of a constant free.

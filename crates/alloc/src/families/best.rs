@@ -1,24 +1,22 @@
-//! The least cost that we can reach on a given profile: executed operations, with spill code
-//! weighted.
+//! The least cost that we can reach on a given profile: executed operations, each at its price.
 //!
-//! It is `ssa` with real frequencies, and with [`Lagrangian`] relaxation in place of Belady's rule.
-//! Copies, jumps and callee-saved registers are beyond the model. So it makes several allocations,
-//! adds those of a portfolio of other allocators, and keeps the one that counts least.
+//! It is `ssa` with real frequencies. A routine that runs little gets no more than that. In the others,
+//! [`Relaxation`] takes the place of Belady's rule in the hot blocks, constants may be loaded anywhere,
+//! and recolouring goes on for longer. Copies and jumps are partly beyond the model, so a portfolio
+//! of other allocators competes with the result.
 
-use spillway_ir::{Block, Estimate, Routine, RoutineProfile, Weights, count};
+use spillway_ir::{Estimate, count};
 
-use crate::entry::Start;
-use crate::families::ssa::{self, Options, Prepared, Remat, hoist};
+use crate::entry::{Start, WeightedInput};
+use crate::families::ssa::{self, DEAREST, Draft, Effort, Options, Relaxation, Remat, estimate};
 use crate::families::{briggs, decoupled, priority};
-use crate::shared::assignment::Effort;
-use crate::shared::flow::{Flow, Frequencies, Weight};
-use crate::shared::placement::Lagrangian;
+use crate::shared::flow::{Frequencies, Weight};
 use crate::{AllocError, Allocation, Allocator, Entry, Lowered, Parameter, Settings};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "best",
     description: "Profile-guided: minimum cuts at Lagrangian prices, or another allocator's result if that is better",
-    parameters: &[BUDGET],
+    parameters: &[BUDGET, HOT],
     start: Start::Guided(|lowered| Box::new(Best(lowered))),
     ..ssa::ENTRY
 };
@@ -27,6 +25,13 @@ pub(crate) const BUDGET: Parameter = Parameter::integer(
     "budget",
     "The most trials for a routine: each is a round of the Lagrangian relaxation, or another allocator's turn",
     (1, 64, 1_000_000),
+    &[],
+);
+
+const HOT: Parameter = Parameter::integer(
+    "hot",
+    "A block is hot if it runs at least once in so many of the whole program's operations",
+    (1, 1_000_000, 1_000_000_000),
     &[],
 );
 
@@ -41,54 +46,58 @@ const PORTFOLIO: [(&Entry, &str); 6] = [
 ];
 const TRIALS_PER_TURN: u32 = 10;
 
-/// What the static estimate weighs beside the profile, so that code that never ran is not ruined.
-const ESTIMATE_SHARE: f64 = 0.001;
-/// The relaxation stops once its gap is within one part in so many of the routine's count.
-const PRECISION: Weight = 10_000;
-/// A jump is often shared between two loads or stores.
-const JUMP_PERCENT: u32 = 50;
-/// Settings of `ssa`'s `thrift`. Under a calling convention, each is tried.
-const CALLEE_SAVED_PERCENTS: [u32; 3] = [300, 100, 1500];
-const EFFORT: Effort = Effort {
-    segments: 256,
-    indirect_sweeps: 2,
-};
+/// What the estimate weighs beside the profile, so that code which never ran is not ruined.
+const ESTIMATE_SHARE: f64 = 0.01;
 
 struct Best<'a>(&'a Lowered<'a>);
 
 impl Allocator for Best<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let (lowered, budget) = (self.0, settings.integer(&BUDGET));
-        let (machine, profile) = (lowered.machine(), lowered.profile());
-        if profile.is_some_and(|profile| profile.entries == 0) {
-            return ssa::ENTRY
-                .start_unrepaired(lowered)?
-                .allocate(&ssa::ENTRY.settings(""));
-        }
-        // They compete before any repair, so each must have met the same constraints.
-        let is_alike = |entry: &Entry| {
-            entry.reach.skill == ENTRY.reach.skill || !lowered.needs_repair(entry.reach.skill)
+        let (draft, plain) = (Draft::new(WeightedInput::new(lowered)), Options::default());
+        let estimated =
+            estimate(&draft.routine, &draft.flow, plain.heuristics).with_room_for(DEAREST);
+        let (frequencies, threshold) = match lowered.profile() {
+            None => (estimated, 0),
+            Some(profile) if profile.entries == 0 => {
+                return Ok(draft.allocate(&estimated, &plain).into());
+            }
+            Some(profile) => {
+                let (measured, unit) = Frequencies::measured(lowered, profile, DEAREST);
+                let (ops, hot) = (
+                    count(lowered, profile).ops,
+                    u64::from(settings.integer(&HOT)),
+                );
+                let least_runs = lowered.program_ops().max(ops) / hot;
+                let blended = measured.blended(&estimated, ESTIMATE_SHARE);
+                if ops < least_runs.saturating_mul(lowered.size() as u64) {
+                    return Ok(draft.allocate(&blended, &plain).into());
+                }
+                (
+                    blended,
+                    ((least_runs.max(1) as f64 * unit) as Weight).max(1),
+                )
+            }
         };
-        let others = PORTFOLIO
-            .iter()
-            .filter(|(entry, _)| is_alike(entry) && entry.accepts(lowered, &machine).is_ok());
-        let others = Vec::from_iter(others.take((budget / TRIALS_PER_TURN) as usize));
-        let rounds = budget - others.len() as u32;
-        let pools = if machine.kind().has_convention() {
-            rounds.min(CALLEE_SAVED_PERCENTS.len() as u32)
-        } else {
-            1
+        let others = Vec::from_iter(self.portfolio().take((budget / TRIALS_PER_TURN) as usize));
+        let thorough = Options {
+            remat: Remat::Anywhere,
+
+            span: u32::MAX,
+            recolouring: Effort {
+                segments: 256,
+                visits: 100,
+                reach: u32::MAX,
+                sweeps: 8,
+                indirect_from: Some(threshold),
+            },
+            relaxation: Some(Relaxation {
+                rounds: budget - others.len() as u32,
+                threshold,
+            }),
+            ..plain
         };
-        // The allocation for unit weights competes too, so stating weights never raises their cost.
-        let weights = lowered.weights();
-        let mut objectives = vec![weights, Weights::default()];
-        objectives.dedup();
-        let own = objectives.into_iter().flat_map(|objective| {
-            let percents = CALLEE_SAVED_PERCENTS[..pools as usize].iter();
-            percents.map(move |&percent| (percent, objective))
-        });
-        let own =
-            own.map(|(percent, objective)| self.by_relaxation(percent, rounds / pools, objective));
+        let own = [draft.allocate(&frequencies, &thorough)];
         let theirs = others.iter().filter_map(|(entry, list)| {
             let allocation = entry
                 .start_unrepaired(lowered)
@@ -96,55 +105,26 @@ impl Allocator for Best<'_> {
                 .allocate(&entry.settings(list));
             Some(allocation.ok()?.routine)
         });
-        let estimate = profile.is_none().then(|| Estimate::new(lowered));
-        let best = own.chain(theirs).min_by_key(|allocated| {
+        let estimate = lowered.profile().is_none().then(|| Estimate::new(lowered));
+        let best = own.into_iter().chain(theirs).min_by_key(|allocated| {
             let mut routine = allocated.clone();
-            spillway_opt::clean_up(&mut routine, &machine);
+            spillway_opt::clean_up(&mut routine, &lowered.machine());
             let estimated = estimate.as_ref().map(|estimate| estimate.count(&routine));
-            let counts = estimated.or(profile.map(|profile| count(&routine, profile)));
-            counts.map(|counts| counts.cost(weights))
+            let counts = estimated.or(lowered.profile().map(|profile| count(&routine, profile)));
+            counts.map(|counts| counts.cost(lowered.weights()))
         });
-        Ok(best.expect("the budget is at least 1").into())
+        Ok(best.expect("it has made an allocation of its own").into())
     }
 }
 
 impl Best<'_> {
-    fn by_relaxation(&self, callee_saved_percent: u32, rounds: u32, weights: Weights) -> Routine {
-        let (routine, machine) = (&**self.0, self.0.machine());
-        let options = Options {
-            remat: Remat::Anywhere,
-            hoist: true,
-            jump_percent: JUMP_PERCENT,
-            callee_saved_percent,
-            weights,
-            ..Options::default()
-        };
-        let flow = Flow::new(routine);
-        let estimated = Frequencies::estimate(routine, &flow, options.heuristics);
-        let measure = |profile: &RoutineProfile| Frequencies::measured(routine, profile).0;
-        let measured = self.0.profile().map(measure);
-        let frequencies = measured.as_ref().map_or(estimated.clone(), |measured| {
-            measured.blended(&estimated, ESTIMATE_SHARE)
-        });
-        let frequencies = frequencies.with_room_for(weights.load.max(weights.store).rounded());
-        let work = |block: &Block| {
-            let ops = block.ops.len() as Weight;
-            frequencies.block(block).saturating_mul(ops) / PRECISION
-        };
-        let tolerance = routine.blocks.values().map(work).sum();
-
-        let prepared = Prepared::new(routine, machine, flow, &frequencies, &options);
-        let never_ran = |block: &Block| measured.as_ref().is_some_and(|it| it.block(block) == 0);
-        let spilled = prepared.spill(&prepared.runs(u32::MAX, never_ran), |_, model, _| {
-            let model = model.reduced();
-            let mut lagrangian = Lagrangian::new(&model);
-            lagrangian.run(rounds, tolerance);
-            let locations = lagrangian.incumbent;
-            (model, locations)
-        });
-        let mut allocated = prepared.assign(spilled, EFFORT);
-        spillway_opt::remove_dead_code(&mut allocated, &machine);
-        hoist(&mut allocated, &frequencies, weights);
-        allocated
+    /// They compete before any repair, so each must have met the same constraints.
+    fn portfolio(&self) -> impl Iterator<Item = &(&'static Entry, &'static str)> {
+        let lowered = self.0;
+        PORTFOLIO.iter().filter(move |(entry, _)| {
+            let is_alike =
+                entry.reach.skill == ENTRY.reach.skill || !lowered.needs_repair(entry.reach.skill);
+            is_alike && entry.accepts(lowered, &lowered.machine()).is_ok()
+        })
     }
 }

@@ -1,6 +1,6 @@
 //! Spill code, as every allocator writes it.
 
-use spillway_ir::{Op, Opcode, Operand, Place, Reason, Slot};
+use spillway_ir::{Op, Opcode, Operand, Place, Reason, SecondaryMap, Slot, VReg};
 
 /// Briggs's prices: a load or store against a copy or load-immediate, and trips round a loop.
 pub(crate) const MEMORY: f64 = 2.0;
@@ -16,6 +16,9 @@ pub(crate) enum Home {
     /// Rematerialised by loading again from this address.
     Memory(u32),
 }
+
+/// The variables that can be recomputed, and so need no slot.
+pub(crate) type Homes = SecondaryMap<VReg, Option<Home>>;
 
 impl Home {
     #[inline]

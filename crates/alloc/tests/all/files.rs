@@ -10,8 +10,9 @@
 //! `run` gives an allocator or `bound`, a machine, k and the program's input. The whole program is
 //! allocated, checked and executed, and the results are those of the last routine above the line.
 //! `SPILLWAY_BLESS=1` rewrites the `//>` lines, which hold its counts and its code. It never touches
-//! `require`, which states what the test is about: one of the [`facts`], `=`, `>=` or `has`, a value.
-//! A line `// unprepared` keeps the blocks as they are written, where a figure depends on them.
+//! `require`, which states what the test is about: one of the [`facts`], `=`, `<=`, `>=` or `has`, a value.
+//! A line `// unprepared` keeps the blocks as they are written, where a figure depends on them, and
+//! `// counts only` leaves the code out of the results.
 
 use std::fs;
 use std::path::Path;
@@ -62,7 +63,7 @@ fn with_results(source: &str, fail: &mut dyn FnMut(String)) -> String {
         let Some(run) = line.strip_prefix("// run: ") else {
             continue;
         };
-        let (facts, shown) = execute(source, run, RoutineId::new(routines - 1));
+        let (facts, mut shown) = execute(source, run, RoutineId::new(routines - 1));
         while let Some(line) = lines.next_if(|line| line.starts_with("// require: ")) {
             result += &format!("{line}\n");
             for requirement in line["// require: ".len()..].split("; ") {
@@ -70,6 +71,9 @@ fn with_results(source: &str, fail: &mut dyn FnMut(String)) -> String {
                     fail(format!("`{run}` requires {requirement}, but it is {found}"));
                 }
             }
+        }
+        if source.contains("\n// counts only\n") {
+            shown.truncate(shown.find('\n').unwrap_or(shown.len()));
         }
         result.extend(shown.lines().map(|line| format!("{EXPECTED} {line}\n")));
     }
@@ -85,10 +89,27 @@ fn violation<'a>(requirement: &str, facts: &'a Facts) -> Option<&'a String> {
     let holds = match relation {
         "=" => found == wanted,
         ">=" => found.parse::<i64>().unwrap() >= wanted.parse().unwrap(),
+        "<=" => found.parse::<i64>().unwrap() <= wanted.parse().unwrap(),
         "has" => found.contains(wanted),
         _ => panic!("there is no relation `{relation}`"),
     };
     (!holds).then_some(found)
+}
+
+/// With each line `// repeat N: TEXT` as N copies of the text, in which `#` counts and `;` ends a line.
+fn expanded(source: &str) -> String {
+    let line = |line: &str| match line
+        .trim()
+        .strip_prefix("// repeat ")
+        .and_then(|it| it.split_once(": "))
+    {
+        Some((times, text)) => {
+            let copy = |nth: u32| text.replace('#', &nth.to_string()).replace(';', "\n") + "\n";
+            (0..times.parse().unwrap()).map(copy).collect()
+        }
+        None => format!("{line}\n"),
+    };
+    source.lines().map(line).collect()
 }
 
 fn execute(source: &str, run: &str, id: RoutineId) -> (Facts, String) {
@@ -96,7 +117,7 @@ fn execute(source: &str, run: &str, id: RoutineId) -> (Facts, String) {
     let [allocator, kind, k] = Vec::from_iter(command.split(' '))[..] else {
         panic!("`{command}` is not an allocator, a machine and k");
     };
-    let program = text::parse(source).unwrap();
+    let program = text::parse(&expanded(source)).unwrap();
     let reference = match source.contains("\n// unprepared\n") {
         true => Reference::as_written(program, input.as_bytes()),
         false => Reference::new(program, false, input.as_bytes()),

@@ -54,7 +54,7 @@ fn the_checker_holds_an_allocation_to_each_rule() {
     let (reference, machine) = (reference(EVERYTHING, "50 2 3"), whole("x86-32"));
     let broken: Expected = |problem| matches!(problem, Violation::BrokenConstraint(_));
     let saved = r#"callee-saved = ["ebx", "esi", "edi", "ebp"]"#;
-    let rules: [(&str, &str, Expected); 8] = [
+    let rules: [(&str, &str, Expected); 9] = [
         ("two-address = true", "", broken),
         ("quotient = \"eax\"", "quotient = 'ecx'", broken),
         ("shift-count = \"ecx\"", "shift-count = 'edx'", broken),
@@ -63,10 +63,15 @@ fn the_checker_holds_an_allocation_to_each_rule() {
             "byte-stores = ['esi']",
             broken,
         ),
+        (
+            "comparison-results = [\"eax\", \"ecx\", \"edx\", \"ebx\"]",
+            "comparison-results = ['esi']",
+            broken,
+        ),
         ("results = [\"eax\", \"edx\"]", "results = ['edx']", broken),
         (
-            "results = [\"eax\", ",
-            "arguments = ['eax']\nresults = ['eax', ",
+            "\nresults = [\"eax\", ",
+            "\narguments = ['eax']\nresults = ['eax', ",
             broken,
         ),
         (saved, "callee-saved = ['esi', 'edi', 'ebp']", |problem| {

@@ -128,6 +128,6 @@ fn one_class_s_thresholds_leave_the_other_class_alone() {
             Vec::from_iter(own.map(|operand| (!operand.is_slot()).then_some(operand.place)))
         };
         let other = changed(&changed(&spec, "coalesce-float", 0), "simplify-float", 30);
-        assert!(integers(&spec) == integers(&other), "{spec}");
+        assert!(integers(&spec) == integers(&other), "{spec} on {machine:?}");
     });
 }

@@ -22,7 +22,7 @@ pub fn constrain(program: &mut Program, machine: &Machine, seed: u64) {
                 && !op.opcode.is_opaque();
             let is_bare = op.opcode.is_jump() || matches!(op.opcode, Opcode::Trap | Opcode::End);
             if !follows_convention && !is_bare && rng.random_bool(share) {
-                op.constraints = draw(op, machine, rng).map(Box::new);
+                op.constraints = draw(op, machine, rng).map(Into::into);
             }
         }
     }

@@ -43,13 +43,14 @@ pub fn machine(seed: u64) -> MachineKind {
 
 fn fixed_registers(names: &mut [String], rng: &mut impl Rng) -> String {
     let mut text = String::new();
-    for key in 0..3 {
+    for key in 0..4 {
         names.shuffle(rng);
         let line = match key {
             0 => format!("quotient = {:?}\nremainder = {:?}\n", names[0], names[1]),
             1 => format!("shift-count = {:?}\n", names[0]),
             _ => format!(
-                "byte-stores = {:?}\n",
+                "{} = {:?}\n",
+                ["byte-stores", "comparison-results"][key - 2],
                 &names[..rng.random_range(1..names.len())]
             ),
         };

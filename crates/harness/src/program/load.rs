@@ -15,6 +15,7 @@ use super::native::Native;
 use super::options::PrepareOptions;
 use crate::files::{decode, read_bytes, require_exact, require_text};
 use crate::program::selection::Pattern;
+use crate::run::allocation::program_ops;
 use crate::{
     AllocatorInput, Binary, Course, Diagnostic, Error, Mistakes, OptionUse, ProgramOptions,
     Selection, Source, allocate_program,
@@ -163,7 +164,9 @@ impl Loaded {
         guide: Option<&Profile>,
         weights: Weights,
     ) -> Result<Program, Error> {
+        let program_ops = guide.map_or(0, |guide| program_ops(&self.program, guide));
         let input = |id, routine| AllocatorInput {
+            program_ops,
             profile: guide.map(|guide| &guide[id]),
             annotation: self.annotations[id].as_deref(),
             weights,

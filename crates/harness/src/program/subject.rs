@@ -15,7 +15,7 @@ use super::annotations::Annotations;
 use super::native::Native;
 use crate::digest::Digest;
 use crate::program::recording::Recording;
-use crate::run::allocation::{AllocatorInput, allocate};
+use crate::run::allocation::{AllocatorInput, allocate, program_ops};
 use crate::{Error, Input, Inputs, Loaded, OptionUse, ending_of};
 
 #[derive(Debug)]
@@ -30,6 +30,8 @@ pub struct Subject {
     pub(crate) measurable: Vec<RoutineId>,
     pub(crate) option_use: OptionUse,
     counting: Counting,
+    /// What it executes in all, if it was run.
+    pub(crate) ops: u64,
     /// Of each routine's code and frequencies.
     pub(crate) contents: PrimaryMap<RoutineId, Digest>,
     /// Of the whole program and its input.
@@ -102,6 +104,9 @@ impl Subject {
         };
         Ok(Self {
             name: loaded.source.name().to_owned(),
+            ops: (counting.recording()).map_or(0, |run| {
+                program_ops(&loaded.program, &run.execution.profile)
+            }),
             contents: contents.collect(),
             digest: Digest::of((code, counting.recording())),
             measured: loaded.measured(),
@@ -184,6 +189,7 @@ impl Subject {
     pub(crate) fn allocator_input(&self, id: RoutineId, weights: Weights) -> AllocatorInput<'_> {
         AllocatorInput {
             profile: self.profile().map(|profile| &profile[id]),
+            program_ops: self.ops,
             weights,
             annotation: self.annotations[id].as_deref(),
             native_peer: self.native.as_ref().map(|native| native.module.peer(id)),

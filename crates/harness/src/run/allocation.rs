@@ -7,7 +7,9 @@ use spillway_alloc::{
     AllocError, Allocation, Lowered, NativePeer, Scheduling, Spec, SpillModel, lower,
 };
 use spillway_check::{CheckError, check, check_order};
-use spillway_ir::{Machine, Program, Routine, RoutineId, RoutineProfile, ValueName, Weights};
+use spillway_ir::{
+    Machine, Profile, Program, Routine, RoutineId, RoutineProfile, ValueName, Weights, count,
+};
 
 use crate::Error;
 
@@ -18,6 +20,8 @@ pub struct AllocatorInput<'a> {
     pub program: &'a str,
     pub routine: &'a Routine,
     pub profile: Option<&'a RoutineProfile>,
+    /// What the whole program executes in the same run.
+    pub program_ops: u64,
     pub weights: Weights,
     pub annotation: Option<&'a [ValueName]>,
     pub native_peer: Option<&'a dyn NativePeer>,
@@ -29,6 +33,7 @@ impl<'a> AllocatorInput<'a> {
             program,
             routine,
             profile: None,
+            program_ops: 0,
             weights: Weights::default(),
             annotation: None,
             native_peer: None,
@@ -54,10 +59,19 @@ impl<'a> AllocatorInput<'a> {
             .map_err(|source| self.refusal(spec, source))?;
         Ok(lowered
             .guided_by(self.profile)
+            .within(self.program_ops)
             .weighted(self.weights)
             .annotated(self.annotation)
             .with_native_peer(self.native_peer))
     }
+}
+
+/// What a prepared program executes in all.
+pub(crate) fn program_ops(program: &Program, profile: &Profile) -> u64 {
+    let routines = program.routines.values().zip(profile.values());
+    routines
+        .map(|(routine, profile)| count(routine, profile).ops)
+        .sum()
 }
 
 #[derive(Debug)]
@@ -96,9 +110,13 @@ pub(crate) fn allocate(
     spec: &Spec,
     machine: Machine,
 ) -> Result<TimedAllocation, Error> {
-    let lowered = input.lower(spec, machine)?;
+    let started = Instant::now();
+    let (lowered, lowering) = (input.lower(spec, machine)?, started.elapsed());
     let mut timed = time_allocator(input, &lowered, spec)?;
     complete(input, &lowered, spec, &mut timed.allocation)?;
+    if let Some(peer) = input.native_peer.filter(|_| !timed.allocation.is_verbatim) {
+        timed.time += lowering + peer.conversion_time(&timed.allocation.routine, machine);
+    }
     Ok(timed)
 }
 

@@ -33,9 +33,9 @@ impl Site {
         })
     }
 
-    /// Only a profile-guided allocator reads weights. The others' results serve under any.
+    /// The results of an allocator that does not read weights serve under any.
     pub(crate) fn weighted_for(mut self, spec: &Spec, weights: Weights) -> Self {
-        if spec.entry().is_profile_guided() {
+        if spec.entry().reads_weights() {
             self.weights = weights;
         }
         self
@@ -53,7 +53,7 @@ impl Site {
     pub(crate) fn guidance(&self, spec: &Spec) -> Option<Digest> {
         spec.entry()
             .is_profile_guided()
-            .then(|| self.guide.contents[self.id])
+            .then(|| Digest::of((self.guide.contents[self.id], self.guide.ops)))
     }
 
     pub(crate) fn lower(&self, spec: &Spec) -> Result<Lowered<'_>, Error> {

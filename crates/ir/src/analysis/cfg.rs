@@ -91,6 +91,24 @@ impl Cfg {
         }
     }
 
+    /// By block, whether some path from it returns.
+    pub fn returning(&self, routine: &Routine) -> Vec<bool> {
+        let mut returning = vec![false; self.block_count()];
+        let returns = |&id: &BlockId| {
+            routine.blocks[id]
+                .ops
+                .last()
+                .is_some_and(|op| op.opcode.returns())
+        };
+        let mut stack = Vec::from_iter(self.order.iter().copied().filter(returns));
+        while let Some(id) = stack.pop() {
+            if !std::mem::replace(&mut returning[id.index()], true) {
+                stack.extend(self.predecessors(id));
+            }
+        }
+        returning
+    }
+
     /// The edges into a block, in the order of their sources.
     #[inline]
     pub fn incoming(&self, block: BlockId) -> &[EdgeRef] {

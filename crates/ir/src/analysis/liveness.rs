@@ -123,7 +123,7 @@ impl<V: EntityRef> Liveness<V> {
 
     #[inline]
     fn contains(&self, sets: &Lists<BlockId, Word>, block: BlockId, variable: V) -> bool {
-        let number = self.numbers[variable.index()];
+        let number = self.numbers.get(variable.index()).copied().unwrap_or(LOCAL);
         number != LOCAL && bits_at(&sets[block], number / 64) >> (number % 64) & 1 == 1
     }
 

@@ -95,16 +95,16 @@ impl Machine {
             Opcode::Store(Access::U8 | Access::Char, _) => {
                 demands.uses[0] = Constraint::Subset(rules.byte_stores? & self.allocatable(class));
             }
-            Opcode::Binary(binary) | Opcode::BinaryImm(binary, _) if !binary.is_comparison() => {
+            Opcode::Binary(binary) | Opcode::BinaryImm(binary, _) if binary.is_comparison() => {
+                let registers = rules.comparison_results? & self.allocatable(Class::Int);
+                demands.defs[0] = Constraint::Subset(registers);
+            }
+            Opcode::Binary(binary) | Opcode::BinaryImm(binary, _) => {
                 self.arithmetic(binary, class, &mut demands);
             }
             _ => return None,
         }
-        demands
-            .uses
-            .iter()
-            .any(|&each| each != Constraint::Register)
-            .then_some(demands)
+        demands.marks_an_operand().then_some(demands)
     }
 
     fn arithmetic(&self, op: BinaryOp, class: Class, demands: &mut Constraints) {

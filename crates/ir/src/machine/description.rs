@@ -69,6 +69,7 @@ pub(super) struct Operations {
     pub(super) divide: Option<(Reg, Reg)>,
     pub(super) shift_count: Option<Reg>,
     pub(super) byte_stores: Option<RegSet>,
+    pub(super) comparison_results: Option<RegSet>,
 }
 
 type Name = Spanned<String>;
@@ -109,6 +110,7 @@ struct WrittenFile {
     remainder: Option<Name>,
     shift_count: Option<Name>,
     byte_stores: Option<Names>,
+    comparison_results: Option<Names>,
 }
 
 fn read<'a, T: Deserialize<'a>>(text: &'a str) -> Result<T, BadMachine> {
@@ -235,6 +237,7 @@ impl WrittenFile {
         let message = "this is about integer registers; move it under [integer]";
         forbid(&self.frame_pointer, message)?;
         forbid(&self.byte_stores, message)?;
+        forbid(&self.comparison_results, message)?;
         [&self.quotient, &self.remainder, &self.shift_count]
             .into_iter()
             .try_for_each(|key| forbid(key, message))
@@ -261,6 +264,18 @@ impl WrittenFile {
             list.push(reg);
         }
         Ok(list)
+    }
+
+    /// The registers that some operand is restricted to. `if_empty` says why there must be one.
+    fn subset(&self, names: &Option<Names>, if_empty: &str) -> Result<Option<RegSet>, BadMachine> {
+        let subset = RegSet::from_iter(self.list(names)?);
+        if subset.is_empty() {
+            forbid(
+                names,
+                &format!("{if_empty}; list a register, or leave the key out"),
+            )?;
+        }
+        Ok(names.is_some().then_some(subset))
     }
 
     fn speaks_of_calls(&self) -> bool {
@@ -320,18 +335,12 @@ fn operations(written: PerClass<&WrittenFile>) -> Result<Operations, BadMachine>
         let message = "this operation needs three registers; add one to `registers`";
         forbid(&int.quotient, message).and(forbid(&int.shift_count, message))?;
     }
-    let byte_stores = RegSet::from_iter(int.list(&int.byte_stores)?);
-    if byte_stores.is_empty() {
-        forbid(
-            &int.byte_stores,
-            "no byte could be stored; list a register, or leave the key out",
-        )?;
-    }
     Ok(Operations {
         two_address: PerClass::from_fn(|class| written[class].two_address),
         divide,
         shift_count: int.one(&int.shift_count)?,
-        byte_stores: int.byte_stores.is_some().then_some(byte_stores),
+        byte_stores: int.subset(&int.byte_stores, "no byte could be stored")?,
+        comparison_results: int.subset(&int.comparison_results, "nothing could be compared")?,
     })
 }
 
@@ -355,6 +364,7 @@ fn minimum_k(calls: Option<&PerClass<Calls>>, operations: &Operations) -> u32 {
     });
     let needed = fixed
         .chain(scratch)
-        .chain(operations.byte_stores.and_then(RegSet::lowest));
+        .chain(operations.byte_stores.and_then(RegSet::lowest))
+        .chain(operations.comparison_results.and_then(RegSet::lowest));
     needed.max().map_or(0, |highest| u32::from(highest.0) + 1)
 }

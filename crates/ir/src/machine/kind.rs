@@ -7,11 +7,12 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use super::description::{BadMachine, Description};
 use crate::{Class, Pipeline, Price, Weights};
 
-static BUILT_IN: LazyLock<[MachineKind; 5]> = LazyLock::new(|| {
+static BUILT_IN: LazyLock<[MachineKind; 6]> = LazyLock::new(|| {
     [
         include_str!("../../machines/thesis.toml"),
         include_str!("../../machines/flat.toml"),
         include_str!("../../machines/riscv64.toml"),
+        include_str!("../../machines/aarch64.toml"),
         include_str!("../../machines/x86-64.toml"),
         include_str!("../../machines/x86-32.toml"),
     ]
@@ -23,13 +24,17 @@ static CRANELIFT: LazyLock<MachineKind> = LazyLock::new(|| {
     MachineKind::intern(Description::parse(text).expect("a test reads it"))
 });
 
+/// No machine file of version 1 gives these names to other machines. A valid one may have any other
+/// built-in's name, or describe an `x86-32` that has no `comparison-results`.
+const RESERVED_NAMES: [&str; 4] = ["thesis", "flat", "riscv64", "x86-64"];
+
 /// A handle on a description. Descriptions are few and last as long as the process.
 #[derive(Clone, Copy)]
 pub struct MachineKind(pub(super) &'static Description, u64);
 
 impl MachineKind {
     /// The built-in models.
-    pub fn all() -> [Self; 5] {
+    pub fn all() -> [Self; 6] {
         *BUILT_IN
     }
 
@@ -59,13 +64,15 @@ impl MachineKind {
     /// Reads a machine file, as `docs/machines.md` describes it.
     pub fn parse(text: &str) -> Result<Self, BadMachine> {
         let description = Description::parse(text)?;
-        match Self::from_name(description.name.get_ref()).filter(|kind| !kind.is_native()) {
-            Some(built_in) if built_in.0.same_as(&description) => Ok(built_in),
-            Some(built_in) => Err(BadMachine::at(
+        match Self::from_name(description.name.get_ref()) {
+            Some(built_in) if built_in.0.same_as(&description) && !built_in.is_native() => {
+                Ok(built_in)
+            }
+            Some(built_in) if RESERVED_NAMES.contains(&built_in.name()) => Err(BadMachine::at(
                 &description.name,
                 format!("`{built_in}` is a built-in machine, and this one differs; rename it"),
             )),
-            None => Ok(Self::intern(description)),
+            _ => Ok(Self::intern(description)),
         }
     }
 

@@ -92,7 +92,7 @@ pub(super) fn parse_operation<'a>(
         cursor.list(|cursor| clobber(cursor.take(), &mut constraints))?;
     }
     if has_clobbers || constraints.marks_an_operand() {
-        op.constraints = Some(Box::new(constraints));
+        op.constraints = Some(constraints.into());
     }
     if cursor.eat("{") {
         op.origin = op_origin(cursor)?;

@@ -18,7 +18,7 @@ fn demanded(machine: Machine, line: &str) -> String {
         .nth(1)
         .unwrap()
         .clone();
-    op.constraints = machine.demands(&op).map(Box::new);
+    op.constraints = machine.demands(&op).map(Into::into);
     text::print_op(&op)
 }
 
@@ -44,7 +44,7 @@ fn the_real_machines_have_their_abi_s_registers() {
 fn x86_has_its_irregular_operations() {
     for (line, expected) in [
         ("sub d0, d1 => d2", "sub d0[tied 0], d1 => d2"),
-        ("cmp_LT r0, r1 => r2", "cmp_LT r0, r1 => r2"),
+        ("cmp_LT r0, r1 => r2", "cmp_LT r0, r1 => r2[in 0-3]"),
         (
             "rem r0, r1 => r2",
             "rem r0[0], r1[in 1, 3-6] => r2[2] clobbers %r0, %r2",
@@ -127,5 +127,14 @@ fn a_copy_of_a_built_in_file_is_that_machine() {
             MachineKind::parse(&format!("# Mine\n{}", kind.text())),
             Ok(kind)
         );
+    }
+}
+
+#[test]
+fn a_file_may_keep_a_name_that_a_built_in_machine_has_taken_or_outgrown() {
+    let own = MachineKind::flat().text().replace("\"flat\"", "'aarch64'");
+    let x86 = MachineKind::from_name("x86-32").unwrap().text();
+    for text in [own, x86.replace("comparison-results", "# ")] {
+        assert!(!MachineKind::parse(&text).unwrap().is_built_in());
     }
 }

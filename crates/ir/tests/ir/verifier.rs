@@ -199,7 +199,7 @@ fn routines_that_text_cannot_express_are_rejected() {
         entry(p).ops[1] = Op::constant(1 << 32, first(p).fresh(Type::I32))
     });
     rejects("one constraint for each", |p| {
-        entry(p).ops[1].constraints = Some(Box::default())
+        entry(p).ops[1].constraints = Some(Default::default())
     });
     assert_rejects(ALLOCATED, "still declares", |p| {
         _ = first(p).fresh(Type::I32)

@@ -160,7 +160,7 @@ impl<'a> Usage<'a> {
             Flag::Cycles => self.can_count_cycles,
             Flag::Schedule | Flag::PostSchedule => self.can_schedule,
             Flag::Weights => {
-                self.reports_costs || any_allocator(|spec| spec.entry().is_profile_guided())
+                self.reports_costs || any_allocator(|spec| spec.entry().reads_weights())
             }
             Flag::FigureWidth | Flag::FontSize => self.draws,
             Flag::Format => self.prints_table,

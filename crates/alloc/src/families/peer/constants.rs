@@ -1,7 +1,8 @@
 //! Sinks constants to their uses. regalloc2 does not rematerialise, because Cranelift has done this
 //! before it runs.
 
-use spillway_ir::{BlockId, Op, Opcode, Operand, Reason, SecondaryMap, VReg};
+use spillway_ir::analysis::Cfg;
+use spillway_ir::{BlockId, BlockOrigin, Op, Opcode, Operand, Reason, SecondaryMap, VReg};
 
 use super::strict::Strict;
 use crate::shared::spill::Home;
@@ -17,7 +18,8 @@ pub(super) enum ConstantPlacement {
     PerUse,
 }
 
-/// A φ goes on reading the original, since a load on its edge could cost a jump.
+/// As in Cranelift, a φ's argument is a use by the branch that leads there. So it is loaded before
+/// that branch, and not on the edge, where it would cost a jump.
 pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict {
     if placement == ConstantPlacement::Kept {
         return strict;
@@ -28,16 +30,23 @@ pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict 
             constants[value] = Some(bits);
         }
     }
-    let mut feeds_phi = SecondaryMap::<VReg, bool>::new();
-    for phi in strict.phis.values().flatten() {
-        for &(_, value) in &phi.arguments {
-            feeds_phi[value] = true;
+    let is_sunk = |op: &Op| op.defined_vregs().any(|v| constants[v].is_some());
+    // For each block, the constant φ arguments that it supplies.
+    let (cfg, mut supplied) = (
+        Cfg::new(&strict.code),
+        SecondaryMap::<BlockId, Vec<_>>::new(),
+    );
+    for (join, phis) in strict.phis.iter() {
+        for (nth, phi) in phis.iter().enumerate() {
+            for (way, &(edge, value)) in phi.arguments.iter().enumerate() {
+                let supplier = match strict.code.blocks[edge.from].origin {
+                    BlockOrigin::Input(_) => edge.from,
+                    _ => cfg.incoming(edge.from)[0].from,
+                };
+                supplied[supplier].extend(constants[value].map(|bits| (join, nth, way, bits)));
+            }
         }
     }
-    let is_sunk = |op: &Op| {
-        op.defined_vregs()
-            .any(|v| constants[v].is_some() && !feeds_phi[v])
-    };
 
     // The latest load of each constant, and where it serves.
     let mut loads = SecondaryMap::<VReg, Option<((BlockId, Option<usize>), Operand)>>::new();
@@ -62,6 +71,12 @@ pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict 
             ops.push(op);
         }
         strict.code.blocks[block].ops = ops;
+        for &(join, nth, way, bits) in &supplied[block] {
+            let argument = &mut strict.phis[join][nth].arguments[way].1;
+            *argument = strict.code.vregs.push(strict.code.vregs[*argument]);
+            let load = Home::Constant(bits).reload(strict.code.operand(*argument), Reason::Sunk);
+            strict.code.blocks[block].append([load]);
+        }
     }
     strict
 }

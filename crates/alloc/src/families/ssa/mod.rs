@@ -1,14 +1,11 @@
 //! SSA spilling and assignment (after Braun and Hack 2009).
 //!
-//! Spilling comes first, and is finished before any register is chosen. Frequencies are estimated
-//! from the loops, the [`pool`] of registers is fixed, and copies and constants [`sink`] to the ways
-//! that read them. [`belady`] then walks each block, and where the live values do not fit it evicts
-//! the one whose [`next_use`] is furthest. A loop starts with the values that it uses.
-//!
-//! That decides what is in a register where registers are scarce. Each spilled variable's loads and
-//! stores then move to where they run least, by a minimum cut in the capacity that the others leave
-//! ([`Packing`]). Once that code is written the live values fit everywhere, so the shared
-//! [assignment](crate::shared::assignment) cannot fail, and only copies are left to avoid.
+//! Spilling comes first, and is finished before any register is chosen. Frequencies are
+//! [estimated](estimate()), and the input's [`copies`] and constants move to where they run least
+//! ([`sink`], [`hoist`]). For each class, [`spill`] then evicts the values whose next use is furthest,
+//! gives each its cheapest loads and stores by a minimum cut, and decides where callee-saved
+//! registers are worth saving. The values in registers then fit everywhere, so [`assign`] cannot fail,
+//! and only copies are left to avoid.
 //!
 //! The routine must be lowered and stamped. It need not be in SSA form. Each class needs as
 //! many registers as one operation takes, with those that it clobbers.
@@ -30,25 +27,32 @@
 //! L2: write r1                L2: write @r0
 //! ```
 
-mod belady;
+mod assign;
+mod context;
+mod copies;
+mod demands;
+mod estimate;
 mod hoist;
-mod next_use;
+mod homes;
 mod options;
-mod pool;
-mod prepared;
+mod prices;
 mod sink;
+mod spill;
+mod ties;
 
-use spillway_ir::{Machine, Routine};
+use spillway_ir::{Block, Class, PerClass, Routine};
 
-use crate::entry::{Reach, Start};
-use crate::shared::assignment::Effort;
+use crate::entry::{Reach, Start, WeightedInput};
 use crate::shared::flow::{Flow, Frequencies};
-use crate::shared::placement::Packing;
+use crate::shared::spill::Homes;
 use crate::{AllocError, Allocation, Allocator, Entry, Settings};
-use belady::Belady;
-pub(crate) use hoist::hoist;
+use assign::Assignment;
+pub(crate) use assign::Effort;
+use context::{Context, RegisterFile};
+pub(crate) use estimate::estimate;
 pub(crate) use options::{Options, Remat};
-pub(crate) use prepared::Prepared;
+use prices::Prices;
+pub(crate) use spill::Relaxation;
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "ssa",
@@ -58,38 +62,124 @@ pub(crate) const ENTRY: Entry = Entry {
     starts: &[],
     reach: Reach::EVERY_MACHINE,
     needs: |machine, class| machine.registers_at_once(class) * machine.widest(class),
-    start: Start::Static(|routine, machine| Box::new(Ssa { routine, machine })),
+    start: Start::Weighted(|input| Box::new(Ssa(input))),
 };
 
-struct Ssa<'a> {
-    routine: &'a Routine,
-    machine: Machine,
-}
+/// What a frequency may be multiplied by.
+pub(crate) const DEAREST: u32 = Prices::SCALE;
+
+struct Ssa<'a>(WeightedInput<'a>);
 
 impl Allocator for Ssa<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
-        let (options, flow) = (Options::new(settings), Flow::new(self.routine));
-        let frequencies = Frequencies::estimate(self.routine, &flow, options.heuristics);
-        let prepared = Prepared::new(self.routine, self.machine, flow, &frequencies, &options);
-        let joined = prepared.runs(options.span, |_| true);
-        let spilled = prepared.spill(&joined, |problem, model, class| {
-            let mut packing =
-                Packing::new(&model, Belady::new(problem, &model, &options).run(class));
-            if options.sweeps == 0 {
-                packing.place_stores();
-            }
-            for _ in 0..options.sweeps {
-                if packing.improve() == 0 {
-                    break;
-                }
-            }
-            let locations = packing.locations;
-            (model, locations)
-        });
-        let effort = Effort {
-            segments: options.recolour,
-            indirect_sweeps: 0,
+        let (options, draft) = (Options::new(settings), Draft::new(self.0));
+        let frequencies =
+            estimate(&draft.routine, &draft.flow, options.heuristics).with_room_for(DEAREST);
+        Ok(draft.allocate(&frequencies, &options).into())
+    }
+}
+
+/// The routine that becomes the allocation, changed in place.
+pub(crate) struct Draft<'a> {
+    input: WeightedInput<'a>,
+    pub(crate) routine: Routine,
+    pub(crate) flow: Flow,
+}
+
+impl<'a> Draft<'a> {
+    pub(crate) fn new(input: WeightedInput<'a>) -> Self {
+        let routine = ties::without_tie_copies(input.routine);
+        Self {
+            input,
+            flow: Flow::new(&routine),
+            routine,
+        }
+    }
+
+    pub(crate) fn allocate(mut self, frequencies: &Frequencies, options: &Options) -> Routine {
+        let (machine, prices) = (self.input.machine, Prices::new(self.input.weights));
+        let homes = self.prepare(frequencies, options, prices);
+        let Self {
+            mut routine,
+            flow,
+            input,
+        } = self;
+        let (extents, points) = context::extents(&routine, &flow, frequencies);
+        let returning = flow.cfg.returning(&routine);
+        let shrink_wraps = !input.is_repaired && !machine.kind().is_native();
+        let context = Context {
+            machine,
+            flow,
+            frequencies,
+            prices,
+            options,
+            homes,
+            extents,
+            points,
+            returning,
+            shrink_wraps,
         };
-        Ok(prepared.assign(spilled, effort).into())
+        let files = Class::ALL.map(|class| RegisterFile::new(&routine, &machine, class));
+        let mut assignment = Assignment::new(routine.outgoing_area());
+        for file in files.iter().flatten() {
+            let spills = spill::spill(&routine, &context, file);
+            assignment.add_class(&mut routine, &context, file, &spills);
+        }
+        let mut allocated = assignment.emit(routine, &context);
+        if options.relaxation.is_some() && !files.iter().flatten().any(|file| file.is_mixed) {
+            spillway_opt::remove_dead_code(&mut allocated, &machine);
+            hoist::hoist_allocated(&mut allocated, frequencies, prices);
+        }
+        allocated
+    }
+
+    /// Moves copies and constants, and finds what can be recomputed.
+    fn prepare(&mut self, frequencies: &Frequencies, options: &Options, prices: Prices) -> Homes {
+        let Self {
+            routine,
+            flow,
+            input,
+        } = self;
+        let machine = &input.machine;
+        let registers = PerClass::from_fn(|class| {
+            machine
+                .allocatable(class)
+                .starts(machine.widest(class))
+                .len() as i32
+        });
+        let mut homes = Homes::new();
+        if options.remat >= Remat::Constants && homes::separate_constants(routine, flow) {
+            flow.refresh(routine);
+        }
+        let mut is_stale = copies::rearrange(routine, flow);
+        let unshared = routine.vregs.len();
+        if options.remat == Remat::Anywhere && !routine.moves_only {
+            let is_hot = |block: &Block| {
+                options
+                    .relaxation
+                    .is_none_or(|it| frequencies.block(block) >= it.threshold)
+            };
+            flow.refresh(routine);
+            homes::share_constants(routine, flow, registers, &mut homes, is_hot);
+            flow.refresh(routine);
+            is_stale = false;
+        }
+        if options.sink {
+            is_stale = sink::sink(routine, flow, frequencies, is_stale);
+        }
+        if is_stale {
+            flow.refresh(routine);
+        }
+        if options.hoist && hoist::hoist_lowered(routine, flow, frequencies, prices) {
+            flow.refresh(routine);
+        }
+        if options.remat >= Remat::Constants {
+            homes::add_constants(routine, &mut homes);
+        }
+        if options.remat >= Remat::Loads {
+            homes::add_rereads(routine, &flow.liveness, &mut homes);
+        }
+        homes::limit_at_calls(routine, registers, unshared, &mut homes);
+        homes
     }
 }

@@ -1,15 +1,15 @@
 //! The constants of `ssa`, as parameters.
 
-use spillway_ir::Weights;
-
-use crate::shared::flow::LoopHeuristics;
+use super::assign::Effort;
+use super::estimate::LoopHeuristics;
+use super::spill::Relaxation;
 use crate::{Parameter, Settings};
 
 const LOOP_WEIGHT: Parameter = Parameter::integer(
     "loop-weight",
     "How many times a loop is taken to run",
-    (1, 10, 1000),
-    &[2, 4, 10, 30],
+    (1, 16, 1000),
+    &[4, 8, 16, 32],
 );
 const LOOP_ODDS: Parameter = Parameter::integer(
     "loop-odds",
@@ -20,8 +20,8 @@ const LOOP_ODDS: Parameter = Parameter::integer(
 const LOOP_EXIT: Parameter = Parameter::integer(
     "loop-exit",
     "What leaving a loop adds to a next-use distance, where an operation adds 2",
-    (0, 100_000, 1_000_000),
-    &[100, 100_000],
+    (0, 100, 1_000_000),
+    &[0, 100, 100_000],
 );
 const REMAT_DISTANCE: Parameter = Parameter::integer(
     "remat-distance",
@@ -37,9 +37,9 @@ const STORE_WEIGHT: Parameter = Parameter::integer(
 );
 const SPAN: Parameter = Parameter::integer(
     "span",
-    "The most blocks through which a value that they do not use is given one location",
-    (1, 4, 1_000_000),
-    &[1, 4, 16],
+    "The most blocks that a spilled value's minimum cut covers, for each of its references",
+    (1, 64, 1_000_000),
+    &[4, 16, 64, 1000],
 );
 const JOIN: Parameter = Parameter::integer(
     "join",
@@ -50,14 +50,14 @@ const JOIN: Parameter = Parameter::integer(
 const JUMP: Parameter = Parameter::integer(
     "jump",
     "The percentage of a critical edge's jump that each load or store there is charged",
-    (0, 100, 100),
+    (0, 50, 100),
     &[0, 50, 100],
 );
 const THRIFT: Parameter = Parameter::integer(
     "thrift",
-    "A callee-saved register is left alone if the blocks that lack it run at most this percentage as often as the entry",
-    (0, 400, 10_000),
-    &[0, 100, 400, 1500],
+    "The percentage of its cost that saving and restoring a callee-saved register counts for",
+    (0, 100, 10_000),
+    &[0, 50, 100, 200],
 );
 const SWEEPS: Parameter = Parameter::integer(
     "sweeps",
@@ -87,7 +87,7 @@ const SINK: Parameter = Parameter::flag(
 const HOIST: Parameter = Parameter::flag(
     "hoist",
     "Then move them before a branch, where that empties its likelier way",
-    false,
+    true,
 );
 
 pub(super) const PARAMETERS: &[Parameter] = &[
@@ -132,9 +132,9 @@ pub(crate) struct Options {
     pub(crate) jump_percent: u32,
     pub(crate) callee_saved_percent: u32,
     pub(crate) sweeps: u32,
-    pub(crate) recolour: u32,
-    /// It is no parameter, and only `best` changes it.
-    pub(crate) weights: Weights,
+    pub(crate) recolouring: Effort,
+    /// It is no parameter, and only `best` has one.
+    pub(crate) relaxation: Option<Relaxation>,
 }
 
 impl Options {
@@ -158,8 +158,14 @@ impl Options {
             jump_percent: settings.integer(&JUMP),
             callee_saved_percent: settings.integer(&THRIFT),
             sweeps: settings.integer(&SWEEPS),
-            recolour: settings.integer(&RECOLOUR),
-            weights: Weights::default(),
+            recolouring: Effort {
+                segments: settings.integer(&RECOLOUR),
+                visits: 4,
+                reach: 16,
+                sweeps: 2,
+                indirect_from: None,
+            },
+            relaxation: None,
         }
     }
 }

@@ -2,8 +2,6 @@
 //!
 //! They mostly feed φs, so they are partially dead, and hold a register for nothing until then.
 
-use std::borrow::Cow;
-
 use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{BlockId, EntityRef, Op, Opcode, Reason, Routine, VReg};
 
@@ -91,8 +89,13 @@ impl Search<'_> {
     }
 }
 
-/// Keeps `flow` up to date.
-pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Frequencies) {
+/// Returns whether the liveness in `flow` is out of date. It keeps the rest up to date.
+pub(super) fn sink(
+    routine: &mut Routine,
+    flow: &mut Flow,
+    frequencies: &Frequencies,
+    is_stale: bool,
+) -> bool {
     let mut search = Search {
         flow,
         frequencies,
@@ -136,17 +139,17 @@ pub(super) fn sink(routine: &mut Cow<Routine>, flow: &mut Flow, frequencies: &Fr
                 .for_each(|it| written[it.index()] = Some(id));
         }
         if !moved.is_empty() {
-            has_left |= relocate(routine.to_mut(), id, &mut moved, &mut on_edges);
+            has_left |= relocate(routine, id, &mut moved, &mut on_edges);
         }
     }
     if !on_edges.is_empty() {
         // On each edge, what was sunk last goes first.
         on_edges.reverse();
-        edges::insert(routine.to_mut(), on_edges);
+        edges::insert(routine, on_edges);
         *flow = Flow::new(routine);
-    } else if has_left {
-        flow.refresh(routine);
+        return false;
     }
+    is_stale || has_left
 }
 
 /// The operations of one block that move, last first, are independent of one another. One without

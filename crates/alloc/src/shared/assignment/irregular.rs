@@ -9,6 +9,14 @@ use spillway_ir::{
 
 use super::{Assignment, OperandInfo, register_of};
 
+/// The registers that a result may have, where that is not all of them.
+pub(super) fn result_subset(demands: &Constraints, nth: usize) -> Option<RegSet> {
+    match demands.defs[nth] {
+        Constraint::Subset(set) => Some(set),
+        _ => None,
+    }
+}
+
 /// Of an operation whose uses are in their places.
 pub(super) fn result_register(op: &Op, demands: &Constraints, nth: usize) -> Option<Reg> {
     match demands.defs[nth] {
@@ -63,10 +71,30 @@ impl Assignment<'_> {
             self.ensure_in_register(*used, variable, allowed);
             self.relocate(variable, allowed);
         }
+        if let [Constraint::Subset(set)] = demands.defs[..] {
+            self.make_room_in(set, op, infos);
+        }
         for used in &mut op.uses {
             used.place = used
                 .vreg()
                 .map_or(used.place, |variable| self.place(variable));
+        }
+    }
+
+    /// Sees that one of `set` is free for the result, once the uses have been read.
+    fn make_room_in(&mut self, set: RegSet, op: &Op, infos: &[OperandInfo]) {
+        let (class, uses) = (op.defs[0].ty.class(), op.uses.iter().zip(infos));
+        let spent = uses
+            .filter(|(used, info)| used.ty.class() == class && (info.dies || !info.is_resident));
+        let spent = Vec::from_iter(spent.filter_map(|(used, _)| used.vreg()));
+        let file = &self.files[class];
+        let is_vacated =
+            |reg: Reg| file.free.contains(reg) || spent.contains(&file.holders[reg.index()]);
+        match (set.lowest(), spent.first()) {
+            _ if set.iter().any(is_vacated) => {}
+            (Some(_), Some(&variable)) if file.free.is_empty() => self.relocate(variable, set),
+            (Some(first), _) => self.relocate(file.holders[first.index()], file.all - set),
+            (None, _) => {}
         }
     }
 

@@ -5,12 +5,9 @@
 //! value, and takes any free register. A block starts as one of its predecessors ended, and parallel
 //! copies on its other [`edges`] are the φs. A variable has one slot, since its values never overlap.
 //!
-//! What remains is to avoid those copies. [`Assignment`] by itself does so greedily: a variable's
-//! values all prefer one register, which others keep out of while they can, and each value's
-//! [`Hint`] names a copy's other end or a fixed register. [`coalesced()`] does better for a routine
-//! whose spill code is written. It splits the routine into live [`segments`] joined by affinities,
-//! gives each a [`colour`], exchanges colours where that removes copies ([`recolour`]), and then
-//! makes the same walk with those colours as hints.
+//! What remains is to avoid those copies. [`Assignment`] does so greedily: a variable's values all
+//! prefer one register, which others keep out of while they can, and each value's [`Hint`] names a
+//! copy's other end or a fixed register.
 //!
 //! The routine must be lowered, and at every point the values that are to be in registers must fit,
 //! with those that only pass through one. Where some values of a class take a pair, all do.
@@ -32,13 +29,9 @@
 //!     write r2                    write %r2
 //! ```
 
-mod coalesced;
-mod colour;
 mod edges;
 mod irregular;
-mod recolour;
 mod register_file;
-mod segments;
 
 use std::ops::Range;
 
@@ -49,8 +42,6 @@ use spillway_ir::{
 };
 
 use crate::shared::convention::{save_across_calls, shuffle};
-pub(crate) use coalesced::coalesced;
-pub(crate) use recolour::Effort;
 use register_file::RegisterFile;
 
 /// The registers that values of a class can have. Where some take a pair, all do.
@@ -61,8 +52,6 @@ pub(crate) fn registers(machine: &Machine, class: Class) -> RegSet {
 /// What bears on a value's choice of register.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Hint {
-    /// The one that it takes if that is free.
-    pub(crate) chosen: Option<Reg>,
     /// Where an operation wants it.
     pub(crate) register: Option<Reg>,
     /// A variable that it is copied to.
@@ -74,7 +63,6 @@ pub(crate) struct Hint {
 
 impl Hint {
     pub(crate) const NONE: Hint = Hint {
-        chosen: None,
         register: None,
         partner: None,
         next_definition: None,
@@ -149,27 +137,6 @@ impl<'a> Assignment<'a> {
         }
     }
 
-    /// For a routine that names slots of its own. It may need registers beyond `pool` for
-    /// irregular operations, and only for those.
-    fn with_spill_code(source: &'a Routine, machine: Machine, pool: PerClass<RegSet>) -> Self {
-        let mut assignment = Self::new(source, machine);
-        assignment.slots = source.slot_count();
-        for class in Class::ALL {
-            let file = &mut assignment.files[class];
-            file.all |= pool[class];
-            file.free = file.all;
-        }
-        assignment
-    }
-
-    /// Begins a block with every live variable in the register that is given.
-    fn enter_with(&mut self, block: BlockId, residents: impl Iterator<Item = (VReg, Reg)>) {
-        for (variable, reg) in residents {
-            self.occupy(self.source.vregs[variable].class(), variable, reg);
-        }
-        self.begin(block);
-    }
-
     /// Begins a block with these variables in registers. The other live ones are in their slots.
     pub(crate) fn enter(
         &mut self,
@@ -194,7 +161,8 @@ impl<'a> Assignment<'a> {
         }
         for (variable, hint) in residents {
             if self.variables[variable.index()].register.is_none() {
-                self.define(self.source.operand(*variable), *variable, hint, None);
+                let like = self.source.operand(*variable);
+                self.define(like, *variable, self.files[like.ty.class()].all, hint, None);
             }
         }
         for (variable, _) in &self.ends[tail] {
@@ -243,15 +211,16 @@ impl<'a> Assignment<'a> {
             let Some(variable) = op.defs[nth].vreg() else {
                 continue;
             };
+            let subset = demands.and_then(|demands| irregular::result_subset(demands, nth));
+            let allowed = subset.unwrap_or(self.files[op.defs[nth].ty.class()].all);
             if let Some(reg) =
                 demands.and_then(|demands| irregular::result_register(&new, demands, nth))
             {
                 self.bind(op.defs[nth], variable, reg, info.hint);
             } else if info.is_resident {
-                self.define(op.defs[nth], variable, info.hint, source);
+                self.define(op.defs[nth], variable, allowed, info.hint, source);
             } else if !takes_slots {
-                let all = self.files[op.defs[nth].ty.class()].all;
-                self.take_scratch(op.defs[nth], variable, all, source);
+                self.take_scratch(op.defs[nth], variable, allowed, source);
             }
             new.defs[nth].place = self.place(variable);
         }
@@ -371,17 +340,18 @@ impl<'a> Assignment<'a> {
     }
 
     #[inline]
-    fn define(&mut self, like: Operand, variable: VReg, hint: &Hint, source: Option<Reg>) {
-        let class = like.ty.class();
-        if let Some(reg) = hint.chosen
-            && self.files[class].free.contains(reg)
-        {
-            return self.occupy(class, variable, reg);
-        }
+    fn define(
+        &mut self,
+        like: Operand,
+        variable: VReg,
+        allowed: RegSet,
+        hint: &Hint,
+        source: Option<Reg>,
+    ) {
         let preferred_by = |variable: VReg| self.variables[variable.index()].preferred;
         let file = &self.files[like.ty.class()];
         let preferred = [preferred_by(variable), hint.partner.and_then(preferred_by)];
-        let reg = file.choose(file.all, hint, preferred, source);
+        let reg = file.choose(allowed, hint, preferred, source);
         self.bind(like, variable, reg, hint);
     }
 

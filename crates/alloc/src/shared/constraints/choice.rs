@@ -35,6 +35,20 @@ enum Held {
 }
 
 pub(super) fn is_satisfiable(op: &Op, machine: &Machine) -> bool {
+    // Most operations ask only for a few registers.
+    let is_plain = op.constraints.as_ref().is_none_or(|own| {
+        own.held_throughout.is_empty()
+            && own
+                .iter()
+                .all(|each| matches!(each, Constraint::Register | Constraint::Tied(_)))
+    });
+    let fits = |it: &Operand| {
+        2 * op.uses.len().max(op.defs.len()) as u32
+            <= machine.allocatable(it.ty.class()).len().saturating_sub(1)
+    };
+    if is_plain && op.opcode.is_opaque() && !op.opcode.returns() && op.operands().all(fits) {
+        return true;
+    }
     let constraints = constraints_of(op, machine);
     choose(op, &constraints, PerClass::default(), machine).is_some()
 }

@@ -12,11 +12,13 @@
 //!                                     copy %r4 => %r1
 //! ```
 
+use std::sync::Arc;
+
 use spillway_ir::analysis::{Cfg, EdgeRef, Liveness, SparseSet};
 use spillway_ir::text::print_op;
 use spillway_ir::{
-    Block, Class, Constraints, EntityRef, Machine, Op, OpId, Opcode, Operand, Origin, PerClass,
-    Place, Reason, Reg, RegSet, Routine, SecondaryMap, Storage, Type, VReg,
+    Block, Class, Constraint, Constraints, EntityRef, Machine, Op, OpId, Opcode, Operand, Origin,
+    PerClass, Place, Reason, Reg, RegSet, Routine, SecondaryMap, Storage, Type, VReg,
 };
 use spillway_opt::edges::insert_on_edges;
 use spillway_opt::parallel_copy::{Move, sequence};
@@ -53,22 +55,37 @@ impl<'a> Repair<'a> {
 
     /// `routine` is an allocation of the simplified input.
     pub(crate) fn apply(&self, routine: &mut Routine) -> Result<(), AllocError> {
+        let mut is_met = true;
+        for op in routine.ops_mut() {
+            is_met &= self
+                .original(op)
+                .is_none_or(|original| self.accept(op, original));
+        }
+        if is_met {
+            self.rejoin_branches(routine);
+            return Ok(());
+        }
         // Dead code may read a register that holds nothing.
         spillway_opt::remove_dead_code(routine, &self.machine);
         let names = Names(self.machine.k() as usize);
         let liveness = Liveness::of(routine, &Cfg::new(routine), names.len(), |it| names.of(it));
         let (mut slots, mut live) = (Slots::after(routine), SparseSet::new(names.len()));
-        let mut on_edges = Vec::new();
         for (id, block) in routine.blocks.iter_mut() {
+            if block.ops.iter_mut().all(|op| {
+                self.original(op)
+                    .is_none_or(|original| self.accept(op, original))
+            }) {
+                continue;
+            }
             live.reset(liveness.live_out(id));
             let mut backwards = Vec::with_capacity(block.ops.len());
-            for op in block.ops.drain(..).rev() {
+            for mut op in block.ops.drain(..).rev() {
                 for def in op.defs.iter().filter_map(|&def| names.of(def)) {
                     live.remove(def);
                 }
                 let (used, first) = (op.uses.clone(), backwards.len());
-                match op.origin {
-                    Origin::Input(origin) if let Some(original) = self.originals[origin] => {
+                match self.original(&op) {
+                    Some(original) if !self.accept(&mut op, original) => {
                         let outlasting =
                             Vec::from_iter(live.members().iter().map(|&it| names.operand(it)));
                         self.operation(op, original, &outlasting, &mut slots, &mut backwards)?;
@@ -81,12 +98,77 @@ impl<'a> Repair<'a> {
                 }
             }
             block.ops.extend(backwards.into_iter().rev());
-            let after = self.rejoin_branch(block);
-            let edges = (0..block.successors.len() as u32).filter(|_| !after.is_empty());
-            on_edges.extend(edges.map(|index| (EdgeRef { from: id, index }, after.clone())));
+        }
+        self.rejoin_branches(routine);
+        Ok(())
+    }
+
+    fn original(&self, op: &Op) -> Option<&'a Op> {
+        match op.origin {
+            Origin::Input(origin) => self.originals[origin],
+            _ => None,
+        }
+    }
+
+    /// Gives the operation its own opcode and constraints back, if it meets those as it is.
+    fn accept(&self, op: &mut Op, original: &Op) -> bool {
+        let is_met = match &original.constraints {
+            Some(own) => self.meets(op, original, own),
+            None => {
+                original.opcode.is_opaque()
+                    && !original.opcode.takes_slots()
+                    && op.operands().all(|it| !it.is_slot())
+            }
+        };
+        if is_met {
+            (op.opcode, op.constraints) = (original.opcode, original.constraints.clone());
+        }
+        is_met
+    }
+
+    /// It may say no where a closer look would find nothing wrong.
+    fn meets(&self, op: &Op, original: &Op, own: &Constraints) -> bool {
+        let is_in_place =
+            |(operand, constraint): (&Operand, Constraint)| match (constraint, operand.place) {
+                (Constraint::Register | Constraint::RegisterOrSlot, Place::Register(_)) => true,
+                (Constraint::Fixed(wanted), Place::Register(reg)) => reg == wanted,
+                (Constraint::Subset(set), Place::Register(reg)) => set.contains(reg),
+                (Constraint::Tied(result), place @ Place::Register(_)) => {
+                    op.defs[usize::from(result)].place == place
+                }
+                _ => false,
+            };
+        // The allocator has kept values only out of what it was told of.
+        let is_known = |class| {
+            let lost = original.opcode.is_call() || !own.clobbers[class].is_empty();
+            !lost
+                || op.constraints.is_some()
+                    && (self.machine.clobbers(original)[class] - self.machine.clobbers(op)[class])
+                        .is_empty()
+        };
+        let is_preserved = |used: &Operand| {
+            self.span(*used)
+                .intersects(self.machine.callee_saved(used.ty.class()))
+        };
+        own.held_throughout.is_empty()
+            && op.operands().zip(own.iter()).all(is_in_place)
+            && Class::ALL.into_iter().all(is_known)
+            && !(original.opcode.returns() && op.operands().any(is_preserved))
+            && repeats_of_ties(original, own)
+                .iter()
+                .all(|&(repeat, tied)| op.uses[repeat] == op.uses[tied])
+    }
+
+    fn rejoin_branches(&self, routine: &mut Routine) {
+        let mut on_edges = Vec::new();
+        for (from, block) in routine.blocks.iter_mut() {
+            if block.ops.last().is_some_and(|op| op.origin == Origin::New) {
+                let after = self.rejoin_branch(block);
+                let edges = (0..block.successors.len() as u32).filter(|_| !after.is_empty());
+                on_edges.extend(edges.map(|index| (EdgeRef { from, index }, after.clone())));
+            }
         }
         insert_on_edges(routine, on_edges);
-        Ok(())
     }
 
     /// Adds the operation to `ops`, with its moves.
@@ -140,7 +222,7 @@ impl<'a> Repair<'a> {
             None => Reason::Fixed,
         };
         op.constraints = self.machine.constraints(original).map(|stated| {
-            Box::new(Constraints {
+            Arc::new(Constraints {
                 uses: constraints.uses,
                 ..stated.into_owned()
             })

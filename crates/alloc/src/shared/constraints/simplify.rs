@@ -29,7 +29,7 @@ pub(crate) fn simplified(input: &Routine, machine: &Machine, skill: Skill) -> Ro
                 if is_split || input.moves_only && could_be_recomputed {
                     op.opcode = opaque(Opaque::Plain);
                 }
-                op.constraints = known.map(Box::new);
+                op.constraints = known.map(Into::into);
             }
             block.ops.push(op);
             let branch = || Op::new(opaque(Opaque::Branch), &[], &[]);

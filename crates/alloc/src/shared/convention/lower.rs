@@ -9,7 +9,7 @@
 
 use std::borrow::Cow;
 use std::ops::Deref;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use spillway_ir::analysis::{Cfg, Liveness, SparseSet};
@@ -34,6 +34,7 @@ pub struct Lowered<'a> {
     states_constraints: bool,
     machine: Machine,
     profile: Option<&'a RoutineProfile>,
+    program_ops: u64,
     weights: Weights,
     annotation: Option<&'a [ValueName]>,
     native_peer: Option<&'a dyn NativePeer>,
@@ -68,6 +69,7 @@ impl<'a> Lowered<'a> {
             states_constraints,
             machine,
             profile: None,
+            program_ops: 0,
             weights: Weights::default(),
         })
     }
@@ -100,7 +102,20 @@ impl<'a> Lowered<'a> {
         self.profile
     }
 
-    /// With the cost of spill code that a profile-guided allocator minimises.
+    /// With the operations that the whole program executes on that profile, which say how much this
+    /// routine matters. Without them, it is taken to be the whole program.
+    pub fn within(self, program_ops: u64) -> Self {
+        Self {
+            program_ops,
+            ..self
+        }
+    }
+
+    pub(crate) fn program_ops(&self) -> u64 {
+        self.program_ops
+    }
+
+    /// With the prices that `ssa` and `best` minimise.
     pub fn weighted(self, weights: Weights) -> Self {
         Self { weights, ..self }
     }
@@ -190,7 +205,7 @@ fn constrain(input: &Routine, machine: &Machine, skill: Skill) -> Routine {
                 tie_cheaper_operand(&mut op, &live);
             }
             match op.constraints.take() {
-                Some(demands) => expand(op, *demands, &mut routine, &mut ops),
+                Some(demands) => expand(op, demands, &mut routine, &mut ops),
                 None => ops.push(op),
             }
             ops[first..].reverse();
@@ -215,11 +230,11 @@ fn tie_cheaper_operand(op: &mut Op, outlive: &SparseSet<VReg>) {
         && merit(1) > merit(0)
         && let Some(demands) = &mut op.constraints
     {
-        demands.uses.swap(0, 1);
+        Arc::make_mut(demands).uses.swap(0, 1);
     }
 }
 
-fn expand(mut op: Op, demands: Constraints, routine: &mut Routine, ops: &mut Vec<Op>) {
+fn expand(mut op: Op, demands: Arc<Constraints>, routine: &mut Routine, ops: &mut Vec<Op>) {
     let mut outgoing = Slots(0);
     for (used, _) in
         (op.uses.iter_mut().zip(&demands.uses)).filter(|(_, each)| **each == Constraint::Stack)
@@ -241,7 +256,7 @@ fn expand(mut op: Op, demands: Constraints, routine: &mut Routine, ops: &mut Vec
             op.uses[repeat] = op.defs[0];
         }
     }
-    op.constraints = Some(Box::new(demands));
+    op.constraints = Some(demands);
     ops.push(op);
     ops.extend(after);
 }

@@ -3,7 +3,7 @@
 //! [`lower`] gives each operation the machine's constraints. An allocator then meets those that fix
 //! a register in one of three ways:
 //!
-//! - by itself, as regalloc2 does;
+//! - by itself, as `ssa` and regalloc2 do;
 //! - by [`pin`]ning them before it starts, and keeping each range within its [`Preferences`];
 //! - by ignoring those of calls, and letting [`shuffle`] move the values afterwards.
 //!

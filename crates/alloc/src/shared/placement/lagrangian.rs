@@ -6,7 +6,6 @@
 //! and the steps are multiplicative, since frequencies span many orders of magnitude. A
 //! [`Packing`] under the same multipliers is the primal heuristic that gives feasible locations.
 
-use spillway_ilp::Limits;
 use spillway_ir::EntityRef;
 
 use super::min_cut::IncrementalMinCut;
@@ -25,8 +24,6 @@ const CEILING: f64 = 64.0;
 /// The weight of the last round in a node's moving average.
 const SMOOTHING: f64 = 0.1;
 const ROUNDS_PER_PACKING: u32 = 8;
-/// A larger integer program is not worth writing down.
-const MOST_COEFFICIENTS: usize = 2_000_000;
 
 pub(crate) struct Lagrangian<'a> {
     model: &'a Model,
@@ -86,17 +83,6 @@ impl<'a> Lagrangian<'a> {
                     _ => ((*multiplier + base) * factor - base).clamp(0.0, CEILING * scale),
                 };
             }
-        }
-    }
-
-    /// Hands what is left of the gap to the solver. Every cost is a whole number of `unit`s.
-    pub(crate) fn solve(&mut self, unit: Weight, limits: Limits) {
-        let nodes = self.model.nodes.values();
-        let coefficients: usize = nodes.map(|node| node.points.len()).sum();
-        if self.cost - self.bound >= unit && coefficients <= MOST_COEFFICIENTS {
-            let (locations, bound) = self.model.solve(&self.incumbent, unit, limits);
-            self.bound = self.bound.max(bound);
-            self.update_incumbent(&locations);
         }
     }
 

@@ -13,7 +13,7 @@ use super::model::{Component, Link, Location, Locations, Model, NodeId};
 use crate::shared::flow::Weight;
 
 /// More than any node can save.
-pub(super) const INFINITE_COST: Weight = 1 << 54;
+const INFINITE_COST: Weight = 1 << 54;
 
 const UNREACHED: u32 = u32::MAX;
 
@@ -46,7 +46,7 @@ struct Network {
 /// Cuts each component afresh, in a network of only the nodes that it may hold. Like
 /// [`IncrementalMinCut`], it gives the cheapest locations, and among those the ones that hold least.
 #[derive(Default)]
-pub(super) struct MinCut {
+pub(crate) struct MinCut {
     network: Network,
     /// For each of the component's nodes, its number in the network.
     names: Vec<NodeId>,
@@ -70,6 +70,31 @@ fn dirty(node: NodeId) -> usize {
 }
 
 impl MinCut {
+    /// Of a model that is one component, with no penalties.
+    pub(crate) fn cut_whole(&mut self, model: &Model, at: &mut Locations) {
+        let (network, nodes) = (&mut self.network, 2..model.nodes.len());
+        at.clear();
+        at.push(Location::Memory);
+        at.push(Location::Register);
+        if nodes.is_empty() {
+            return;
+        }
+        network.vertices.clear();
+        network.arcs.clear();
+        for node in model.nodes.values() {
+            network.vertices.extend([
+                Vertex {
+                    excess: node.hold_cost,
+                    ..Vertex::default()
+                },
+                Vertex::default(),
+            ]);
+        }
+        network.build(nodes.clone(), model.links.iter().copied());
+        network.solve(nodes.clone());
+        nodes.for_each(|node| _ = at.push(network.location(NodeId::new(node))));
+    }
+
     /// A node without a penalty stays in memory.
     pub(super) fn cut(
         &mut self,

@@ -8,8 +8,7 @@
 use std::ops::Range;
 
 use cranelift_entity::entity_impl;
-use spillway_ir::analysis::{EdgeRef, Lists, UnionFind};
-use spillway_ir::{BlockId, EntityRef, PrimaryMap, VReg};
+use spillway_ir::{EntityRef, PrimaryMap, VReg};
 
 use crate::shared::flow::Weight;
 use crate::shared::sums::accumulate;
@@ -54,13 +53,11 @@ pub(crate) type Locations = PrimaryMap<NodeId, Location>;
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub(crate) variable: VReg,
-    /// Where it starts.
-    pub(crate) block: BlockId,
     /// The registers that it takes.
     pub(crate) width: u8,
-    /// Its points, tight or not.
+    /// Its tight points as it was made.
     pub(crate) span: Range<u32>,
-    /// The tight ones, as indices into [`Model::capacity`].
+    /// The same as indices into [`Model::capacity`], which reduction may shorten.
     pub(crate) points: Range<u32>,
     /// What holding it costs: a copy that would otherwise take over its register.
     pub(crate) hold_cost: Weight,
@@ -68,22 +65,20 @@ pub(crate) struct Node {
 
 impl Node {
     #[inline]
+    pub(crate) fn new(variable: VReg, width: u8, points: Range<u32>, hold_cost: Weight) -> Self {
+        Self {
+            variable,
+            width,
+            span: points.clone(),
+            points,
+            hold_cost,
+        }
+    }
+
+    #[inline]
     pub(crate) fn points(&self) -> Range<usize> {
         self.points.start as usize..self.points.end as usize
     }
-}
-
-/// Where a link's code goes. Operations are numbered in the order of the flow.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum SpillSite {
-    Before(u32),
-    /// The operation may reuse the register, so a store goes before it, and a load after.
-    AfterUse(u32),
-    /// In place of a load, the operation names the slot.
-    Operand(u32),
-    /// In place of a store, the operation names the slot, unless the result is held.
-    Result(u32),
-    Edge(EdgeRef),
 }
 
 /// Leads into `to`. It costs a load if that is held and `held` is not, and a store if `dirty` is
@@ -93,11 +88,9 @@ pub(crate) struct Link {
     pub(crate) held: NodeId,
     pub(crate) dirty: NodeId,
     pub(crate) to: NodeId,
-    pub(crate) variable: VReg,
     /// What its load would cost, and its store.
     pub(crate) load: Weight,
     pub(crate) store: Weight,
-    pub(crate) site: SpillSite,
 }
 
 impl Link {
@@ -117,7 +110,7 @@ impl Link {
     }
 
     #[inline]
-    pub(super) fn renamed(&self, name: impl Fn(NodeId) -> NodeId) -> Self {
+    pub(crate) fn renamed(&self, name: impl Fn(NodeId) -> NodeId) -> Self {
         let [held, dirty, to] = [self.held, self.dirty, self.to].map(name);
         Self {
             held,
@@ -129,7 +122,7 @@ impl Link {
 
     /// Whether any locations make it cost something.
     #[inline]
-    pub(super) fn can_cost(&self) -> bool {
+    pub(crate) fn can_cost(&self) -> bool {
         self.to != NodeId::OUT && self.held != NodeId::IN
             || self.to != NodeId::IN && self.dirty != NodeId::OUT
     }
@@ -158,47 +151,41 @@ pub(crate) struct Model {
     /// Component by component, and within each in the order of the flow.
     pub(crate) links: Vec<Link>,
     pub(crate) components: Vec<Component>,
-    /// Whether it decides for each variable. The others stay in registers.
-    pub(super) is_tracked: Vec<bool>,
 }
 
 impl Model {
-    /// Sorts nodes and links into components. `connected` joins the variables that links do.
-    pub(super) fn new(
-        capacity: Vec<i32>,
-        nodes: &PrimaryMap<NodeId, Node>,
-        links: &[Link],
-        is_tracked: Vec<bool>,
-        mut connected: UnionFind<VReg>,
-    ) -> Self {
-        let variables = is_tracked.len();
-        let roots = Vec::from_iter((0..variables).map(|at| connected.find(VReg::new(at))));
-        let own = (2..nodes.len()).map(NodeId::new);
-        let members = own.map(|id| (roots[nodes[id].variable.index()], id));
-        let members = Lists::group_all(variables, members);
-        let mut renamed = vec![NodeId::OUT; nodes.len()];
-        let mut sorted = PrimaryMap::with_capacity(nodes.len());
-        for &old in [NodeId::OUT, NodeId::IN].iter().chain(members.items()) {
-            renamed[old.index()] = sorted.push(nodes[old].clone());
-        }
-        let numbered = links.iter().zip(0..links.len() as u32);
-        let numbered = numbered.map(|(link, at)| (roots[link.variable.index()], at));
-        let numbers = Lists::group_all(variables, numbered);
-        let links = numbers
-            .items()
-            .iter()
-            .map(|&at| links[at as usize].renamed(|id| renamed[id.index()]));
-        let components = (0..variables).map(VReg::new).filter_map(|root| {
-            let (nodes, links) = (members.range(root), numbers.range(root));
-            let nodes = nodes.start + 2..nodes.end + 2;
-            (!nodes.is_empty() || !links.is_empty()).then_some(Component { nodes, links })
-        });
+    /// It has only the fixed nodes.
+    pub(crate) fn new(capacity: Vec<i32>) -> Self {
+        let fixed = [NodeId::OUT, NodeId::IN].map(|_| Node::new(VReg::new(0), 1, 0..0, 0));
         Self {
             capacity,
-            is_tracked,
-            nodes: sorted,
-            links: links.collect(),
-            components: components.collect(),
+            nodes: fixed.into_iter().collect(),
+            links: Vec::new(),
+            components: Vec::new(),
+        }
+    }
+
+    /// Drops the components, and keeps their memory.
+    pub(crate) fn clear(&mut self) {
+        let fixed = self.nodes[NodeId::OUT].clone();
+        self.nodes.clear();
+        self.nodes.push(fixed.clone());
+        self.nodes.push(fixed);
+        self.links.clear();
+        self.components.clear();
+    }
+
+    /// Makes a component of the nodes and links that have been added since the last.
+    pub(crate) fn close_component(&mut self) {
+        let (nodes, links) = self
+            .components
+            .last()
+            .map_or((2, 0), |last| (last.nodes.end, last.links.end));
+        if nodes < self.nodes.len() || links < self.links.len() {
+            self.components.push(Component {
+                nodes: nodes..self.nodes.len(),
+                links: links..self.links.len(),
+            });
         }
     }
 

@@ -3,7 +3,7 @@
 
 use fixedbitset::FixedBitSet;
 
-use super::min_cut::{INFINITE_COST, MinCut};
+use super::min_cut::MinCut;
 use super::model::{Component, Location, Locations, Model, Node, NodeId};
 use crate::shared::flow::Weight;
 use crate::shared::sort::sort_by_rank;
@@ -90,17 +90,6 @@ impl<'a> Packing<'a> {
                 return;
             }
             self.remove(component);
-        }
-    }
-
-    /// Moves only the stores, to where they run least.
-    pub(crate) fn place_stores(&mut self) {
-        let (model, before) = (self.model, self.locations.clone());
-        let penalty = |node: NodeId| before[node].is_held().then_some(-INFINITE_COST);
-        let is_costly = |component: &&Component| model.component_cost(component, &before) > 0;
-        for component in model.components.iter().filter(is_costly) {
-            self.min_cut
-                .cut(model, component, penalty, &mut self.locations);
         }
     }
 

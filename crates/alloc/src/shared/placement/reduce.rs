@@ -4,42 +4,33 @@
 //! stay there at any penalty. A point goes if what is left fits, or if its neighbour is the
 //! tighter.
 
-use spillway_ir::{EntityRef, PrimaryMap};
+use spillway_ir::EntityRef;
 
 use super::min_cut::MinCut;
-use super::model::{Component, Link, Model, NodeId};
+use super::model::{Link, Model, NodeId};
 use crate::shared::sums::counts_before;
 
 impl Model {
-    pub(crate) fn reduced(&self) -> Model {
+    /// Also gives what each node has become.
+    pub(crate) fn reduced(&self) -> (Model, Vec<NodeId>) {
         let (mut min_cut, mut wanted) = (MinCut::default(), self.in_memory());
         for component in &self.components {
             min_cut.cut(self, component, |_| Some(0), &mut wanted);
         }
-        let mut smaller = Model {
-            capacity: self.capacity.clone(),
-            nodes: PrimaryMap::from_iter(self.nodes.values().take(2).cloned()),
-            links: Vec::new(),
-            is_tracked: self.is_tracked.clone(),
-            components: Vec::new(),
-        };
+        let mut smaller = Model::new(self.capacity.clone());
         let mut renamed = vec![NodeId::OUT; self.nodes.len()];
         renamed[NodeId::IN.index()] = NodeId::IN;
         for component in &self.components {
-            let (nodes, links) = (smaller.nodes.len(), smaller.links.len());
             for node in component.nodes().filter(|&node| wanted[node].is_held()) {
                 renamed[node.index()] = smaller.nodes.push(self.nodes[node].clone());
             }
             let rename = |link: &Link| link.renamed(|id| renamed[id.index()]);
             let kept = self.links(component).iter().map(rename);
             smaller.links.extend(kept.filter(Link::can_cost));
-            smaller.components.push(Component {
-                nodes: nodes..smaller.nodes.len(),
-                links: links..smaller.links.len(),
-            });
+            smaller.close_component();
         }
         smaller.drop_slack_points();
-        smaller
+        (smaller, renamed)
     }
 
     fn drop_slack_points(&mut self) {

@@ -6,13 +6,12 @@
 
 use fixedbitset::FixedBitSet;
 use spillway_ir::analysis::SparseSet;
-use spillway_ir::{Class, EntityRef, Op, PerClass, Routine, VReg};
+use spillway_ir::{Class, Machine, Op, PerClass, Routine, VReg};
 
-use super::Rules;
 use crate::shared::flow::Flow;
 use crate::shared::sums::counts_before;
 
-pub(crate) struct Pressure {
+pub(super) struct Pressure {
     /// At each point, by how many registers the live values exceed those there are.
     excess: Vec<PerClass<i32>>,
     /// The point of each block's head, in the order of the flow, and then the number of points.
@@ -28,7 +27,13 @@ pub(super) fn has_call_point(op: &Op) -> bool {
 }
 
 impl Pressure {
-    pub(crate) fn new(routine: &Routine, flow: &Flow, rules: &Rules) -> Self {
+    /// There are so many `registers`, of which a call leaves the `preserved` alone.
+    pub(super) fn new(
+        routine: &Routine,
+        flow: &Flow,
+        machine: &Machine,
+        [registers, preserved]: [PerClass<i32>; 2],
+    ) -> Self {
         let (mut heads, mut points, mut operands) =
             (Vec::with_capacity(flow.order.len() + 1), 0, 0);
         for &block in &flow.order {
@@ -43,11 +48,11 @@ impl Pressure {
         let mut excess = Vec::with_capacity(points);
         let mut dying = FixedBitSet::with_capacity(operands);
         let mut live = SparseSet::<VReg>::new(routine.vregs.len());
-        let width = |variable: VReg| i32::from(rules.width(routine.vregs[variable]));
+        let width = |variable: VReg| machine.width(routine.vregs[variable]) as i32;
         let class = |variable: VReg| routine.vregs[variable].class();
         for &block in flow.order.iter().rev() {
             live.reset(flow.liveness.live_out(block));
-            let mut over = PerClass::from_fn(|class| -rules.registers[class]);
+            let mut over = PerClass::from_fn(|class| -registers[class]);
             for &v in live.members() {
                 over[class(v)] += width(v);
             }
@@ -66,7 +71,7 @@ impl Pressure {
                 }
                 excess.push(at_results);
                 if has_call_point(op) {
-                    let lost = |class| rules.registers[class] - rules.preserved[class];
+                    let lost = |class| registers[class] - preserved[class];
                     excess.push(PerClass::from_fn(|class| over[class] + lost(class)));
                 }
                 // Of two reads of one value, the later is the last.
@@ -77,9 +82,7 @@ impl Pressure {
                         dying.insert(operands);
                     }
                 }
-                excess.push(PerClass::from_fn(|class| {
-                    over[class] + rules.reserved_clobbers(op, class)
-                }));
+                excess.push(over);
             }
             excess.push(over);
         }
@@ -97,22 +100,21 @@ impl Pressure {
     }
 
     /// For each point and for the end, how many tight points come before it.
-    pub(crate) fn tight_before(&self, class: Class) -> Vec<u32> {
+    pub(super) fn tight_before(&self, class: Class) -> Vec<u32> {
         counts_before(self.excess.iter().map(|excess| excess[class] > 0))
     }
 
-    /// The greatest excess in each block, by its id.
-    pub(crate) fn peaks(&self, flow: &Flow, class: Class) -> Vec<i32> {
-        let mut peaks = vec![0; flow.cfg.block_count()];
-        for (block, ends) in flow.order.iter().zip(self.heads.windows(2)) {
-            let own = &self.excess[ends[0] as usize..ends[1] as usize];
-            peaks[block.index()] = own.iter().map(|excess| excess[class]).max().unwrap_or(0);
-        }
-        peaks
+    /// The greatest, over all points.
+    pub(super) fn peak(&self, class: Class) -> i32 {
+        self.excess
+            .iter()
+            .map(|excess| excess[class])
+            .max()
+            .unwrap_or(0)
     }
 
     /// The point of each block's head, in the order of the flow, and then the number of points.
-    pub(crate) fn heads(&self) -> &[u32] {
+    pub(super) fn heads(&self) -> &[u32] {
         &self.heads
     }
 }
