@@ -8,8 +8,8 @@ use std::process::Command;
 use std::time::Duration;
 
 use peak_alloc::PeakAlloc;
-use spillway_alloc::{Entry, Spec};
-use spillway_ir::Routine;
+use spillway_alloc::{Entry, Spec, bound, lower};
+use spillway_ir::{Machine, MachineKind, Routine};
 use spillway_sched::{Scheduler, post_schedule, schedule};
 use spillway_scratchpad::{
     GraphClass, Method, Settings, Work, generate, least_capacity, max_size, solve,
@@ -21,7 +21,7 @@ use common::{Results, Target, allocate, flat, is_wanted, shapes, timed};
 static HEAP: PeakAlloc = PeakAlloc;
 
 const K: u32 = 8;
-const ROUNDS: usize = 5;
+const ROUNDS: usize = 3;
 const TARGET: Target = Target::AtMost(15.0);
 
 /// Names the case and the multiple of its size that this process is to measure.
@@ -55,12 +55,10 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
     });
     let routine: &Routine = program.routines.values().max_by_key(|r| r.size()).unwrap();
     let machine = flat(K);
-    // How the peers scale is not ours to change, and a profile-guided allocator needs a run.
+    // How the peers scale is not ours to change.
     let is_measured =
         |entry: &Entry| !entry.name.starts_with("regalloc2") && !entry.is_profile_guided();
-    for mut spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
-        // The solver would take minutes in each round. Most families have no such parameter.
-        let _ = spec.set("rows", "0");
+    for spec in Spec::all().filter(|spec| is_measured(spec.entry())) {
         let mut allocated = costs.measure(&spec.to_string(), || allocate(routine, &spec, machine));
         if spec.to_string() == "briggs" {
             costs.measure("clean-up", || {
@@ -74,6 +72,36 @@ fn pipeline(wasm: &[u8]) -> Vec<Cost> {
             });
         }
     }
+    costs.0
+}
+
+/// What needs a run, on a machine with a calling convention.
+fn profiled(wasm: &[u8]) -> Vec<Cost> {
+    let (mut costs, mut program) = (Costs::default(), spillway_import::import(wasm).unwrap());
+    spillway_opt::prepare(&mut program, true);
+    let (execution, _) = spillway_interp::capture(&program, &[]).unwrap();
+    let (id, routine) = program
+        .routines
+        .iter()
+        .max_by_key(|(_, routine)| routine.size())
+        .unwrap();
+    let machine = Machine::whole(MachineKind::from_name("x86-64").unwrap()).unwrap();
+    let lowered = lower(routine, machine)
+        .unwrap()
+        .guided_by(Some(&execution.profile[id]));
+    let best: Spec = "best".parse().unwrap();
+    costs.measure("best", || {
+        timed(|| {
+            best.entry()
+                .start(&lowered)
+                .unwrap()
+                .allocate(best.settings())
+                .unwrap()
+        })
+    });
+    costs.measure("bound", || {
+        timed(|| bound(&lowered, &execution.profile[id]))
+    });
     costs.0
 }
 
@@ -147,6 +175,13 @@ fn cases() -> Vec<Case> {
                 Box::new(move |multiple| phases(&make(multiple * size))),
             ));
         }
+    }
+    for (name, size, make) in shapes::ALL.into_iter().chain(shapes::PROFILED) {
+        cases.push((
+            "scaling",
+            name,
+            Box::new(move |multiple| profiled(&make(multiple * size))),
+        ));
     }
     for class in GraphClass::ALL {
         cases.push((

@@ -16,7 +16,7 @@ impl Function {
     /// `allocated` has been cleaned up. Cranelift saves the callee-saved registers by itself.
     pub(crate) fn answer(&self, allocated: &Routine, machine: &Machine) -> Output {
         let frame = Frame::new(allocated, machine);
-let mut output = Output {
+        let mut output = Output {
             num_spillslots: frame.size,
             ..Output::default()
         };
@@ -109,12 +109,10 @@ impl Frame {
     fn new(allocated: &Routine, machine: &Machine) -> Self {
         let sizes = allocated.slot_sizes(machine);
         let operands = allocated.ops().filter(is_emitted).flat_map(Op::operands);
-        let mut slots = Vec::from_iter(operands.filter_map(
-            |operand| match operand.place {
-                Place::Slot(slot) => Some(slot),
-                _ => None,
-            },
-        ));
+        let mut slots = Vec::from_iter(operands.filter_map(|operand| match operand.place {
+            Place::Slot(slot) => Some(slot),
+            _ => None,
+        }));
         slots.sort_by_key(|&slot| (Reverse(sizes[slot]), slot));
         slots.dedup();
         let (mut offsets, mut size) = (SecondaryMap::new(), 0);

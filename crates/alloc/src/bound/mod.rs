@@ -72,10 +72,7 @@ impl std::ops::Add for Bound {
     }
 }
 
-const ROUNDS: usize = 300;
-/// A huge model gets fewer rounds: as many as visit so many nodes, and at least a few.
-const WORK: usize = 12_000_000;
-const FEWEST_ROUNDS: usize = 16;
+const ROUNDS: u32 = 300;
 
 pub fn bound(lowered: &Lowered, profile: &RoutineProfile) -> Bound {
     let mut fixed = Bound {
@@ -179,8 +176,7 @@ fn charge(model: &mut Model, conflict: &Conflict) -> Weight {
 fn solve(model: &Model, unit: Weight) -> (Weight, Locations) {
     let (reduced, renamed) = model.reduced();
     let mut lagrangian = Lagrangian::new(&reduced);
-    let rounds = (WORK / reduced.nodes.len()).clamp(FEWEST_ROUNDS, ROUNDS);
-    lagrangian.run(rounds as u32, unit - 1);
+    lagrangian.run(ROUNDS, unit - 1);
     (
         lagrangian.bound,
         renamed

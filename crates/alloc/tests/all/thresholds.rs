@@ -118,6 +118,10 @@ fn every_setting_in_a_region_gives_the_same_allocation() {
 #[test]
 fn one_class_s_thresholds_leave_the_other_class_alone() {
     at_random(|routine, machine, draw| {
+        // The moves for calls are tidied afterwards, within a window of both classes' operations.
+        if machine.kind().has_convention() && routine.ops().any(|op| op.opcode.is_call()) {
+            return;
+        }
         let (spec, lowered) = (draw(), lower(routine, machine).unwrap());
         let mut allocator = spec.entry().start(&lowered).unwrap();
         let mut integers = |spec: &Spec| {

@@ -53,7 +53,7 @@ impl Body {
         }
         let body = &self.text;
         let text = format!(
-            r#"(module (memory 1) (func (export "_start") {locals} {loads} {body} {stores}))"#
+            r#"(module (memory 1) (func $poll) (func (export "_start") (local $case i32) {locals} {loads} {body} {stores}))"#
         );
         spillway_import::assemble(&text, None).unwrap()
     }
@@ -67,6 +67,13 @@ pub(crate) const ALL: [Shape; 3] = [
     ("one long block", 12_800, long_block),
     ("many blocks", 2_000, many_blocks),
     ("deep nest", 100, deep_nest),
+];
+
+/// They differ from the others only for a profile-guided allocator and the bound.
+#[allow(dead_code, reason = "one benchmark needs only the first")]
+pub(crate) const PROFILED: [Shape; 2] = [
+    ("guarded calls", 400, guarded_calls),
+    ("switch", 2_000, switch),
 ];
 
 pub(crate) fn long_block(operations: usize) -> Vec<u8> {
@@ -95,4 +102,30 @@ fn deep_nest(depth: usize) -> Vec<u8> {
         body.steps(10).end_loop();
     }
     body.module()
+}
+
+/// None of the calls is made.
+fn guarded_calls(calls: usize) -> Vec<u8> {
+    let mut body = Body::default();
+    for _ in 0..calls {
+        body.then("i32.const 4096 i32.load if call $poll end")
+            .steps(1);
+    }
+    body.module()
+}
+
+/// A loop that takes each case in turn.
+fn switch(cases: usize) -> Vec<u8> {
+    let (mut body, labels) = (
+        Body::default(),
+        String::from_iter((0..cases).map(|nth| format!("{nth} "))),
+    );
+    body.then("block $out loop $top")
+        .then(&"block ".repeat(cases));
+    body.then("local.get $case local.get $case i32.const 1 i32.add local.set $case");
+    body.then(&format!("br_table {labels} $out"));
+    for _ in 0..cases {
+        body.then("end").steps(5).then("br $top");
+    }
+    body.then("end end").module()
 }

@@ -10,9 +10,9 @@ mod common;
 #[path = "../../tests/outside/kernel_host.rs"]
 mod host;
 mod interpreter;
-mod libraries;
 #[path = "../../tests/outside/packages.rs"]
 mod packages;
+mod programs;
 #[allow(dead_code, reason = "the tests use the rest")]
 #[path = "../../../spillway/tests/cli/support.rs"]
 mod support;
@@ -42,8 +42,11 @@ fn main() {
             measure(workload, &mut results);
         }
     }
-    if is_wanted("libraries") {
-        libraries::measure(&mut results);
+    if is_wanted("programs") {
+        programs::on_models(&mut results);
+    }
+    if is_wanted("wasmtime") {
+        programs::in_wasmtime(&mut results);
     }
     if is_wanted("memory") {
         eprintln!("Measuring memory");

@@ -18,19 +18,43 @@ pub(super) enum ConstantPlacement {
     PerUse,
 }
 
-/// As in Cranelift, a φ's argument is a use by the branch that leads there. So it is loaded before
-/// that branch, and not on the edge, where it would cost a jump.
-pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict {
-    if placement == ConstantPlacement::Kept {
-        return strict;
-    }
-    let mut constants = SecondaryMap::<VReg, Option<u64>>::new();
+/// Where the constants that are φs' arguments are loaded, if the others are sunk.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PhiConstants {
+    Kept,
+    /// As in Cranelift, before the branch that leads to the φ. On the edge, it could cost a jump.
+    Sunk,
+}
+
+fn constants(strict: &Strict) -> SecondaryMap<VReg, Option<u64>> {
+    let mut constants = SecondaryMap::new();
     for op in strict.code.ops() {
         if let (Opcode::Const(bits), Some(value)) = (op.opcode, op.defined_vregs().next()) {
             constants[value] = Some(bits);
         }
     }
-    let is_sunk = |op: &Op| op.defined_vregs().any(|v| constants[v].is_some());
+    constants
+}
+
+pub(super) fn has_phi_constants(strict: &Strict) -> bool {
+    let constants = constants(strict);
+    let mut arguments = strict
+        .phis
+        .values()
+        .flatten()
+        .flat_map(|phi| &phi.arguments);
+    arguments.any(|&(_, value)| constants[value].is_some())
+}
+
+pub(super) fn place(
+    mut strict: Strict,
+    placement: ConstantPlacement,
+    phi_constants: PhiConstants,
+) -> Strict {
+    if placement == ConstantPlacement::Kept {
+        return strict;
+    }
+    let (constants, mut is_kept) = (constants(&strict), SecondaryMap::<VReg, bool>::new());
     // For each block, the constant φ arguments that it supplies.
     let (cfg, mut supplied) = (
         Cfg::new(&strict.code),
@@ -43,10 +67,20 @@ pub(super) fn place(mut strict: Strict, placement: ConstantPlacement) -> Strict 
                     BlockOrigin::Input(_) => edge.from,
                     _ => cfg.incoming(edge.from)[0].from,
                 };
-                supplied[supplier].extend(constants[value].map(|bits| (join, nth, way, bits)));
+                match (constants[value], phi_constants) {
+                    (Some(bits), PhiConstants::Sunk) => {
+                        supplied[supplier].push((join, nth, way, bits))
+                    }
+                    _ => is_kept[value] = true,
+                }
             }
         }
     }
+
+    let is_sunk = |op: &Op| {
+        op.defined_vregs()
+            .any(|v| constants[v].is_some() && !is_kept[v])
+    };
 
     // The latest load of each constant, and where it serves.
     let mut loads = SecondaryMap::<VReg, Option<((BlockId, Option<usize>), Operand)>>::new();

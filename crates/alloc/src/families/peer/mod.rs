@@ -18,7 +18,7 @@ use spillway_ir::{Estimate, Machine, Routine};
 use crate::entry::{Reach, Start};
 use crate::shared::convention::shuffle;
 use crate::{AllocError, Allocation, Allocator, Entry, Parameter, PeerAlgorithm, Settings};
-use constants::ConstantPlacement;
+use constants::{ConstantPlacement, PhiConstants};
 use function::{Function, environment};
 use strict::Strict;
 
@@ -113,9 +113,20 @@ impl Allocator for Peer<'_> {
             &[&[Kept, PerBlock, PerUse], &[Kept], &[PerBlock], &[PerUse]],
         );
         let (strict, estimate) = (Strict::new(self.routine), Estimate::new(self.routine));
-        let attempts = placements
-            .iter()
-            .map(|&placement| self.attempt(constants::place(strict.clone(), placement)));
+        let mut choices = Vec::from_iter(
+            placements
+                .iter()
+                .map(|&placement| (placement, PhiConstants::Sunk)),
+        );
+        // A φ's constant that is loaded before a loop's exit runs on every trip, so sinking may not pay.
+        if placements.len() > 1 && constants::has_phi_constants(&strict) {
+            choices.extend([PerBlock, PerUse].map(|placement| (placement, PhiConstants::Kept)));
+        }
+        let place =
+            |(placement, phi_constants)| constants::place(strict.clone(), placement, phi_constants);
+        let attempts = choices
+            .into_iter()
+            .map(|choice| self.attempt(place(choice)));
         let attempts = attempts.collect::<Result<Vec<_>, _>>()?;
         let best = attempts.into_iter().min_by_key(|(allocated, _)| {
             let mut cleaned = allocated.clone();

@@ -24,6 +24,8 @@ const CEILING: f64 = 64.0;
 /// The weight of the last round in a node's moving average.
 const SMOOTHING: f64 = 0.1;
 const ROUNDS_PER_PACKING: u32 = 8;
+/// A huge model gets fewer rounds: as many as visit so many nodes, but enough for one packing.
+const WORK: u32 = 12_000_000;
 
 pub(crate) struct Lagrangian<'a> {
     model: &'a Model,
@@ -60,6 +62,7 @@ impl<'a> Lagrangian<'a> {
 
     /// Stops early once the incumbent is within `tolerance` of the bound.
     pub(crate) fn run(&mut self, rounds: u32, tolerance: Weight) {
+        let rounds = rounds.min((WORK / self.model.nodes.len() as u32).max(ROUNDS_PER_PACKING));
         let scales = self.scales();
         for round in 0..rounds {
             let slack = self.solve_relaxation();

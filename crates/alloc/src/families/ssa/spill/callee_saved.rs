@@ -160,10 +160,9 @@ impl<'a> CallersValue<'a> {
                 let next = self.nodes[edge.target.index()];
                 if next != node && next != NodeId::IN && node != NodeId::IN {
                     // Several registers are saved together, and share the jump.
-                    let (jump, frequency) = (
-                        context.jump_share(block, edge) / 2,
-                        context.frequencies.edge(edge),
-                    );
+                    let extra =
+                        context.jump_share(block, edge) / 2 + self.border_price(edge.target);
+                    let frequency = context.frequencies.edge(edge);
                     link(model, next, node, (save + extra) * frequency);
                     link(model, node, next, (restore + extra) * frequency);
                 }

@@ -306,14 +306,9 @@ impl<'a> Networks<'a> {
             if is_tight && extent.has_critical_exit && open.since < branch {
                 self.close(&mut open, block, branch, terminator, false, room);
             }
-            self.close(
-                &mut open,
-                block,
-                extent.end,
-                terminator,
-                extent.has_critical_exit,
-                room,
-            );
+            // A result that must leave its register on the way out may as well go straight to its slot.
+            let is_needed = extent.has_critical_exit || matches!(open.site, Site::Result(_));
+            self.close(&mut open, block, extent.end, terminator, is_needed, room);
         }
         self.visited.push(block);
         let visit = &mut self.visits[block.index()];
