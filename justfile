@@ -66,7 +66,7 @@ test-wasmtime *filters:
 soak:
     cargo test --release -p spillway-alloc --test all -- --ignored soak
 
-# Measure speed against the peers, or the parts named (needs clang and crates.io)
+# Measure speed against the peers, or the parts named (needs clang, Go and crates.io)
 bench *parts:
     cargo bench -p spillway-outside --bench speed --bench scaling -- "$@"
 

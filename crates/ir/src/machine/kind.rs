@@ -128,7 +128,7 @@ impl MachineKind {
     /// Those that apply if none are asked for. Those of `cranelift` are fitted by `counts-and-time`.
     pub fn usual_weights(self) -> Weights {
         match self.is_native() {
-            true => Weights::of_prices([42, 39, 15, 0].map(|hundredths| Price { hundredths })),
+            true => Weights::of_prices([70, 56, 9, 0].map(|hundredths| Price { hundredths })),
             false => Weights::default(),
         }
     }

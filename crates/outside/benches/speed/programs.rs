@@ -165,9 +165,14 @@ fn sweep(folder: &Folder, keys: &str, series: &[&str]) -> Vec<Measured> {
             allocator => format!("allocator = '{allocator}'\n"),
         };
     }
+    // The rows of `--by program` have no allocation times.
+    text += "[[table]]\nname = 'times'\nkind = 'totals'\n";
+    text += "columns = ['program', 'allocator', 'machine', 'registers', 'micros']\n";
     folder.write("programs.toml", text);
+    let totals = records(&folder.ok("sweep programs.toml --by program --format csv"));
+    let times = records(&folder.read("reports/times.csv"));
     let mut machines = BTreeMap::<String, BTreeMap<String, BTreeMap<String, Record>>>::new();
-    for row in records(&folder.ok("sweep programs.toml --by program --format csv")) {
+    for row in totals.into_iter().chain(times) {
         let machine = format!("{}, k = {}", row["machine"], row["registers"]);
         let program = PathBuf::from(&row["program"])
             .file_stem()
@@ -179,7 +184,9 @@ fn sweep(folder: &Folder, keys: &str, series: &[&str]) -> Vec<Measured> {
             .or_default()
             .entry(program)
             .or_default()
-            .insert(row["allocator"].clone(), row);
+            .entry(row["allocator"].clone())
+            .or_default()
+            .extend(row);
     }
     let measured = |(machine, programs): (String, BTreeMap<_, _>)| Measured {
         machine,

@@ -31,7 +31,10 @@ fn compare_adds_the_bound_and_says_what_is_profile_guided() {
     );
     assert!(rows.iter().any(|row| row["bound_kind"] == "optimum"));
     for (briggs, best) in rows.iter().zip(&rows[2..]) {
-        assert_eq!((&briggs["bound"], &briggs["bound_kind"]), (&best["bound"], &best["bound_kind"]));
+        assert_eq!(
+            (&briggs["bound"], &briggs["bound_kind"]),
+            (&best["bound"], &best["bound_kind"])
+        );
         assert!(number(best, "base") < number(best, "bound"));
         assert!(
             number(best, "bound") <= number(best, "ops")

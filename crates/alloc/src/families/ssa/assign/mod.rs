@@ -11,6 +11,7 @@ mod gains;
 mod moves;
 mod recolour;
 mod segments;
+mod walk;
 mod webs;
 
 use spillway_ir::analysis::EdgeRef;
