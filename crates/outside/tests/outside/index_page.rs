@@ -234,8 +234,8 @@ fn links_lead_to_every_study_figure_machine_and_allocator() {
         "all(\"{leaderboard} .tables li\").map(it => it.textContent.split(/[:,]/)[0])"
     ));
     assert_eq!(
-        machines.as_array().unwrap()[..5],
-        ["flat", "thesis", "riscv64", "x86-64", "x86-32"]
+        machines.as_array().unwrap()[..6],
+        ["flat", "thesis", "riscv64", "aarch64", "x86-64", "x86-32"]
     );
     for width in WIDTHS {
         set_width(&mut page, width);
