@@ -54,7 +54,7 @@ artifact *flags:
 test:
     cargo test
 
-# Run the tests that need wasmi, clang, Go, f2c, pdflatex, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
+# Run the tests that need wasmi, clang, Go, Python, f2c, pdflatex, Chromium, Graphviz, Slurm, crates.io, or the files under $SPILLWAY_CONFORMANCE
 test-outside *filters:
     cargo test -p spillway-outside -- --include-ignored $(.ci/skips) "$@"
 

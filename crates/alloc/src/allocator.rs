@@ -7,7 +7,7 @@ use spillway_ir::{Class, Counts, Machine, MachineKind, Routine, RoutineProfile, 
 
 use spillway_results::{Metrics, Trace};
 
-use crate::{Region, Settings};
+use crate::{CommandError, Region, Settings};
 
 /// What an allocator returns.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -150,7 +150,13 @@ pub enum AllocError {
     Unsatisfiable { operation: String, k: u32 },
     #[error("it is already allocated; give the program as it was before allocation")]
     AlreadyAllocated,
-    /// In an allocator that was plugged in.
+    #[error(
+        "its formula has a range in braces, which only a search can fill; use `spillway tune`, or write a number"
+    )]
+    OpenRange,
+    #[error(transparent)]
+    Command(#[from] CommandError),
+    /// In an allocator that was plugged in, or that a command runs.
     #[error("{0}")]
     Bug(String),
 }

@@ -8,7 +8,8 @@ use spillway_ir::{Class, Machine, MachineKind, Routine, Weights};
 use crate::parameter::assignments;
 use crate::shared::constraints::{Repair, Skill};
 use crate::{
-    AllocError, Allocation, Allocator, Lowered, NativePeer, Parameter, PeerAlgorithm, Settings,
+    AllocError, Allocation, Allocator, Decision, Lowered, NativePeer, Parameter, PeerAlgorithm,
+    Settings,
 };
 
 /// An allocator family.
@@ -20,6 +21,8 @@ pub struct Entry {
     pub presets: &'static [Preset],
     /// More settings that are often good, for a search to begin with.
     pub(crate) starts: &'static [&'static str],
+    /// What a formula or a command can decide in its place.
+    pub decision: Option<Decision>,
     pub(crate) reach: Reach,
     /// The fewest registers of a class, besides the machine's reserved ones, that it can work with.
     pub(crate) needs: fn(&Machine, Class) -> u32,
@@ -45,6 +48,8 @@ pub(crate) enum Start {
         for<'a> fn(&'a Routine, Machine, PeerAlgorithm) -> Started<'a>,
     ),
     Plugged(&'static dyn PlugIn),
+    /// It gets the lowered routine, and then the routine as it was before.
+    External(for<'a> fn(&'a Routine, &'a Routine, Machine) -> Started<'a>),
 }
 
 /// A lowered routine without its profile.
@@ -74,7 +79,7 @@ pub(crate) trait PlugIn: Debug + Sync {
 }
 
 /// The machines that a family can allocate for.
-#[derive(Debug)]
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Reach {
     pub(crate) pairs: bool,
     pub(crate) conventions: bool,
@@ -112,6 +117,11 @@ impl Entry {
             settings.values[index] = value.expect("a family's lists give valid values");
         }
         settings
+    }
+
+    /// Whether the parameter does nothing under a user's heuristic.
+    pub(crate) fn heuristic_replaces(&self, parameter: &Parameter) -> bool {
+        self.decision.is_some_and(|it| it.replaces(parameter.name))
     }
 
     pub fn is_plugged(&self) -> bool {
@@ -250,6 +260,7 @@ impl Entry {
             Start::Reordering(start) => start(lowered.input(), machine),
             Start::Peer(algorithm, start) => start(routine, machine, algorithm),
             Start::Plugged(plugged) => plugged.start(routine, machine),
+            Start::External(start) => start(routine, lowered.input(), machine),
         })
     }
 }

@@ -1,6 +1,10 @@
 //! Typed parameters and their settings.
 
+use spillway_formula::Formula;
 use spillway_ir::{Class, Machine, PerClass};
+
+use crate::SpecError;
+use crate::heuristic::Heuristic;
 
 /// One setting of a parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -103,6 +107,14 @@ impl Parameter {
         key == self.name || self.letter.is_some_and(|letter| key == letter.to_string())
     }
 
+    pub(crate) fn read(&self, text: &str) -> Result<Value, SpecError> {
+        self.parse(text).ok_or_else(|| SpecError::BadValue {
+            parameter: self.name,
+            value: text.to_owned(),
+            accepted: self.accepted(),
+        })
+    }
+
     pub(crate) fn parse(&self, text: &str) -> Option<Value> {
         let text = text.to_ascii_lowercase();
         match self.domain {
@@ -186,17 +198,38 @@ impl Parameter {
 /// The keys and values of `key=value,key=value`. A key by itself is a flag that is on.
 pub(crate) fn assignments(list: &str) -> Vec<(&str, String)> {
     let mut pairs: Vec<(&str, String)> = Vec::new();
-    for item in list.split(',').map(str::trim).filter(|s| !s.is_empty()) {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    let items = list.split(separator()).map(str::trim);
+    for item in items.filter(|s| !s.is_empty()) {
         match (item.split_once('='), pairs.last_mut()) {
             (Some((key, value)), _) => pairs.push((key.trim(), value.trim().to_owned())),
             // `l=4,2` is how the thesis's allocator took one number for each class.
-            (None, Some((_, value))) if item.parse::<u32>().is_ok() => {
+            (None, Some((_, value))) if is_number(value) && is_number(item) => {
                 *value = format!("{value}/{item}");
             }
             (None, _) => pairs.push((item, "on".to_owned())),
         }
     }
     pairs
+}
+
+/// Is given each character in turn, and finds the commas outside a formula's brackets and a
+/// command's quotes.
+fn separator() -> impl FnMut(char) -> bool {
+    let (mut depth, mut quote, mut is_escaped) = (0u32, None, false);
+    move |c| {
+        match (quote, c) {
+            _ if is_escaped => is_escaped = false,
+            (None | Some('"'), '\\') => is_escaped = true,
+            (Some(open), _) if c == open => quote = None,
+            (Some(_), _) => {}
+            (None, '"' | '\'') => quote = Some(c),
+            (None, '(' | '{') => depth += 1,
+            (None, ')' | '}') => depth = depth.saturating_sub(1),
+            (None, _) => return c == ',' && depth == 0,
+        }
+        false
+    }
 }
 
 /// A value for each of an allocator's parameters.
@@ -207,6 +240,7 @@ pub(crate) fn assignments(list: &str) -> Vec<(&str, String)> {
 pub struct Settings {
     pub(crate) parameters: &'static [Parameter],
     pub(crate) values: Vec<Value>,
+    pub(crate) heuristic: Option<Heuristic>,
 }
 
 impl Settings {
@@ -215,7 +249,21 @@ impl Settings {
         Self {
             parameters,
             values: values.collect(),
+            heuristic: None,
         }
+    }
+
+    pub(crate) fn formula(&self) -> Option<&Formula> {
+        match &self.heuristic {
+            Some(Heuristic::Formula(formula)) => Some(formula),
+            _ => None,
+        }
+    }
+
+    /// Whether its formula leaves constants to a search.
+    pub(crate) fn has_ranges(&self) -> bool {
+        self.formula()
+            .is_some_and(|it| it.ranges().next().is_some())
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&'static Parameter, Value)> {

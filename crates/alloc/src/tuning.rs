@@ -3,30 +3,47 @@
 use spillway_ir::{Class, Machine};
 use spillway_search::{Point, Space};
 
-use crate::{Domain, Parameter, Settings, Spec, Value};
+use crate::{Domain, FORMULA, Parameter, Settings, Spec, Value};
 
-/// A spec's search space: every searchable parameter that the spec does not write out.
+/// A spec's search space: the ranges of its formula if that has any, and else every searchable
+/// parameter that the spec does not write out.
 #[derive(Clone, Debug)]
 pub struct Tuning {
     fixed: Spec,
     /// A parameter's index and its candidate values.
     dimensions: Vec<(usize, Vec<Value>)>,
+    /// The candidate values of each range.
+    constants: Vec<Vec<f64>>,
 }
 
 impl Tuning {
     pub fn new(spec: &Spec, machine: &Machine) -> Self {
         let parameters = spec.entry().parameters.iter().enumerate();
         let dimensions = parameters
-            .filter(|&(index, _)| !spec.written()[index])
+            .filter(|_| !spec.settings().has_ranges())
+            .filter(|&(index, parameter)| !spec.written()[index] && !spec.is_replaced(parameter))
             .map(|(index, parameter)| (index, parameter.searched(machine)))
             .filter(|(_, values)| !values.is_empty());
+        let ranges = spec
+            .settings()
+            .formula()
+            .into_iter()
+            .flat_map(|it| it.ranges());
         Self {
+            constants: ranges.map(|range| range.values()).collect(),
             fixed: spec.clone(),
             dimensions: dimensions.collect(),
         }
     }
 
     pub fn space(&self) -> Space {
+        if !self.constants.is_empty() {
+            let sizes = self.constants.iter().map(|values| values.len() as u32);
+            let middle = Point::new(sizes.clone().map(|size| size / 2).collect());
+            return Space::new(sizes.clone().collect())
+                .with_scales(sizes.map(|size| vec![size]).collect())
+                .with_starts(vec![middle]);
+        }
         let sizes = self
             .dimensions
             .iter()
@@ -69,12 +86,24 @@ impl Tuning {
         self.dimensions.iter().map(|&(index, _)| &all[index])
     }
 
+    /// Their names, or `formula` for its ranges.
+    pub fn names(&self) -> Vec<&'static str> {
+        let names = self.parameters().map(|parameter| parameter.name);
+        names
+            .chain(self.constants.first().map(|_| FORMULA))
+            .collect()
+    }
+
     /// A spec's settings of those, as users write them.
     pub fn show(&self, spec: &Spec) -> Vec<String> {
         let searched = self.parameters().zip(&self.dimensions);
         let shown =
             searched.map(|(parameter, (at, _))| parameter.show(spec.settings().values[*at]));
-        shown.collect()
+        let formula = spec
+            .settings()
+            .formula()
+            .filter(|_| !self.constants.is_empty());
+        shown.chain(formula.map(ToString::to_string)).collect()
     }
 
     /// Every other setting of each searched parameter, with the rest as in `from`. A parameter with
@@ -101,6 +130,10 @@ impl Tuning {
 
     /// The allocator at a point of [`Self::space`].
     pub fn spec(&self, point: &Point) -> Spec {
+        if !self.constants.is_empty() {
+            let chosen = self.constants.iter().zip(point.indices());
+            return (self.fixed).with_constants(chosen.map(|(values, &at)| values[at as usize]));
+        }
         let mut settings = self.fixed.settings().clone();
         for ((parameter, values), &index) in self.dimensions.iter().zip(point.indices()) {
             // Past an open end, a threshold is its own index.

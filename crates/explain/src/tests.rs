@@ -36,7 +36,10 @@ fn assert_true_to(listing: &Listing, layout: &Layout, explanation: &Explanation)
         .lines
         .iter()
         .map(|line| added_cost(line, explanation.weights));
-    assert_eq!(ranked.iter().map(|it| it.cost).sum::<u64>(), added.sum());
+    assert_eq!(
+        ranked.iter().map(|it| it.cost).sum::<u64>(),
+        added.sum::<u64>()
+    );
     assert!(ranked.is_sorted_by(|a, b| a.cost >= b.cost));
     let bars = Bars::new(listing, layout, explanation.machine);
     for line in &listing.lines {

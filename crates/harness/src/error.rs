@@ -4,7 +4,7 @@ use std::io;
 use std::ops::Range;
 use std::path::PathBuf;
 
-use spillway_alloc::AllocError;
+use spillway_alloc::{AllocError, CommandError};
 use spillway_check::CheckError;
 use spillway_course::FlagError;
 use spillway_import::{CompileError, ImportError, InvokeError};
@@ -264,6 +264,17 @@ impl Error {
                 | Error::BelowBound { .. }
                 | Error::Diverged { .. }
                 | Error::SelfCheck(_)
-        )
+        ) || self.of_command().is_some_and(CommandError::is_fault)
+    }
+
+    /// How the command of an `exec` failed, if that is what this is.
+    pub(crate) fn of_command(&self) -> Option<&CommandError> {
+        match self {
+            Error::Alloc {
+                source: AllocError::Command(error),
+                ..
+            } => Some(error),
+            _ => None,
+        }
     }
 }

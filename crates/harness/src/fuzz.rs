@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::*;
-use spillway_alloc::{Spec, Tuning, describe_panic};
+use spillway_alloc::{CommandError, Spec, Tuning, describe_panic};
 use spillway_check::generate;
 use spillway_interp::{Environment, Limits};
 use spillway_ir::{Machine, MachineKind, Program, Routine, Timing, count};
@@ -43,7 +43,7 @@ pub enum Fuzzed {
     Failed(Box<Finding>),
 }
 
-/// The first case that fails, made as small as it can be.
+/// The first case that fails, made as small as it can be unless the allocator hangs on it.
 #[derive(Debug)]
 pub struct Finding {
     /// From 1.
@@ -59,6 +59,7 @@ enum Verdict {
     Right,
     Refused(Error),
     Wrong(String),
+    Hung(String),
 }
 
 impl Fuzz<'_> {
@@ -78,8 +79,15 @@ impl Fuzz<'_> {
             for (nth, verdict) in (first..).zip(verdicts) {
                 match verdict? {
                     Some(Verdict::Right) => passed += 1,
-                    Some(Verdict::Refused(error)) => refusal = refusal.or(Some(error)),
+                    Some(Verdict::Refused(error)) => match error.of_command() {
+                        Some(CommandError::Start { .. } | CommandError::Version(_)) => {
+                            return Err(error);
+                        }
+                        _ => refusal = refusal.or(Some(error)),
+                    },
                     Some(Verdict::Wrong(problem)) => return self.shrink(nth, problem),
+                    // Each step of shrinking would wait for the timeout.
+                    Some(Verdict::Hung(problem)) => return self.finding(nth, problem).map(failed),
                     None => {}
                 }
             }
@@ -89,22 +97,32 @@ impl Fuzz<'_> {
             .map_or(Ok(Fuzzed::Passed(passed)), Err)
     }
 
-    fn shrink(&self, nth: u32, mut problem: String) -> Result<Fuzzed, Error> {
+    fn finding(&self, nth: u32, problem: String) -> Result<Finding, Error> {
         let (program, spec, machine) = self.case(nth)?;
-        let program = generate::shrink(program, |smaller| match judge(smaller, &spec, machine) {
-            Some(Verdict::Wrong(why)) => {
-                problem = why;
-                true
-            }
-            _ => false,
-        });
-        Ok(Fuzzed::Failed(Box::new(Finding {
+        Ok(Finding {
             case: nth + 1,
             spec,
             machine,
             program,
             problem,
-        })))
+        })
+    }
+
+    fn shrink(&self, nth: u32, problem: String) -> Result<Fuzzed, Error> {
+        let mut found = self.finding(nth, problem)?;
+        let mut has_hung = false;
+        found.spec.silence();
+        found.program = generate::shrink(found.program, |smaller| {
+            found.spec.recover();
+            let verdict = (!has_hung).then(|| judge(smaller, &found.spec, found.machine));
+            match verdict.flatten() {
+                Some(Verdict::Wrong(why)) => found.problem = why,
+                Some(Verdict::Hung(why)) => (found.problem, has_hung) = (why, true),
+                _ => return false,
+            }
+            true
+        });
+        Ok(failed(found))
     }
 
     fn case(&self, nth: u32) -> Result<(Program, Spec, Machine), Error> {
@@ -122,7 +140,7 @@ impl Fuzz<'_> {
             }
         }
         if nth.is_multiple_of(3) {
-            return Ok((program, self.spec.clone(), machine));
+            return Ok((program, self.spec.settled(), machine));
         }
         let tuning = Tuning::new(self.spec, &machine);
         let space = tuning.space();
@@ -160,6 +178,10 @@ impl Fuzz<'_> {
     }
 }
 
+fn failed(finding: Finding) -> Fuzzed {
+    Fuzzed::Failed(Box::new(finding))
+}
+
 /// As `compare --no-opt` would. `None` if the program itself does not end.
 fn judge(program: &Program, spec: &Spec, machine: Machine) -> Option<Verdict> {
     let mut program = program.clone();
@@ -174,6 +196,9 @@ fn judge(program: &Program, spec: &Spec, machine: Machine) -> Option<Verdict> {
     let allocate = || allocate_program(&program, input, spec, machine);
     let program = match catch_unwind(AssertUnwindSafe(allocate)) {
         Err(payload) => return Some(Verdict::Wrong(describe_panic(&*payload))),
+        Ok(Err(error)) if matches!(error.of_command(), Some(CommandError::TimedOut(_))) => {
+            return Some(Verdict::Hung(error.to_string()));
+        }
         Ok(Err(error)) if error.is_failed_check() => {
             return Some(Verdict::Wrong(error.to_string()));
         }

@@ -30,6 +30,7 @@ pub use index::{Bundled, Described, Index, Indexed};
 pub use output::{OutputFile, Report};
 pub use overview::{Difference, Overview};
 pub use provenance::Provenance;
+pub use statistics::geomean;
 pub use studies::{Placed, built_in_names, draw_placement};
 pub use table::{
     Cell, Format, Table, compare_table, programs_table, rows_table, run_times_table, summary_table,

@@ -12,7 +12,7 @@ pub(crate) fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
 }
 
 /// The ratios must be positive.
-pub(crate) fn geomean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
+pub fn geomean(ratios: impl Iterator<Item = f64>) -> Option<f64> {
     mean(ratios.map(libm::log)).map(libm::exp)
 }
 

@@ -8,7 +8,9 @@ use spillway_harness::{Objective, Search};
 use spillway_ir::spelling::suggestion;
 use spillway_search::StrategyKind;
 
-use crate::commands::{By, Cluster, Compile, Explain, Fuzz, Merge, Scratchpad, Sim, StoreCommand};
+use crate::commands::{
+    By, Cluster, Compile, Explain, Fuzz, Merge, Scratchpad, Serve, Sim, StoreCommand,
+};
 use crate::failure::Failure;
 use crate::flags::Shared;
 
@@ -45,6 +47,9 @@ pub(crate) enum Command {
     /// Search for each routine's best settings
     #[command(after_help = "Example: spillway tune rkf45 -a priority -k 16 --budget 200")]
     Tune(Tune),
+    /// Answer each allocator named on stdin with its totals, as a line of JSON
+    #[command(after_help = "Example: spillway serve svd -k 8 --bound")]
+    Serve(Serve),
     /// Execute a program, allocated or not
     #[command(after_help = "Example: spillway run fmin -a briggs -k 8 --stats fmin.csv")]
     Run(Run),
@@ -102,6 +107,7 @@ pub(crate) enum Command {
 pub(crate) enum Listing {
     Allocators,
     Parameters,
+    Features,
     Programs,
     Experiments,
     Machines,

@@ -87,6 +87,10 @@ pub(crate) enum Failure {
     Panicked,
     #[error("cannot start the threads: {0}; try a smaller --threads")]
     Threads(#[from] rayon::ThreadPoolBuildError),
+    #[error("cannot read stdin: {0}")]
+    Stdin(io::Error),
+    #[error("the line is longer than {0} KiB; give one ALLOCATOR on each line")]
+    LongLine(u64),
     #[error("cannot write to stdout: {0}")]
     Stdout(io::Error),
 }

@@ -23,6 +23,7 @@ fn acting_on(command: &str) -> &'static [&'static str] {
         "reproduce" | "sweep" => &[READ, PREPARE, RUN, CHOOSE, SCHEDULE, ALLOCATE, STORE, MEASURE, DRAW, "seed"],
         "compare" => &[READ, PREPARE, RUN, CHOOSE, SCHEDULE, ALLOCATE, STORE, MEASURE],
         "tune" => &[READ, PREPARE, RUN, CHOOSE, SCHEDULE, ALLOCATE, STORE, MEASURE, "seed"],
+        "serve" => &[READ, PREPARE, RUN, CHOOSE, SCHEDULE, ALLOCATE, "weights"],
         "regress" => &[READ, PREPARE, RUN, CHOOSE, ALLOCATE, "machine seed store format"],
         "run" => &[READ, PREPARE, RUN, SCHEDULE, ALLOCATE, "routines exclude all-routines cycles weights out"],
         "alloc" => &[READ, PREPARE, RUN, SCHEDULE, ALLOCATE, "static weights"],

@@ -56,13 +56,16 @@ impl Runner {
         Ok(self.lab.require_options_used()?)
     }
 
+    pub(crate) fn plan(&mut self, experiment: &Experiment) -> Result<Plan, Error> {
+        self.lab.plan(experiment).inspect(|plan| self.warn(plan))
+    }
+
     pub(crate) fn measure(
         &mut self,
         experiment: &Experiment,
         announce: Announce,
     ) -> Result<Results, Error> {
-        let plan = self.lab.plan(experiment)?;
-        self.warn(&plan);
+        let plan = self.plan(experiment)?;
         let (trials, allocations) = (HumanCount(plan.trials()), HumanCount(plan.allocations()));
         match (announce, plan.trials()) {
             (Announce::As(name), _) if experiment.series.is_empty() => {

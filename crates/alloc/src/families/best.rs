@@ -17,6 +17,7 @@ pub(crate) const ENTRY: Entry = Entry {
     name: "best",
     description: "Profile-guided: minimum cuts at Lagrangian prices, or another allocator's result if that is better",
     parameters: &[BUDGET, HOT],
+    decision: None,
     start: Start::Guided(|lowered| Box::new(Best(lowered))),
     ..ssa::ENTRY
 };
@@ -60,7 +61,7 @@ impl Allocator for Best<'_> {
         let (frequencies, threshold) = match lowered.profile() {
             None => (estimated, 0),
             Some(profile) if profile.entries == 0 => {
-                return Ok(draft.allocate(&estimated, &plain).into());
+                return Ok(draft.allocate(&estimated, &plain, None).into());
             }
             Some(profile) => {
                 let (measured, unit) = Frequencies::measured(lowered, profile, DEAREST);
@@ -71,7 +72,7 @@ impl Allocator for Best<'_> {
                 let least_runs = lowered.program_ops().max(ops) / hot;
                 let blended = measured.blended(&estimated, ESTIMATE_SHARE);
                 if ops < least_runs.saturating_mul(lowered.size() as u64) {
-                    return Ok(draft.allocate(&blended, &plain).into());
+                    return Ok(draft.allocate(&blended, &plain, None).into());
                 }
                 (
                     blended,
@@ -97,7 +98,7 @@ impl Allocator for Best<'_> {
             }),
             ..plain
         };
-        let own = [draft.allocate(&frequencies, &thorough)];
+        let own = [draft.allocate(&frequencies, &thorough, None)];
         let theirs = others.iter().filter_map(|(entry, list)| {
             let allocation = entry
                 .start_unrepaired(lowered)

@@ -3,6 +3,7 @@
 mod bound;
 mod constraints;
 mod files;
+mod formulas;
 mod kernels;
 mod machines;
 mod peers;

@@ -116,7 +116,7 @@ impl BufRead for Reader<'_> {
         if let (Some(recording), []) = (&mut self.recording, self.own.fill_buf()?) {
             if self.lacks_stdin {
                 return Err(io::Error::other(
-                    "a job has no stdin; give --input a file, which may be empty",
+                    "a job has no stdin, nor has a program under `serve`; give --input a file, which may be empty",
                 ));
             }
             if recording.len() as u64 > MAX_FILE_BYTES {

@@ -28,6 +28,10 @@ pub enum BaselineError {
         options: String,
         problem: String,
     },
+    #[error(
+        "{baseline} has `{allocator}`, which starts a command; if you trust this file, add --trust"
+    )]
+    Untrusted { baseline: String, allocator: String },
     #[error("cannot use the folder {}: {cause}", path.display())]
     Folder { path: PathBuf, cause: io::Error },
 }

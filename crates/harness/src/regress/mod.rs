@@ -96,6 +96,20 @@ pub fn check(
             experiments.push((setup, grid, experiment(baseline, setup, grid, programs)?));
         }
     }
+    // What `-a` names is the user's own, and no other allocator is then measured.
+    let mut all = experiments
+        .iter()
+        .flat_map(|(.., experiment)| &experiment.series);
+    if !request.is_trusted
+        && request.allocators.is_empty()
+        && let Some(series) = all.find(|series| series.spec.is_external())
+    {
+        return Err(BaselineError::Untrusted {
+            baseline: baseline.to_string(),
+            allocator: series.spec.to_string(),
+        }
+        .into());
+    }
     let (mut measured, mut failed, mut wrong_endings) =
         (Records::new(), BTreeSet::new(), Vec::new());
     for (setup, grid, experiment) in experiments {

@@ -11,7 +11,7 @@ use spillway_ir::{
     Machine, Profile, Program, Routine, RoutineId, RoutineProfile, ValueName, Weights, count,
 };
 
-use crate::Error;
+use crate::{Error, all_or_first_error};
 
 /// A prepared routine, with what some allocators read besides.
 #[derive(Clone, Copy, Debug)]
@@ -224,11 +224,9 @@ pub fn allocate_program<'a>(
         .into_par_iter()
         .map(|input| allocate(input, spec, machine))
         .collect();
-    let routines = allocations
-        .into_iter()
-        .map(|timed| Ok(timed?.allocation.routine));
+    let routines = all_or_first_error(allocations)?.into_iter();
     Ok(Program {
-        routines: routines.collect::<Result<_, Error>>()?,
+        routines: routines.map(|timed| timed.allocation.routine).collect(),
         machine: Some(machine),
         ..program.clone()
     })

@@ -34,7 +34,7 @@ impl Changes<'_> {
             let allocated = self.site.allocate(&spec)?.allocation.routine;
             Ok(self.site.frequencies().count(&allocated).into())
         };
-        store.answer(self.question(), || {
+        store.serving(self.fixed).answer(self.question(), || {
             self.list().into_iter().map(score).collect()
         })
     }

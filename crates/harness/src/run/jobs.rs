@@ -7,6 +7,7 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use rayon::prelude::*;
+use spillway_alloc::CommandError;
 use spillway_ir::{EntityRef, PrimaryMap};
 
 use crate::Error;
@@ -16,6 +17,12 @@ use crate::digest::Digest;
 pub trait Progress: Sync {
     fn start(&self, work: u64, trials: u64);
     fn advance(&self, work: u64);
+}
+
+/// Hears nothing.
+impl Progress for () {
+    fn start(&self, _: u64, _: u64) {}
+    fn advance(&self, _: u64) {}
 }
 
 /// Building, checking and running an allocation takes about as long as this many trials.
@@ -95,6 +102,18 @@ impl<J: Sync> Jobs<J> {
         };
         let mut results: Vec<_> = order.into_iter().par_bridge().map(run_one).collect();
         results.sort_by_key(|(id, _)| id.index());
-        results.into_iter().map(|(_, result)| result).collect()
+        all_or_first_error(results.into_iter().map(|it| it.1).collect()).map(PrimaryMap::from)
     }
+}
+
+/// Of work done in parallel. The error is the first that does not merely follow from another.
+pub fn all_or_first_error<T>(mut results: Vec<Result<T, Error>>) -> Result<Vec<T>, Error> {
+    let is_cause = |result: &Result<T, Error>| {
+        let error = result.as_ref().err();
+        error.is_some_and(|it| it.of_command() != Some(&CommandError::FailedElsewhere))
+    };
+    if let Some(cause) = results.iter().position(is_cause) {
+        results.swap(0, cause);
+    }
+    results.into_iter().collect()
 }

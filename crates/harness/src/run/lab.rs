@@ -48,7 +48,7 @@ impl Lab {
         }
     }
 
-    /// For planning what will run as a job. A program that reads stdin is an error.
+    /// For planning what will run as a job, and for `serve`. A program that reads stdin is an error.
     pub fn without_stdin() -> Self {
         Self {
             inputs: Inputs::without_stdin(),
@@ -92,6 +92,10 @@ impl Lab {
     /// Reads and profiles the experiment's programs, and lists the work. Nothing is allocated yet.
     pub fn plan(&mut self, experiment: &Experiment) -> Result<Plan, Error> {
         let benchmarks = experiment.programs.resolve()?;
+        // A shard hands on its work in its store, which keeps nothing of a command's.
+        let mut shared = experiment.clone();
+        (shared.series).retain(|series| self.partition.is_none() || !series.spec.is_external());
+        let experiment = &shared;
         let whole = |lab: &mut Self, takes: Takes| {
             let load =
                 |kind, input: Option<&Input>| lab.subjects(&benchmarks, experiment, kind, input);

@@ -65,7 +65,7 @@ impl Build<'_> {
         let known = self
             .parts
             .iter()
-            .map(|part| store.recall(&self.question(part)));
+            .map(|part| store.serving(part.1).recall(&self.question(part)));
         let mut all: Vec<Option<Measured>> = known.collect::<Result<_, _>>()?;
         let (mut program, mut fresh) = (None::<Program>, Vec::new());
         for (nth, (site, spec)) in self
@@ -98,7 +98,8 @@ impl Build<'_> {
                 metrics: of_counts(site, counts, metrics),
                 score: counts.into(),
             };
-            store.record(self.question(&self.parts[nth]), &measured);
+            let part = &self.parts[nth];
+            store.serving(part.1).record(self.question(part), &measured);
             all[nth] = Some(measured);
         }
         Ok(all.into_iter().flatten().collect())
@@ -162,7 +163,7 @@ fn of_code(site: &Site, allocated: &Routine, metrics: Metrics) -> Metrics {
         )
 }
 
-fn of_counts(site: &Site, counts: Counts, metrics: Metrics) -> Metrics {
+pub(crate) fn of_counts(site: &Site, counts: Counts, metrics: Metrics) -> Metrics {
     let has_frame = site.machine.kind().has_convention();
     metrics
         .with(&BASE, site.subject.base(site.id))

@@ -16,11 +16,13 @@ pub(crate) mod shard;
 mod site;
 mod sweep;
 mod timing;
+mod workload;
 
 pub use allocation::{
     AllocatorInput, TimedAllocation, allocate_program, run_allocator, schedule_program, spill_model,
 };
-pub use jobs::Progress;
+pub use jobs::{Progress, all_or_first_error};
 pub use lab::Lab;
 pub use plan::Plan;
 pub use shard::{BadShard, Shard};
+pub use workload::{ProgramTotals, Workload};

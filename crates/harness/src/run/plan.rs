@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use spillway_alloc::Spec;
 use spillway_ir::{Machine, MachineKind, RoutineId, SecondaryMap, Timing, Weights};
 use spillway_results::{Key, SeriesKey};
 
@@ -19,6 +20,8 @@ pub(crate) struct Combination {
     /// Of the whole program.
     pub(crate) key: Key,
     pub(crate) series: Series,
+    /// The settings of a routine for which no search finds any.
+    pub(crate) unsearched: Spec,
     /// The measured routines, or a shard's part of them.
     pub(crate) sites: Vec<Site>,
     /// For each site, the searchers that seek its settings, each by its job and its place in that.
@@ -138,6 +141,9 @@ impl Plan {
         self.combinations.push(Combination {
             key,
             series: series.clone(),
+            unsearched: series
+                .search
+                .map_or_else(|| series.spec.clone(), |_| series.spec.settled()),
             searchers: sites
                 .iter()
                 .map(|site| searchers[site.id].clone())

@@ -12,6 +12,7 @@ use spillway_alloc::Spec;
 use spillway_ir::SecondaryMap;
 use spillway_results::TimeSample;
 
+use super::jobs::all_or_first_error;
 use super::site::Site;
 use crate::native::{Code, Executable, Layout};
 use crate::{Error, Subject};
@@ -64,10 +65,8 @@ impl<'a> Builds<'a> {
                 Code::new(spec, site.allocate(spec)?.allocation.routine),
             ))
         };
-        let allocated: Vec<Result<_, Error>> = parts.par_iter().map(allocate).collect();
         let mut code = SecondaryMap::new();
-        for part in allocated {
-            let (id, allocated) = part?;
+        for (id, allocated) in all_or_first_error(parts.par_iter().map(allocate).collect())? {
             code[id] = allocated;
         }
         let count = effort.layouts;

@@ -284,7 +284,7 @@ fn winners<'a>(
         Winner {
             combination,
             site,
-            spec: best.map_or(&combination.series.spec, |(spec, _)| spec),
+            spec: best.map_or(&combination.unsearched, |(spec, _)| spec),
             runs,
             metrics: Metrics::default(),
             effects: Vec::new(),
@@ -313,10 +313,7 @@ fn trial_log(
         key: combination.key.clone(),
         allocator: combination.series.spec.to_string(),
         patience: search.strategy.has_patience().then_some(search.patience),
-        searched: tuning
-            .parameters()
-            .map(|parameter| parameter.name)
-            .collect(),
+        searched: tuning.names(),
         runs: runs.iter().map(|run| run.log.clone()).collect(),
     })
 }

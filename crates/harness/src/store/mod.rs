@@ -23,6 +23,7 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use spillway_alloc::Spec;
 
 pub use archive::{Archive, BuildSummary};
 pub use error::{Fault, StoreError};
@@ -45,6 +46,7 @@ enum Backend {
     /// Answers only: the trials of a large study would take gigabytes.
     Memory(Mutex<HashMap<Digest, String>>),
     File(StoreFile),
+    Nothing,
 }
 
 #[derive(Clone, Copy)]
@@ -85,9 +87,15 @@ impl Store {
         Self(Backend::Memory(Mutex::default()))
     }
 
+    /// Where an allocator's results belong. A command's are never kept, since it may have changed.
+    pub(crate) fn serving(&self, spec: &Spec) -> &Self {
+        static NOTHING: Store = Store(Backend::Nothing);
+        if spec.is_external() { &NOTHING } else { self }
+    }
+
     fn file(&self) -> Option<&StoreFile> {
         match &self.0 {
-            Backend::Memory(_) => None,
+            Backend::Memory(_) | Backend::Nothing => None,
             Backend::File(file) => Some(file),
         }
     }
@@ -109,6 +117,7 @@ impl Store {
         let json = match &self.0 {
             Backend::Memory(answers) => lock(answers).get(&question.key()).cloned(),
             Backend::File(file) => file.read(|rows| rows.answer(question))?,
+            Backend::Nothing => None,
         };
         Ok(json.and_then(|json| serde_json::from_str(&json).ok()))
     }
@@ -118,6 +127,7 @@ impl Store {
         match &self.0 {
             Backend::Memory(answers) => drop(lock(answers).insert(question.key(), json)),
             Backend::File(file) => file.write(Entry::Answer(question, json)),
+            Backend::Nothing => {}
         }
     }
 

@@ -7,6 +7,7 @@ mod build;
 mod commands;
 #[path = "../common/mod.rs"]
 mod common;
+mod heuristics;
 #[path = "../../tests/outside/kernel_host.rs"]
 mod host;
 mod interpreter;
@@ -31,8 +32,9 @@ type Measure = fn(&Workload, &mut Results);
 fn main() {
     let workloads = LazyCell::new(|| [Workload::suite(), Workload::lua()]);
     let mut results = Results::new();
-    let parts: [(&str, Measure); 3] = [
+    let parts: [(&str, Measure); 4] = [
         ("allocators", allocators::measure),
+        ("heuristics", heuristics::measure),
         ("interpreter", interpreter::measure),
         ("search", commands::search),
     ];

@@ -1,5 +1,5 @@
 //! Tests that need more than Rust: wasmi as an oracle, the conformance files under
-//! `SPILLWAY_CONFORMANCE`, or clang, f2c, Chromium, Graphviz, pdflatex, Slurm and crates.io. All but
+//! `SPILLWAY_CONFORMANCE`, or clang, f2c, Chromium, Graphviz, pdflatex, Python, Slurm and crates.io. All but
 //! the first kind are ignored unless asked for, as `.ci/run` does.
 
 mod browser;
@@ -21,6 +21,7 @@ mod oracle;
 mod packages;
 mod pages;
 mod plugins;
+mod python;
 mod scratchpad;
 mod slurm;
 mod sources;

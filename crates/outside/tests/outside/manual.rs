@@ -10,7 +10,13 @@ use crate::slurm::Slurm;
 use crate::support::{Folder, first_block};
 use crate::{checkout, packages, plugins, succeed};
 
-const PROGRAMS: [&str; 4] = ["spillway ", "greedy ", "heuristics ", "descent "];
+const PROGRAMS: [&str; 5] = [
+    "spillway ",
+    "greedy ",
+    "heuristics ",
+    "descent ",
+    "python3 ",
+];
 
 const MYCODE: &str = "#include <stdio.h>\nint main(void) { int c, n = 0; while ((c = getchar()) >= 0) n = n * 31 + c; printf(\"%d\\n\", n); }\n";
 const STEP: &str = "      subroutine step(x)\n      x = x * 0.5 + 1.0\n      end\n";
@@ -81,6 +87,7 @@ fn shortened(line: &str) -> String {
         (has(" reproduce ") && !has("--programs"), " --programs fmin"),
         (has(" reproduce ") && !has("--quick"), " --quick"),
         (has("--slurm") && !has("--dry-run"), " --dry-run"),
+        (has("evolve.py"), " --generations 1"),
         (line == "spillway regress", " fmin"),
     ];
     more.iter()
@@ -89,7 +96,7 @@ fn shortened(line: &str) -> String {
 }
 
 #[test]
-#[ignore = "needs clang, f2c and Graphviz, and builds a crate"]
+#[ignore = "needs clang, f2c, Graphviz and python3, and builds a crate"]
 fn every_command_runs() {
     let as_written = std::env::var_os("SPILLWAY_AS_WRITTEN").map(PathBuf::from);
     let slurm = as_written.as_ref().map(|_| Slurm::start());
@@ -104,6 +111,7 @@ fn every_command_runs() {
         ("tiny.toml", "machines", "toml"),
         ("blur.c", "scratchpad", "c"),
         ("smooth.c", "guide", "c"),
+        ("score.py", "protocol", "python"),
     ] {
         let page = pages
             .iter()
@@ -156,6 +164,27 @@ fn every_command_runs() {
             ),
         );
         slurm.iter().for_each(Slurm::drain);
+    }
+}
+
+#[test]
+#[ignore = "measures the whole suite several times"]
+fn the_tutorial_on_formulas_prints_what_it_shows() {
+    let folder = Folder::new();
+    let page = std::fs::read_to_string(checkout().join("docs/heuristics.md")).unwrap();
+    let sessions = Vec::from_iter(page.split("\n    $ spillway ").skip(1));
+    assert_eq!(sessions.len(), 4);
+    for session in sessions {
+        let mut lines = session.lines().take_while(|line| !line.is_empty());
+        let command = lines
+            .next()
+            .unwrap()
+            .replace("table-6.3", "table-6.3 --quick");
+        let printed = folder.ok(&command);
+        let mut rest = printed.lines().map(str::trim);
+        for shown in lines.map(str::trim).filter(|&line| line != "...") {
+            assert!(rest.any(|line| line == shown), "{shown}\n{printed}");
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! `compare` and `tune`.
 
 use spillway_alloc::Spec;
-use spillway_harness::{Experiment, Objective, Record, Scope, Search, Series, usual_baseline};
+use spillway_harness::{Experiment, Objective, Record, Scope, Search, Series};
 use spillway_ir::{Machine, Weights};
 use spillway_report::{Provenance, Table, compare_table, programs_table, tune_table};
 use spillway_results::Observation;
@@ -117,12 +117,7 @@ fn show(
         }
         .into());
     }
-    let usual = || {
-        usual_baseline(&[shared.target.kind()])
-            .parse()
-            .expect("it is registered")
-    };
-    let baseline = Series::from(field.relative_to.unwrap_or_else(usual));
+    let baseline = shared.target.baseline(field.relative_to);
     let all = asked.iter().chain(has_ratios.then_some(&baseline)).cloned();
     let mut experiment = Experiment {
         programs: shared.programs(&field.programs)?,

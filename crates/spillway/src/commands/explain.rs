@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use spillway_alloc::Spec;
 use spillway_explain::{Allocated, Explanation, control_flow_dot, interference_dot, page};
-use spillway_harness::{Content, Error, RoutineChoice, Selection, Subject};
+use spillway_harness::{Content, Error, RoutineChoice, Selection, Subject, all_or_first_error};
 use spillway_ir::{Machine, RoutineId, Weights};
 
 use crate::arguments::{Budget, OneProgram};
@@ -187,12 +187,8 @@ fn costliest(
         let cost = counts.cost(weights);
         Ok((cost.saturating_sub(subject.base(id)), cost, Reverse(id)))
     };
-    let ranks: Vec<Result<_, Error>> = subject.measured.par_iter().map(rank).collect();
-    let highest = ranks
-        .into_iter()
-        .collect::<Result<Vec<_>, _>>()?
-        .into_iter()
-        .max();
+    let ranks = all_or_first_error(subject.measured.par_iter().map(rank).collect())?;
+    let highest = ranks.into_iter().max();
     highest.map(|(.., Reverse(id))| id).ok_or(Error::NoRoutines)
 }
 

@@ -101,7 +101,7 @@ fn keep(finding: &Finding, output: Output, arguments: &Fuzz, shared: &Shared) ->
         .sum();
     let kept = match output.write(&listing) {
         Ok(()) => {
-            format!("{path} has it, shrunk to {size} operations. To see it again:\n    {replay}")
+            format!("{path} has it, in {size} operations. To see it again:\n    {replay}")
         }
         Err(error) => format!("{error}. The program is:\n{listing}"),
     };

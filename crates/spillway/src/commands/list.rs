@@ -1,7 +1,7 @@
 //! `list`.
 
 use rayon::prelude::*;
-use spillway_alloc::SCHEDULING;
+use spillway_alloc::{COMMAND_KEYS, EXEC, FORMULA, SCHEDULING};
 use spillway_data::{Kernel, bundled};
 use spillway_harness::native::backend;
 use spillway_harness::{
@@ -26,6 +26,7 @@ pub(super) fn list(what: Listing, shared: &Shared) -> Result<(), Failure> {
     let table = match what {
         Listing::Allocators => allocators(),
         Listing::Parameters => parameters(),
+        Listing::Features => features(),
         Listing::Programs => programs(!shared.program.no_opt)?,
         Listing::Experiments => experiments(),
         Listing::Machines => {
@@ -49,7 +50,7 @@ fn described<'a>(items: impl IntoIterator<Item = (&'a str, &'a str)>) -> Table {
 
 fn allocators() -> Table {
     let mut table = Table::new(["name", "family", "description"]);
-    for entry in spillway_alloc::allocators() {
+    for entry in spillway_alloc::allocators().chain([&EXEC]) {
         let presets = entry
             .presets
             .iter()
@@ -71,20 +72,59 @@ fn parameters() -> Table {
         "values",
         "description",
     ]);
-    let families = spillway_alloc::allocators().map(|entry| (entry.name, entry.parameters));
-    for (family, parameters) in families.chain([("all", SCHEDULING)]) {
-        for parameter in parameters {
+    let mut push =
+        |family: &str, letter: Option<char>, [name, default, values, description]: [&str; 4]| {
             table.push([
-                parameter.name.into(),
+                name.into(),
                 family.into(),
-                parameter.letter.map(String::from).into(),
-                parameter.show(parameter.default).into(),
-                parameter.accepted().into(),
-                parameter.description.into(),
-            ]);
+                letter.map(String::from).into(),
+                default.into(),
+                values.into(),
+                description.into(),
+            ])
+        };
+    let families = spillway_alloc::allocators().map(|it| (it.name, it.parameters, it.decision));
+    for (family, parameters, decision) in families.chain([("all", SCHEDULING, None)]) {
+        for it in parameters {
+            push(
+                family,
+                it.letter,
+                [
+                    it.name,
+                    &it.show(it.default),
+                    &it.accepted(),
+                    it.description,
+                ],
+            );
+        }
+        if let Some(decision) = decision {
+            let values = "see `list features`";
+            push(family, None, [FORMULA, "", values, decision.description()]);
         }
     }
+    COMMAND_KEYS
+        .into_iter()
+        .for_each(|key| push(EXEC.name, None, key));
     table
+}
+
+fn features() -> Table {
+    let (mut table, mut notes) = (Table::new(["name", "family", "description"]), Vec::new());
+    for entry in spillway_alloc::allocators() {
+        let Some(decision) = entry.decision else {
+            continue;
+        };
+        for &(feature, description) in decision.features() {
+            table.push([feature.name().into(), entry.name.into(), description.into()]);
+        }
+        notes.push(format!(
+            "`{name}` is `{name}:{FORMULA}={}`.",
+            decision.default_formula(),
+            name = entry.name
+        ));
+    }
+    notes.push("A formula has + - * / < >, sqrt, log, log2, exp, abs, pow, min and max. `{0..1}` is a constant for `tune` to choose.".to_owned());
+    table.with_notes(notes)
 }
 
 fn programs(optimise: bool) -> Result<Table, Failure> {

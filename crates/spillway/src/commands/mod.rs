@@ -12,6 +12,7 @@ mod program;
 mod regress;
 mod run;
 mod scratchpad;
+mod serve;
 mod sim;
 mod store;
 mod study;
@@ -27,6 +28,7 @@ pub(crate) use self::explain::Explain;
 pub(crate) use self::fuzz::Fuzz;
 pub(crate) use self::merge::Merge;
 pub(crate) use self::scratchpad::Scratchpad;
+pub(crate) use self::serve::Serve;
 pub(crate) use self::sim::{Sim, join_numbers};
 pub(crate) use self::store::StoreCommand;
 pub(crate) use self::study::{Cluster, ClusterError};
@@ -66,6 +68,7 @@ pub(crate) fn dispatch(
         Command::Regress(arguments) => regress::regress(&arguments, &shared),
         Command::Compare(arguments) => compare::compare(arguments, &shared),
         Command::Tune(arguments) => compare::tune(arguments, &shared),
+        Command::Serve(arguments) => serve::serve(arguments, &shared),
         Command::Run(arguments) => return run::run(&arguments, &shared),
         Command::Alloc(arguments) => program::alloc(&arguments, &shared),
         Command::Compile(arguments) => compile::compile(arguments, &shared),

@@ -30,7 +30,7 @@ pub(crate) struct Shared {
     /// How many threads to use; results do not depend on it [default: one for each core]
     #[arg(long, global = true, value_parser = threads)]
     pub(crate) threads: Option<NonZeroUsize>,
-    /// Let an experiment file or a baseline give clang any flags, even those that run programs
+    /// Let an experiment file or a baseline start commands, and give clang any flags
     #[arg(long, global = true)]
     pub(crate) trust: bool,
     #[command(flatten)]

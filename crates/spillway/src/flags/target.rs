@@ -2,6 +2,7 @@
 
 use clap::Args;
 use spillway_alloc::{POST_SCHEDULE, SCHEDULE, Scheduling, Spec};
+use spillway_harness::{Series, usual_baseline};
 use spillway_ir::{Machine, MachineError, MachineKind, Timing, Weights};
 
 #[derive(Debug, Args)]
@@ -56,6 +57,16 @@ impl TargetFlags {
 
     pub(crate) fn kind(&self) -> MachineKind {
         self.machine.unwrap_or_default()
+    }
+
+    /// What ratios divide by.
+    pub(crate) fn baseline(&self, relative_to: Option<Spec>) -> Series {
+        let usual = || {
+            usual_baseline(&[self.kind()])
+                .parse()
+                .expect("it is registered")
+        };
+        relative_to.unwrap_or_else(usual).into()
     }
 
     pub(crate) fn with_registers(&self, k: Option<u32>) -> Result<Machine, MachineError> {

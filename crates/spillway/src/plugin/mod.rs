@@ -1,24 +1,23 @@
 //! What a program can add to Spillway. These items are promised to users, so none shows the IR.
 
-mod allocation;
 mod parameter;
-mod routine;
 mod strategy;
 
+pub use spillway_alloc::plugged::{
+    Allocation, Block, Move, Operation, Place, Register, Routine, Value,
+};
 use spillway_alloc::{Entry, Spec};
 pub use spillway_alloc::{LiveRange, SpillCandidate};
 use spillway_ir::Machine;
 use spillway_search::StrategyKind;
 
-pub use self::allocation::{Allocation, Move, Place};
 pub use self::parameter::{Parameter, Settings};
-pub use self::routine::{Block, Operation, Register, Routine, Value};
 pub use self::strategy::Strategy;
 
 /// A register allocator.
 ///
-/// Spillway adds the code for a calling convention, cleans the result up, and proves it equal to
-/// the input. Machines with two-address or fixed-register operations are refused.
+/// Spillway adds the code for a calling convention and for two-address and fixed-register operations,
+/// cleans the result up, and proves it equal to the input.
 pub trait Allocator {
     /// What `-a` calls it: lower-case letters, digits and hyphens.
     const NAME: &'static str;
@@ -54,10 +53,7 @@ impl Plugin {
             |machine, class| {
                 A::FEWEST_REGISTERS.clamp(2, Machine::MAX_REGISTERS) * machine.widest(class)
             },
-            |code, machine, settings| {
-                let routine = Routine::new(code, machine);
-                A::allocate(&routine, &Settings(settings)).apply(&routine)
-            },
+            |routine, settings| A::allocate(routine, &Settings(settings)),
         )))
     }
 

@@ -247,7 +247,7 @@ fn code(cell: &str) -> impl Iterator<Item = &str> {
 fn the_parameters_are_those_of_the_registry() {
     let registry = records(&Folder::new().ok("list parameters --format csv"));
     let mut documented = BTreeSet::new();
-    for name in ["allocators", "decoupled", "scheduling", "ssa"] {
+    for name in ["allocators", "decoupled", "protocol", "scheduling", "ssa"] {
         let page = read(&format!("docs/{name}.md"));
         for (title, rows) in tables(&page) {
             let column = |name| rows[0].iter().position(|it| it.starts_with(name));
@@ -278,7 +278,8 @@ fn the_parameters_are_those_of_the_registry() {
     // The parameters of these are described in prose.
     let in_prose = ["all", "best", "chaitin", "regalloc2", "regalloc2-fast"];
     for parameter in &registry {
-        let is_in_prose = in_prose.contains(&parameter["family"].as_str());
+        let is_in_prose =
+            in_prose.contains(&parameter["family"].as_str()) || parameter["name"] == "formula";
         assert!(
             is_in_prose || documented.contains(parameter),
             "no table has {parameter:?}"

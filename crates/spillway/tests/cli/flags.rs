@@ -47,7 +47,7 @@ const FLAGS: [(&str, &str); 29] = [
 const GIVEN_TO_THE_PROGRAM: &str = "args env dir stub clock-rate all-routines";
 
 /// Each command, with the flags that it obeys though its result here stays the same.
-const COMMANDS: [(&str, &str); 18] = [
+const COMMANDS: [(&str, &str); 19] = [
     ("reproduce table-6.1 --programs zeroin", "GIVEN"),
     ("sweep study.toml", "GIVEN"),
     (
@@ -56,6 +56,10 @@ const COMMANDS: [(&str, &str); 18] = [
     ),
     ("compare zeroin -a briggs -k 8 --by routine", "GIVEN"),
     ("tune zeroin -k 8 --budget 2 --by routine", "GIVEN"),
+    (
+        "serve zeroin -k 8",
+        "GIVEN post-schedule timing annotations",
+    ),
     (
         "run zeroin -a briggs -k 8 --stats stats.csv",
         "GIVEN post-schedule",
@@ -95,7 +99,14 @@ fn result(line: &str) -> Option<String> {
         "loadI 6 => r1\nload r0 => r2\nand r1, r1 => r3\nadd r2, r3 => r3\nwrite r3",
     );
     folder.write("buffers.csv", "id,lower,upper,size\na,0,1,4\n");
-    let outcome = folder.run(line, "");
+    let outcome = folder.run(
+        line,
+        if line.starts_with("serve") {
+            "briggs"
+        } else {
+            ""
+        },
+    );
     if outcome.status == 2 {
         return None;
     }

@@ -7,6 +7,7 @@ use super::colour::colour;
 use super::degrees::Degrees;
 use super::iterated::Iterated;
 use super::options::{Coalescing, Options};
+use crate::heuristic::Scorer;
 use crate::shared::colouring::Rounds;
 
 /// Whether the copy may go only if that cannot cost a colour.
@@ -22,11 +23,11 @@ pub(super) fn conservative_copies(rounds: &Rounds, coalescing: Coalescing) -> Ve
     })
 }
 
-pub(super) fn coalesce(rounds: &mut Rounds, options: &Options) {
+pub(super) fn coalesce(rounds: &mut Rounds, options: &Options, scorer: Option<&Scorer>) {
     if options.coalescing == Coalescing::Iterated {
         return Class::ALL
             .into_iter()
-            .for_each(|class| iteratively(rounds, class, options));
+            .for_each(|class| iteratively(rounds, class, options, scorer));
     }
     while aggressively(rounds, options.coalescing) || conservatively(rounds, options.coalescing) {
         rounds.rebuild();
@@ -76,7 +77,7 @@ fn conservatively(rounds: &mut Rounds, coalescing: Coalescing) -> bool {
 }
 
 /// The merges before the first spill candidate are safe. The rest stay only if nothing spills.
-fn iteratively(rounds: &mut Rounds, class: Class, options: &Options) {
+fn iteratively(rounds: &mut Rounds, class: Class, options: &Options, scorer: Option<&Scorer>) {
     let mut search = Iterated::new(rounds, class);
     let safe = search.until_stuck();
     if search.is_finished() && safe.is_empty() {
@@ -93,7 +94,7 @@ fn iteratively(rounds: &mut Rounds, class: Class, options: &Options) {
     merge_all(&mut trial, &speculative);
     trial.rebuild();
     let (costs, _) = trial.planner().spill_costs(options.sharing);
-    let spilled = colour(&trial, &costs, options).spilled;
+    let spilled = colour(&trial, &costs, options, scorer).spilled;
     if spilled
         .iter()
         .all(|&range| trial.code().vregs[range].class() != class)

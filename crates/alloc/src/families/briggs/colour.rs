@@ -6,14 +6,15 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use spillway_ir::{Class, PrimaryMap, SecondaryMap, VReg};
+use spillway_ir::{Class, PrimaryMap, VReg};
 
-use super::area::areas;
+use super::candidates::{Candidates, Ranking};
 use super::coalesce::conservative_copies;
 use super::colour_costs::ColourCosts;
 use super::degrees::Degrees;
-use super::options::{Options, SpillCandidate};
+use super::options::Options;
 use super::select::Select;
+use crate::heuristic::Scorer;
 use crate::shared::colouring::{Colouring, Cost, Rounds, SpillMetric};
 
 /// Each class gets the colouring, of those by each metric, whose spills cost least.
@@ -21,15 +22,10 @@ pub(super) fn colour(
     rounds: &Rounds,
     costs: &PrimaryMap<VReg, Cost>,
     options: &Options,
+    scorer: Option<&Scorer>,
 ) -> Colouring {
-    let needs_area =
-        options.spill_choice.is_some() || options.metrics.iter().any(|metric| metric.needs_area());
     let colourer = Colourer {
-        areas: if needs_area {
-            areas(rounds)
-        } else {
-            SecondaryMap::new()
-        },
+        ranking: Ranking::new(rounds, costs, options.metrics, scorer),
         copies: conservative_copies(rounds, options.coalescing),
         rounds,
         costs,
@@ -49,7 +45,7 @@ struct Colourer<'a> {
     rounds: &'a Rounds,
     costs: &'a PrimaryMap<VReg, Cost>,
     options: &'a Options,
-    areas: SecondaryMap<VReg, f64>,
+    ranking: Ranking<'a>,
     /// Those that coalescing has left for select to remove.
     copies: Vec<(VReg, VReg)>,
 }
@@ -96,22 +92,13 @@ impl Colourer<'_> {
         let mut spilled =
             Vec::from_iter(costs.keys().filter(|&node| costs[node] == Cost::Negative));
         sure.iter().chain(&spilled).for_each(|&node| low.push(node));
-        let candidate = |node: VReg, degrees: &Degrees| {
-            Reverse((self.rank(node, degrees.of(node), metric), node))
-        };
-        let mut candidates: BinaryHeap<_> = high.iter().map(|&n| candidate(n, &degrees)).collect();
+        let mut candidates = Candidates::new(&self.ranking, metric, high, &degrees);
         let mut removed: PrimaryMap<VReg, bool> = costs.keys().map(|_| false).collect();
         let mut stack = Vec::with_capacity(costs.len());
         loop {
             let (node, must_spill) = if let Some(node) = low.pop() {
                 (node, false)
-            } else if let Some(least @ Reverse((_, node))) = candidates.pop() {
-                // Degrees only fall, so a stale key is too small, never too large.
-                let current = candidate(node, &degrees);
-                if !removed[node] && current != least {
-                    candidates.push(current);
-                    continue;
-                }
+            } else if let Some(node) = candidates.pop(&degrees, &removed) {
                 (node, !self.options.optimistic && costs[node] != Cost::Tiny)
             } else {
                 return (stack, spilled);
@@ -129,32 +116,7 @@ impl Colourer<'_> {
                     low.push(neighbour);
                 }
             }
-            // A plugged-in choice may fall with the degree.
-            if self.options.spill_choice.is_some() {
-                let neighbours = self.rounds.graph.neighbours(node).iter();
-                let waiting = neighbours.filter(|&&it| !removed[it] && degrees.is_significant(it));
-                candidates.extend(waiting.map(|&it| candidate(it, &degrees)));
-            }
-        }
-    }
-
-    /// The least is the first to be spilled.
-    #[inline]
-    fn rank(&self, node: VReg, degree: u32, metric: SpillMetric) -> (u8, u64) {
-        let (Some(choice), Cost::Finite(cost)) = (self.options.spill_choice, self.costs[node])
-        else {
-            return self.costs[node].per(metric.divisor(degree, || self.areas[node]));
-        };
-        let key = choice(&SpillCandidate {
-            cost: cost.max(0.0),
-            degree: degree.max(1).into(),
-            area: self.areas[node].max(1.0),
-        });
-        // Bits that order as the floats do. A NaN's sign depends on the processor.
-        match key {
-            _ if key.is_nan() => (0, u64::MAX),
-            ..0.0 => (0, !key.to_bits()),
-            _ => (0, key.to_bits() | 1 << 63),
+            candidates.degrees_fell(self.rounds.graph.neighbours(node));
         }
     }
 

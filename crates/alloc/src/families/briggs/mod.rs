@@ -4,7 +4,7 @@
 //! Each of its [`Rounds`] coalesces, estimates spill costs, simplifies and selects. Every result in
 //! Spillway is divided by this allocator's, so by default it has all of Briggs's refinements.
 
-mod area;
+mod candidates;
 mod coalesce;
 mod colour;
 mod colour_costs;
@@ -16,12 +16,11 @@ mod select;
 use spillway_ir::{Class, Machine, Routine, VReg};
 
 use crate::entry::{Reach, Start};
+use crate::heuristic::Scorer;
 use crate::shared::colouring::Rounds;
 use crate::shared::convention::save_across_calls;
-use crate::{AllocError, Allocation, Allocator, Entry, Settings};
+use crate::{AllocError, Allocation, Allocator, Decision, Entry, Settings};
 use options::Options;
-pub use options::SpillCandidate;
-pub(crate) use options::{METRIC, SpillChoice};
 
 pub(crate) const ENTRY: Entry = Entry {
     name: "briggs",
@@ -29,6 +28,7 @@ pub(crate) const ENTRY: Entry = Entry {
     parameters: options::OF_BRIGGS,
     presets: &[],
     starts: &[],
+    decision: Some(Decision::Spill),
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
     start: Start::Static(|routine, machine| start(routine, machine, Options::briggs)),
@@ -46,46 +46,43 @@ pub(crate) const CHAITIN: Entry = Entry {
 /// that are sure of a colour, so the rounds end.
 const SHARING_ROUNDS: u32 = 12;
 
-fn start<'a>(
-    routine: &'a Routine,
+fn start(
+    routine: &Routine,
     machine: Machine,
-    options: impl Fn(&Settings) -> Options + Send + 'a,
-) -> Box<dyn Allocator + 'a> {
+    options: fn(&Settings) -> Options,
+) -> Box<dyn Allocator + '_> {
     Box::new(Briggs {
         routine,
         machine,
-        options: Box::new(options),
-    })
-}
-
-pub(crate) fn choosing_by(
-    choice: SpillChoice,
-    routine: &Routine,
-    machine: Machine,
-) -> Box<dyn Allocator + '_> {
-    start(routine, machine, move |settings| Options {
-        spill_choice: Some(choice),
-        ..Options::briggs(settings)
+        options,
     })
 }
 
 struct Briggs<'a> {
     routine: &'a Routine,
     machine: Machine,
-    options: Box<dyn Fn(&Settings) -> Options + Send + 'a>,
+    options: fn(&Settings) -> Options,
 }
 
 impl Allocator for Briggs<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = (self.options)(settings);
+        Scorer::with(settings, Decision::Spill, |scorer| {
+            self.run(options, scorer)
+        })
+    }
+}
+
+impl Briggs<'_> {
+    fn run(&self, options: Options, scorer: Option<&Scorer>) -> Result<Allocation, AllocError> {
         let mut rounds = Rounds::new(self.routine, self.machine, options.remat)?;
         let mut round = 0;
         let colouring = loop {
             round += 1;
-            coalesce::coalesce(&mut rounds, &options);
+            coalesce::coalesce(&mut rounds, &options, scorer);
             let planner = rounds.planner();
             let (costs, mut plan) = planner.spill_costs(options.sharing);
-            let colouring = colour::colour(&rounds, &costs, &options);
+            let colouring = colour::colour(&rounds, &costs, &options, scorer);
             if colouring.spilled.is_empty() {
                 break colouring;
             }

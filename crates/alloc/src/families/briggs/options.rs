@@ -50,26 +50,12 @@ const METRIC_NAMES: [&str; 6] = {
     let [a, b, c, d, e] = SpillMetric::NAMES;
     [a, b, c, d, e, "best-of-three"]
 };
-pub(crate) const METRIC: Parameter = Parameter::choice(
+const METRIC: Parameter = Parameter::choice(
     "metric",
     "The spill candidate has the least of this",
     &METRIC_NAMES,
     1,
 );
-
-/// A live range that `briggs` could spill, when simplify is stuck.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct SpillCandidate {
-    /// Of its spill code: 2 for a load or store and 1 for a recomputation, times 10 for each loop.
-    pub cost: f64,
-    /// Its neighbours that are still in the graph. An edge to or from a pair counts 2.
-    pub degree: f64,
-    /// Bernstein's: the ranges live with it, summed over its operations, times 5 for each loop.
-    pub area: f64,
-}
-
-pub(crate) type SpillChoice = fn(&SpillCandidate) -> f64;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Coalescing {
@@ -89,8 +75,6 @@ pub(super) struct Options {
     pub(super) lookahead: bool,
     /// Each round tries them all.
     pub(super) metrics: &'static [SpillMetric],
-    /// Ranks the ranges of finite cost in their place.
-    pub(super) spill_choice: Option<SpillChoice>,
 }
 
 impl Options {
@@ -118,7 +102,6 @@ impl Options {
             metrics: settings
                 .optional_choice(&METRIC, &metrics)
                 .unwrap_or(&[SpillMetric::Degree]),
-            spill_choice: None,
         }
     }
 

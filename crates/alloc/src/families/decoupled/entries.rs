@@ -20,6 +20,7 @@ pub(crate) const LINEAR_SCAN: Entry = Entry {
     parameters: &[SPILL, HOLES],
     presets: &[],
     starts: &[],
+    decision: None,
     reach: Reach::EVERY_MACHINE,
     needs: |machine, class| 2 * machine.widest(class),
     start: starting!(|settings| Spiller::Scan {
@@ -32,6 +33,7 @@ pub(crate) const OPTIMAL: Entry = Entry {
     name: "optimal-spill",
     description: "The least spill-everywhere cost, by integer programming",
     parameters: &[NODES, ROWS, INCLUSION],
+    decision: None,
     reach: Reach {
         pairs: false,
         conventions: false,

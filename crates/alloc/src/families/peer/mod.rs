@@ -28,6 +28,7 @@ pub(crate) const ION: Entry = Entry {
     parameters: &[CONSTANTS],
     presets: &[],
     starts: &[],
+    decision: None,
     reach: REACH,
     needs: |_, _| 2,
     start: Start::Peer(PeerAlgorithm::Ion, start),

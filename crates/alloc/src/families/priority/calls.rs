@@ -6,9 +6,11 @@
 use spillway_ir::analysis::Lists;
 use spillway_ir::{Class, Constraint, Machine, Reg, RegSet};
 
+use super::bits::{Segment, Word};
 use super::colouring::Colouring;
 use super::families::{Families, FamilyId, Role};
 use super::graph::PieceId;
+use super::segments::Segments;
 use super::shape::{Position, Shape};
 use crate::shared::convention::{CallCrossings, RegisterCosts};
 
@@ -59,6 +61,20 @@ impl Calls {
         }
     }
 
+    /// The segment of each call that a piece of the family lives through.
+    pub(super) fn crossed_within(
+        &self,
+        family: FamilyId,
+        words: &[Word],
+        segments: &Segments,
+    ) -> impl Iterator<Item = Segment> {
+        let all = self.crossed[family].iter().map(|&call| segments.at(call));
+        all.filter(|segment| {
+            let word = words.binary_search_by_key(&segment.word(), |word| word.index());
+            word.is_ok_and(|at| words[at].mask & segment.bit() != 0)
+        })
+    }
+
     /// In loads and stores, as savings are.
     pub(super) fn register_costs(&self) -> RegisterCosts {
         RegisterCosts::new(&self.machine, self.class, 1.0)
@@ -77,12 +93,8 @@ impl Colouring<'_> {
         let words = self.state.graph.words(id);
         let weight = |segment| self.state.weights.at(problem.segments.depth(segment));
         let (mut crossing, mut savings, mut hints) = (CallCrossings::default(), 0.0, Vec::new());
-        for &call in &calls.crossed[piece.family] {
-            let segment = problem.segments.at(call);
-            let word = words.binary_search_by_key(&segment.word(), |word| word.index());
-            if word.is_ok_and(|at| words[at].mask & segment.bit() != 0) {
-                crossing.calls += weight(segment);
-            }
+        for segment in calls.crossed_within(piece.family, words, problem.segments) {
+            crossing.calls += weight(segment);
         }
         problem.units.references(words, |nth, segment| {
             let index = problem.families.by_family.items()[nth] as usize;

@@ -11,7 +11,6 @@ use spillway_ir::analysis::DepthWeights;
 use spillway_ir::{EntityRef, Reg, RegSet};
 
 use super::ColouringProblem;
-use super::LiveRange;
 use super::bits::{Dense, Word};
 use super::boundary::Boundary;
 use super::graph::{Degree, Graph, Piece, PieceId, Probe, Status};
@@ -126,6 +125,7 @@ impl<'a> Colouring<'a> {
     pub(super) fn highest_priority(&mut self) -> Option<PieceId> {
         let mut pending = std::mem::take(&mut self.state.pending);
         pending.sort_unstable();
+        self.score(&pending, |status| status == Status::Constrained);
         for piece in pending.drain(..) {
             if self.state.graph.pieces[piece].status != Status::Constrained {
                 continue;
@@ -146,44 +146,6 @@ impl<'a> Colouring<'a> {
             }
         }
         None
-    }
-
-    /// Equations 3.1 to 3.3.
-    pub(super) fn priority(&mut self, id: PieceId) -> f64 {
-        let (problem, state) = (self.problem, &mut *self.state);
-        let (piece, words) = (&state.graph.pieces[id], state.graph.words(id));
-        if let Some(priority) = piece.priority {
-            return priority;
-        }
-        let weight = |segment| state.weights.at(problem.segments.depth(segment));
-        let mut savings = 0.0;
-        problem
-            .units
-            .references(words, |_, segment| savings += weight(segment));
-        if !piece.is_whole {
-            state.boundary.mark(problem, piece.family, words, &[]);
-            let moves = state.boundary.loads.iter().chain(&state.boundary.stores);
-            savings -= moves.map(|&segment| weight(segment)).sum::<f64>();
-        }
-        // Memory costs twice what recomputing does (§4.3.3).
-        if problem.options.rematerialise && piece.constant.is_none() {
-            savings *= 2.0;
-        }
-        let units: u32 = words.iter().map(|word| word.mask.count_ones()).sum();
-        let blocks = f64::from(units);
-        let priority = match problem.plugged {
-            None => problem.options.priority_function.apply(savings, blocks),
-            // Splitting relies on dropping the pieces that save nothing.
-            Some(_) if savings <= 0.0 => 0.0,
-            Some(of) => of(&LiveRange {
-                savings,
-                blocks,
-                is_constant: piece.constant.is_some(),
-            })
-            .max(0.0),
-        };
-        state.graph.pieces[id].priority = Some(priority);
-        priority
     }
 
     /// Algorithm 5.
@@ -351,6 +313,9 @@ impl<'a> Colouring<'a> {
         let pieces = self.state.graph.pieces.iter().rev();
         let waiting = pieces.filter(|(_, piece)| piece.status == Status::Unconstrained);
         self.state.stack.extend(waiting.map(|(id, _)| id));
+        if self.problem.scoring.is_some() && !self.problem.options.all_unconstrained {
+            self.score(&self.state.stack.clone(), |_| true);
+        }
         while let Some(id) = self.state.stack.pop() {
             if !self.problem.options.all_unconstrained && self.priority(id) <= 0.0 {
                 self.state.graph.detach(id);

@@ -32,7 +32,7 @@ fn with_ranges<T>(
     let options = Options::both(spec.settings())[Class::Int];
     let registers = options.registers(&machine).unwrap();
     Priority::new(&routine, machine)
-        .with_colouring(&options, registers, work)
+        .with_colouring(&options, registers, None, work)
         .unwrap()
 }
 

@@ -176,7 +176,7 @@ fn the_bookkeeping_equals_its_definition() {
             for options in Class::ALL.map(|class| Options::both(spec.settings())[class]) {
                 let registers = options.registers(&machine).unwrap();
                 Priority::new(routine, machine)
-                    .with_colouring(&options, registers, |mut colouring| {
+                    .with_colouring(&options, registers, None, |mut colouring| {
                         colouring.separate_constrained();
                         while let Some(top) = colouring.highest_priority() {
                             let chosen = colouring.priority(top);

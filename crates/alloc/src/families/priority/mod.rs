@@ -34,6 +34,7 @@ mod initial;
 mod invariants;
 mod local;
 mod options;
+mod ranking;
 mod reachability;
 mod saturation;
 mod segments;
@@ -52,18 +53,18 @@ use rustc_hash::FxHashMap;
 use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::entry::{Reach, Start};
+use crate::heuristic::{Feature, Heuristic, Scorer};
 use crate::shared::constraints::Skill;
 use crate::shared::convention::{save_across_calls, shuffle};
-use crate::{AllocError, Allocation, Allocator, Entry, Preset, Settings};
+use crate::{AllocError, Allocation, Allocator, Decision, Entry, Preset, Settings};
 use calls::Calls;
 use colouring::{Colouring, State};
 use emit::ClassPlan;
 use families::Families;
 use frequencies::ProfileCounts;
 use graph::Graph;
-pub use options::LiveRange;
 use options::{ColourChoice, Options, Registers};
-pub(crate) use options::{PRIORITY_FUNCTION, PriorityOf};
+use ranking::Scoring;
 use segments::Segments;
 use shape::Shape;
 use tally::{Tallier, Tally};
@@ -75,6 +76,7 @@ pub(crate) const ENTRY: Entry = Entry {
     parameters: options::PARAMETERS,
     presets: &[CLASSIC, ENGINEERED],
     starts: starts::STARTS,
+    decision: Some(Decision::Priority),
     reach: Reach {
         skill: Skill::Calls,
         ..Reach::EVERY_MACHINE
@@ -96,16 +98,6 @@ pub(crate) const ENGINEERED: Preset = Preset {
     settings: "b=1,t,z,e,o,c=2,g,n,a",
 };
 
-pub(crate) fn ordered_by(
-    of: PriorityOf,
-    routine: &Routine,
-    machine: Machine,
-) -> Box<dyn Allocator + '_> {
-    let mut allocator = Priority::new(routine, machine);
-    allocator.plugged = Some(of);
-    Box::new(allocator)
-}
-
 /// Bounds the memory of a very long search.
 const REMEMBERED_TALLIES: usize = 10_000;
 
@@ -125,13 +117,12 @@ struct Priority<'a> {
     cuts: FxHashMap<u32, Segments>,
     /// By class, block size and global locals.
     ranges: FxHashMap<(Class, u32, bool), InitialRanges>,
-    /// The last profile that was counted with, and each class's tallies under it.
+    /// The last profile that was counted with, and each class's tallies under it and the last heuristic.
     counted: Option<(ProfileCounts, FxHashMap<Options, Tally>)>,
+    heuristic: Option<Heuristic>,
     tallier: Tallier,
     /// Buffers that each colouring reuses.
     state: Option<Box<State>>,
-    /// In the place of the settings' priority function.
-    plugged: Option<PriorityOf>,
 }
 
 thread_local! {
@@ -154,7 +145,8 @@ struct ColouringProblem<'a> {
     segments: &'a Segments,
     units: &'a Units,
     options: &'a Options,
-    plugged: Option<PriorityOf>,
+    /// In the place of the options' priority function.
+    scoring: Option<Scoring<'a>>,
 }
 
 impl<'a> Priority<'a> {
@@ -181,7 +173,7 @@ impl<'a> Priority<'a> {
             counted: None,
             tallier: Tallier::default(),
             state: SPARE.take(),
-            plugged: None,
+            heuristic: None,
         }
     }
 
@@ -190,6 +182,7 @@ impl<'a> Priority<'a> {
         &mut self,
         options: &Options,
         registers: Registers,
+        scorer: Option<&Scorer>,
         work: impl FnOnce(Colouring) -> T,
     ) -> Result<T, AllocError> {
         let (shape, families) = (&self.shape, &self.families[options.class]);
@@ -205,6 +198,8 @@ impl<'a> Priority<'a> {
                 vacant.insert((Units::new(families, segments, global_locals)?, [None, None]))
             }
         };
+        let calls = scorer.filter(|it| it.reads(Feature::Calls));
+        let calls = calls.map(|_| Calls::new(shape, families, class, self.machine));
         let problem = ColouringProblem {
             shape,
             families,
@@ -212,7 +207,10 @@ impl<'a> Priority<'a> {
             segments,
             units,
             options,
-            plugged: self.plugged,
+            scoring: scorer.map(|scorer| Scoring {
+                scorer,
+                calls: calls.as_ref(),
+            }),
         };
         let graph = graphs[usize::from(options.rematerialise)]
             .get_or_insert_with(|| initial::build(problem));
@@ -241,12 +239,16 @@ impl<'a> Priority<'a> {
         }
     }
 
-    fn plan(&mut self, options: &Options) -> Result<ClassPlan, AllocError> {
+    fn plan(
+        &mut self,
+        options: &Options,
+        scorer: Option<&Scorer>,
+    ) -> Result<ClassPlan, AllocError> {
         if self.families[options.class].references.is_empty() {
             return Ok(ClassPlan::default());
         }
         let (machine, registers) = (self.machine, options.registers(&self.machine)?);
-        self.with_colouring(options, registers, |mut colouring| {
+        self.with_colouring(options, registers, scorer, |mut colouring| {
             colouring.run();
             let local = local::allocate(&colouring, registers.temporaries);
             let crossings = crossings::place(&mut colouring, local.crossings, &machine);
@@ -262,8 +264,10 @@ impl<'a> Priority<'a> {
 impl Allocator for Priority<'_> {
     fn allocate(&mut self, settings: &Settings) -> Result<Allocation, AllocError> {
         let options = Options::both(settings);
-        let int = self.plan(&options[Class::Int])?;
-        let float = self.plan(&options[Class::Float])?;
+        let (int, float) = Scorer::with(settings, Decision::Priority, |scorer| {
+            let int = self.plan(&options[Class::Int], scorer)?;
+            Ok((int, self.plan(&options[Class::Float], scorer)?))
+        })?;
         let mut routine = emit::emit(&self.shape, PerClass::new(&int, &float));
         save_across_calls(&mut routine, &self.machine);
         shuffle(&mut routine, &self.machine);
@@ -296,11 +300,17 @@ impl Priority<'_> {
                 FxHashMap::default(),
             )
         });
+        if self.heuristic != settings.heuristic {
+            self.heuristic.clone_from(&settings.heuristic);
+            tallies.clear();
+        }
         let mut options = Options::both(settings);
         for class in Class::ALL {
             self.drop_idle_settings(&mut options[class]);
             if let hash_map::Entry::Vacant(vacant) = tallies.entry(options[class]) {
-                let plan = self.plan(&options[class])?;
+                let plan = Scorer::with(settings, Decision::Priority, |scorer| {
+                    self.plan(&options[class], scorer)
+                })?;
                 vacant.insert(self.tallier.tally(
                     &self.shape,
                     &self.families[class],

@@ -89,7 +89,7 @@ const PREFER_CLEAN: Parameter = flag(
     'k',
     "Evict a temporary that needs no store before one that does",
 );
-pub(crate) const PRIORITY_FUNCTION: Parameter = Parameter::choice(
+const PRIORITY_FUNCTION: Parameter = Parameter::choice(
     "priority-function",
     "Of savings S and blocks N: S/N, S, S/N², log S/N or log S/N²",
     &["standard", "total", "squared", "log", "log-squared"],
@@ -160,20 +160,6 @@ impl PriorityFunction {
         }
     }
 }
-
-/// A live range, or a piece of one, that `priority` has yet to colour.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct LiveRange {
-    /// What a register would save, by Chow and Hennessy's estimate. It is positive.
-    pub savings: f64,
-    /// How many blocks it spans.
-    pub blocks: f64,
-    /// Whether it can be recomputed.
-    pub is_constant: bool,
-}
-
-pub(crate) type PriorityOf = fn(&LiveRange) -> f64;
 
 /// The settings that one register class is allocated under.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,11 +1,13 @@
 //! What spilling and assignment both read: the order of the code, its costs, and one class's registers.
 
 use spillway_ir::{
-    Block, BlockId, Class, Edge, EntityRef, Machine, PrimaryMap, RegSet, Routine, Type, VReg,
+    Block, BlockId, Class, Edge, EntityRef, Machine, PrimaryMap, RegSet, Routine, SecondaryMap,
+    Type, VReg,
 };
 
 use super::options::Options;
 use super::prices::Prices;
+use crate::heuristic::{Features, Scorer};
 use crate::shared::flow::{Flow, Frequencies, Weight};
 use crate::shared::spill::Homes;
 
@@ -29,6 +31,10 @@ pub(super) struct Context<'a> {
     pub(super) frequencies: &'a Frequencies,
     pub(super) prices: Prices,
     pub(super) options: &'a Options,
+    /// It chooses what is evicted, in the place of Belady's rule.
+    pub(super) scorer: Option<&'a Scorer<'a>>,
+    /// What the scorer reads of the code, found before assignment renames any variable.
+    pub(super) features: SecondaryMap<VReg, Features>,
     pub(super) homes: Homes,
     pub(super) extents: PrimaryMap<BlockId, Extent>,
     pub(super) points: u32,

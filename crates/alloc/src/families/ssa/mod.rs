@@ -43,9 +43,10 @@ mod ties;
 use spillway_ir::{Block, Class, PerClass, Routine};
 
 use crate::entry::{Reach, Start, WeightedInput};
+use crate::heuristic::{Scorer, range_features};
 use crate::shared::flow::{Flow, Frequencies};
 use crate::shared::spill::Homes;
-use crate::{AllocError, Allocation, Allocator, Entry, Settings};
+use crate::{AllocError, Allocation, Allocator, Decision, Entry, Settings};
 use assign::Assignment;
 pub(crate) use assign::Effort;
 use context::{Context, RegisterFile};
@@ -60,6 +61,7 @@ pub(crate) const ENTRY: Entry = Entry {
     parameters: options::PARAMETERS,
     presets: &[],
     starts: &[],
+    decision: Some(Decision::Eviction),
     reach: Reach::EVERY_MACHINE,
     needs: |machine, class| machine.registers_at_once(class) * machine.widest(class),
     start: Start::Weighted(|input| Box::new(Ssa(input))),
@@ -75,7 +77,9 @@ impl Allocator for Ssa<'_> {
         let (options, draft) = (Options::new(settings), Draft::new(self.0));
         let frequencies =
             estimate(&draft.routine, &draft.flow, options.heuristics).with_room_for(DEAREST);
-        Ok(draft.allocate(&frequencies, &options).into())
+        Scorer::with(settings, Decision::Eviction, |scorer| {
+            Ok(draft.allocate(&frequencies, &options, scorer).into())
+        })
     }
 }
 
@@ -96,7 +100,12 @@ impl<'a> Draft<'a> {
         }
     }
 
-    pub(crate) fn allocate(mut self, frequencies: &Frequencies, options: &Options) -> Routine {
+    pub(crate) fn allocate(
+        mut self,
+        frequencies: &Frequencies,
+        options: &Options,
+        scorer: Option<&Scorer>,
+    ) -> Routine {
         let (machine, prices) = (self.input.machine, Prices::new(self.input.weights));
         let homes = self.prepare(frequencies, options, prices);
         let Self {
@@ -107,12 +116,15 @@ impl<'a> Draft<'a> {
         let (extents, points) = context::extents(&routine, &flow, frequencies);
         let returning = flow.cfg.returning(&routine);
         let shrink_wraps = !input.is_repaired && !machine.kind().is_native();
+        let features = scorer.map(|it| range_features(&routine, &flow.liveness, &flow.loops, it));
         let context = Context {
             machine,
             flow,
             frequencies,
             prices,
             options,
+            scorer,
+            features: features.unwrap_or_default(),
             homes,
             extents,
             points,

@@ -40,6 +40,7 @@ pub(crate) const ENTRY: Entry = Entry {
         },
     ],
     starts: &[],
+    decision: None,
     reach: Reach::EVERY_MACHINE,
     needs: |machine: &Machine, class: Class| 2 * machine.widest(class),
     start: Start::Static(|routine, machine| Box::new(Thresholds { routine, machine })),

@@ -34,14 +34,29 @@ impl Cost {
     }
 
     /// Orders spill candidates, best first. The bits of non-negative floats order as they do.
+    #[inline]
     pub(crate) fn per(self, divisor: f64) -> (u8, u64) {
-        let (rank, cost) = match self {
-            Cost::Absent | Cost::Negative => (0, 0.0),
-            Cost::Finite(cost) => (0, if cost > 0.0 { cost } else { 0.0 }),
-            Cost::Infinite => (1, 1.0),
-            Cost::Tiny => (2, 1.0),
-        };
-        (rank, (cost / divisor).to_bits())
+        (self.futility(), (self.weight() / divisor).to_bits())
+    }
+
+    /// A range is spilled only after all that are less futile.
+    #[inline]
+    pub(crate) fn futility(self) -> u8 {
+        match self {
+            Cost::Absent | Cost::Negative | Cost::Finite(_) => 0,
+            Cost::Infinite => 1,
+            Cost::Tiny => 2,
+        }
+    }
+
+    /// The number that a metric divides.
+    #[inline]
+    pub(crate) fn weight(self) -> f64 {
+        match self {
+            Cost::Finite(cost) if cost > 0.0 => cost,
+            Cost::Absent | Cost::Negative | Cost::Finite(_) => 0.0,
+            Cost::Infinite | Cost::Tiny => 1.0,
+        }
     }
 }
 

@@ -239,7 +239,7 @@ impl<'a> Crosser<'a> {
                 let family = spec.clone();
                 // Whatever the value, this tells whether the key is unknown or already set.
                 match spec.set(written, "") {
-                    Ok(()) | Err(SpecError::BadValue { .. }) => {
+                    Ok(()) | Err(SpecError::BadValue { .. } | SpecError::Formula(_)) => {
                         let settings = reader.list(values, |reader, value| {
                             setting(reader, value, &family, written)
                         });
@@ -332,7 +332,8 @@ impl<'a> Crosser<'a> {
                 .flat_map(along)
                 .collect::<Result<Vec<_>, _>>()
         });
-        for series in reader.accept(place, crossed).unwrap_or_default() {
+        for mut series in reader.accept(place, crossed).unwrap_or_default() {
+            series.spec.run_within(self.folder);
             if !self.labels.insert(series.label.clone()) {
                 let message = format!(
                     "two series are labelled `{}`; give one another label",
@@ -396,7 +397,14 @@ fn require_distinct_legends(all: &[Series]) -> Result<(), String> {
 
 fn spec(reader: &mut Reader, value: Value) -> Option<Spec> {
     let spec = reader.text(value)?.parse::<Spec>();
-    reader.accept(value, spec)
+    let spec = reader.accept(value, spec)?;
+    if spec.is_external() && !reader.is_trusted {
+        return reader.refuse(
+            value,
+            "this starts a command; if you trust this file, add --trust",
+        );
+    }
+    Some(spec)
 }
 
 fn scope(reader: &mut Reader, keys: Keys) -> Scope {
@@ -455,10 +463,7 @@ fn setting(
     family: &Spec,
     key: &str,
 ) -> Option<(String, String)> {
-    let mut alone: Spec = family.entry().name.parse().ok()?;
-    let set = alone.set(key, &reader.word(value)?);
-    reader.accept(value, set)?;
-    let text = alone.to_string();
-    let (name, shown) = text.split_once(':')?.1.split_once('=')?;
-    Some((name.to_owned(), shown.to_owned()))
+    let set = family.clone().set_and_spell(key, &reader.word(value)?);
+    let (name, shown) = reader.accept(value, set)?;
+    Some((name.to_owned(), shown))
 }

@@ -13,7 +13,7 @@ use crate::digest::Digest;
 use crate::run::allocation::complete;
 use crate::run::site::Site;
 use crate::store::{Score, TrialCache};
-use crate::{Error, Record, Store};
+use crate::{Error, Record, Store, all_or_first_error};
 
 pub(super) struct Counting<'a> {
     pub(super) routines: Vec<RoutineCounter<'a>>,
@@ -52,9 +52,7 @@ fn outcomes(routines: &mut [RoutineCounter], spec: &Spec) -> Result<Vec<Arc<Outc
     if known.iter().filter(|known| known.is_none()).count() < 2 {
         return routines.iter_mut().zip(known).map(outcome).collect();
     }
-    // Collected first, so that the error does not depend on the threads.
-    let outcomes: Vec<_> = routines.par_iter_mut().zip(known).map(outcome).collect();
-    outcomes.into_iter().collect()
+    all_or_first_error(routines.par_iter_mut().zip(known).map(outcome).collect())
 }
 
 struct Outcome {

@@ -91,7 +91,7 @@ pub(super) fn drive(
         let is_preset = round == 0 && spec.names_a_preset();
         let ask = |(nth, strategy): (usize, &mut Box<dyn Strategy>)| {
             let spec = if is_preset {
-                spec.clone()
+                spec.settled()
             } else {
                 tuning.spec(&strategy.ask()?)
             };

@@ -179,6 +179,7 @@ impl SearchJob {
         store: &Store,
         advance: &mut dyn FnMut(u64),
     ) -> Result<Findings, Error> {
+        let store = store.serving(&self.spec);
         let stored = self
             .runs
             .clone()
@@ -191,7 +192,7 @@ impl SearchJob {
             Objective::Time => {
                 let series = self.spec.to_string();
                 // Times are never stored.
-                let clock = &mut Clock::new(sites, &series, &self.spec)?;
+                let clock = &mut Clock::new(sites, &series, &self.spec.settled())?;
                 self.run_on(clock, &Store::in_memory(), advance)
             }
             Objective::Cycles => {

@@ -4,10 +4,12 @@
 //! An eviction takes a whole piece, so a value leaves its register just after its last reference, or
 //! before the block. It writes no code, and only says who holds the registers at tight points.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use spillway_ir::{BlockId, EntityRef, Routine, SecondaryMap, VReg};
 
+use super::eviction::{Rank, Ranking};
 use super::next_use::NextUses;
 use super::{Hold, Problem};
 use crate::families::ssa::demands::Role;
@@ -20,6 +22,8 @@ const MOST_SEARCHES: i32 = 4;
 struct Piece {
     variable: VReg,
     points: Range<u32>,
+    /// At the last point where something had to go.
+    rank: Rank,
 }
 
 pub(super) struct Choice {
@@ -43,8 +47,7 @@ pub(super) struct Belady<'a> {
     /// By variable: whether its latest piece is held, and the frequency of the ways in that hold it.
     is_held: Vec<bool>,
     arriving: Vec<Weight>,
-    /// By variable, what storing it where it is defined costs. Once it has been evicted, nothing.
-    store_costs: Vec<Weight>,
+    ranking: Ranking<'a>,
     /// By variable, its latest hold.
     latest: Vec<u32>,
     is_recording: bool,
@@ -94,7 +97,10 @@ impl<'a> Belady<'a> {
             working_set: Vec::new(),
             is_held: vec![false; variables],
             arriving: vec![0; variables],
-            store_costs,
+            ranking: Ranking {
+                problem,
+                store_costs,
+            },
             latest: vec![u32::MAX; variables],
             is_recording: true,
             choice: Choice {
@@ -188,13 +194,17 @@ impl<'a> Belady<'a> {
                     .next_uses
                     .as_ref()
                     .map_or(0.0, |all| all.distance_at_head(at));
-                passing.push((self.weighted(live.variable, distance, header), live));
+                passing.push((Rank::default(), live, distance));
             }
         }
         if excess > 0 {
-            passing.sort_by(|a, b| b.0.total_cmp(&a.0));
+            let candidates = passing.iter_mut();
+            let candidates =
+                candidates.map(|(rank, live, distance)| (rank, live.variable, *distance));
+            self.ranking.rank(header, candidates);
+            passing.sort_by_key(|&(rank, ..)| Reverse(rank));
         }
-        for (_, live) in passing {
+        for (_, live, _) in passing {
             if excess > 0 {
                 excess -= i32::from(file.width(live.variable));
                 self.evict(live.variable);
@@ -254,17 +264,26 @@ impl<'a> Belady<'a> {
     #[inline]
     fn take(&mut self, variable: VReg, points: Range<u32>) {
         self.is_held[variable.index()] = true;
-        self.working_set.push(Piece { variable, points });
+        self.working_set.push(Piece {
+            variable,
+            points,
+            rank: Rank::default(),
+        });
     }
 
     fn evict(&mut self, variable: VReg) {
         self.is_held[variable.index()] = false;
         self.choice.is_evicted[variable.index()] = true;
-        self.store_costs[variable.index()] = 0;
+        self.ranking.store_costs[variable.index()] = 0;
     }
 
     #[inline]
-    fn record(&mut self, Piece { variable, points }: Piece) {
+    fn record(
+        &mut self,
+        Piece {
+            variable, points, ..
+        }: Piece,
+    ) {
         let (points, holds) = (self.problem.pressure.tight(points), &mut self.choice.holds);
         if points.is_empty() || !self.is_recording {
             return;
@@ -305,47 +324,31 @@ impl<'a> Belady<'a> {
         if excess <= 0 {
             return;
         }
-        let mut next_uses = self.next_uses.take().expect("some point is overfull");
+        let next_uses = self.next_uses.as_mut().expect("some point is overfull");
         if !std::mem::replace(is_focused, true) {
             next_uses.focus_on(block);
         }
-        let mut working_set = std::mem::take(&mut self.working_set);
-        let distance = |this: &Self, piece: &Piece| {
-            match piece.points.start <= point {
-                true => this.weighted(
-                    piece.variable,
-                    next_uses.distance(piece.variable, point, piece.points.end),
-                    block,
-                ),
-                false => 0.0,
-            }
-            .to_bits()
-                + u32::from(piece.points.start <= point)
-        };
+        // The others have never been ranked, and so stay.
+        let begun = self
+            .working_set
+            .iter_mut()
+            .filter(|it| it.points.start <= point);
+        let candidates = begun.map(|piece| {
+            let distance = next_uses.distance(piece.variable, point, piece.points.end);
+            (&mut piece.rank, piece.variable, distance)
+        });
+        self.ranking.rank(block, candidates);
         let is_sorted = excess > MOST_SEARCHES;
         if is_sorted {
-            // The bits of floats that are not negative order as the floats do.
-            working_set.sort_by_cached_key(|piece| distance(self, piece));
+            self.working_set.sort_by_key(|piece| piece.rank);
         }
         while excess > 0 {
-            let searched = if is_sorted { working_set.len() - 1 } else { 0 }..working_set.len();
-            let furthest = searched.max_by_key(|&at| distance(self, &working_set[at]));
-            let piece = working_set.swap_remove(furthest.expect("an operation's operands fit"));
+            let pieces = &mut self.working_set;
+            let searched = if is_sorted { pieces.len() - 1 } else { 0 }..pieces.len();
+            let first = searched.max_by_key(|&at| pieces[at].rank);
+            let piece = pieces.swap_remove(first.expect("an operation's operands fit"));
             excess -= i32::from(file.width(piece.variable));
             self.evict(piece.variable);
-        }
-        (self.working_set, self.next_uses) = (working_set, Some(next_uses));
-    }
-
-    /// A value seems nearer by as much of a store as evicting it would cost here.
-    #[inline]
-    fn weighted(&self, variable: VReg, distance: f32, block: BlockId) -> f32 {
-        let context = self.problem.context;
-        let frequency = context.extents[block].frequency.max(1);
-        let store = self.store_costs[variable.index()].min(frequency) as f32 / frequency as f32;
-        match context.homes[variable] {
-            Some(_) => distance * context.options.remat_percent as f32 / 100.0,
-            None => distance / (1.0 + store * context.options.store_weight as f32),
         }
     }
 }

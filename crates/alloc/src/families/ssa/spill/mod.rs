@@ -7,6 +7,7 @@
 
 mod belady;
 mod callee_saved;
+mod eviction;
 mod network;
 mod next_use;
 mod placer;

@@ -150,7 +150,7 @@ impl Allocation {
     }
 
     /// The error says what cannot be written down at all. Whether the rest is right is for the checker.
-    pub(super) fn apply(self, routine: &Routine) -> Result<ir::Routine, String> {
+    pub(crate) fn apply(self, routine: &Routine) -> Result<ir::Routine, String> {
         let first_slot = routine.code.slot_count();
         let mut writer = Writer {
             routine,

@@ -4,6 +4,7 @@ use std::cell::OnceCell;
 use std::fmt;
 
 use spillway_ir::analysis::{Cfg, Interference, Liveness, Loops};
+use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{
     self as ir, BlockId, Class, EntityRef, Machine, Op, Opcode, Operands, Reg, RegSet,
     SecondaryMap, VReg, text,
@@ -11,7 +12,7 @@ use spillway_ir::{
 
 /// A virtual register. It may be written in several places.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Value(pub(super) VReg);
+pub struct Value(pub(crate) VReg);
 
 impl Value {
     /// Its place in [`Routine::values`].
@@ -23,9 +24,9 @@ impl Value {
 /// A machine register, or the pair that an `f64` takes on the thesis's machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Register {
-    pub(super) class: Class,
-    pub(super) first: Reg,
-    pub(super) width: u32,
+    pub(crate) class: Class,
+    pub(crate) first: Reg,
+    pub(crate) width: u32,
 }
 
 impl Register {
@@ -42,8 +43,8 @@ impl Register {
 /// The code to allocate, with its analyses and its machine.
 #[derive(Debug)]
 pub struct Routine<'a> {
-    pub(super) code: &'a ir::Routine,
-    pub(super) machine: Machine,
+    pub(crate) code: &'a ir::Routine,
+    pub(crate) machine: Machine,
     cfg: Cfg,
     loops: Loops,
     liveness: Liveness,
@@ -53,7 +54,7 @@ pub struct Routine<'a> {
 }
 
 impl<'a> Routine<'a> {
-    pub(super) fn new(code: &'a ir::Routine, machine: Machine) -> Self {
+    pub(crate) fn new(code: &'a ir::Routine, machine: Machine) -> Self {
         let (mut constants, mut is_written) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());
         for op in code.ops() {
             for value in op.defined_vregs() {
@@ -98,7 +99,7 @@ impl<'a> Routine<'a> {
     pub fn neighbours(&self, value: Value) -> impl ExactSizeIterator<Item = Value> {
         // A graph that is over the limit ends the allocation, which then refuses the routine.
         let build = || {
-            Interference::new(self.code, &self.cfg, &self.liveness)
+            self.interference()
                 .unwrap_or_else(|too_many| std::panic::resume_unwind(Box::new(too_many)))
         };
         self.graph
@@ -109,12 +110,16 @@ impl<'a> Routine<'a> {
             .map(Value)
     }
 
-    /// Whether [`crate::Move::recompute`] can make it.
+    pub(crate) fn interference(&self) -> Result<Interference, TooManyInterferences> {
+        Interference::new(self.code, &self.cfg, &self.liveness)
+    }
+
+    /// Whether [`Move::recompute`](super::Move::recompute) can make it.
     pub fn is_constant(&self, value: Value) -> bool {
         self.constant(value).is_some()
     }
 
-    pub(super) fn constant(&self, value: Value) -> Option<u64> {
+    pub(crate) fn constant(&self, value: Value) -> Option<u64> {
         self.constants[value.0]
     }
 
@@ -169,7 +174,7 @@ impl<'a> Routine<'a> {
 #[derive(Clone, Copy)]
 pub struct Block<'a> {
     routine: &'a Routine<'a>,
-    pub(super) id: BlockId,
+    pub(crate) id: BlockId,
 }
 
 impl<'a> Block<'a> {
@@ -190,6 +195,11 @@ impl<'a> Block<'a> {
             block: self,
             position,
         })
+    }
+
+    pub(crate) fn operation(self, position: usize) -> Option<Operation<'a>> {
+        let block = self;
+        (position < self.operations().len()).then_some(Operation { block, position })
     }
 
     /// The blocks that it leads to, each once.
@@ -228,11 +238,11 @@ impl fmt::Debug for Block<'_> {
 #[derive(Clone, Copy)]
 pub struct Operation<'a> {
     block: Block<'a>,
-    pub(super) position: usize,
+    pub(crate) position: usize,
 }
 
 impl<'a> Operation<'a> {
-    pub(super) fn op(self) -> &'a Op {
+    pub(crate) fn op(self) -> &'a Op {
         &self.block.routine.code.blocks[self.block.id].ops[self.position]
     }
 
