@@ -95,6 +95,12 @@ impl Reach {
         skill: Skill::Irregular,
         registers: Machine::MAX_REGISTERS,
     };
+
+    /// Every machine too, but irregular operations are repaired afterwards.
+    pub(crate) const WITH_REPAIR: Reach = Reach {
+        skill: Skill::Calls,
+        ..Self::EVERY_MACHINE
+    };
 }
 
 /// Settings with a name of their own.

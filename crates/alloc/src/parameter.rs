@@ -261,7 +261,7 @@ impl Settings {
     }
 
     /// Whether its formula leaves constants to a search.
-    pub(crate) fn has_ranges(&self) -> bool {
+    pub fn has_ranges(&self) -> bool {
         self.formula()
             .is_some_and(|it| it.ranges().next().is_some())
     }

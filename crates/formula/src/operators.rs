@@ -18,7 +18,7 @@ pub(crate) enum Unary {
 #[derive(Clone, Copy)]
 pub(crate) enum Binary {
     Less,
-    Greater,
+    AtMost,
     Add,
     Subtract,
     Multiply,
@@ -50,7 +50,7 @@ impl Arithmetic for f64 {
     fn binary(operator: Binary, a: f64, b: f64) -> f64 {
         match operator {
             Binary::Less => f64::from(a < b),
-            Binary::Greater => f64::from(a > b),
+            Binary::AtMost => f64::from(a <= b),
             Binary::Add => a + b,
             Binary::Subtract => a - b,
             Binary::Multiply => a * b,
@@ -90,7 +90,9 @@ impl<T: Arithmetic> MakeOperators<T> for Operators<T> {
         let binary = |name, prio, apply| Operator::make_bin(name, infix(prio, apply));
         vec![
             binary("<", 0, |a, b| T::binary(Binary::Less, a, b)),
-            binary(">", 0, |a, b| T::binary(Binary::Greater, a, b)),
+            binary(">", 0, |a, b| T::binary(Binary::Less, b, a)),
+            binary("<=", 0, |a, b| T::binary(Binary::AtMost, a, b)),
+            binary(">=", 0, |a, b| T::binary(Binary::AtMost, b, a)),
             binary("+", 1, |a, b| T::binary(Binary::Add, a, b)),
             Operator::make_bin_unary(
                 "-",

@@ -12,7 +12,7 @@ pub struct Range {
 impl Range {
     /// Of the text between the braces.
     pub(crate) fn parse(text: &str) -> Option<Self> {
-        let (low, high) = text.split_once("..")?;
+        let (low, high) = text.split_once("..").filter(|_| !text.contains("..."))?;
         let [low, high]: [f64; 2] = [low.trim().parse().ok()?, high.trim().parse().ok()?];
         ((high - low).is_normal() && low < high).then_some(Self { low, high })
     }

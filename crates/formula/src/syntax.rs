@@ -53,6 +53,8 @@ struct Bracket {
     at: usize,
     function: Option<(&'static str, usize)>,
     arguments: usize,
+    /// [`Reader::has_compared`] outside it.
+    had_compared: bool,
 }
 
 struct Reader<'a> {
@@ -61,6 +63,8 @@ struct Reader<'a> {
     /// The token in hand.
     span: Span<usize>,
     open: Vec<Bracket>,
+    /// Since the innermost bracket or comma.
+    has_compared: bool,
     syntax: Syntax,
 }
 
@@ -75,6 +79,7 @@ impl Syntax {
             features,
             span: 0..0,
             open: Vec::new(),
+            has_compared: false,
             syntax: Syntax::default(),
         };
         match reader.formula() {
@@ -100,7 +105,7 @@ impl<'a> Reader<'a> {
         let length = match rest.chars().next() {
             None => 0,
             Some('{') => rest.find('}').map_or(rest.len(), |at| at + 1),
-            Some('*') if rest.starts_with("**") => 2,
+            _ if ["**", "<=", ">="].iter().any(|it| rest.starts_with(it)) => 2,
             Some(c) if is_word(c) => rest.char_indices().take_while(continues).count(),
             Some(c) => c.len_utf8(),
         };
@@ -123,17 +128,27 @@ impl<'a> Reader<'a> {
                 token = self.next_token();
             }
             match token {
-                "+" | "-" | "*" | "/" | "<" | ">" => self.emit(token, token),
+                "+" | "-" | "*" | "/" => self.emit(token, token),
+                "<" | ">" | "<=" | ">=" => self.compare(token)?,
                 "," => self.next_argument()?,
                 "^" | "**" => return Err("a power is written `pow(a, b)`".to_owned()),
                 "" => break,
-                _ => return Err("an operator must come here: one of + - * / < >".to_owned()),
+                _ => return Err("an operator must come here: one of + - * / < > <= >=".to_owned()),
             }
         }
         self.open.last().map_or(Ok(()), |bracket| {
             self.span = bracket.at..bracket.at + 1;
             Err("this bracket is not closed; add a `)`".to_owned())
         })
+    }
+
+    fn compare(&mut self, operator: &str) -> Result<(), String> {
+        // Python and C would read a chain differently.
+        if std::mem::replace(&mut self.has_compared, true) {
+            return Err("comparisons cannot be chained; write `(a < b) * (b < c)`".to_owned());
+        }
+        self.emit(operator, operator);
+        Ok(())
     }
 
     /// With the signs, functions and brackets before it.
@@ -212,6 +227,7 @@ impl<'a> Reader<'a> {
             at: self.span.start,
             function,
             arguments: 1,
+            had_compared: std::mem::take(&mut self.has_compared),
         });
         Ok(())
     }
@@ -222,6 +238,7 @@ impl<'a> Reader<'a> {
             return Err("a comma only separates arguments; a fraction is written `0.5`".to_owned());
         };
         bracket.arguments += 1;
+        self.has_compared = false;
         if bracket.arguments > wanted {
             return Err(takes(name, wanted));
         }
@@ -232,6 +249,7 @@ impl<'a> Reader<'a> {
     fn close(&mut self) -> Result<(), String> {
         let bracket = self.open.pop();
         let bracket = bracket.ok_or("this bracket closes nothing; remove it")?;
+        self.has_compared = bracket.had_compared;
         match bracket.function {
             Some((name, wanted)) if bracket.arguments < wanted => return Err(takes(name, wanted)),
             _ => self.emit(")", &")".repeat(bracket.arguments)),

@@ -33,13 +33,13 @@ fn random(rng: &mut ChaCha8Rng, depth: u32, values: [f64; 3]) -> (String, u32, f
     let ((sum, s), (product, p), (other_product, q)) = (inner(1), inner(2), inner(2));
     let call = |name: &str, value| (format!("{name}({a_text})"), TIGHTEST, value);
     let call2 = |name: &str, value| (format!("{name}({a_text}, {b_text})"), TIGHTEST, value);
-    match rng.random_range(0..16) {
+    match rng.random_range(0..18) {
         0 => (format!("{sum} + {product}"), 1, s + p),
         1 => (format!("{sum} - {product}"), 1, s - p),
         2 => (format!("{product} * {tight}"), 2, p * c),
         3 => (format!("{other_product}/{tight}"), 2, q / c),
-        4 => (format!("{a_text} < {sum}"), 0, f64::from(a < s)),
-        5 => (format!("{a_text}>{sum}"), 0, f64::from(a > s)),
+        4 => (format!("{product} < {sum}"), 0, f64::from(p < s)),
+        5 => (format!("{sum}>{product}"), 0, f64::from(s > p)),
         6 => (format!("-{tight}"), TIGHTEST, -c),
         7 => call("sqrt", a.sqrt()),
         8 => call("log", libm::log(a)),
@@ -49,6 +49,8 @@ fn random(rng: &mut ChaCha8Rng, depth: u32, values: [f64; 3]) -> (String, u32, f
         12 => call2("pow", libm::pow(a, b)),
         13 => call2("min", if b < a { b } else { a }),
         14 => call2("max", if b > a { b } else { a }),
+        15 => (format!("{product} <= {sum}"), 0, f64::from(p <= s)),
+        16 => (format!("{sum}>={product}"), 0, f64::from(s >= p)),
         _ => random(rng, 0, values),
     }
 }
@@ -152,6 +154,8 @@ fn a_mistake_gets_a_remedy_and_a_caret() {
         ("log(cost,2)", "one argument", 8),
         ("cost*{1..0}", "the lower first", 5),
         ("cost*(0,5)", "`0.5`", 7),
+        ("{0...2}", "two numbers", 0),
+        ("1<(cost<2)<3", "cannot be chained", 10),
         ("2 cost", "an operator must come", 2),
         ("", "must come here", 0),
     ] {

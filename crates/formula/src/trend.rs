@@ -73,8 +73,7 @@ impl Arithmetic for Trend {
         match operator {
             Binary::Add | Binary::Min | Binary::Max => rising,
             Binary::Subtract => a.with(b.reversed()),
-            Binary::Greater => a.with(b.reversed()).at_least(0.0),
-            Binary::Less => a.reversed().with(b).at_least(0.0),
+            Binary::Less | Binary::AtMost => a.reversed().with(b).at_least(0.0),
             Binary::Multiply if are_signless => rising,
             Binary::Divide if are_signless => a.with(b.reversed()).at_least(0.0),
             Binary::Pow if are_signless && a.least >= 1.0 => rising,

@@ -80,7 +80,11 @@ impl Fuzz<'_> {
                 match verdict? {
                     Some(Verdict::Right) => passed += 1,
                     Some(Verdict::Refused(error)) => match error.of_command() {
-                        Some(CommandError::Start { .. } | CommandError::Version(_)) => {
+                        Some(
+                            CommandError::Start { .. }
+                            | CommandError::Folder(_)
+                            | CommandError::Version(_),
+                        ) => {
                             return Err(error);
                         }
                         _ => refusal = refusal.or(Some(error)),

@@ -8,16 +8,10 @@ use std::time::Duration;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
-use super::CommandError;
 use super::process::{Process, Silence};
-use crate::{Decision, Parameter, SpecError};
-
-pub(super) const VERSION: u64 = 1;
-pub(super) const MOST_REPLY_MIB: u64 = 256;
-/// Of a malformed reply, in characters.
-const MOST_QUOTED: usize = 80;
+use super::{CommandError, message};
+use crate::{Decision, Parameter, SpecError, Value};
 
 const COMMAND: &str = "command";
 pub(crate) const SCORES: &str = "scores";
@@ -61,8 +55,8 @@ pub(super) struct Invocation {
     pub(super) folder: PathBuf,
     /// Whether its stderr is discarded.
     pub(super) is_silenced: bool,
-    timeout: crate::Value,
-    neighbours: crate::Value,
+    timeout: Value,
+    neighbours: Value,
 }
 
 /// Its processes end when it is dropped.
@@ -75,16 +69,7 @@ pub(crate) struct Command {
 }
 
 #[derive(Serialize)]
-struct Request<'a, T> {
-    version: u64,
-    id: u64,
-    #[serde(flatten)]
-    body: &'a T,
-}
-
-#[derive(Serialize)]
 struct Candidates {
-    kind: Decision,
     candidates: Vec<BTreeMap<&'static str, f64>>,
 }
 
@@ -171,13 +156,13 @@ impl Command {
     }
 
     pub(super) fn sends_neighbours(&self) -> bool {
-        self.invocation.neighbours == crate::Value::Flag(true)
+        self.invocation.neighbours == Value::Flag(true)
     }
 
     /// One for each candidate.
     pub(crate) fn scores(
         &self,
-        kind: Decision,
+        decision: Decision,
         candidates: Vec<BTreeMap<&'static str, f64>>,
     ) -> Result<Vec<f64>, CommandError> {
         let count = candidates.len();
@@ -185,19 +170,14 @@ impl Command {
             given if given == count => Ok(()),
             given => Err(format!("it has {given} scores for {count} candidates")),
         };
-        let reply = self.ask_for(&Candidates { kind, candidates }, is_complete)?;
+        let reply = self.ask(decision.name(), &Candidates { candidates }, is_complete)?;
         Ok(reply.scores)
     }
 
+    /// `check` says what else is wrong with a reply.
     pub(super) fn ask<T: DeserializeOwned>(
         &self,
-        body: &impl Serialize,
-    ) -> Result<T, CommandError> {
-        self.ask_for(body, |_| Ok(()))
-    }
-
-    fn ask_for<T: DeserializeOwned>(
-        &self,
+        kind: &'static str,
         body: &impl Serialize,
         check: impl Fn(&T) -> Result<(), String>,
     ) -> Result<T, CommandError> {
@@ -206,7 +186,8 @@ impl Command {
         }
         let idle = self.idle().pop();
         let mut process = idle.map_or_else(|| Process::start(&self.invocation), Ok)?;
-        let reply = self.exchange(&mut process, body, check);
+        let reply = self.exchange(&mut process, kind, body);
+        let reply = reply.and_then(|line| message::read(&line, process.requests(), check));
         match reply {
             Ok(_) | Err(CommandError::Refused(_)) => self.idle().push(process),
             Err(_) => {
@@ -221,48 +202,21 @@ impl Command {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn exchange<T: DeserializeOwned>(
+    fn exchange(
         &self,
         process: &mut Process,
+        kind: &'static str,
         body: &impl Serialize,
-        check: impl Fn(&T) -> Result<(), String>,
-    ) -> Result<T, CommandError> {
-        let crate::Value::Integer(seconds) = self.invocation.timeout else {
+    ) -> Result<Vec<u8>, CommandError> {
+        let Value::Integer(seconds) = self.invocation.timeout else {
             unreachable!("the timeout is an integer");
         };
-        let (version, id) = (VERSION, process.requests() + 1);
-        let request = serde_json::to_vec(&Request { version, id, body });
-        let request = request.expect("requests are plain data");
+        let request = message::request(process.requests() + 1, kind, body);
         let line = process.exchange(request, Duration::from_secs(seconds.into()));
-        let line = line.map_err(|silence| match silence {
-            Silence::Ended(how) => CommandError::Ended(how),
+        line.map_err(|silence| match silence {
+            Silence::Ended(how) => CommandError::Ended { how, kind },
             Silence::TimedOut => CommandError::TimedOut(seconds),
             Silence::Endless => CommandError::Endless,
-        })?;
-        let malformed = |cause: String| {
-            let text = String::from_utf8_lossy(line.trim_ascii());
-            let mut start = String::from_iter(text.chars().take(MOST_QUOTED));
-            start.extend((start.len() < text.len()).then_some("..."));
-            CommandError::Malformed { cause, start }
-        };
-        let mut fields: Map<String, Value> =
-            serde_json::from_slice(&line).map_err(|error| malformed(error.to_string()))?;
-        let mut number = |name| fields.remove(name).and_then(|it| it.as_u64());
-        match (number("version"), number("id")) {
-            (Some(VERSION), Some(answered)) if answered == id => {}
-            (Some(VERSION), _) => {
-                return Err(malformed(format!(
-                    "its `id` must be {id}, as in the request"
-                )));
-            }
-            (Some(other), _) => return Err(CommandError::Version(other)),
-            (None, _) => return Err(malformed(format!("it needs `\"version\": {VERSION}`"))),
-        }
-        if let Some(Value::String(why)) = fields.get("refusal") {
-            return Err(CommandError::Refused(why.clone()));
-        }
-        let reply =
-            serde_json::from_value(fields.into()).map_err(|it| malformed(it.to_string()))?;
-        check(&reply).map_err(malformed).map(|()| reply)
+        })
     }
 }

@@ -5,6 +5,7 @@
 
 mod command;
 mod error;
+mod message;
 mod process;
 mod reply;
 mod request;
@@ -14,7 +15,6 @@ use spillway_ir::{Machine, Routine};
 use crate::entry::{Reach, Start};
 use crate::heuristic::Heuristic;
 use crate::plugged::{self, finish};
-use crate::shared::constraints::Skill;
 use crate::{AllocError, Allocation, Allocator, Entry, Settings};
 pub use command::COMMAND_KEYS;
 pub(crate) use command::Command;
@@ -29,10 +29,7 @@ pub static EXEC: Entry = Entry {
     presets: &[],
     starts: &[],
     decision: None,
-    reach: Reach {
-        skill: Skill::Calls,
-        ..Reach::EVERY_MACHINE
-    },
+    reach: Reach::WITH_REPAIR,
     needs: |machine, class| 2 * machine.widest(class),
     start: Start::External(|routine, input, machine| {
         Box::new(External {
@@ -57,7 +54,7 @@ impl Allocator for External<'_> {
         };
         let routine = plugged::Routine::new(self.routine, self.machine);
         let request = request::Allocate::new(&routine, self.input, command.sends_neighbours())?;
-        let reply: reply::Allocated = command.ask(&request)?;
+        let reply: reply::Allocated = command.ask("allocate", &request, |_| Ok(()))?;
         finish(
             reply.decisions(&routine).map_err(AllocError::Bug)?,
             &routine,

@@ -1,13 +1,15 @@
 //! A child process that answers a line with a line, and that cannot outlive this one.
 
 use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::Path;
 use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use super::CommandError;
-use super::command::{Invocation, MOST_REPLY_MIB};
+use super::command::Invocation;
+use super::message::MOST_REPLY_MIB;
 
 const MOST_REPLY_BYTES: u64 = MOST_REPLY_MIB << 20;
 
@@ -33,6 +35,9 @@ pub(super) struct Process {
 
 impl Process {
     pub(super) fn start(invocation: &Invocation) -> Result<Self, CommandError> {
+        if !Path::new(".").join(&invocation.folder).is_dir() {
+            return Err(CommandError::Folder(invocation.folder.clone()));
+        }
         Self::spawn(invocation).map_err(|cause| CommandError::Start {
             program: invocation.words[0].clone(),
             cause: cause.to_string(),
@@ -50,8 +55,7 @@ impl Process {
             command.stderr(Stdio::null());
         }
         if !folder.as_os_str().is_empty() {
-            let missing = || io::Error::other(format!("there is no folder `{}`", folder.display()));
-            command.current_dir(Some(folder).filter(|it| it.is_dir()).ok_or_else(missing)?);
+            command.current_dir(folder);
         }
         let mut watchdog = watch(&mut command)?;
         let mut child = command.spawn().inspect_err(|_| end(&mut watchdog))?;

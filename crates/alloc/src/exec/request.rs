@@ -3,13 +3,12 @@
 use serde::Serialize;
 use spillway_ir::limits::TooManyInterferences;
 use spillway_ir::{
-    self as ir, Class, Constraint, EntityRef, Op, OpId, Origin, RegSet, SecondaryMap,
+    self as ir, Class, Constraint, EntityRef, Machine, Op, OpId, Origin, RegSet, SecondaryMap,
 };
 
 use crate::plugged::{Block, Operation, Register, Routine, Value};
 
 #[derive(Serialize)]
-#[serde(tag = "kind", rename = "allocate")]
 pub(super) struct Allocate {
     classes: Vec<ValueClass>,
     values: Vec<SentValue>,
@@ -161,12 +160,8 @@ impl SentOperation {
     fn new(routine: &Routine, operation: Operation, original: Option<&Op>) -> Self {
         let op = operation.op();
         // Lowering kept the calling convention's constraints, and left the others to the repair.
-        let stated = match (&op.constraints, original) {
-            (Some(own), _) => constraints(op, own),
-            (None, Some(original)) => (routine.machine.constraints(original))
-                .map_or(Vec::new(), |all| constraints(original, &all)),
-            (None, None) => Vec::new(),
-        };
+        let stating = original.filter(|_| op.constraints.is_none()).unwrap_or(op);
+        let stated = constraints(stating, &routine.machine);
         let (reads, writes) = (numbers(operation.reads()), numbers(operation.writes()));
         let applies = |constraint: &SentConstraint| match constraint {
             SentConstraint::Read { value, .. } => reads.contains(value),
@@ -186,7 +181,11 @@ impl SentOperation {
     }
 }
 
-fn constraints(op: &Op, all: &ir::Constraints) -> Vec<SentConstraint> {
+fn constraints(op: &Op, machine: &Machine) -> Vec<SentConstraint> {
+    let (all, clobbers) = (
+        machine.constraints(op).unwrap_or_default(),
+        machine.clobbers(op),
+    );
     let operands = op.operands().zip(all.iter()).enumerate();
     let of_operands = operands.filter_map(|(nth, (operand, constraint))| {
         let value = operand.vreg()?.index();
@@ -206,7 +205,7 @@ fn constraints(op: &Op, all: &ir::Constraints) -> Vec<SentConstraint> {
     });
     let clobbers = Class::ALL.map(|class| SentConstraint::Clobber {
         file: file(class),
-        registers: members(all.clobbers[class]),
+        registers: members(clobbers[class]),
     });
     of_operands.chain(clobbers).collect()
 }

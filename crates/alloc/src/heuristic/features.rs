@@ -3,8 +3,7 @@
 use std::ops::{Index, IndexMut};
 
 /// A choice that an allocator leaves to a heuristic.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Decision {
     Spill,
     Priority,
@@ -38,6 +37,15 @@ const CALLS: (Feature, &str) = (Calls, "How many calls it lives through");
 const RECOMPUTABLE: (Feature, &str) = (Recomputable, "1 if it can be recomputed, and else 0");
 
 impl Decision {
+    /// As a command is told it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Spill => "spill",
+            Self::Priority => "priority",
+            Self::Eviction => "eviction",
+        }
+    }
+
     /// What a formula's value means.
     pub fn description(self) -> &'static str {
         match self {

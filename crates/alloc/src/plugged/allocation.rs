@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashSet;
 use spillway_ir::analysis::EdgeRef;
 use spillway_ir::{self as ir, BlockId, EntityRef, Op, Opcode, Operand, Reason, Slot, text};
 use spillway_opt::edges::insert_on_edges;
@@ -131,7 +132,7 @@ impl Allocation {
     }
 
     /// Inserts a move where control passes from one block to another. An edge's moves happen at
-    /// once, so they may swap registers. On a critical edge they cost a jump too.
+    /// once, so they may swap registers. Of several to one register, the first is made. On a critical edge they cost a jump too.
     ///
     /// # Panics
     /// If there is no such edge.
@@ -220,10 +221,14 @@ impl Writer<'_> {
                     continue;
                 };
                 *operand = match own.get(&value).or(homes.get(&value)) {
-                    None => return Err(format!("{operand} has no place; `assign` it one")),
+                    None => {
+                        return Err(format!(
+                            "{operand} has no place; give it a register, or memory"
+                        ));
+                    }
                     Some(Place::Memory) if !op.opcode.takes_slots() => {
                         return Err(format!(
-                            "{operand} is in memory; `read` or `write` it in a register, with a move"
+                            "{operand} is in memory; this operation needs it in a register, and a move to or from there"
                         ));
                     }
                     Some(&place) => self.operand(value, place)?,
@@ -260,10 +265,15 @@ impl Writer<'_> {
 
     fn parallel(&mut self, moves: &[Move]) -> Result<Vec<Op>, String> {
         let (mut copies, mut constants) = (Vec::new(), Vec::new());
+        let mut written = FxHashSet::default();
         for &inserted in moves {
             let Some(op) = self.single(inserted)? else {
                 continue;
             };
+            // Copies of one value may share a register, and one move then brings them all.
+            if !written.insert((op.defs[0].ty.class(), op.defs[0].place)) {
+                continue;
+            }
             match op.as_copy() {
                 Some(copy) => copies.push(copy),
                 None => constants.push(op),

@@ -12,7 +12,6 @@ use spillway_ir::{self as ir, Class, Machine};
 use crate::entry::{PlugIn, Reach, Start};
 use crate::families::{briggs, priority};
 use crate::heuristic::Heuristic;
-use crate::shared::constraints::Skill;
 use crate::shared::convention::{save_across_calls, shuffle};
 use crate::{AllocError, Allocator, Entry, LiveRange, Parameter, Settings, SpillCandidate};
 pub use allocation::{Allocation, Move, Place};
@@ -43,10 +42,7 @@ impl Entry {
             presets: &[],
             starts: &[],
             decision: None,
-            reach: Reach {
-                skill: Skill::Calls,
-                ..Reach::EVERY_MACHINE
-            },
+            reach: Reach::WITH_REPAIR,
             needs,
             start: Plugged::Whole(allocate).leak(),
         }

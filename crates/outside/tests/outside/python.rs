@@ -128,7 +128,7 @@ fn a_routine_is_sent_with_its_constraints() {
     );
     folder.write(
         "shift.iloc",
-        ".iloc 1\n.start main\n.routine main\nL0: read => r1\n read => r2\n shl r1, r2 => r3\n write r3\n ret\n",
+        ".iloc 1\n.start main\n.routine main\nL0: read => r1\n read => r2\n lshift r1, r2 => r3\n write r3\n ret\n",
     );
     folder.ok(&format!(
         "alloc shift.iloc --machine x86-64 --static --no-opt -a {GREEDY}"
@@ -137,7 +137,7 @@ fn a_routine_is_sent_with_its_constraints() {
     let operations = sent["blocks"][0]["operations"].as_array().unwrap();
     let shift = operations
         .iter()
-        .find(|it| it["text"].as_str().unwrap().starts_with("shl"))
+        .find(|it| it["text"].as_str().unwrap().starts_with("lshift"))
         .unwrap();
     let (reads, writes) = (&shift["reads"], &shift["writes"]);
     assert_eq!(

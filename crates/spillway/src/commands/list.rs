@@ -123,7 +123,7 @@ fn features() -> Table {
             name = entry.name
         ));
     }
-    notes.push("A formula has + - * / < >, sqrt, log, log2, exp, abs, pow, min and max. `{0..1}` is a constant for `tune` to choose.".to_owned());
+    notes.push("A formula has + - * / < > <= >=, sqrt, log, log2, exp, abs, pow, min and max. `{0..1}` is a constant for `tune` to choose.".to_owned());
     table.with_notes(notes)
 }
 

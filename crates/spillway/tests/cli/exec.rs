@@ -39,7 +39,7 @@ fn each_way_to_fail_has_its_message_and_names_the_routine() {
             "echo oh dear >&2; exit 3".to_owned(),
             "",
             1,
-            "ended without a reply (exit status: 3)",
+            "ended (exit status: 3) without a reply to a request of kind `allocate`",
         ),
         (
             "exec >&-; sleep 600".to_owned(),
@@ -93,6 +93,21 @@ fn each_way_to_fail_has_its_message_and_names_the_routine() {
             "cannot be in register 99",
         ),
         (answering(r#""version":1"#), "", 1, "has no place"),
+        (
+            answering(&format!(
+                r#""version":1,"scores":[{}-Infinity]"#,
+                "1,".repeat(99)
+            )),
+            ",scores=ssa",
+            1,
+            "must be finite, in `...,1,1",
+        ),
+        (
+            "true".to_owned(),
+            ",folder=nope",
+            2,
+            "`nope`, which is no folder",
+        ),
         (
             answering(r#""version":1,"scores":[]"#),
             ",scores=briggs",
@@ -192,4 +207,28 @@ fn a_file_starts_a_command_only_when_it_is_trusted() {
         folder.run(&format!("{line} --trust"), "");
         std::fs::remove_file(folder.path(mark)).unwrap();
     }
+}
+
+#[test]
+fn an_edge_may_move_copies_that_share_a_register() {
+    let folder = Folder::new();
+    folder.write(
+        "swap.iloc",
+        ".iloc 1\n.start main\n.routine main\nL0: read => r0\n copy r0 => r1\n read => r2\n cbr r2 -> L1, L2\n\
+         L1: write r0\n write r1\n write r2\n ret\nL2: ret\n",
+    );
+    let moves =
+        r#"[{"value":0,"from":1,"to":2},{"value":2,"from":2,"to":1},{"value":1,"from":1,"to":2}]"#;
+    let reads = [(0, 2), (1, 2), (2, 1)]
+        .map(|(nth, at)| format!(r#"{{"block":1,"position":{nth},"reads":[[{nth},{at}]]}}"#));
+    let reads = reads.join(",");
+    let reply = format!(
+        r#""version":1,"places":[1,1,2],"operations":[{reads}],"edges":[{{"from":0,"to":1,"moves":{moves}}}]"#
+    );
+    folder.write("it.sh", answering(&reply));
+    let outcome = folder.run(
+        "run swap.iloc -k 8 --no-opt -a 'exec:command=sh it.sh'",
+        "3 4",
+    );
+    assert_eq!(outcome.stdout, "3\n3\n4\n", "{}", outcome.stderr);
 }

@@ -54,7 +54,6 @@ use spillway_ir::{Class, Counts, Machine, PerClass, Routine, RoutineProfile};
 
 use crate::entry::{Reach, Start};
 use crate::heuristic::{Feature, Heuristic, Scorer};
-use crate::shared::constraints::Skill;
 use crate::shared::convention::{save_across_calls, shuffle};
 use crate::{AllocError, Allocation, Allocator, Decision, Entry, Preset, Settings};
 use calls::Calls;
@@ -77,10 +76,7 @@ pub(crate) const ENTRY: Entry = Entry {
     presets: &[CLASSIC, ENGINEERED],
     starts: starts::STARTS,
     decision: Some(Decision::Priority),
-    reach: Reach {
-        skill: Skill::Calls,
-        ..Reach::EVERY_MACHINE
-    },
+    reach: Reach::WITH_REPAIR,
     // Two temporaries and one colour.
     needs: |machine: &Machine, class: Class| 3 * machine.widest(class),
     start: Start::Static(|routine, machine| Box::new(Priority::new(routine, machine))),

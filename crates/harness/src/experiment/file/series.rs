@@ -172,6 +172,16 @@ impl<'a> Crosser<'a> {
                 "`effects` are in operations; remove this, or the objective",
             );
         }
+        if let Some(value) = keys.get("effects").filter(|_| effects)
+            && spec
+                .as_ref()
+                .is_some_and(|spec| spec.settings().has_ranges())
+        {
+            reader.note(
+                value.span(),
+                "`effects` are of parameters, which a search of ranges leaves alone; remove this, or write numbers for the ranges",
+            );
+        }
         let machines = keys
             .get("machines")
             .map(|value| self.machines(reader, value));
