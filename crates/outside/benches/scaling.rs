@@ -89,16 +89,18 @@ fn profiled(wasm: &[u8]) -> Vec<Cost> {
     let lowered = lower(routine, machine)
         .unwrap()
         .guided_by(Some(&execution.profile[id]));
-    let best: Spec = "best".parse().unwrap();
-    costs.measure("best", || {
-        timed(|| {
-            best.entry()
-                .start(&lowered)
-                .unwrap()
-                .allocate(best.settings())
-                .unwrap()
-        })
-    });
+    for name in ["ssa", "best"] {
+        let spec: Spec = name.parse().unwrap();
+        costs.measure(&format!("{name} on x86-64"), || {
+            timed(|| {
+                spec.entry()
+                    .start(&lowered)
+                    .unwrap()
+                    .allocate(spec.settings())
+                    .unwrap()
+            })
+        });
+    }
     costs.measure("bound", || {
         timed(|| bound(&lowered, &execution.profile[id]))
     });

@@ -9,6 +9,8 @@ use crate::shared::sort::sort_by_rank;
 
 /// A bit set of points for each cluster is quickest, but there may be a cluster for every candidate.
 const MOST_COVER_BITS: usize = 1 << 30;
+/// So many bit sets are quicker than intervals at any size.
+const FEW_CLUSTERS: usize = 256;
 
 /// Keeps the heaviest cluster for each register, less any member that would leave the spilled
 /// variables no room.
@@ -29,11 +31,9 @@ pub(super) fn clusters(problem: &SpillProblem, tight: &Tight) -> Vec<Vec<Var>> {
     let cost = |&var: &Var| i128::from(problem.costs[var]);
     sort_by_rank(&mut candidates, |var| -cost(var));
     let is_small = candidates.len() * tight.room.len() <= MOST_COVER_BITS;
-    let numbers = if is_small {
-        first_fit_by_bits(&candidates, tight)
-    } else {
-        first_fit_by_intervals(&candidates, tight)
-    };
+    let most = if is_small { usize::MAX } else { FEW_CLUSTERS };
+    let numbers = first_fit_by_bits(&candidates, tight, most)
+        .unwrap_or_else(|| first_fit_by_intervals(&candidates, tight));
     let mut clusters = vec![Vec::new(); numbers.iter().max().map_or(0, |last| last + 1)];
     for (var, number) in candidates.into_iter().zip(numbers) {
         clusters[number].push(var);
@@ -44,8 +44,12 @@ pub(super) fn clusters(problem: &SpillProblem, tight: &Tight) -> Vec<Vec<Var>> {
     clusters
 }
 
-/// Each candidate's cluster.
-pub(super) fn first_fit_by_bits(candidates: &[Var], tight: &Tight) -> Vec<usize> {
+/// Each candidate's cluster, unless there are more than `most`.
+pub(super) fn first_fit_by_bits(
+    candidates: &[Var],
+    tight: &Tight,
+    most: usize,
+) -> Option<Vec<usize>> {
     let mut covers = Vec::<FixedBitSet>::new();
     let join = |&var: &Var| {
         let definition = tight.definition(var);
@@ -62,7 +66,7 @@ pub(super) fn first_fit_by_bits(candidates: &[Var], tight: &Tight) -> Vec<usize>
         tight
             .spans(var)
             .for_each(|span| covers[first].insert_range(span));
-        first
+        (first < most).then_some(first)
     };
     candidates.iter().map(join).collect()
 }

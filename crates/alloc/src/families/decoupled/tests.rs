@@ -136,11 +136,11 @@ fn the_ilp_equals_brute_force_and_no_heuristic_beats_it() {
                 problem.cost(&iterated_optimal(&problem, tight.clone(), registers, AMPLE).unwrap()),
                 least
             );
-            assert_eq!(
-                first_fit_by_bits(&tight.candidates, &tight),
-                first_fit_by_intervals(&tight.candidates, &tight),
-                "seed {seed}"
-            );
+            let numbers = first_fit_by_intervals(&tight.candidates, &tight);
+            let count = numbers.iter().max().map_or(0, |last| last + 1);
+            let by_bits = |most| first_fit_by_bits(&tight.candidates, &tight, most);
+            assert_eq!(by_bits(count), Some(numbers), "seed {seed}");
+            assert!(count == 0 || by_bits(count - 1).is_none(), "seed {seed}");
             all.push(clustering(&problem, tight, registers));
         }
         for (nth, spills) in all.iter().enumerate() {

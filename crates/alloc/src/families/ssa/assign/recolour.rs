@@ -30,6 +30,9 @@ pub(crate) struct Effort {
 const FREE: u32 = u32::MAX;
 /// Even the smallest routine may look at so many segments.
 const FEWEST_VISITS: i64 = 200;
+/// The most affinities that the visits may look at on average. A segment at the head of a switch has
+/// one for each case, and each case may visit it.
+const AFFINITIES_PER_VISIT: i64 = 16;
 
 /// A copy that the colouring leaves.
 #[derive(Clone, Copy)]
@@ -59,6 +62,7 @@ struct Recolourer<'a> {
     limit: usize,
     reach: Weight,
     visits_left: i64,
+    affinities_left: i64,
     /// The set, in the order that it grew, and for each segment the last search that took it.
     set: Vec<SegmentId>,
     taken_by: Vec<u32>,
@@ -85,13 +89,15 @@ pub(super) fn recolour(
     else {
         return;
     };
+    let visits = FEWEST_VISITS + segments.all.len() as i64 * i64::from(effort.visits);
     let mut recolourer = Recolourer {
         segments,
         affinities,
         holders: vec![FREE; (highest.index() + 1) * segments.points as usize],
         limit: effort.segments as usize,
         reach: effort.reach.into(),
-        visits_left: FEWEST_VISITS + segments.all.len() as i64 * i64::from(effort.visits),
+        visits_left: visits,
+        affinities_left: visits * AFFINITIES_PER_VISIT,
         set: Vec::new(),
         taken_by: vec![0; segments.all.len()],
         search: 0,
@@ -111,7 +117,7 @@ pub(super) fn recolour(
             gain += recolourer.pursue(goal, goal.weight >= least_indirect);
         }
         match effort.indirect_from {
-            _ if recolourer.visits_left <= 0 || sweep == effort.sweeps => return,
+            _ if recolourer.is_spent() || sweep == effort.sweeps => return,
             Some(frequency) if gain == 0 && least_indirect == Weight::MAX => {
                 least_indirect = frequency * copy
             }
@@ -177,6 +183,10 @@ impl Recolourer<'_> {
         }
     }
 
+    fn is_spent(&self) -> bool {
+        self.visits_left <= 0 || self.affinities_left <= 0
+    }
+
     fn is_met(&self, goal: Goal) -> bool {
         match goal.wanted {
             End::Segment(other) => self.colour(other) == self.colour(goal.segment),
@@ -186,7 +196,7 @@ impl Recolourer<'_> {
 
     /// Takes one step, or failing that two by way of a third colour. Returns the gain.
     fn pursue(&mut self, goal: Goal, may_be_indirect: bool) -> Weight {
-        if self.is_met(goal) || self.visits_left <= 0 {
+        if self.is_met(goal) || self.is_spent() {
             return 0;
         }
         let gain = self.step(goal, 0);
@@ -293,6 +303,7 @@ impl Recolourer<'_> {
                 }
                 next += 1;
                 self.visits_left -= 1;
+                self.affinities_left -= self.affinities.between[id].len() as i64;
                 gain += self.flip(id, exchange, stop);
             }
             if gain > best.0 || best.1 == 0 {
