@@ -1,6 +1,5 @@
 //! `exec` with commands that go wrong. The outside tests have those that work, in Python.
 
-use std::process::Command;
 use std::time::Duration;
 
 use crate::support::Folder;
@@ -20,12 +19,8 @@ fn assert_none_is_left(folder: &Folder) {
         // A killed process is a zombie until init has reaped it.
         let is_gone = |_| {
             std::thread::sleep(Duration::from_millis(10));
-            let state = Command::new("ps")
-                .args(["-o", "stat=", "-p", pid])
-                .output()
-                .unwrap()
-                .stdout;
-            matches!(state.trim_ascii().first(), None | Some(b'Z'))
+            let status = std::fs::read_to_string(format!("/proc/{pid}/status")).ok();
+            status.is_none_or(|it| it.contains("State:\tZ"))
         };
         assert!((0..2000).any(is_gone), "{pid} is still running");
     }

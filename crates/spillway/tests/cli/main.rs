@@ -7,7 +7,7 @@ mod diouf;
 mod docs;
 mod endings;
 mod errors;
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 mod exec;
 mod explain;
 mod figures;
